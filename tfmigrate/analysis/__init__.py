@@ -1,0 +1,1 @@
+"""Facts about a project: names, values and graphs. Nothing here edits code."""

@@ -1,0 +1,36 @@
+"""Resolves dotted expressions to the library names that they stand for, whatever the import spelling."""
+
+import ast
+from collections.abc import Iterator
+
+_V1_ROOTS = ("tensorflow.compat.v1", "tensorflow._api.v1")
+
+
+def canonical(name: str) -> str:
+    """Spells `tensorflow.compat.v1.x` as `tensorflow.x`."""
+    for root in _V1_ROOTS:
+        if name == root or name.startswith(root + "."):
+            return "tensorflow" + name[len(root) :]
+    return name
+
+
+def dotted(node: ast.AST) -> str | None:
+    """`a.b.c` for a chain of attributes on a name."""
+    if isinstance(node, ast.Name):
+        return node.id
+    if isinstance(node, ast.Attribute) and (base := dotted(node.value)):
+        return f"{base}.{node.attr}"
+    return None
+
+
+def imported_names(statement: ast.Import | ast.ImportFrom) -> Iterator[tuple[str, str]]:
+    """Each local name that the statement binds, with what it stands for. Relative targets keep their dots."""
+    for alias in statement.names:
+        if isinstance(statement, ast.ImportFrom):
+            package = "." * statement.level + (f"{statement.module}." if statement.module else "")
+            yield alias.asname or alias.name, package + alias.name
+        elif alias.asname:
+            yield alias.asname, alias.name
+        else:
+            root = alias.name.partition(".")[0]
+            yield root, root

@@ -1,0 +1,1 @@
+"""The rewrites. Installed as tfmigrate.transforms."""

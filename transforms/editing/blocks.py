@@ -1,0 +1,80 @@
+"""Builds libcst statements from source text, and moves comments between them."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import libcst as cst
+
+Statement = cst.SimpleStatementLine | cst.BaseCompoundStatement
+# Blank and comment lines may stand between statements until a block is closed.
+Line = Statement | cst.EmptyLine
+
+BLANK = cst.EmptyLine(indent=False)
+
+
+def lines(text: str) -> list[Line]:
+    """The statements and comments of unindented source text."""
+    module = cst.parse_module(text + "\n")
+    return [*module.header, *module.body, *module.footer]
+
+
+def comment(text: str) -> cst.EmptyLine:
+    return cst.EmptyLine(comment=cst.Comment("# " + " ".join(text.split())))
+
+
+def attach(body: Iterable[Line]) -> tuple[list[Statement], list[cst.EmptyLine]]:
+    """Gives loose lines to the statement that follows them. Those at the end are returned."""
+    statements: list[Statement] = []
+    loose: list[cst.EmptyLine] = []
+    for line in body:
+        if isinstance(line, cst.EmptyLine):
+            loose.append(line)
+        else:
+            statements.append(line.with_changes(leading_lines=_merged(loose, line.leading_lines)) if loose else line)
+            loose = []
+    return statements, loose
+
+
+def _merged(loose: list[cst.EmptyLine], own: Sequence[cst.EmptyLine]) -> list[cst.EmptyLine]:
+    """Joins the two, without letting removed statements leave a pile of blank lines."""
+    merged: list[cst.EmptyLine] = []
+    for line in [*loose, *own]:
+        if line.comment or len(merged) < 2 or merged[-1].comment or merged[-2].comment:
+            merged.append(line)
+    return merged
+
+
+def without_leading_blanks(statement: Statement) -> Statement:
+    leading = list(statement.leading_lines)
+    while leading and not leading[0].comment:
+        leading.pop(0)
+    return statement.with_changes(leading_lines=leading)
+
+
+def block(header: str, body: Iterable[Line]) -> Statement:
+    """A compound statement. The header may have decorators, and ends with its colon."""
+    statements, loose = attach(body)
+    if statements:
+        statements[0] = without_leading_blanks(statements[0])
+    footer = [line for line in loose if line.comment]
+    return cst.parse_statement(header + " pass").with_changes(body=cst.IndentedBlock(statements, footer=footer))
+
+
+def comments_in(node: cst.CSTNode) -> list[cst.Comment]:
+    found: list[cst.Comment] = []
+
+    class Collector(cst.CSTVisitor):
+        def on_visit(self, node: Any) -> bool:
+            if isinstance(node, cst.Comment):
+                found.append(node)
+            return True
+
+    node.visit(Collector())
+    return found
+
+
+def remains(statement: Statement) -> list[Line]:
+    """What a deleted statement leaves behind: its comments, and the space above it."""
+    inner = comments_in(statement.with_changes(leading_lines=()))
+    leading = list(statement.leading_lines)
+    return [*leading, *(cst.EmptyLine(comment=text) for text in inner)]

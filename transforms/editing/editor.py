@@ -1,0 +1,301 @@
+"""Collects edits to one file and applies them in a single pass that skips untouched code."""
+
+import ast
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+import libcst as cst
+
+from tfmigrate.transforms.editing.blocks import Line, Statement, attach, comments_in, lines, remains
+from tfmigrate.transforms.editing.blocks import without_leading_blanks as _tight
+from tfmigrate.transforms.editing.pairing import child_pairs
+
+Edit = Callable[[Any], Any]
+# Gets a statement with the edits inside it applied, and returns the lines that take its place.
+StatementEdit = Callable[[Statement], Sequence[Line]]
+Overrides = Mapping[ast.AST, str]
+
+_PRINTER = cst.Module([])
+_ATOMS = (
+    *(cst.Name, cst.Attribute, cst.Call, cst.Subscript, cst.BaseString, cst.BaseNumber),
+    *(cst.List, cst.Dict, cst.Set, cst.ListComp, cst.DictComp, cst.SetComp),
+)
+_BINDS_TIGHTLY = (ast.BinOp, ast.UnaryOp, ast.Attribute, ast.Compare, ast.BoolOp, ast.Await, ast.Starred, ast.IfExp)
+
+
+class _Hole:
+    """Formats as code. `{0:atom}` adds the parentheses that an operand needs."""
+
+    def __init__(self, code: str) -> None:
+        self.code = code
+
+    def __format__(self, spec: str) -> str:
+        return atom(self.code) if spec == "atom" else self.code
+
+
+def atom(code: str) -> str:
+    """The expression, in parentheses unless it can be an operand as it is."""
+    node = _parse(code)
+    return code if node.lpar or isinstance(node, _ATOMS) else f"({code})"
+
+
+def _parse(code: str) -> cst.BaseExpression:
+    try:
+        return cst.parse_expression(code)
+    except cst.ParserSyntaxError:  # it spans lines, or is a generator, and leaned on the brackets round it
+        return cst.parse_expression(f"({code})")
+
+
+class Editor:
+    """Edits are keyed by ast node and compose: an edit sees its node with the edits inside it applied."""
+
+    def __init__(self, text: str, tree: ast.Module) -> None:
+        self.text, self.tree = text, tree
+        self._edits: dict[ast.AST, list[Edit]] = defaultdict(list)
+        self._statement_edits: dict[ast.AST, list[StatementEdit]] = defaultdict(list)
+        self._before: dict[ast.AST, list[Callable[[], Sequence[Line]]]] = defaultdict(list)
+        self._after: dict[ast.AST, list[Callable[[], Sequence[Line]]]] = defaultdict(list)
+        self._touched: set[ast.AST] = set()
+        self._twins: dict[ast.AST, Any] = {}
+        self._originals: dict[int, ast.AST] = {}
+        self._paired: set[ast.AST] = set()
+        self._overrides: Overrides = {}
+
+    @cached_property
+    def parents(self) -> dict[ast.AST, ast.AST]:
+        return {child: node for node in ast.walk(self.tree) for child in ast.iter_child_nodes(node)}
+
+    @cached_property
+    def _module(self) -> cst.Module:
+        module = cst.parse_module(self.text)
+        self._twins[self.tree] = module
+        return module
+
+    def edit(self, node: ast.AST, change: Edit) -> None:
+        """Passes the node's libcst twin through `change`: a `cst.Call` for an `ast.Call`, and so on."""
+        self._touch(node)
+        self._edits[node].append(change)
+
+    def replace(self, node: ast.expr, template: str, *holes: ast.expr | str) -> None:
+        """Replaces an expression. With holes, the template is a format string; the node itself may be one."""
+
+        def change(current: cst.BaseExpression) -> cst.BaseExpression:
+            def fill(hole: ast.expr | str) -> _Hole:
+                if hole is node:
+                    return _Hole(_PRINTER.code_for_node(current))
+                return _Hole(hole if isinstance(hole, str) else self.code(hole))
+
+            return self._fitted(node, current, template.format(*map(fill, holes)) if holes else template)
+
+        self.edit(node, change)
+
+    def edit_statement(self, node: ast.stmt, change: StatementEdit) -> None:
+        self._touch(node)
+        self._statement_edits[node].append(change)
+
+    def replace_statement(self, node: ast.stmt, new: str | Callable[[], Sequence[Line]]) -> None:
+        """Puts other statements in its place, and keeps its comments."""
+        self.edit_statement(node, lambda old: with_comments_of(old, lines(new) if isinstance(new, str) else new()))
+
+    def remove(self, node: ast.stmt) -> None:
+        """Deletes a statement and keeps its comments. A block that is left empty gets `pass`."""
+        self.edit_statement(node, remains)
+
+    def insert_before(self, node: ast.stmt, new: str | Callable[[], Sequence[Line]]) -> None:
+        """Inserts above the statement and the comments that lead it."""
+        self._touch(node)
+        self._before[node].append((lambda: lines(new)) if isinstance(new, str) else new)
+
+    def insert_after(self, node: ast.stmt, new: str | Callable[[], Sequence[Line]]) -> None:
+        self._touch(node)
+        self._after[node].append((lambda: lines(new)) if isinstance(new, str) else new)
+
+    def code(self, node: ast.AST, overrides: Overrides | None = None) -> str:
+        """An expression's text with the edits so far. `overrides` replaces parts of it for this call only."""
+        return _PRINTER.code_for_node(self.rendered(node, overrides))
+
+    def rendered(self, node: ast.AST, overrides: Overrides | None = None) -> Any:
+        """The libcst twin of a node, with the edits in it applied."""
+        outer = self._overrides
+        if overrides:
+            for target in overrides:
+                self._touch(target)
+            self._overrides = {**outer, **overrides}
+        try:
+            return self._twin(node).visit(_Applier(self))
+        finally:
+            self._overrides = outer
+
+    def statement(self, node: ast.stmt, overrides: Overrides | None = None) -> Statement:
+        """A copy of a statement to put elsewhere, with its comments."""
+        twin, copy = self._twin(node), self.rendered(node, overrides)
+        if isinstance(copy, cst.BaseCompoundStatement):
+            return copy
+        holder = self._twin(self.parents[node])
+        line = next((line for line in _simple_lines(holder) if line.body[0] is twin), cst.SimpleStatementLine([]))
+        return line.with_changes(body=[copy.with_changes(semicolon=cst.MaybeSentinel.DEFAULT)])
+
+    def result(self) -> str:
+        if not self._touched:
+            return self.text
+        module = self._module.visit(_Applier(self))
+        return _with_original_quirks(self.text, self._module, module.code)
+
+    def _touch(self, node: ast.AST | None) -> None:
+        while node is not None and node not in self._touched:
+            self._touched.add(node)
+            if node is not self.tree:
+                self._twin(node)
+            node = self.parents.get(node)
+
+    def _twin(self, node: ast.AST) -> Any:
+        if node is self.tree:
+            return self._module
+        if node not in self._twins:
+            # Some ast nodes, such as comprehension clauses, have no twin: their children pair with an ancestor's.
+            parent = self.parents[node]
+            while self._twin(parent) is None:
+                parent = self.parents[parent]
+            if parent not in self._paired:
+                self._paired.add(parent)
+                for child, twin in child_pairs(parent, self._twins[parent]):
+                    self._twins[child] = twin
+                    self._originals[id(twin)] = child
+        return self._twins.get(node)
+
+    def _fitted(self, node: ast.AST, current: Any, code: str) -> cst.BaseExpression:
+        """Parses code so that it can stand where the node stood."""
+        new = _parse(self._requoted(node, code))
+        if current.lpar and not new.lpar and not isinstance(node, ast.Tuple | ast.GeneratorExp):
+            return new.with_changes(lpar=current.lpar, rpar=current.rpar)
+        parent = self.parents.get(node)
+        called_or_indexed = isinstance(parent, ast.Call | ast.Subscript) and next(ast.iter_child_nodes(parent)) is node
+        tight = called_or_indexed or isinstance(parent, (*_BINDS_TIGHTLY, ast.comprehension, ast.FormattedValue))
+        if tight and not new.lpar and not isinstance(new, _ATOMS):
+            return new.with_changes(lpar=[cst.LeftParen()], rpar=[cst.RightParen()])
+        return new
+
+    def _requoted(self, node: ast.AST | None, code: str) -> str:
+        """Before Python 3.12, a field of an f-string may not use the string's own quotes."""
+        while isinstance(node, ast.expr | ast.keyword) and ('"' in code) != ("'" in code):
+            if isinstance(node, ast.JoinedStr) and (twin := self._twin(node)) is not None:
+                outer = _PRINTER.code_for_node(twin).rstrip(") \n")[-1]
+                return code.replace(outer, "'" if outer == '"' else '"')
+            node = self.parents.get(node)
+        return code
+
+
+def with_comments_of(old: Statement, new: Sequence[Line]) -> list[Line]:
+    """The new lines, with those comments of the old statement that they lack."""
+    kept = Counter(text.value for line in new for text in comments_in(line))
+    missing = []
+    for text in comments_in(old.with_changes(leading_lines=())):
+        kept[text.value] -= 1
+        if kept[text.value] < 0:
+            missing.append(text)
+    result = list(new)
+    if missing and result and isinstance(old, cst.SimpleStatementLine) and old.trailing_whitespace.comment:
+        last = result[-1]
+        if isinstance(last, cst.SimpleStatementLine) and not last.trailing_whitespace.comment:
+            result[-1] = last.with_changes(trailing_whitespace=old.trailing_whitespace)
+            missing.pop()
+    return [*old.leading_lines, *(cst.EmptyLine(comment=text) for text in missing), *result]
+
+
+def _simple_lines(holder: Any) -> Iterable[cst.SimpleStatementLine]:
+    branches = (getattr(holder, name, None) for name in ("orelse", "finalbody"))
+    suites = [holder] if isinstance(holder, cst.Module) else [holder.body, *(b.body for b in branches if b)]
+    return (line for suite in suites for line in suite.body if isinstance(line, cst.SimpleStatementLine))
+
+
+def _with_original_quirks(text: str, module: cst.Module, new: str) -> str:
+    """Gives back the bytes that libcst's round trip drops, such as the space in `except E :`."""
+    if "\f" not in text and " :" not in text:
+        return new
+    before, after = text.split("\n"), module.code.split("\n")
+    if len(before) != len(after):
+        return new
+    untouched = {line for line, printed in zip(before, after, strict=True) if line == printed}
+    quirks = {printed: line for line, printed in zip(before, after, strict=True) if printed not in untouched}
+    return "\n".join(quirks.get(line, line) for line in new.split("\n"))
+
+
+class _Applier(cst.CSTTransformer):
+    def __init__(self, editor: Editor) -> None:
+        self.editor = editor
+
+    def _node(self, twin: cst.CSTNode) -> ast.AST | None:
+        return self.editor._originals.get(id(twin))
+
+    def on_visit(self, node: Any) -> bool:
+        if isinstance(node, cst.SimpleStatementLine):
+            return any(self._node(small) in self.editor._touched for small in node.body)
+        original = self._node(node)
+        if original is None:
+            return not isinstance(node, cst.BaseParenthesizableWhitespace | cst.EmptyLine | cst.TrailingWhitespace)
+        return original in self.editor._touched and original not in self.editor._overrides
+
+    def on_visit_attribute(self, node: cst.CSTNode, attribute: str) -> None:
+        pass
+
+    def on_leave_attribute(self, original_node: cst.CSTNode, attribute: str) -> None:
+        pass
+
+    def on_leave(self, original_node: Any, updated_node: Any) -> Any:
+        if isinstance(original_node, cst.Module | cst.IndentedBlock | cst.SimpleStatementSuite):
+            return self._block(original_node, updated_node)
+        node = self._node(original_node)
+        if node is None:
+            return updated_node
+        if node in self.editor._overrides:
+            return self.editor._fitted(node, updated_node, self.editor._overrides[node])
+        for change in self.editor._edits.get(node, ()):
+            updated_node = change(updated_node)
+        return updated_node
+
+    def _has_statement_edit(self, twin: cst.CSTNode) -> bool:
+        node, editor = self._node(twin), self.editor
+        return node in editor._statement_edits or node in editor._before or node in editor._after
+
+    def _block(self, original: Any, updated: Any) -> Any:
+        if isinstance(original, cst.SimpleStatementSuite):
+            if not any(map(self._has_statement_edit, original.body)):
+                return updated
+            line = cst.SimpleStatementLine(updated.body, trailing_whitespace=updated.trailing_whitespace)
+            original, updated = cst.IndentedBlock([cst.SimpleStatementLine(original.body)]), cst.IndentedBlock([line])
+        body: list[Line] = []
+        changed = False
+        for old, new in zip(original.body, updated.body, strict=True):
+            parts = old.body if isinstance(old, cst.SimpleStatementLine) else [old]
+            if not any(map(self._has_statement_edit, parts)):
+                body.append(new)
+                continue
+            changed = True
+            for part, statement in zip(parts, _split(new), strict=True):
+                body += self._expanded(self._node(part), statement)
+        if not changed:
+            return updated
+        statements, loose = attach(body)
+        if statements and isinstance(original, cst.IndentedBlock) and not original.body[0].leading_lines:
+            statements[0] = _tight(statements[0])
+        footer = [*(line for line in loose if line.comment), *updated.footer]
+        return updated.with_changes(body=statements, footer=footer)
+
+    def _expanded(self, node: Any, statement: Statement) -> list[Line]:
+        current: list[Line] = [statement]
+        for change in self.editor._statement_edits.get(node, ()):
+            statements, loose = attach(current)
+            current = [*statements[:-1], *change(statements[-1]), *loose] if statements else current
+        before = [line for make in self.editor._before.get(node, ()) for line in make()]
+        after = [line for make in self.editor._after.get(node, ()) for line in make()]
+        return [*before, *current, *after]
+
+
+def _split(line: Statement) -> list[Statement]:
+    """One line for each statement of `a; b`."""
+    if not isinstance(line, cst.SimpleStatementLine) or len(line.body) == 1:
+        return [line]
+    first, *rest = (small.with_changes(semicolon=cst.MaybeSentinel.DEFAULT) for small in line.body)
+    return [line.with_changes(body=[first]), *(cst.SimpleStatementLine([small]) for small in rest)]

@@ -1,0 +1,1 @@
+"""Lowers graphs and Sessions to Keras-owned state and step functions."""

@@ -1,0 +1,1 @@
+"""Helpers that keep the arithmetic, names and file formats of TensorFlow 1."""
