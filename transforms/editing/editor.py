@@ -233,7 +233,7 @@ class _Applier(cst.CSTTransformer):
         if isinstance(node, cst.SimpleStatementLine):
             return any(self._node(small) in self.editor._touched for small in node.body)
         original = self._node(node)
-        if original is None:
+        if original is None or isinstance(node, cst.Param):  # ast keeps a default beside its parameter, not in it
             return not isinstance(node, cst.BaseParenthesizableWhitespace | cst.EmptyLine | cst.TrailingWhitespace)
         return original in self.editor._touched and original not in self.editor._overrides
 
