@@ -1,0 +1,52 @@
+"""What TF 1.15 and current TensorFlow export, as derived by scripts/derive_api_table.py.
+
+Names here are relative to the package: "nn.dropout".
+"""
+
+import json
+from collections.abc import Container, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+_TABLE = json.loads(Path(__file__).with_name("tensorflow_names.json").read_text())
+
+VERSIONS: dict[str, str] = _TABLE["versions"]
+# Each TF1 module, and whether TF2 has it too.
+TF1_MODULES: dict[str, bool] = _TABLE["tf1_modules"]
+TF2_NAMES: Container[str] = _TABLE["tf2"]
+# The public TF1 name of an object in `tensorflow.python`.
+INTERNAL: dict[str, str] = _TABLE["internal"]
+REMOVED_INTERNAL: Container[str] = _TABLE["removed_internal"]
+
+
+@dataclass(frozen=True)
+class Entry:
+    successor: str | None
+    in_compat: bool
+    aliases: list[str]
+    signature: str | None
+
+
+TF1 = {name: Entry(**entry) for name, entry in _TABLE["tf1"].items()}
+
+
+def parameters(signature: str | None) -> dict[str, str | None]:
+    """Each parameter with the text of its default. `*args` and `**kwargs` are called "*" and "**"."""
+    pairs = (parameter.partition("=") for parameter in signature.split("; ")) if signature else ()
+    return {name: default if has_default else None for name, has_default, default in pairs}
+
+
+def tf2_signature(name: str) -> str | None:
+    signature: str | None = _TABLE["tf2"].get(name)
+    return signature
+
+
+def prefixes(name: str) -> Iterator[str]:
+    """`a.b.c`, `a.b`, `a`."""
+    while name:
+        yield name
+        name = name.rpartition(".")[0]
+
+
+def longest_prefix(name: str, known: Container[str]) -> str | None:
+    return next((prefix for prefix in prefixes(name) if prefix in known), None)

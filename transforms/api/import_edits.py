@@ -1,0 +1,212 @@
+"""Writes the importer's decisions into the file: dead imports go, and new ones join their own kind."""
+
+import ast
+import sys
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import partial
+
+import libcst as cst
+
+from tfmigrate.transforms.api.importer import Import, imports_tensorflow, is_root, top_imports
+from tfmigrate.transforms.api.plan import Plan
+from tfmigrate.transforms.api.source import Binding, package_of
+from tfmigrate.transforms.editing.blocks import BLANK, Line, Statement, lines
+from tfmigrate.transforms.editing.editor import with_comments_of
+from tfmigrate.transforms.editing.imports import SUPPORT
+
+_IMPORTS = (ast.Import, ast.ImportFrom)
+
+
+def edit_imports(plan: Plan, tidy: bool = True) -> None:
+    importer = plan.importer
+    if plan.imported:
+        importer.keep_exported()
+    dead = _dead(plan)
+    if tidy and plan.assume_tf1:
+        dead |= _gather_support_imports(plan, dead)
+    new: dict[ast.stmt, set[Import]] = defaultdict(set, {k: v for k, v in importer.added.items() if k})
+    for binding in importer.rebound - dead:
+        assert binding.statement
+        new[binding.statement].add(Import(importer.root, binding.local))
+    gone = dead | importer.rebound
+    for statement in dict.fromkeys([*(b.statement for b in plan.source.bindings if b in gone), *new]):
+        if statement:
+            _edit(plan, statement, [b for b in gone if b.statement is statement], new[statement])
+    _collapse_fallbacks(plan, gone, new)
+    _add_at_top(plan, importer.added[None])
+    for code, needs in plan.definitions.items():
+        at_top = needs in plan.source.tree.body
+        _insert(plan, _run_of_imports(plan, needs)[-1] if at_top else needs, code, spaced=at_top)
+
+
+def _dead(plan: Plan) -> set[Binding]:
+    references = plan.source.references.values()
+    kept = plan.importer.needed | {r.binding for r in references if r not in plan.replaced}
+    kept |= {b for b in plan.source.bindings if _is_base_of_alias(plan, b)}
+    still_used = {(binding.local, binding.scope) for binding in kept}
+    was_used = {reference.binding for reference in references}
+    named_in_all = {node.value for node in plan.source.nodes(ast.Constant) if isinstance(node.value, str)}
+    dead = set()
+    for binding in plan.source.bindings:
+        if binding in plan.importer.stale:
+            if binding not in kept:
+                dead.add(binding)
+        elif (binding.local, binding.scope) not in still_used and binding.local != "*":
+            exported = binding.scope is plan.source.tree and plan.imported and binding.local in named_in_all | {"tf"}
+            ours = package_of(binding.target) == SUPPORT or not plan.imported
+            idle = plan.assume_tf1 and ours and imports_tensorflow(binding.target) and not _is_probe(plan, binding)
+            if not exported and (idle or (binding in was_used and not plan.imported)):
+                dead.add(binding)
+    return dead
+
+
+def _is_base_of_alias(plan: Plan, binding: Binding) -> bool:
+    """True for `tf` in `nn = tf.nn`, if that line stays."""
+    aliases = (b.statement for b in plan.source.bindings if b not in plan.importer.stale and not is_root(b))
+    values = (statement.value for statement in aliases if isinstance(statement, ast.Assign))
+    return any(ast.unparse(value).partition(".")[0] == binding.local for value in values)
+
+
+def _is_probe(plan: Plan, binding: Binding) -> bool:
+    """An unused import can still matter: in `try` it tests the installation, and absl's define flags."""
+    in_try = binding.statement and isinstance(plan.source.parents[binding.statement], ast.Try | ast.ExceptHandler)
+    return bool(in_try) or package_of(binding.target) == "absl"
+
+
+def _gather_support_imports(plan: Plan, dead: set[Binding]) -> set[Binding]:
+    """Takes the file's support imports out, to be written again with the new ones as one sorted group."""
+    top = top_imports(plan.source)
+    present = [b for b in plan.source.bindings if package_of(b.target) == SUPPORT and b.statement in top]
+    wanted = {Import(b.target, b.local) for b in present if b not in dead}
+    wanted |= {new for new in plan.importer.added[None] if package_of(new.target) == SUPPORT}
+    statements = list(dict.fromkeys(b.statement for b in present if b.statement))
+    if [ast.unparse(statement) for statement in statements] == import_lines(wanted):
+        return set()
+    plan.importer.added[None] |= wanted
+    return set(present)
+
+
+def import_lines(imports: Iterable[Import]) -> list[str]:
+    whole, members = [], defaultdict(list)
+    for new in sorted(imports):
+        package, _, member = new.target.rpartition(".")
+        alias = "" if new.local == member else f" as {new.local}"
+        if not package or new.target == "tensorflow.compat.v1":
+            whole.append(f"import {new.target}{alias}")
+        else:
+            members[package].append(member + alias)
+    return whole + [f"from {package} import {', '.join(names)}" for package, names in sorted(members.items())]
+
+
+def _edit(plan: Plan, statement: ast.stmt, gone: list[Binding], new: set[Import]) -> None:
+    names: list[ast.alias] = getattr(statement, "names", [])
+    staying = [index for index, alias in enumerate(names) if all(b.alias is not alias for b in gone)]
+    added = "\n".join(import_lines(new))
+
+    def change(old: Statement) -> Sequence[Line]:
+        result: list[Line] = [_with_names(old, staying)] if staying or not gone else []
+        return with_comments_of(old, [*result, *(lines(added) if added else ())])
+
+    plan.edit_statement(statement, change)
+
+
+def _with_names(line: Statement, indices: list[int]) -> Statement:
+    assert isinstance(line, cst.SimpleStatementLine)
+    statement = line.body[0]
+    names = getattr(statement, "names", ())
+    if isinstance(names, Sequence) and len(names) > len(indices):
+        kept = [names[index] for index in indices]
+        kept[-1] = kept[-1].with_changes(comma=names[-1].comma)
+        statement = statement.with_changes(names=kept)
+    return line.with_changes(body=[statement], leading_lines=())
+
+
+def _collapse_fallbacks(plan: Plan, gone: set[Binding], new: dict[ast.stmt, set[Import]]) -> None:
+    """A `try` or `if` that only chose between spellings of TensorFlow becomes the one import that is left."""
+    source = plan.source
+    of_tensorflow = {b.statement for b in source.bindings if package_of(b.target) == "tensorflow"}
+    others = {b.statement for b in source.bindings if package_of(b.target) != "tensorflow"}
+    touched = [b.statement for b in source.bindings if b in gone and b.statement] + plan.removed
+    for choice in dict.fromkeys(source.statement_of(source.parents[s]) for s in touched if s not in source.tree.body):
+        if not isinstance(choice, ast.Try | ast.If) or plan.is_elif(choice):
+            continue
+        handlers = [handler.body for handler in getattr(choice, "handlers", ())]
+        branches = [branch for branch in (choice.body, choice.orelse, *handlers) if branch]
+        inner = [statement for branch in branches for statement in branch]
+        plain = all(s in of_tensorflow - others or s in plan.removed or isinstance(s, ast.Pass) for s in inner)
+        if not plain or getattr(choice, "finalbody", None) or not _is_about_versions(choice):
+            continue
+        left = {Import(b.target, b.local) for b in source.bindings if b.statement in inner and b not in gone}
+        left |= {added for statement in inner for added in new.get(statement, ())}
+        if len({added.local for added in left}) == len(left):
+            plan.edit_statement(choice, partial(_collapsed, "\n".join(import_lines(left))))
+
+
+def _is_about_versions(choice: ast.Try | ast.If) -> bool:
+    return isinstance(choice, ast.Try) or "version" in ast.unparse(choice.test).lower()
+
+
+def _collapsed(text: str, old: Statement) -> list[Line]:
+    return with_comments_of(old, lines(text) if text else [])
+
+
+def _add_at_top(plan: Plan, imports: set[Import]) -> None:
+    standard = {new for new in imports if package_of(new.target) in sys.stdlib_module_names}
+    support = {new for new in imports if package_of(new.target) == SUPPORT}
+    libraries = imports - standard - support
+    body = plan.source.tree.body
+    if standard:
+        _add_standard(plan, import_lines(standard))
+    if not (libraries or support):
+        return
+    top = top_imports(plan.source)
+    first = top[0] if top else _last_opening_import(plan)
+    run = _run_of_imports(plan, first) if first else []
+    if libraries:
+        own = [b.statement for b in plan.source.bindings if b.statement in top and package_of(b.target) != SUPPORT]
+        anchor = next((statement for statement in reversed(run) if statement in own), first)
+        _insert(plan, anchor or body[0], "\n".join(import_lines(libraries)), before=not anchor)
+    if support:
+        _insert(plan, run[-1] if run else body[0], "\n".join(import_lines(support)), before=not run, spaced=True)
+
+
+def _add_standard(plan: Plan, texts: list[str]) -> None:
+    body = plan.source.tree.body
+    start = next(index for index, s in enumerate(body) if index or ast.get_docstring(plan.source.tree) is None)
+    start += sum(isinstance(s, ast.ImportFrom) and s.module == "__future__" for s in body)
+    run = _run_of_imports(plan, body[start]) if isinstance(body[start], _IMPORTS) else []
+    standard = [s for s in run if isinstance(s, ast.Import) and package_of(s.names[0].name) in sys.stdlib_module_names]
+    for text in texts:
+        earlier = [statement for statement in standard if ast.unparse(statement) < text]
+        if earlier:
+            _insert(plan, earlier[-1], text)
+        else:
+            _insert(plan, standard[0] if standard else body[start], text, before=True, spaced=not standard)
+
+
+def _last_opening_import(plan: Plan) -> ast.stmt | None:
+    """With no plain import of TensorFlow, new imports follow the file's first imports, or its docstring."""
+    body = plan.source.tree.body
+    first = next((statement for statement in body if isinstance(statement, _IMPORTS)), None)
+    used_from = min((reference.node.lineno for reference in plan.replaced), default=sys.maxsize)
+    if first and first.lineno <= used_from:
+        return _run_of_imports(plan, first)[-1]
+    return body[0] if ast.get_docstring(plan.source.tree) is not None else None
+
+
+def _run_of_imports(plan: Plan, first: ast.stmt) -> list[ast.stmt]:
+    body = plan.source.tree.body
+    run = [first]
+    for statement in body[body.index(first) + 1 :]:
+        if not isinstance(statement, _IMPORTS):
+            break
+        run.append(statement)
+    return run
+
+
+def _insert(plan: Plan, anchor: ast.stmt, text: str, before: bool = False, spaced: bool = False) -> None:
+    if before:
+        plan.insert_before(anchor, text, spaced)
+    else:
+        plan.insert_after(anchor, lambda: [*([BLANK] if spaced else []), *lines(text)])

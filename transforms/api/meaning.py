@@ -1,0 +1,84 @@
+"""Tells TF1 code from TF2 code. Many names, such as `tf.nn.dropout`, exist in both and mean different things."""
+
+import ast
+
+from tfmigrate.transforms.api import catalog
+from tfmigrate.transforms.api.source import Reference, Source, package_of
+
+PRIVATE_PACKAGES = ("python", "core", "tools", "compiler")
+# In TF2 these modules are Keras's, which the catalog does not list.
+KERAS_MODULES = ("keras", "initializers", "losses", "metrics", "optimizers")
+# Opaque to the catalog, and only ever TF2's.
+_TF2_MODULES = ("compat.v2", "raw_ops", "experimental.numpy", "experimental.dtensor")
+_IN_KERAS_TOO = (
+    "losses.Reduction",
+    "losses.mean_squared_error",
+    "metrics.mean_absolute_error",
+    "metrics.mean_squared_error",
+)
+_REMOVED_PACKAGES = ("contrib", "examples", "models")
+
+
+def relative(name: str) -> str:
+    return name.partition(".")[2]
+
+
+def is_private(name: str) -> bool:
+    return package_of(name) in PRIVATE_PACKAGES
+
+
+def exists_in_tf2(name: str) -> bool:
+    if package_of(name) in KERAS_MODULES:
+        return name in _IN_KERAS_TOO or package_of(name) == "initializers" or not _in_tf1(name)
+    if name in catalog.TF2_NAMES or catalog.longest_prefix(name, _TF2_MODULES):
+        return not name.startswith("compat.v1")
+    # An attribute of a TF2 class or value, such as `tf.data.Dataset.zip`.
+    owner = catalog.longest_prefix(name, catalog.TF2_NAMES)
+    return owner is not None and owner not in catalog.TF1_MODULES and not _in_tf1(name, below=owner)
+
+
+def _in_tf1(name: str, below: str = "") -> bool:
+    known = catalog.longest_prefix(name, catalog.TF1)
+    return known is not None and len(known) > len(below)
+
+
+def is_tf1_only(name: str) -> bool:
+    if package_of(name) in _REMOVED_PACKAGES:
+        return True
+    module = catalog.longest_prefix(name, catalog.TF1_MODULES)
+    in_tf1 = _in_tf1(name) or (module is not None and not catalog.TF1_MODULES[module])
+    return in_tf1 and not exists_in_tf2(name)
+
+
+def has_tf1_meaning(reference: Reference, assume_tf1: bool) -> bool:
+    name = relative(reference.spelled)
+    if catalog.longest_prefix(name, _TF2_MODULES):
+        return False
+    return assume_tf1 or reference.through_compat or is_tf1_only(name)
+
+
+def written_for_tf1(source: Source) -> bool:
+    uses = (r for r in source.references.values() if package_of(r.spelled) == "tensorflow" and not r.through_compat)
+    return any(_fails_on_tf2(reference) for reference in uses)
+
+
+def _fails_on_tf2(reference: Reference) -> bool:
+    name = relative(reference.spelled)
+    if is_tf1_only(name):
+        return package_of(name) != "estimator"  # TensorFlow kept it until 2.15
+    if not reference.call or name not in catalog.TF1 or not (new := catalog.parameters(catalog.tf2_signature(name))):
+        return False
+    dropped = catalog.parameters(catalog.TF1[name].signature).keys() - new.keys()
+    return "**" not in new and any(keyword.arg in dropped for keyword in reference.call.keywords)
+
+
+def is_guarded(source: Source, node: ast.AST) -> bool:
+    """True where the author expected that a name may be missing."""
+    for parent in source.ancestors(node):
+        if isinstance(parent, ast.Try) and parent.handlers:
+            return True
+        if isinstance(parent, ast.If | ast.IfExp):
+            test = ast.unparse(parent.test).lower()
+            if "version" in test or "hasattr" in test:
+                return True
+    return False

@@ -1,0 +1,117 @@
+"""What the rules have decided about one file. Nothing is parsed by libcst until there is an edit to apply."""
+
+import ast
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+from tfmigrate.findings import Finding, Status
+from tfmigrate.transforms.api.arguments import Arguments
+from tfmigrate.transforms.api.importer import Importer
+from tfmigrate.transforms.api.source import Reference, Source
+from tfmigrate.transforms.editing.blocks import BLANK, Line, Statement, lines
+from tfmigrate.transforms.editing.editor import Edit, Editor, StatementEdit
+
+
+@dataclass(frozen=True)
+class Rewritten:
+    text: str
+    findings: list[Finding]
+
+
+class Plan:
+    def __init__(self, path: str, source: Source, assume_tf1: bool, imported: bool) -> None:
+        self.path, self.source = path, source
+        # Whether names that TF1 and TF2 share have their TF1 meaning.
+        self.assume_tf1 = assume_tf1
+        # Whether another file may import this one.
+        self.imported = imported
+        self.importer = Importer(source)
+        self.findings: list[Finding] = []
+        self.replaced: set[Reference] = set()
+        self.removed: list[ast.stmt] = []
+        # Statements to put below the imports, each with an import that must come first.
+        self.definitions: dict[str, ast.stmt] = {}
+        self._edits: list[Callable[[Editor], None]] = []
+
+    def report(self, node: ast.AST, code: str, cause: str, advice: str, status: Status = Status.NATIVE) -> None:
+        self.findings.append(Finding(self.path, getattr(node, "lineno", 1), code, cause, advice, status))
+
+    def spell(self, target: str, near: Reference | ast.AST) -> str:
+        """Code for a name given in full, such as "tensorflow.math.log". Imports what it needs."""
+        if isinstance(near, Reference):
+            return self.importer.spell(target, near.node, near)
+        return self.importer.spell(target, near)
+
+    def respell(self, reference: Reference, target: str) -> None:
+        if target != reference.spelled or reference.binding in self.importer.stale:
+            self.substitute(reference, self.spell(target, reference))
+
+    def substitute(self, reference: Reference, code: str) -> None:
+        self.replaced.add(reference)
+        if code != ast.unparse(reference.node):
+            self.replace(reference.node, code)
+
+    def replace_call(self, reference: Reference, template: str, *holes: ast.expr | str) -> None:
+        assert reference.call
+        self.replaced.add(reference)
+        self.replace(reference.call, template, *holes)
+
+    def replace(self, node: ast.expr, template: str, *holes: ast.expr | str) -> None:
+        self._edits.append(lambda editor: editor.replace(node, template, *holes))
+
+    def edit(self, node: ast.AST, change: Edit) -> None:
+        self._edits.append(lambda editor: editor.edit(node, change))
+
+    def arguments(self, call: ast.Call, parameters: Iterable[str] = ()) -> Arguments:
+        """The call's arguments. Changes to them are applied before any later edit to the whole call."""
+        arguments = Arguments(call, parameters)
+        self._edits.append(lambda editor: editor.edit(call, arguments.apply) if arguments.changed else None)
+        return arguments
+
+    def edit_statement(self, node: ast.stmt, change: StatementEdit, first: bool = False) -> None:
+        self._edits.insert(0 if first else len(self._edits), lambda editor: editor.edit_statement(node, change))
+
+    def insert_after(self, node: ast.stmt, new: str | Callable[[], Sequence[Line]]) -> None:
+        self._edits.append(lambda editor: editor.insert_after(node, new))
+
+    def insert_before(self, node: ast.stmt, text: str, spaced: bool = False) -> None:
+        """The space above the statement now stands above the new lines. Its comments stay with it."""
+
+        def change(old: Statement) -> Sequence[Line]:
+            leading = list(old.leading_lines)
+            split = max((index + 1 for index, line in enumerate(leading) if not line.comment), default=0)
+            gap = [BLANK] if spaced else []
+            return [*leading[:split], *lines(text), old.with_changes(leading_lines=[*gap, *leading[split:]])]
+
+        self.edit_statement(node, change, first=True)
+
+    def define(self, code: str, after: ast.stmt) -> None:
+        self.definitions.setdefault(code, after)
+
+    @property
+    def has_edits(self) -> bool:
+        return bool(self._edits)
+
+    def remove_call(self, reference: Reference) -> bool:
+        """Deletes a call that is a statement of its own. Returns False for any other use."""
+        statement = self.source.parents[reference.call] if reference.call else None
+        if not isinstance(statement, ast.Expr):
+            return False
+        self.replaced |= {self.source.references[n] for n in ast.walk(statement) if n in self.source.references}
+        self.removed.append(statement)
+        self._edits.append(lambda editor: editor.remove(statement))
+        return True
+
+    def is_elif(self, node: ast.stmt) -> bool:
+        parent = self.source.parents[node]
+        return isinstance(parent, ast.If) and parent.orelse == [node] and parent.col_offset == node.col_offset
+
+    def apply(self, text: str) -> Rewritten:
+        editor = Editor(text, self.source.tree)
+        editor.parents = self.source.parents
+        for edit in self._edits:
+            edit(editor)
+        return Rewritten(editor.result(), self.sorted_findings())
+
+    def sorted_findings(self) -> list[Finding]:
+        return sorted(set(self.findings))

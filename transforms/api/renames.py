@@ -1,0 +1,97 @@
+"""TF1 names whose TF2 equivalent cannot be derived, because it is a different object that does the same."""
+
+_GFILE = {
+    "Copy": "copy",
+    "DeleteRecursively": "rmtree",
+    "Exists": "exists",
+    "FastGFile": "GFile",
+    "Glob": "glob",
+    "IsDirectory": "isdir",
+    "ListDirectory": "listdir",
+    "MakeDirs": "makedirs",
+    "MkDir": "mkdir",
+    "Remove": "remove",
+    "Rename": "rename",
+    "Stat": "stat",
+    "Walk": "walk",
+}
+
+RENAMES = {
+    **{f"gfile.{old}": f"io.gfile.{new}" for old, new in _GFILE.items()},
+    "arg_max": "argmax",
+    "arg_min": "argmin",
+    "batch_to_space_nd": "batch_to_space",
+    "depth_to_space": "nn.depth_to_space",
+    "extract_image_patches": "image.extract_patches",
+    "floor_div": "math.floordiv",
+    "image.extract_image_patches": "image.extract_patches",
+    "load_file_system_library": "load_library",
+    "manip.batch_to_space_nd": "batch_to_space",
+    "manip.reshape": "reshape",
+    "multinomial": "random.categorical",
+    "nn.ctc_loss_v2": "nn.ctc_loss",
+    "nn.softmax_cross_entropy_with_logits_v2": "nn.softmax_cross_entropy_with_logits",
+    "quantize_v2": "quantization.quantize",
+    "random.multinomial": "random.categorical",
+    "random.stateless_multinomial": "random.stateless_categorical",
+    "space_to_depth": "nn.space_to_depth",
+    "substr": "strings.substr",
+    "train.NewCheckpointReader": "train.load_checkpoint",
+}
+
+# Parameters that were renamed for one TF2 function only.
+PARAMETERS = {
+    "io.gfile.copy": {"oldpath": "src", "newpath": "dst"},
+    "io.gfile.exists": {"filename": "path"},
+    "io.gfile.glob": {"filename": "pattern"},
+    "io.gfile.isdir": {"dirname": "path"},
+    "io.gfile.listdir": {"dirname": "path"},
+    "io.gfile.makedirs": {"dirname": "path"},
+    "io.gfile.mkdir": {"dirname": "path"},
+    "io.gfile.remove": {"filename": "path"},
+    "io.gfile.rename": {"oldname": "src", "newname": "dst"},
+    "io.gfile.rmtree": {"dirname": "path"},
+    "io.gfile.stat": {"filename": "path"},
+    "io.gfile.walk": {"in_order": "topdown"},
+    "batch_to_space": {"block_size": "block_shape"},
+    "load_library": {"library_filename": "library_location"},
+    "map_fn": {"dtype": "fn_output_signature"},
+    "random.categorical": {"output_dtype": "dtype"},
+    "random.stateless_categorical": {"output_dtype": "dtype"},
+    "train.load_checkpoint": {"filepattern": "ckpt_dir_or_file"},
+}
+
+# Support functions that keep TF1's signature and result for every input.
+HELPERS = {
+    "batch_gather": "ops.batch_gather",
+    "div": "ops.div",
+    "image.resize": "resizing.resize_images",
+    "image.resize_area": "resizing.resize_area",
+    "image.resize_bicubic": "resizing.resize_bicubic",
+    "image.resize_bilinear": "resizing.resize_bilinear",
+    "image.resize_images": "resizing.resize_images",
+    "image.resize_nearest_neighbor": "resizing.resize_nearest_neighbor",
+    "nn.fused_batch_norm": "ops.fused_batch_norm",
+    "Print": "ops.print_and_pass",
+    "setdiff1d": "ops.setdiff1d",
+    "sparse_to_dense": "ops.sparse_to_dense",
+    "string_split": "ops.string_split",
+    "where": "ops.where",
+}
+
+# Switches between TF1 and TF2 behaviour. Native code has TF2's, so a call of one is deleted.
+SWITCHES = (
+    "disable_control_flow_v2",
+    "disable_eager_execution",
+    "disable_resource_variables",
+    "disable_tensor_equality",
+    "disable_v2_behavior",
+    "disable_v2_tensorshape",
+    "enable_control_flow_v2",
+    "enable_eager_execution",
+    "enable_resource_variables",
+    "enable_tensor_equality",
+    "enable_v2_behavior",
+    "enable_v2_tensorshape",
+    "experimental.output_all_intermediates",
+)

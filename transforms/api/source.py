@@ -1,0 +1,249 @@
+"""One walk over a file that finds every use of a library name, whatever the import spelling."""
+
+import ast
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import TypeVar, cast
+
+from tfmigrate.analysis.names import canonical, dotted, imported_names
+from tfmigrate.transforms.api import catalog
+from tfmigrate.transforms.api.spellings import public_name
+
+Node = TypeVar("Node", bound=ast.AST)
+
+FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
+COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_SCOPES = (*FUNCTIONS, *COMPREHENSIONS, ast.ClassDef)
+# What these names mean when a star import brings them and nothing says otherwise.
+_CONVENTIONS = {"tf": "tensorflow", "np": "numpy", "slim": "tensorflow.contrib.slim"}
+
+
+@dataclass(eq=False)
+class Binding:
+    """A local name for something imported. Without a statement, it came from a star import of the project's own."""
+
+    local: str
+    target: str
+    scope: ast.AST
+    statement: ast.Import | ast.ImportFrom | ast.Assign | None = None
+    alias: ast.alias | None = None
+
+
+@dataclass(eq=False)
+class Reference:
+    """A whole chain of attributes that starts at an imported name."""
+
+    node: ast.expr
+    binding: Binding
+    # In full, as the file reaches it: "tensorflow.compat.v1.app.flags.FLAGS".
+    spelled: str
+    call: ast.Call | None
+
+    @property
+    def name(self) -> str:
+        """In full, by its public name: "tensorflow.flags.FLAGS"."""
+        return public_name(self.spelled)
+
+    @property
+    def through_compat(self) -> bool:
+        return canonical(self.spelled) != self.spelled
+
+
+def package_of(name: str) -> str:
+    return name.partition(".")[0]
+
+
+def is_tensorflow_module(name: str) -> bool:
+    package, _, path = public_name(name).partition(".")
+    in_contrib = path.startswith("contrib.") and path.count(".") == 1
+    return package == "tensorflow" and (not path or path in catalog.TF1_MODULES or in_contrib or path == "contrib.slim")
+
+
+class Source:
+    def __init__(self, tree: ast.Module, inherited: Mapping[str, str] | None = None) -> None:
+        self.tree = tree
+        self.parents: dict[ast.AST, ast.AST] = {}
+        self.bindings: list[Binding] = []
+        self.references: dict[ast.AST, Reference] = {}
+        self._by_type: dict[type, list[ast.AST]] = defaultdict(list)
+        self._scope_of: dict[ast.AST, ast.AST] = {}
+        # For each scope and name, the nodes that bind it.
+        self._stores: dict[tuple[ast.AST, str], list[ast.AST]] = defaultdict(list)
+        self._meanings: dict[ast.AST, Binding] = {}
+        self._stars: list[Binding] = []
+        self._inherited = {local: Binding(local, target, tree) for local, target in (inherited or {}).items()}
+        self._walk()
+        self._bind_names()
+        self._find_references()
+
+    def nodes(self, kind: type[Node]) -> list[Node]:
+        return cast(list[Node], self._by_type[kind])
+
+    def ancestors(self, node: ast.AST) -> Iterator[ast.AST]:
+        while node in self.parents:
+            node = self.parents[node]
+            yield node
+
+    def statement_of(self, node: ast.AST) -> ast.stmt:
+        return next(n for n in (node, *self.ancestors(node)) if isinstance(n, ast.stmt))
+
+    def scope_of(self, node: ast.AST) -> ast.AST:
+        return self._scope_of[node]
+
+    def name_of(self, node: ast.AST | None) -> str:
+        """The public name that an expression stands for, or ""."""
+        return self.references[node].name if node in self.references else ""
+
+    def callee(self, node: ast.AST | None) -> str:
+        return self.name_of(node.func) if isinstance(node, ast.Call) else ""
+
+    def uses(self, *packages: str) -> bool:
+        return any(package_of(binding.target) in packages for binding in (*self.bindings, *self._stars))
+
+    def stores(self, name: str, at: ast.AST) -> list[ast.AST]:
+        """The nodes that bind a name, in the scope where a use at `at` finds it."""
+        scope = innermost = self._scope_of.get(at, self.tree)
+        while scope is not self.tree:
+            if (scope, name) in self._stores and (scope is innermost or not isinstance(scope, ast.ClassDef)):
+                break
+            scope = self._scope_of[scope]
+        return self._stores.get((scope, name), [])
+
+    def definition(self, node: ast.AST | None) -> ast.AST | None:
+        """For a name that is bound once, its value or its `def`. Any other node comes back as it is."""
+        if not isinstance(node, ast.Name) or len(stores := self.stores(node.id, node)) != 1:
+            return node
+        parent = self.parents[stores[0]]
+        if isinstance(parent, ast.Assign):
+            return parent.value
+        return stores[0] if isinstance(stores[0], ast.FunctionDef | ast.ClassDef) else node
+
+    def binders(self, name: str) -> list[ast.AST]:
+        """The nodes that bind a name, in any scope."""
+        return [node for (_, bound), nodes in self._stores.items() if bound == name for node in nodes]
+
+    def binding_at(self, store: ast.AST) -> Binding | None:
+        return self._meanings.get(store)
+
+    def _walk(self) -> None:
+        parents, by_type, scope_of = self.parents, self._by_type, self._scope_of
+        stack: list[tuple[ast.AST, ast.AST]] = [(self.tree, self.tree)]
+        while stack:
+            node, scope = stack.pop()
+            by_type[type(node)].append(node)
+            scope_of[node] = scope
+            inner = node if isinstance(node, _SCOPES) else scope
+            whole = isinstance(node, COMPREHENSIONS)
+            for field in reversed(node._fields):
+                value = getattr(node, field, None)
+                if field == "ctx" or value is None:
+                    continue
+                for child in reversed(value) if isinstance(value, list) else (value,):
+                    if isinstance(child, ast.AST):
+                        parents[child] = node
+                        stack.append((child, inner if whole or field == "body" else scope))
+
+    def _bind_names(self) -> None:
+        declared_global = {(self._scope_of[n], name) for n in self.nodes(ast.Global) for name in n.names}
+
+        def store(node: ast.AST, name: str, scope: ast.AST) -> ast.AST:
+            scope = self.tree if (scope, name) in declared_global else scope
+            self._stores[scope, name].append(node)
+            return scope
+
+        for name in self.nodes(ast.Name):
+            if not isinstance(name.ctx, ast.Load):
+                store(name, name.id, self._scope_of[name])
+        for argument in self.nodes(ast.arg):
+            store(argument, argument.arg, self.parents[self.parents[argument]])
+        for kind in (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.ExceptHandler):
+            for node in self._by_type[kind]:
+                store(node, getattr(node, "name", None) or "", self._scope_of[node])
+        statements: list[ast.Import | ast.ImportFrom] = [*self.nodes(ast.Import), *self.nodes(ast.ImportFrom)]
+        for statement in sorted(statements, key=_start):
+            for alias, (local, target) in zip(statement.names, imported_names(statement), strict=True):
+                if local == "*":
+                    self._stars.append(
+                        Binding(local, target.removesuffix("*").rstrip("."), self.tree, statement, alias)
+                    )
+                else:
+                    scope = store(alias, local, self._scope_of[statement])
+                    self._meanings[alias] = Binding(local, target, scope, statement, alias)
+        self.bindings = [*self._meanings.values(), *self._stars]
+        for assignment in self.nodes(ast.Assign):
+            self._bind_module_alias(assignment)
+
+    def _bind_module_alias(self, statement: ast.Assign) -> None:
+        """`slim = tf.contrib.slim` is an import in all but form."""
+        name, root, scope = statement.targets[0], statement.value, self._scope_of[statement]
+        if len(statement.targets) > 1 or not isinstance(name, ast.Name) or isinstance(scope, ast.ClassDef):
+            return
+        while isinstance(root, ast.Attribute):
+            root = root.value
+        if isinstance(root, ast.Name) and (binding := self._resolve(root)):
+            target = binding.target + (dotted(statement.value) or "").removeprefix(root.id)
+            if is_tensorflow_module(target) and not self._is_one_choice(name):
+                self._meanings[name] = Binding(name.id, target, scope, statement)
+                self.bindings.append(self._meanings[name])
+
+    def _is_one_choice(self, name: ast.Name) -> bool:
+        """True for `m = tf.layers` in one branch with `m = my_layers` in another."""
+        if not isinstance(self.parents[self.parents[name]], ast.If):
+            return False
+        assignments = (self.parents[store] for store in self.stores(name.id, name))
+        paths = {ast.unparse(node.value).partition(".")[2] for node in assignments if isinstance(node, ast.Assign)}
+        return len({public_name(f"tensorflow.{path}") for path in paths}) > 1
+
+    def _resolve(self, name: ast.Name) -> Binding | None:
+        stores = self.stores(name.id, name)
+        if not stores:
+            return self._from_star(name.id)
+        if not any(store in self._meanings for store in stores):
+            return None
+        # Bound more than once: the last binding above the use counts, but not a fallback in an `except`.
+        usual = [s for s in stores if not any(isinstance(a, ast.ExceptHandler) for a in self.ancestors(s))]
+        same_handler = [s for s in stores if self.parents[self.statement_of(s)] in self.ancestors(name)]
+        candidates = sorted({*usual, *same_handler} or stores, key=self._takes_effect)
+        above = [store for store in candidates if self._takes_effect(store) <= _start(name)]
+        return self._meanings.get(above[-1] if above else candidates[0])
+
+    def _takes_effect(self, store: ast.AST) -> tuple[int, int]:
+        statement = self.statement_of(store)
+        if isinstance(statement, ast.Assign):
+            return statement.end_lineno or 0, statement.end_col_offset or 0
+        return _start(store)
+
+    def _from_star(self, local: str) -> Binding | None:
+        if local not in self._inherited:
+            for star in reversed(self._stars):
+                target = f"{star.target}.{local}"
+                if is_tensorflow_module(target) or public_name(target).removeprefix("tensorflow.") in catalog.TF1:
+                    self._inherited[local] = Binding(local, target, self.tree, star.statement, star.alias)
+                    break
+                if local in _CONVENTIONS:
+                    self._inherited[local] = Binding(local, _CONVENTIONS[local], self.tree)
+        return self._inherited.get(local)
+
+    def _find_references(self) -> None:
+        known = {binding.local for binding in self.bindings} | self._inherited.keys()
+        if any(package_of(star.target) == "tensorflow" for star in self._stars):
+            known |= {name.id for name in self.nodes(ast.Name)}
+        elif self._stars:
+            known |= _CONVENTIONS.keys()
+        for name in self.nodes(ast.Name):
+            if name.id not in known or not isinstance(name.ctx, ast.Load) or not (binding := self._resolve(name)):
+                continue
+            node: ast.expr = name
+            spelled = binding.target
+            while isinstance(parent := self.parents[node], ast.Attribute):
+                node, spelled = parent, f"{spelled}.{parent.attr}"
+            if isinstance(parent, ast.Assign) and parent.targets[0] in self._meanings:
+                continue
+            call = parent if isinstance(parent, ast.Call) and parent.func is node else None
+            self.references[node] = Reference(node, binding, spelled, call)
+        self.bindings += self._inherited.values()
+
+
+def _start(node: ast.AST) -> tuple[int, int]:
+    return getattr(node, "lineno", 0), getattr(node, "col_offset", 0)

@@ -1,0 +1,225 @@
+"""Decides what becomes of each use of a TF1 name in native code."""
+
+import ast
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from functools import cache
+
+from tfmigrate.analysis.names import canonical
+from tfmigrate.findings import Status
+from tfmigrate.transforms.api import catalog, renames
+from tfmigrate.transforms.api.advice import advice_for
+from tfmigrate.transforms.api.arguments import Arguments
+from tfmigrate.transforms.api.graph_mode import runs_in_compat
+from tfmigrate.transforms.api.graph_names import GRAPH_NAMES
+from tfmigrate.transforms.api.importer import is_root
+from tfmigrate.transforms.api.libraries import LIBRARY_NAMES, UNSUPPORTED_ARGUMENTS
+from tfmigrate.transforms.api.meaning import exists_in_tf2, has_tf1_meaning, is_guarded, is_private, relative
+from tfmigrate.transforms.api.plan import Plan
+from tfmigrate.transforms.api.rules import arithmetic, control_flow, flags, log_calls, neural
+from tfmigrate.transforms.api.rules.registry import MOSTLY_UNCHANGED, RULES
+from tfmigrate.transforms.api.signatures import check_unseen_arguments, fit, refuse
+from tfmigrate.transforms.api.source import Binding, Reference, package_of
+from tfmigrate.transforms.api.spellings import public_name, spellings
+from tfmigrate.transforms.editing.imports import SUPPORT
+
+RULE_MODULES = (arithmetic, control_flow, flags, neural)
+LEFT_BY_GRAPH_PASS = "TFM201"
+# TF2 has these too. The graph pass deals with the arguments that it lacks.
+_SHARED_WITH_GRAPH_PASS = ("Variable", "name_scope", "gradients", "group", "control_dependencies")
+# TF2 has something else under each of these names.
+_NAMESAKES = (
+    *("data.Iterator", "distribute.experimental.ParameterServerStrategy", "distribute.experimental.TPUStrategy"),
+    *("image.extract_glimpse", "lite.TFLiteConverter", "nn.ctc_loss", "saved_model.load", "saved_model.loader.load"),
+    *("strings.split", "summary.audio", "summary.histogram", "summary.image", "summary.scalar", "summary.text"),
+    *("test.compute_gradient", "image.sample_distorted_bounding_box"),
+)
+_GRAPH_MODE_METHODS = ("make_initializable_iterator", "make_one_shot_iterator")
+
+
+class Way(Enum):
+    GRAPH = auto()
+    SUPPORT = auto()
+    FLAGS = auto()
+    LOGGING = auto()
+    RULE = auto()
+    SWITCH = auto()
+    TF2 = auto()
+    COMPAT = auto()
+    REMOVED = auto()
+
+
+@dataclass(frozen=True)
+class Fate:
+    way: Way
+    # The TF1 name that decided it, which may be a prefix or another spelling of the one asked about.
+    name: str
+    # Relative to tf_support for SUPPORT, to tensorflow for TF2. It includes any trailing attributes.
+    target: str = ""
+
+
+@cache
+def fate_of(name: str) -> Fate:
+    """`name` is a public TF1 name, relative to the package."""
+    names = spellings(name)
+    if any(catalog.longest_prefix(f"tensorflow.{spelling}", GRAPH_NAMES) for spelling in names):
+        return Fate(Way.GRAPH, name)
+    for spelling in names:
+        prefix = relative(catalog.longest_prefix(f"tensorflow.{spelling}", LIBRARY_NAMES) or "")
+        if prefix and not catalog.longest_prefix(name, (*_SHARED_WITH_GRAPH_PASS, "keras")):
+            return Fate(Way.SUPPORT, prefix, LIBRARY_NAMES[f"tensorflow.{prefix}"] + spelling.removeprefix(prefix))
+    if package_of(name) == "flags":
+        return Fate(Way.FLAGS, name)
+    if package_of(name) == "logging" and relative(name) in log_calls.MEMBERS:
+        return Fate(Way.LOGGING, name)
+    if ruled := next((spelling for spelling in names if spelling in RULES), None):
+        return Fate(Way.RULE, ruled)
+    if name in renames.SWITCHES:
+        return Fate(Way.SWITCH, name)
+    known = catalog.longest_prefix(name, catalog.TF1)
+    if known is None:
+        return Fate(Way.TF2, name, name) if exists_in_tf2(name) else _unavailable(name)
+    if known in renames.HELPERS:
+        return Fate(Way.SUPPORT, known, renames.HELPERS[known])
+    successor = renames.RENAMES.get(known) or catalog.TF1[known].successor
+    if successor and known not in _NAMESAKES:
+        return Fate(Way.TF2, known, successor + name.removeprefix(known))
+    return _unavailable(name)
+
+
+def _unavailable(name: str) -> Fate:
+    return Fate(Way.COMPAT if runs_in_compat(name) else Way.REMOVED, name)
+
+
+def migrate_names(plan: Plan) -> None:
+    plan.importer.retire(lambda binding: is_stale(plan, binding), lambda binding: _successor(plan, binding))
+    for reference in plan.source.references.values():
+        if package_of(reference.spelled) != "tensorflow" or reference in plan.replaced:
+            continue
+        if is_root(reference.binding) and canonical(reference.spelled) == "tensorflow":
+            plan.respell(reference, "tensorflow")
+        elif has_tf1_meaning(reference, plan.assume_tf1):
+            _migrate(plan, reference)
+    for attribute in plan.source.nodes(ast.Attribute):
+        if attribute.attr in _GRAPH_MODE_METHODS and plan.assume_tf1 and attribute not in plan.source.references:
+            cause = f"`{attribute.attr}` needs a TF1 graph"
+            plan.report(attribute, LEFT_BY_GRAPH_PASS, cause, "Iterate over the dataset itself.", Status.COMPAT)
+
+
+def is_stale(plan: Plan, binding: Binding) -> bool:
+    if package_of(binding.target) != "tensorflow":
+        return False
+    name = relative(binding.target)
+    if is_private(name):
+        return plan.assume_tf1 and not (binding.local == "*" and is_private(relative(public_name(binding.target))))
+    tf1_module = plan.assume_tf1 and catalog.TF1_MODULES.get(name) is False
+    if isinstance(binding.statement, ast.Assign) or binding.local == "*":
+        return tf1_module or not exists_in_tf2(name)
+    return tf1_module or not exists_in_tf2(name) or (plan.assume_tf1 and fate_of(name).target != name)
+
+
+def _successor(plan: Plan, binding: Binding) -> str | None:
+    fate = fate_of(relative(public_name(binding.target)))
+    if binding.local == "*":
+        return None
+    if fate.way is Way.FLAGS:
+        return flags.successor(plan, public_name(binding.target))
+    if fate.way is Way.SUPPORT:
+        return f"{SUPPORT}.{fate.target}" if fate.target.count(".") < 2 else None
+    return support_module(relative(public_name(binding.target)))
+
+
+@cache
+def support_module(name: str) -> str | None:
+    """The support module that has a whole TF1 module's members under their own names."""
+    prefix = f"tensorflow.{name}."
+    members = {old.removeprefix(prefix): new for old, new in LIBRARY_NAMES.items() if old.startswith(prefix)}
+    modules = {new.removesuffix(f".{member}") for member, new in members.items()}
+    return f"{SUPPORT}.{modules.pop()}" if len(modules) == 1 and "." not in min(modules) else None
+
+
+def _migrate(plan: Plan, reference: Reference) -> None:
+    name = relative(reference.name)
+    fate = fate_of(name)
+    if fate.way is Way.SUPPORT:
+        plan.respell(reference, f"{SUPPORT}.{fate.target}")
+        _check_support_arguments(plan, reference, fate.name)
+    elif fate.way is Way.FLAGS:
+        flags.migrate(plan, reference)
+    elif fate.way is Way.LOGGING:
+        log_calls.migrate(plan, reference)
+    elif fate.way is Way.RULE:
+        _apply_rule(plan, reference, fate.name)
+    elif fate.way is Way.TF2:
+        _rename(plan, reference, fate)
+    elif fate.way is not Way.SWITCH or not plan.remove_call(reference):
+        _leave(plan, reference, fate)
+
+
+def _check_support_arguments(plan: Plan, reference: Reference, name: str) -> None:
+    if not reference.call or f"tensorflow.{name}" not in UNSUPPORTED_ARGUMENTS:
+        return
+    defaults = catalog.parameters(catalog.TF1[name].signature) if name in catalog.TF1 else {}
+    arguments = Arguments(reference.call, defaults)
+    for parameter in sorted(UNSUPPORTED_ARGUMENTS[f"tensorflow.{name}"]):
+        if (value := arguments.get(parameter)) and ast.unparse(value) != (defaults.get(parameter) or "None"):
+            reason = f"is given `{parameter}`, which its native replacement does not support"
+            refuse(plan, reference, reason, f"Leave `{parameter}` out if the program can do without it.")
+
+
+def _apply_rule(plan: Plan, reference: Reference, name: str) -> None:
+    entry = catalog.TF1[name]
+    arguments = plan.arguments(reference.call, catalog.parameters(entry.signature)) if reference.call else None
+    if arguments and (arguments.complete or name in MOSTLY_UNCHANGED):
+        if target := RULES[name](plan, reference, arguments):
+            fit(plan, reference, arguments, target)
+    elif name in renames.HELPERS:
+        plan.respell(reference, f"{SUPPORT}.{renames.HELPERS[name]}")
+    elif name in MOSTLY_UNCHANGED and entry.successor:
+        plan.respell(reference, f"tensorflow.{entry.successor}")
+    else:
+        plan.respell(reference, f"tensorflow.compat.v1.{name}")
+        refuse(plan, reference, "gets its arguments elsewhere, and they need changes", "Call it directly.")
+
+
+def _rename(plan: Plan, reference: Reference, fate: Fate) -> None:
+    if fate.name != relative(reference.name) or fate.name not in catalog.TF1:
+        plan.respell(reference, f"tensorflow.{fate.target}")
+        return
+    earlier = len(plan.findings)
+    if reference.call:
+        arguments = plan.arguments(reference.call, catalog.parameters(catalog.TF1[fate.name].signature))
+        fit(plan, reference, arguments, fate.target)
+    else:
+        plan.respell(reference, f"tensorflow.{fate.target}")
+    if fate.name in _SHARED_WITH_GRAPH_PASS:
+        plan.findings[earlier:] = [replace(f, code=LEFT_BY_GRAPH_PASS) for f in plan.findings[earlier:]]
+    elif not reference.call or not arguments.complete:
+        check_unseen_arguments(plan, reference, fate.name, fate.target)
+
+
+def _leave(plan: Plan, reference: Reference, fate: Fate) -> None:
+    name, written = fate.name, ast.unparse(reference.node)
+    if not is_private(name):
+        in_compat = fate.way is not Way.REMOVED and package_of(name) != "contrib"
+        plan.respell(reference, f"tensorflow.compat.v1.{name}" if in_compat else f"tensorflow.{name}")
+    if fate.way is Way.GRAPH:
+        advice = "Build the model in a `tf.function`, with its inputs as parameters and its variables outside it."
+        plan.report(reference.node, LEFT_BY_GRAPH_PASS, f"`{written}` needs a TF1 graph", advice, Status.COMPAT)
+    elif fate.way is Way.REMOVED:
+        report_removed(plan, reference)
+    elif is_private(name):
+        advice = advice_for(name) or ""
+        plan.report(reference.node, "TFM205", f"`{written}` is private to TensorFlow", advice, Status.COMPAT)
+    else:
+        advice = advice_for(name) or "Name each member where it is used, instead of passing the module around."
+        plan.report(reference.node, "TFM202", f"`tf.{name}` has no native rewrite", advice, Status.COMPAT)
+
+
+def report_removed(plan: Plan, reference: Reference) -> None:
+    name = relative(reference.name)
+    advice = advice_for(name)
+    if advice is None and is_guarded(plan.source, reference.node):
+        return
+    advice = advice or "TF 1.15 does not have it either. Bring this line up to TF 1.15 first."
+    plan.report(reference.node, "TFM203", f"`tf.{name}` is gone from TensorFlow", advice, Status.MANUAL)

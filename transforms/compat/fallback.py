@@ -1,0 +1,121 @@
+"""Rewrites one file of a program that cannot be native."""
+
+import ast
+from collections.abc import Iterable, Mapping
+
+from tfmigrate.findings import Finding
+from tfmigrate.transforms.api import catalog
+from tfmigrate.transforms.api.graph_mode import equivalent, runs_in_compat
+from tfmigrate.transforms.api.graph_names import GRAPH_NAMES
+from tfmigrate.transforms.api.import_edits import edit_imports
+from tfmigrate.transforms.api.importer import is_root
+from tfmigrate.transforms.api.meaning import is_private, relative, written_for_tf1
+from tfmigrate.transforms.api.plan import Plan, Rewritten
+from tfmigrate.transforms.api.source import Binding, Reference, Source, package_of
+from tfmigrate.transforms.api.spellings import public_name
+from tfmigrate.transforms.api.tf1_names import report_removed, support_module
+from tfmigrate.transforms.compat.comments import add_comments
+from tfmigrate.transforms.editing.imports import SUPPORT
+
+_COMPAT = "tensorflow.compat.v1"
+_XAVIER = ("contrib.layers.xavier_initializer", "contrib.layers.xavier_initializer_conv2d")
+_NEEDS_TF_KERAS = (
+    *("keras", "layers", "nn.rnn_cell", "nn.dynamic_rnn", "nn.bidirectional_dynamic_rnn", "nn.raw_rnn"),
+    *("nn.static_rnn", "nn.static_bidirectional_rnn", "nn.static_state_saving_rnn"),
+)
+_SETS_MODE = ("disable_v2_behavior", "disable_eager_execution", "enable_eager_execution", "enable_v2_behavior")
+_LEGACY_KERAS = "TF_USE_LEGACY_KERAS"
+
+
+def rewrite_compat(
+    path: str,
+    text: str,
+    findings: Iterable[Finding] = (),
+    *,
+    assume_tf1: bool = True,
+    inherited: Mapping[str, str] | None = None,
+) -> Rewritten:
+    """`findings` say why the program is not native. They become comments, and are not returned again."""
+    source = Source(ast.parse(text), inherited)
+    plan = Plan(path, source, assume_tf1 or written_for_tf1(source), imported=True)
+    plan.importer.root = _COMPAT if plan.assume_tf1 else "tensorflow"
+    if plan.assume_tf1:
+        plan.importer.retire(_is_stale, _successor)
+    uses = [reference for reference in source.references.values() if package_of(reference.spelled) == "tensorflow"]
+    for reference in uses:
+        _keep_running(plan, reference)
+    _set_up(plan, uses)
+    edit_imports(plan, tidy=False)
+    add_comments(plan, text, [finding for finding in findings if finding.path == path])
+    return plan.apply(text)
+
+
+def _is_stale(binding: Binding) -> bool:
+    name = relative(binding.target)
+    if package_of(binding.target) != "tensorflow" or package_of(name) == "keras":
+        return False
+    if isinstance(binding.statement, ast.Assign):
+        return package_of(name) == "contrib" or not runs_in_compat(relative(public_name(binding.target)))
+    return not name.startswith("compat.") and (binding.local != "*" or not is_private(name))
+
+
+def _successor(binding: Binding) -> str | None:
+    name = relative(public_name(binding.target))
+    if binding.local == "*" or name in _XAVIER:
+        return None
+    if support := equivalent(name):
+        return f"{SUPPORT}.{support}"
+    return support_module(name) if package_of(name) == "examples" else None
+
+
+def _keep_running(plan: Plan, reference: Reference) -> None:
+    name = relative(reference.name)
+    if not name or (not plan.assume_tf1 and not reference.through_compat and package_of(name) != "estimator"):
+        return
+    plain_xavier = reference.call and not reference.call.args and all(k.arg == "seed" for k in reference.call.keywords)
+    if name in _XAVIER and plain_xavier:
+        plan.respell(reference, "tensorflow.glorot_uniform_initializer")
+    elif support := equivalent(name):
+        plan.respell(reference, f"{SUPPORT}.{support}")
+    else:
+        if not runs_in_compat(name):
+            report_removed(plan, reference)
+        moved = package_of(relative(reference.spelled)) in ("contrib", "python", "core")
+        if plan.assume_tf1 and not is_private(name) and (moved or reference.binding in plan.importer.stale):
+            plan.respell(reference, reference.name)
+
+
+def _set_up(plan: Plan, uses: list[Reference]) -> None:
+    names = {relative(reference.name) for reference in uses}
+    builds_graph = plan.assume_tf1 or any(r.through_compat and r.name in GRAPH_NAMES for r in uses)
+    if not builds_graph or not uses:
+        return
+    legacy = next((r for r in uses if catalog.longest_prefix(relative(r.name), _NEEDS_TF_KERAS)), None)
+    if legacy:
+        advice = "Install `tf-keras`, and set TF_USE_LEGACY_KERAS=1 before TensorFlow is used."
+        plan.report(legacy.node, "TFM207", f"`{ast.unparse(legacy.node)}` needs Keras 2 in a TF1 graph", advice)
+        if not any(constant.value == _LEGACY_KERAS for constant in plan.source.nodes(ast.Constant)):
+            _before_tensorflow(plan, f'{plan.spell("os.environ", plan.source.tree)}["{_LEGACY_KERAS}"] = "1"')
+    if names.isdisjoint(_SETS_MODE):
+        _disable_v2(plan, uses[0])
+
+
+def _before_tensorflow(plan: Plan, code: str) -> None:
+    imports = [b.statement for b in plan.source.bindings if package_of(b.target) == "tensorflow" and b.statement]
+    if imports:
+        plan.insert_before(min(imports, key=lambda statement: statement.lineno), code)
+
+
+def _disable_v2(plan: Plan, use: Reference) -> None:
+    roots = [b for b in plan.source.bindings if is_root(b) and b.alias and b.local != "*"]
+    for root in roots:
+        assert root.statement
+        is_compat = plan.assume_tf1 or root.target == _COMPAT
+        call = f"{root.local}{'' if is_compat else '.compat.v1'}.disable_v2_behavior()"
+        plan.importer.needed.add(root)
+        if root.statement in plan.source.tree.body:
+            plan.define(call, after=root.statement)
+            return
+        plan.insert_after(root.statement, call)
+    if not roots and use.binding.statement:
+        plan.define(plan.spell("tensorflow.disable_v2_behavior", use) + "()", after=use.binding.statement)
