@@ -1,0 +1,33 @@
+PYTHON ?= python3
+BIN := .venv/bin
+DEMO := build/demo
+
+.PHONY: install test lint demo record
+
+install: .venv/installed
+
+.venv/installed: pyproject.toml
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --editable ".[verify,dev]"
+	touch $@
+
+test: install
+	$(BIN)/python -m pytest -n 2
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+demo: install
+	rm -rf $(DEMO) && mkdir -p build && cp -R testdata/demo $(DEMO)
+	$(BIN)/tfmigrate diff $(DEMO)
+	$(BIN)/tfmigrate report $(DEMO)
+	$(BIN)/tfmigrate rewrite $(DEMO)
+	$(BIN)/tfmigrate verify $(DEMO) --run "train.py --steps 30"
+	$(BIN)/tfmigrate report $(DEMO) --format html -o $(DEMO).html
+
+# Records the tests' expected numbers again from real TensorFlow 1.15.
+record: install
+	@test -n "$(TF1_PYTHON)" || { echo "Set TF1_PYTHON to a Python that has TensorFlow 1.15."; exit 2; }
+	for script in $$(find tests -name 'record*.py' | sort); do TF1_PYTHON="$(TF1_PYTHON)" $(BIN)/python $$script || exit; done

@@ -1,0 +1,158 @@
+"""What the commands do, each returning its exit code."""
+
+import os
+import shlex
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from tfmigrate import pipeline
+from tfmigrate.cli import terminal
+from tfmigrate.findings import Status
+from tfmigrate.outcome import Program
+from tfmigrate.project import settings, writing
+from tfmigrate.project.errors import ProjectError
+from tfmigrate.project.history import History
+from tfmigrate.project.plan import Outcome, Plan, root_of
+from tfmigrate.project.sources import SUFFIXES
+from tfmigrate.report import codes, machine, markdown, patch, plain
+from tfmigrate.report.escaping import printable
+from tfmigrate.report.survey import Survey, name_of, plural
+
+_INTERNAL_ERROR = "TFM300"
+
+
+@dataclass(frozen=True)
+class Request:
+    path: Path
+    exclude: list[str] | None
+    select: list[str] | None
+    ignore: list[str] | None
+    jobs: int | None
+
+
+class _Run:
+    """A project's plan, made under the options and the project's own settings."""
+
+    def __init__(self, request: Request) -> None:
+        configured = settings.load(root_of(request.path))
+        self._path = request.path
+        self._select = _known_codes(request.select or configured.select)
+        self._ignore = _known_codes(request.ignore or configured.ignore)
+        options = pipeline.Options(jobs=request.jobs or configured.jobs or os.cpu_count() or 1)
+
+        def migrate(sources: Mapping[str, str]) -> list[Program]:
+            return pipeline.migrate(sources, options)
+
+        with terminal.progress("Migrating"):
+            self.plan = Plan(request.path, configured, request.exclude or (), migrate)
+            self.outcome = self.plan.outcome()
+
+    def survey(self, history: History, outcome: Outcome, path: Path | None = None) -> Survey:
+        return Survey(path or self._path, history, outcome, self._select, self._ignore)
+
+    def exit_code(self, survey: Survey) -> int:
+        if any(finding.code == _INTERNAL_ERROR for program in self.outcome.programs for finding in program.findings):
+            return 2
+        return int(any(program.status != Status.NATIVE for program in survey.programs))
+
+
+def _known_codes(given: Sequence[str]) -> list[str]:
+    prefixes = [prefix.strip().upper() for item in given for prefix in item.split(",") if prefix.strip()]
+    for prefix in prefixes:
+        if not any(code.startswith(prefix) for code in codes.all_codes()):
+            raise ProjectError(f"no finding code starts with {prefix}; `tfmigrate explain` lists them")
+    return prefixes
+
+
+def _chosen(run: _Run) -> tuple[list[Program], int]:
+    """The programs that the user accepts or that need no change, and how many were declined."""
+    survey = run.survey(History(run.plan.root), run.outcome)
+    shown = {program.files[0]: program for program in survey.programs}
+    changes = {change.path: change for change in run.outcome.changes}
+    changing = [program for program in run.plan.programs if program.texts and changes.keys() & program.texts.keys()]
+    declined, answer = set(), ""
+    for number, program in enumerate(changing, 1):
+        if answer not in ("a", "q"):
+            terminal.show(line for path in program.files if path in changes for line in patch.readable(changes[path]))
+            terminal.show(plain.program_lines(survey, shown[program.files[0]]))
+            question = f"({number}/{len(changing)}) Migrate {printable(name_of(program))}?"
+            answer = terminal.ask(f"{question} [y]es, [n]o, [a]ll the rest, [q]uit and keep the accepted:", "ynaq")
+        if answer in ("n", "q"):
+            declined.add(id(program))
+    return [program for program in run.plan.programs if id(program) not in declined], len(declined)
+
+
+def rewrite(request: Request, out: Path | None, interactive: bool, verify: bool) -> int:
+    if out:
+        writing.check_destination(out)
+    run = _Run(request)
+    root, outcome, declined = run.plan.root, run.outcome, 0
+    if interactive:
+        chosen, declined = _chosen(run)
+        outcome = run.plan.outcome(chosen)
+    record = History(root).next_record(outcome)
+    if out:
+        only = run.plan.needed_files() if run.plan.single_file else None
+        writing.write_copy(root, only, out, lambda copy: writing.apply(copy, outcome.changes, record))
+    elif outcome.changes or outcome.programs:
+        writing.apply(root, outcome.changes, record)
+
+    written = out and (out / run.plan.single_file if run.plan.single_file else out)
+    survey = run.survey(History(out.resolve() if out else root), Outcome(outcome.programs, []), written)
+    advice, command = survey.next_step()
+    if written and command and command.startswith("tfmigrate verify"):
+        command = shlex.join(["tfmigrate", "verify", str(request.path), str(written)])
+    if declined:
+        terminal.show([(f"{plural(declined, 'program')} left as before.", "")])
+    terminal.show(plain.summary(survey, len(outcome.changes), None if verify else (advice, command)))
+    return max(run.exit_code(survey), int(declined > 0))
+
+
+def diff(request: Request, stat: bool) -> int:
+    run = _Run(request)
+    changes = run.outcome.changes
+    if stat:
+        terminal.show((line, "") for line in patch.stat(changes))
+    elif sys.stdout.isatty():
+        terminal.show(line for change in changes for line in patch.readable(change))
+    else:
+        sys.stdout.buffer.write(patch.patch(changes))
+        sys.stdout.buffer.flush()
+    survey = run.survey(History(run.plan.root), run.outcome)
+    terminal.show(plain.warnings(survey), err=True)
+    return run.exit_code(survey)
+
+
+def _rendered(survey: Survey, output_format: str) -> str:
+    if output_format == "text":
+        return "".join(f"{line}\n" for line, _ in plain.report(survey))
+    formats = {
+        "json": machine.as_json,
+        "sarif": machine.as_sarif,
+        "github": machine.as_github,
+        "md": markdown.as_markdown,
+    }
+    return formats[output_format](survey)
+
+
+def report(request: Request, output_format: str, output: Path | None, check: bool) -> int:
+    if output and output.suffix in SUFFIXES:
+        raise ProjectError(f"{output} is a source file's name, and a report is not written over one")
+    run = _Run(request)
+    survey = run.survey(History(run.plan.root), run.outcome)
+    if output:
+        output.write_bytes(_rendered(survey, output_format).encode())
+        terminal.show([(printable(f"{survey.headline()} Wrote {output}."), "")], err=True)
+    elif output_format == "text":
+        terminal.show(plain.report(survey))
+    else:
+        sys.stdout.buffer.write(_rendered(survey, output_format).encode())
+        sys.stdout.buffer.flush()
+    return max(run.exit_code(survey), int(check and bool(survey.pending)))
+
+
+def undo(path: Path, force: bool) -> None:
+    restored = writing.undo(root_of(path), force)
+    terminal.show([(f"Restored {plural(len(restored), 'file')}.", "")])

@@ -1,0 +1,57 @@
+"""Finds the project's own files that an import statement loads."""
+
+import os
+from collections.abc import Callable, Iterable
+from functools import cache
+from pathlib import Path, PurePosixPath
+
+from tfmigrate.project.syntax import Import
+
+
+class Modules:
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self.is_file: Callable[[str], bool] = cache(lambda path: os.path.isfile(root / path))
+        self._listing: Callable[[PurePosixPath], frozenset[str]] = cache(self._list)
+
+    def _list(self, folder: PurePosixPath) -> frozenset[str]:
+        try:
+            return frozenset(name.removesuffix(".py") for name in os.listdir(self._root / folder))
+        except OSError:
+            return frozenset()
+
+    def resolve(self, importer: str, statement: Import) -> list[str]:
+        """Looks beside the importer, then in the folders above it, which scripts and `-m` put on the path."""
+        above = list(PurePosixPath(importer).parents)
+        bases = above[statement.level - 1 : statement.level] if statement.level else [*above, PurePosixPath("src")]
+        parts = statement.module.split(".") if statement.module else []
+        attempts = [(base, parts) for base in bases if not parts or parts[0] in self._listing(base)]
+        if not statement.level and parts[0] == self._root.name:
+            attempts.append((PurePosixPath(), parts[1:]))
+        for base, names in attempts:
+            modules = [base.joinpath(*names[:count]) for count in range(1 if names else 0, len(names) + 1)]
+            modules += [modules[-1] / name for name in statement.names]
+            candidates = [file for module in modules for file in (f"{module}.py", (module / "__init__.py").as_posix())]
+            if files := [file for file in candidates if file != importer and self.is_file(file)]:
+                return files
+        return []
+
+    def top_package(self, path: str) -> PurePosixPath | None:
+        """The outermost folder under the root that makes the file part of a package."""
+        top = None
+        for folder in PurePosixPath(path).parents[:-1]:
+            if self.is_file(f"{folder}/__init__.py"):
+                top = folder
+            elif top:
+                break
+        return top
+
+
+def reachable(start: Iterable[str], neighbours: Callable[[str], Iterable[str]]) -> set[str]:
+    found = set(start)
+    pending = sorted(found)
+    while pending:
+        new = set(neighbours(pending.pop())) - found
+        found |= new
+        pending += sorted(new)
+    return found

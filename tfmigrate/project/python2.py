@@ -1,0 +1,140 @@
+"""Converts Python 2 text to Python 3 with fissix, the maintained fork of lib2to3."""
+
+import ast
+import re
+from functools import cache
+from typing import Any
+
+from tfmigrate.project import syntax
+from tfmigrate.project.errors import Unusable
+from tfmigrate.project.text import split_lines
+
+# These leave the meaning of working Python 3 alone, so they also suit files that might be either.
+_HARMLESS_FIXERS = frozenset(
+    {"basestring", "dict", "execfile", "filter", "has_key", "imports", "imports2", "itertools", "itertools_imports"}
+    | {"long", "map", "raw_input", "reduce", "reload", "renames", "standarderror", "urllib", "xrange", "zip"}
+)
+_SYNTAX_FIXERS = frozenset(
+    {"except", "exec", "ne", "numliterals", "paren", "print", "raise", "repr", "throw", "tuple_params"}
+)
+_MEANING_FIXERS = frozenset({"apply", "funcattrs", "metaclass", "next", "nonzero", "unicode", "xreadlines"})
+
+_GONE_BUILTINS = frozenset({"xrange", "raw_input", "basestring", "execfile"})
+_GONE_METHODS = frozenset({"iteritems", "itervalues", "iterkeys"})
+_GONE_MODULES = frozenset({"cPickle", "urllib2", "cStringIO", "StringIO", "ConfigParser", "Queue", "urlparse"})
+_HINT = re.compile(rf"\b(?:{'|'.join(sorted(_GONE_BUILTINS | _GONE_METHODS | _GONE_MODULES))})\b")
+_RUNS_ON_BOTH = re.compile(r"version_info|\bPY[23]\b|\bNameError\b|sys\.version\b|import \*")
+
+
+def has_future(text: str, feature: str) -> bool:
+    return re.search(rf"from __future__ import\s*(\([^)]*|.*)\b{feature}\b", text) is not None
+
+
+def _bound_names(tree: ast.Module) -> set[str]:
+    names = set()
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            names.add(node.id)
+        elif isinstance(node, ast.alias):
+            names.add(node.asname or node.name)
+        elif isinstance(node, ast.FunctionDef | ast.ClassDef):
+            names.add(node.name)
+        elif isinstance(node, ast.arg):
+            names.add(node.arg)
+    return names
+
+
+def uses_removed_names(text: str, tree: ast.Module) -> bool:
+    """Whether text that parses as Python 3 needs a name that only Python 2 has."""
+    if not _HINT.search(text):
+        return False
+    if any(found.required and not found.level and found.module in _GONE_MODULES for found in syntax.imports(tree)):
+        return True
+    if _RUNS_ON_BOTH.search(text):
+        return False
+    bound = _bound_names(tree)
+    return any(
+        (isinstance(node, ast.Name) and node.id in _GONE_BUILTINS - bound)
+        or (isinstance(node, ast.Call) and not node.args and getattr(node.func, "attr", "") in _GONE_METHODS - bound)
+        for node in ast.walk(tree)
+    )
+
+
+@cache
+def _tool(fixers: frozenset[str], print_function: bool) -> Any:
+    from fissix.refactor import RefactoringTool  # Slow to import, and most projects never need it.
+
+    names = [f"fissix.fixes.fix_{name}" for name in sorted(fixers)]
+    return RefactoringTool(names, {"print_function": print_function})
+
+
+def _fixed(text: str, fixers: frozenset[str], print_function: bool, filename: str = "<text>") -> str:
+    from fissix.pgen2.parse import ParseError
+    from fissix.pgen2.tokenize import TokenError
+
+    try:
+        return str(_tool(fixers, print_function).refactor_string(text, filename))
+    except (ParseError, TokenError) as error:
+        raise SyntaxError(str(error)) from error
+    except RecursionError as error:
+        raise syntax.too_deep(1) from error
+
+
+def _without_tabs(text: str) -> str:
+    """Indents with spaces, reading a tab as Python 2 did. Lines inside strings stay as they are."""
+    from fissix.pgen2 import token, tokenize
+
+    lines = split_lines(text)
+    in_strings = {
+        row
+        for kind, _, start, end, _ in tokenize.generate_tokens(iter(lines).__next__)
+        if kind == token.STRING
+        for row in range(start[0], end[0])
+    }
+    return "".join(
+        line if row in in_strings else re.sub(r"^[ \t]+", lambda indent: indent[0].expandtabs(8), line)
+        for row, line in enumerate(lines)
+    )
+
+
+def fix_syntax(text: str, error: SyntaxError) -> str:
+    """Makes text parse that Python 3 rejected with `error`, or raises `Unusable`."""
+    for print_function in (True,) if has_future(text, "print_function") else (False, True):
+        try:
+            fixed = _fixed(text, _SYNTAX_FIXERS - {"print"} if print_function else _SYNTAX_FIXERS, print_function)
+            fixed = _without_raw_unicode(fixed)
+            try:
+                syntax.parse(fixed)
+            except IndentationError:
+                fixed = _without_tabs(fixed)
+                syntax.parse(fixed)
+        except SyntaxError:
+            continue
+        return fixed
+    cause = f"The file is neither valid Python 3.11 nor Python 2: {error.msg}."
+    raise Unusable("TFM102", cause, "Fix the syntax error, or exclude the file.", error.lineno or 1)
+
+
+def _without_raw_unicode(text: str) -> str:
+    """`ur"..."` is a syntax error that only the fixer for `unicode` removes."""
+    return _fixed(text, frozenset({"unicode"}), True) if re.search(r"(?i)\bur['\"]", text) else text
+
+
+def fix_names(text: str, *, certain: bool, keep_next: bool, package_file: str | None) -> str:
+    """Replaces removed built-ins and modules in text that parses.
+
+    `certain` says that only Python 2 can have run it. With `keep_next`, `.next()` stays, since the project has such
+    a method. `package_file` is the file's place on disk if its imports of siblings are implicitly relative.
+    """
+    fixers = _HARMLESS_FIXERS | _MEANING_FIXERS if certain else _HARMLESS_FIXERS
+    fixers -= _bound_names(syntax.parse(text)) - {"dict"}
+    if keep_next:
+        fixers -= {"next"}
+    if package_file:
+        fixers |= {"import"}
+    try:
+        fixed = _fixed(text, fixers, True, package_file or "<text>")
+        syntax.parse(fixed)
+    except SyntaxError:
+        return text  # Syntax that fissix does not know is Python 3 only.
+    return fixed

@@ -1,0 +1,85 @@
+"""Knows which version pins cannot stay beside current TensorFlow, and what they become."""
+
+import re
+from collections.abc import Iterable
+
+from packaging.specifiers import InvalidSpecifier, SpecifierSet
+from packaging.utils import canonicalize_name
+from packaging.version import Version
+
+TENSORFLOW = "tensorflow>=2.22"
+_BUILDS = ("tensorflow", "tensorflow-gpu", "tensorflow-cpu", "tf-nightly", "tf-nightly-gpu")
+# The lowest versions that TensorFlow 2.22 installs with on Python 3.11.
+_FLOORS = {
+    "python": "3.11",
+    "absl-py": "1.0",
+    "flatbuffers": "25.9.23",
+    "grpcio": "1.49.1",
+    "h5py": "3.11",
+    "keras": "3.12",
+    "numpy": "1.26",
+    "protobuf": "6.31.1",
+    "scipy": "1.11.3",
+    "six": "1.12",
+    "tensorboard": "2.22",
+    "tf-keras": "2.22",
+}
+_NAMES = (*_BUILDS, *_FLOORS)
+# A name, extras and versions, in the spelling of pip or of conda, which may add a build after another `=`.
+PIN = re.compile(
+    rf"(?i)(?P<name>{'|'.join(name.replace('-', '[-_]') for name in sorted(_NAMES, key=len, reverse=True))})"
+    r"(?![\w.-])(?P<extras>\[[\w, -]*\])?"
+    r"(?P<versions> *[<>=!~]=?=? *\d[\w.*+]*(?: *, *[<>=!~]=? *\d[\w.*+]*)*(?:=[\w.*]+)?)?"
+)
+_NEEDED_FOR = {
+    "tf-keras": r"\btf_keras\b|TF_USE_LEGACY_KERAS",
+    "tensorboard": r"\btf\.summary\.(?:scalar|histogram|image|text|audio)\b",
+    "pillow": r"(?m)^\s*(?:from|import) PIL\b",
+    "imageio": r"(?m)^\s*(?:from|import) imageio\b",
+    "scipy": r"(?m)^\s*(?:from|import) scipy\b",
+}
+
+
+def is_tensorflow(name: str) -> bool:
+    return canonicalize_name(name) in _BUILDS
+
+
+def _allows(versions: str, floor: str) -> bool:
+    """Whether the floor or a later version passes. Conda's `=1.2` and Poetry's `^1.2` count as `1.2.*`."""
+    loose = re.fullmatch(r"\s*(?:[=^~]\s*)?(\d+(?:\.\d+)*)(?:\.\*)?(?:=.*)?", versions)
+    try:
+        specifiers = SpecifierSet(f"=={loose[1]}.*" if loose else versions)
+    except InvalidSpecifier:
+        return True
+    named = re.findall(r"\d+(?:\.\d+)*", versions)
+    candidates = [floor, "9999", *(version for version in named if Version(version) > Version(floor))]
+    return any(specifiers.contains(candidate) for candidate in candidates)
+
+
+def raised(name: str, versions: str) -> tuple[str, str]:
+    """The name and versions to write in place of a pin."""
+    if is_tensorflow(name):
+        name = "tensorflow-cpu" if canonicalize_name(name) == "tensorflow-cpu" else "tensorflow"
+        fits = versions and _allows(versions, "2.22") and not SpecifierSet(">=1,<2.22").contains(_lowest(versions))
+        return name, versions if fits else ">=2.22"
+    floor = _FLOORS[canonicalize_name(name)]
+    return name, versions if _allows(versions, floor) else f">={floor}"
+
+
+def _lowest(versions: str) -> str:
+    return max(min(re.findall(r"\d+(?:\.\d+)*", versions), key=Version, default="1"), "1", key=Version)
+
+
+def newly_needed(changed: Iterable[tuple[str, str]]) -> list[str]:
+    """The packages that the new texts of these (old, new) pairs need, and that TensorFlow no longer brings."""
+    pairs = list(changed)
+    return [
+        name
+        for name, use in _NEEDED_FOR.items()
+        if any(re.search(use, new) for _, new in pairs)
+        and (name in ("tensorboard", "tf-keras") or not any(re.search(use, old) for old, _ in pairs))
+    ]
+
+
+def pinned(name: str) -> str:
+    return f"{name}>={_FLOORS[name]}" if name in ("tensorboard", "tf-keras") else name

@@ -1,0 +1,144 @@
+"""Loads a project's Python files and notebooks as Python 3 text."""
+
+import ast
+import os
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tfmigrate.findings import Finding, Status
+from tfmigrate.project import division, python2, stamps, syntax, text
+from tfmigrate.project.errors import Unusable
+from tfmigrate.project.modules import Modules, reachable
+from tfmigrate.project.notebook import Notebook
+from tfmigrate.project.tree import Tree, crosses_link
+
+SUFFIXES = (".py", ".ipynb")
+_DIVISION = "In Python 2 this `/` rounded down if both sides were integers. In Python 3 it does not."
+
+
+def as_text(path: str, data: bytes) -> str:
+    """The text that line numbers refer to. For a notebook, all its code cells."""
+    return Notebook(data).text if path.endswith(".ipynb") else text.decode(data)
+
+
+@dataclass
+class Source:
+    path: str
+    data: bytes
+    original: str
+    # The same as `original`, unless that is Python 2.
+    text: str
+    imports: list[syntax.Import]
+    python2_syntax: bool
+    python2_names: bool
+    unsure_divisions: list[int] = field(default_factory=list)
+
+    def notes(self) -> list[Finding]:
+        notes = [
+            Finding(self.path, line, "TFM111", _DIVISION, "Write `//` if both sides are integers.")
+            for line in self.unsure_divisions
+        ]
+        if self.text != self.original:
+            advice = "Check code that mixes text and bytes, or reads pickles written by Python 2."
+            notes.append(Finding(self.path, 1, "TFM110", "The file is converted from Python 2.", advice))
+        return notes
+
+    def encode(self, new: str) -> bytes:
+        if new == self.original:
+            return self.data
+        return Notebook(self.data).with_text(new) if self.path.endswith(".ipynb") else text.encode(new, self.data)
+
+
+def read(root: Path, path: str) -> bytes:
+    try:
+        limit = syntax.MAX_NOTEBOOK_BYTES if path.endswith(".ipynb") else syntax.MAX_SOURCE_BYTES
+        syntax.check_size(os.path.getsize(root / path), limit)
+        return (root / path).read_bytes()
+    except OSError as error:
+        raise Unusable("TFM101", f"The file cannot be read: {error.strerror}.", "Check its permissions.") from error
+
+
+def _parsed(path: str, data: bytes) -> Source:
+    original = as_text(path, data)
+    syntax.check_size(len(original), syntax.MAX_SOURCE_BYTES)
+    tree: ast.Module
+    try:
+        parsable, tree = original, syntax.parse(original)
+    except SyntaxError as error:
+        parsable = python2.fix_syntax(original, error)
+        tree = syntax.parse(parsable)
+    syntax.check_nesting(tree)
+    old_names = python2.uses_removed_names(parsable, tree)
+    return Source(path, data, original, parsable, syntax.imports(tree), parsable != original, old_names)
+
+
+def skipped_finding(path: str, reason: Unusable) -> Finding:
+    return Finding(path, reason.line, reason.code, reason.cause, reason.advice, Status.SKIPPED)
+
+
+class Sources:
+    """The files that were asked for, and every module of the project that they import."""
+
+    def __init__(self, tree: Tree, wanted: list[str]) -> None:
+        self.tree = tree
+        self.modules = Modules(tree.root)
+        self.loaded: dict[str, Source] = {}
+        self.skipped: dict[str, Finding] = {}
+        # For each loaded file, the project's files that it imports, with the statement that does.
+        self.imported: dict[str, dict[str, syntax.Import]] = {}
+        reachable(wanted, self._load)
+        self.loaded = dict(sorted(self.loaded.items()))
+        self._convert_python2()
+
+    def _load(self, path: str) -> list[str]:
+        if self.tree.excludes(path) or crosses_link(self.tree.root, path):
+            return []
+        try:
+            data = read(self.tree.root, path)
+            if stamps.is_stamped(data):
+                return []
+            source = self.loaded[path] = _parsed(path, data)
+        except Unusable as reason:
+            self.skipped[path] = skipped_finding(path, reason)
+            return []
+        found = self.imported[path] = {}
+        for statement in sorted(source.imports, key=lambda statement: not statement.required):
+            for file in self.modules.resolve(path, statement):
+                found.setdefault(file, statement)
+        return list(found)
+
+    def needs(self, path: str) -> list[str]:
+        return [file for file in self.imported[path] if file in self.loaded]
+
+    def _convert_python2(self) -> None:
+        """Python 2 ran the files that Python 3 cannot parse, those that import them, and perhaps all they import."""
+        importers = defaultdict(list)
+        for path, imported in self.imported.items():
+            for file, statement in imported.items():
+                if statement.required:
+                    importers[file].append(path)
+        certain = reachable((s.path for s in self.loaded.values() if s.python2_syntax), importers.__getitem__)
+        likely = reachable(certain, self.needs) | {s.path for s in self.loaded.values() if s.python2_names}
+        keep_next = bool(likely) and any(re.search(r"def next\(self", s.text) for s in self.loaded.values())
+        in_package = {
+            file
+            for path in likely
+            for file, statement in self.imported[path].items()
+            if os.path.dirname(file) != os.path.dirname(path) and not statement.level
+        }
+        for path in sorted(likely):
+            source = self.loaded[path]
+            package_file = str(self.tree.root / path) if path in in_package else None
+            try:
+                new = python2.fix_names(
+                    source.text, certain=path in certain, keep_next=keep_next, package_file=package_file
+                )
+            except Unusable as reason:
+                self.skipped[path] = skipped_finding(path, reason)
+                del self.loaded[path]
+                continue
+            if not python2.has_future(new, "division"):
+                new, source.unsure_divisions = division.fix(new, certain=path in certain)
+            source.text, source.imports = new, syntax.imports(syntax.parse(new))

@@ -1,0 +1,1 @@
+"""Shows a migration to people and to other tools."""
