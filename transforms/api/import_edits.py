@@ -77,7 +77,8 @@ def _is_probe(plan: Plan, binding: Binding) -> bool:
 def _gather_support_imports(plan: Plan, dead: set[Binding]) -> set[Binding]:
     """Takes the file's support imports out, to be written again with the new ones as one sorted group."""
     top = top_imports(plan.source)
-    present = [b for b in plan.source.bindings if package_of(b.target) == SUPPORT and b.statement in top]
+    own = (b for b in plan.source.bindings if package_of(b.target) == SUPPORT and b.statement in top)
+    present = [b for b in own if b.local != "*" and b.local.removeprefix("tf_") == b.target.rpartition(".")[2]]
     wanted = {Import(b.target, b.local) for b in present if b not in dead}
     wanted |= {new for new in plan.importer.added[None] if package_of(new.target) == SUPPORT}
     statements = list(dict.fromkeys(b.statement for b in present if b.statement))

@@ -42,14 +42,14 @@ class Importer:
                 self.stale[binding] = successor(binding)
 
     def _retire_root(self, binding: Binding) -> None:
-        if binding.statement is None or self._is_plain_root(binding):
+        if self._is_plain_root(binding):
             return
         body = getattr(binding.scope, "body", ())
         others = [b for b in self.source.bindings if b.statement in body and self._is_plain_root(b)]
         names_a_version = self.root == "tensorflow" and binding.local not in ("tf", "tensorflow")
         if binding.local == "*" or names_a_version or any(b.local == binding.local for b in others):
             self.stale[binding] = None
-        else:
+        elif binding.statement:
             self.rebound.add(binding)
 
     def _is_plain_root(self, binding: Binding) -> bool:
@@ -74,7 +74,7 @@ class Importer:
         """Other files may import the names that this one imported."""
         for binding, successor in self.stale.items():
             if successor and binding.scope is self.source.tree and binding.statement:
-                self._add(Import(successor, binding.local), binding.statement, binding)
+                self._redirect(binding, successor, binding.statement)
 
     def free_name(self, local: str, target: str = "") -> str:
         def is_taken(name: str) -> bool:
@@ -99,10 +99,17 @@ class Importer:
         if not meaning or binding.local == "*" or not f"{target}.".startswith(f"{meaning}."):
             return None
         if binding in self.stale:
-            self._add(Import(meaning, binding.local), at, binding)
+            self._redirect(binding, meaning, at)
         else:
             self.needed.add(binding)
         return binding.local + target.removeprefix(meaning)
+
+    def _redirect(self, binding: Binding, successor: str, at: ast.AST) -> None:
+        """An import that has a successor is replaced where it stands."""
+        if binding.alias and binding.alias.name != "*":
+            self.added[binding.statement].add(Import(successor, binding.local))
+        else:
+            self._add(Import(successor, binding.local), at, binding)
 
     def _is_visible(self, binding: Binding, at: ast.AST) -> bool:
         meanings = [self.source.binding_at(store) for store in self.source.stores(binding.local, at)]

@@ -3,8 +3,10 @@
 import ast
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from tfmigrate.findings import Finding, Status
+from tfmigrate.transforms.api.alignment import aligned_brackets, shifted
 from tfmigrate.transforms.api.arguments import Arguments
 from tfmigrate.transforms.api.importer import Importer
 from tfmigrate.transforms.api.source import Reference, Source
@@ -48,8 +50,12 @@ class Plan:
 
     def substitute(self, reference: Reference, code: str) -> None:
         self.replaced.add(reference)
-        if code != ast.unparse(reference.node):
+        old = ast.unparse(reference.node)
+        if code != old:
             self.replace(reference.node, code)
+        if len(code) != len(old):
+            for bracket in aligned_brackets(self.source.statement_of(reference.node), reference.node):
+                self.edit(bracket, partial(shifted, len(code) - len(old)))
 
     def replace_call(self, reference: Reference, template: str, *holes: ast.expr | str) -> None:
         assert reference.call

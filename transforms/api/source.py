@@ -15,6 +15,7 @@ Node = TypeVar("Node", bound=ast.AST)
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _SCOPES = (*FUNCTIONS, *COMPREHENSIONS, ast.ClassDef)
+LIBRARIES = ("tensorflow", "keras", "numpy", "scipy")
 # What these names mean when a star import brings them and nothing says otherwise.
 _CONVENTIONS = {"tf": "tensorflow", "np": "numpy", "slim": "tensorflow.contrib.slim"}
 
@@ -99,7 +100,7 @@ class Source:
         return self.name_of(node.func) if isinstance(node, ast.Call) else ""
 
     def uses(self, *packages: str) -> bool:
-        return any(package_of(binding.target) in packages for binding in (*self.bindings, *self._stars))
+        return any(package_of(binding.target) in packages for binding in self.bindings)
 
     def stores(self, name: str, at: ast.AST) -> list[ast.AST]:
         """The nodes that bind a name, in the scope where a use at `at` finds it."""
@@ -169,6 +170,8 @@ class Source:
                     )
                 else:
                     scope = store(alias, local, self._scope_of[statement])
+                    if local in self._inherited and package_of(target) not in LIBRARIES:
+                        target = self._inherited.pop(local).target
                     self._meanings[alias] = Binding(local, target, scope, statement, alias)
         self.bindings = [*self._meanings.values(), *self._stars]
         for assignment in self.nodes(ast.Assign):
@@ -242,7 +245,7 @@ class Source:
                 continue
             call = parent if isinstance(parent, ast.Call) and parent.func is node else None
             self.references[node] = Reference(node, binding, spelled, call)
-        self.bindings += self._inherited.values()
+        self.bindings += [b for b in self._inherited.values() if (self.tree, b.local) not in self._stores]
 
 
 def _start(node: ast.AST) -> tuple[int, int]:

@@ -1,6 +1,7 @@
 """Writes findings into the code, above the lines that they are about."""
 
 import ast
+import textwrap
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
@@ -14,12 +15,13 @@ _BLOCKER = "tfmigrate: not native because"
 
 
 def add_comments(plan: Plan, text: str, given: list[Finding]) -> None:
-    """A blocker is noted only while the file changes anyway, so that a second run leaves the file alone."""
+    """The first blocker is noted only while the file changes anyway, so that a second run leaves the file alone."""
     notes: dict[ast.stmt, dict[str, None]] = defaultdict(dict)
+    blocker = min((finding for finding in given if finding.status is Status.COMPAT), default=None)
     for finding in sorted({*plan.findings, *given}):
         if finding.status is Status.MANUAL and finding in plan.findings:
             note = f"{_TODO} {finding.cause}. {finding.advice}"
-        elif finding.status is Status.COMPAT and plan.has_edits and _BLOCKER not in text:
+        elif finding == blocker and plan.has_edits and _BLOCKER not in text:
             note = f"{_BLOCKER} {finding.cause[:1].lower()}{finding.cause[1:]}"
         else:
             continue
@@ -52,4 +54,5 @@ def _has_todo(lines: list[str], statement: ast.stmt) -> bool:
 
 
 def _commented(texts: list[str], statement: Statement) -> Sequence[Line]:
-    return [statement.with_changes(leading_lines=[*statement.leading_lines, *map(comment, texts)])]
+    wrapped = (line for text in texts for line in textwrap.wrap(text, 96, break_long_words=False))
+    return [statement.with_changes(leading_lines=[*statement.leading_lines, *map(comment, wrapped)])]

@@ -1,0 +1,76 @@
+"""What the rules must know about a file's place in its project: who imports it, and which aliases it borrows."""
+
+import ast
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import PurePosixPath
+
+from tfmigrate.transforms.api.source import LIBRARIES, Source, package_of
+
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+
+
+@dataclass
+class Neighbourhood:
+    imported: bool = False
+    # Local names that come from another file of the project, and the library name that each stands for there.
+    inherited: dict[str, str] = field(default_factory=dict)
+
+
+def neighbours(trees: Mapping[str, ast.Module]) -> dict[str, Neighbourhood]:
+    """Takes each file by its relative path. A module name matches any path that ends so, since `sys.path` varies."""
+    by_module = defaultdict(list)
+    for path in trees:
+        parts = PurePosixPath(path).with_suffix("").parts
+        parts = parts[:-1] if parts[-1] == "__init__" else parts
+        for start in range(len(parts)):
+            by_module[".".join(parts[start:])].append(path)
+    result = {path: Neighbourhood(imported=path.endswith("__init__.py")) for path in trees}
+    started: set[str] = set()
+
+    def nearest(module: str, importer: str) -> str | None:
+        others = [path for path in by_module.get(module, ()) if path != importer]
+        return max(others, key=lambda path: (_shared_folders(path, importer), -len(path)), default=None)
+
+    @cache
+    def exports(path: str) -> dict[str, str]:
+        visit(path)
+        opening = ast.Module([node for node in trees[path].body if not isinstance(node, _DEFINITIONS)], [])
+        source = Source(opening, result[path].inherited)
+        bindings = (b for b in source.bindings if package_of(b.target) in LIBRARIES and b.local != "*")
+        return {b.local: b.target for b in bindings if all(map(source.binding_at, source.stores(b.local, opening)))}
+
+    def visit(path: str) -> None:
+        if path in started:
+            return
+        started.add(path)
+        for statement in _imports(trees[path]):
+            module = getattr(statement, "module", None) or ""
+            for alias in statement.names:
+                for other in (*by_module.get(module, ()), *by_module.get(f"{module}.{alias.name}".lstrip("."), ())):
+                    result[other].imported |= other != path
+                if package_of(module) in LIBRARIES or not (origin := nearest(module, path)):
+                    continue
+                if alias.name == "*":
+                    result[path].inherited.update(exports(origin))
+                elif target := exports(origin).get(alias.name):
+                    result[path].inherited[alias.asname or alias.name] = target
+
+    for path in trees:
+        visit(path)
+    return result
+
+
+def _shared_folders(one: str, other: str) -> int:
+    return len(set(PurePosixPath(one).parents) & set(PurePosixPath(other).parents))
+
+
+def _imports(node: ast.AST) -> Iterator[ast.Import | ast.ImportFrom]:
+    for block in ("body", "orelse", "finalbody", "handlers", "cases"):
+        for child in getattr(node, block, ()):
+            if isinstance(child, ast.Import | ast.ImportFrom):
+                yield child
+            else:
+                yield from _imports(child)
