@@ -17,9 +17,9 @@ TABLE = HERE.parent / "transforms/api/tensorflow_names.json"
 IN_TF_KERAS = ("layers.", "nn.rnn_cell.")
 
 
-def describe(python):
-    command = [python, HERE / "describe_tensorflow.py"]
-    environment = {**os.environ, "TF_USE_LEGACY_KERAS": "1"}
+def describe(python, library="tensorflow"):
+    command = [python, HERE / f"describe_{library}.py"]
+    environment = {**os.environ, "TF_USE_LEGACY_KERAS": "1" if library == "tensorflow" else "0"}
     return json.loads(subprocess.run(command, env=environment, capture_output=True, check=True).stdout)
 
 
@@ -56,7 +56,7 @@ def signature(facts):
     return None if facts.get("signature") is None else "; ".join(facts["signature"])
 
 
-def derive(old, new):
+def derive(old, new, keras):
     old_groups, new_groups, compat_groups = map(names_by_object, (old["public"], new["public"], new["compat"]))
     tf1 = {}
     for name, facts in old["public"].items():
@@ -77,6 +77,8 @@ def derive(old, new):
         "tf1_modules": {name: name in new["public"] for name, facts in old["public"].items() if facts.get("module")},
         "tf2": {name: signature(facts) if name in wanted else None for name, facts in new["public"].items()},
         "internal": {name: public for name, public in internal.items() if public},
+        "keras": {name: is_module for name, is_module in keras["keras"].items() if not name.startswith("ops.")},
+        "only_in_tf_keras": {name: module for name, module in keras["tf.keras"].items() if name not in keras["keras"]},
         "removed_internal": {name: None for name in removed if outermost(name, removed) and is_named(name)},
     }
 
@@ -99,4 +101,5 @@ def one_entry_per_line(table):
 
 
 if __name__ == "__main__":
-    TABLE.write_text(one_entry_per_line(derive(describe(os.environ["TF1_PYTHON"]), describe(sys.executable))))
+    descriptions = describe(os.environ["TF1_PYTHON"]), describe(sys.executable), describe(sys.executable, "keras")
+    TABLE.write_text(one_entry_per_line(derive(*descriptions)))

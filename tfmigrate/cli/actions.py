@@ -16,7 +16,7 @@ from tfmigrate.project.errors import ProjectError
 from tfmigrate.project.history import History
 from tfmigrate.project.plan import Outcome, Plan, root_of
 from tfmigrate.project.sources import SUFFIXES
-from tfmigrate.report import codes, machine, markdown, patch, plain
+from tfmigrate.report import codes, machine, markdown, patch, plain, webpage
 from tfmigrate.report.escaping import printable
 from tfmigrate.report.survey import Survey, name_of, plural
 
@@ -132,7 +132,7 @@ def _rendered(survey: Survey, output_format: str) -> str:
         "json": machine.as_json,
         "sarif": machine.as_sarif,
         "github": machine.as_github,
-        "md": markdown.as_markdown,
+        "html": webpage.as_html, "md": markdown.as_markdown,
     }
     return formats[output_format](survey)
 

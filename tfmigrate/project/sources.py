@@ -12,6 +12,7 @@ from tfmigrate.project import division, python2, stamps, syntax, text
 from tfmigrate.project.errors import Unusable
 from tfmigrate.project.modules import Modules, reachable
 from tfmigrate.project.notebook import Notebook
+from tfmigrate.project.settings import Settings
 from tfmigrate.project.tree import Tree, crosses_link
 
 SUFFIXES = (".py", ".ipynb")
@@ -142,3 +143,9 @@ class Sources:
             if not python2.has_future(new, "division"):
                 new, source.unsure_divisions = division.fix(new, certain=path in certain)
             source.text, source.imports = new, syntax.imports(syntax.parse(new))
+
+
+def python3_texts(root: Path, entry: str) -> dict[str, str]:
+    """For each notebook and Python 2 file that running `entry` loads, the text that the record's lines count in."""
+    loaded = Sources(Tree(root, Settings(root)), [entry]).loaded
+    return {path: s.text for path, s in loaded.items() if path.endswith(".ipynb") or s.text != s.original}

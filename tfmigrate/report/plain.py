@@ -6,7 +6,7 @@ from tfmigrate.findings import Finding, Status
 from tfmigrate.outcome import Program
 from tfmigrate.report import codes
 from tfmigrate.report.escaping import printable
-from tfmigrate.report.survey import Survey, form_of, is_program, name_of, plural
+from tfmigrate.report.survey import TRACED_ONCE, TRACED_ONCE_NOTE, Survey, form_of, is_program, name_of, plural
 
 Line = tuple[str, str]
 _STYLES = {
@@ -33,6 +33,8 @@ def _heading(program: Program) -> Line:
 
 def program_lines(survey: Survey, program: Program) -> Iterator[Line]:
     yield _heading(program)
+    if program.form == TRACED_ONCE:
+        yield f"  {TRACED_ONCE_NOTE}", "dim"
     for finding in program.findings:
         yield from _finding(survey, finding)
 

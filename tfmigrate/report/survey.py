@@ -19,6 +19,8 @@ from tfmigrate.project.text import split_lines
 from tfmigrate.report import verdicts
 
 FORMS = {1: "Keras model", 2: "Keras layers", 3: "model class", 4: "named weights", 5: "traced once"}
+TRACED_ONCE = 5
+TRACED_ONCE_NOTE = "The builder is traced once, so a debugger cannot step through it during training."
 _SUPPRESSION = re.compile(r"#\s*tfmigrate:\s*ignore\[([\w, ]+)\]")
 
 
@@ -69,7 +71,7 @@ class Survey:
         self.given = given
         self.root = history.root
         self.pending = outcome.changes
-        self._history = history
+        self.current = history.current
         self._notebook: Callable[[str], Notebook | None] = cache(self._read_notebook)
         self.lines: Callable[[str], list[str]] = cache(self._read_lines)
         programs = history.programs(outcome)
@@ -89,13 +91,13 @@ class Survey:
 
     def _read_notebook(self, path: str) -> Notebook | None:
         try:
-            return Notebook(self._history.current(path) or b"") if path.endswith(".ipynb") else None
+            return Notebook(self.current(path) or b"") if path.endswith(".ipynb") else None
         except Unusable:
             return None
 
     def _read_lines(self, path: str) -> list[str]:
         try:
-            return split_lines(as_text(path, self._history.current(path) or b""))
+            return split_lines(as_text(path, self.current(path) or b""))
         except Unusable:
             return []
 

@@ -17,6 +17,9 @@ TF2_NAMES: Container[str] = _TABLE["tf2"]
 # The public TF1 name of an object in `tensorflow.python`.
 INTERNAL: dict[str, str] = _TABLE["internal"]
 REMOVED_INTERNAL: Container[str] = _TABLE["removed_internal"]
+# The names of Keras 3, and those of Keras 2 that only `tf.keras` still has. Each says whether it is a module.
+KERAS: dict[str, bool] = _TABLE["keras"]
+ONLY_IN_TF_KERAS: dict[str, bool] = _TABLE["only_in_tf_keras"]
 
 
 @dataclass(frozen=True)

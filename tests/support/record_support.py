@@ -1,0 +1,47 @@
+"""Records what real TF 1.15 gives for the scenarios. Arguments limit it to those families, or to `files`."""
+
+import os
+import subprocess
+import sys
+import tempfile
+
+
+def record_files():
+    import support_disk as files
+    import tensorflow as tf
+    from support_harness import DATA, describe, write_json
+
+    results = {}
+    with tempfile.TemporaryDirectory() as folder, tf.Graph().as_default(), tf.Session() as session:
+        loss, step = files.checkpointed_model()
+        session.run(tf.global_variables_initializer())
+        for _ in range(3):
+            session.run(step)
+        tf.train.Saver().save(session, os.path.join(DATA, "trained"), write_meta_graph=False, write_state=False)
+        results["resumed_losses"] = [float(session.run([loss, step])[0]) for _ in range(3)]
+        results["checkpoint_files"] = files.checkpoint_files(folder, session)
+        os.chdir(DATA)
+        results["mnist"] = [describe(item) for item in files.mnist_batches(folder)]
+    with tempfile.TemporaryDirectory() as folder, tf.Graph().as_default(), tf.Session() as session:
+        results["events"] = files.events(folder, session.run(files.summaries()))
+        variables = files.seeded_variables()
+        session.run(tf.global_variables_initializer())
+        results["seeded"] = [describe(item) for item in session.run(variables)]
+    write_json("files", results)
+
+
+def record(wanted):
+    from support_harness import families, run_old, write_json
+
+    for family, scenarios in families().items():
+        if family in wanted or not wanted:
+            write_json(family, {name: run_old(scenario) for name, scenario in scenarios.items()})
+    if "files" in wanted or not wanted:
+        record_files()
+
+
+if __name__ == "__main__":
+    if sys.version_info[:2] == (3, 7):
+        record(sys.argv[1:])
+    else:
+        sys.exit(subprocess.call([os.environ["TF1_PYTHON"], "-B", os.path.abspath(__file__), *sys.argv[1:]]))

@@ -1,0 +1,195 @@
+"""Calls into the project's own functions and classes, and the dispatch of all other calls."""
+
+import ast
+from functools import cache, partial
+
+from tfmigrate.analysis import containers, python_calls, tf_calls, tf_methods
+from tfmigrate.analysis.machine import Arguments, DeadEnd, Exits, Machine
+from tfmigrate.analysis.purity import looks_pure
+from tfmigrate.analysis.trace import Frame
+from tfmigrate.analysis.values import (
+    HOST,
+    NONE,
+    Bound,
+    Class,
+    Const,
+    Container,
+    Either,
+    Entries,
+    Function,
+    Host,
+    Instance,
+    Items,
+    Kind,
+    Library,
+    Method,
+    Node,
+    RecordType,
+    Value,
+    const,
+    flatten,
+    join,
+    nodes_in,
+)
+
+_DEEPEST_CALL = 40
+
+
+def call(m: Machine, callee: Value, args: Arguments, expr: ast.AST) -> Value:
+    match callee:
+        case Either():
+            targets = [option for option in callee.options if not isinstance(option, Const)]
+            return m.either([partial(call, m, target, args, expr) for target in targets]) if targets else HOST
+        case Bound():
+            merged = Arguments([*callee.args, *args.positional], {**dict(callee.kwargs), **args.keywords}, args.unknown)
+            return call(m, callee.function, merged, expr)
+        case Function():
+            return _call_function(m, callee, args, expr)
+        case Class():
+            return _instantiate(m, callee, args, expr)
+        case RecordType():
+            items = tuple(args.get(index, name) or join(args.unknown) for index, name in enumerate(callee.fields))
+            return m.container(Items(items), expr, callee.fields)
+        case Instance():
+            return call(m, m.attribute(callee, "__call__", expr), args, expr)
+        case Library() if callee.name.startswith("tensorflow."):
+            return tf_calls.call(m, callee.name, args, expr)
+        case Library():
+            return python_calls.call_library(m, callee.name, args, expr)
+        case Node():
+            return tf_methods.call(m, callee, "__call__", args, expr)
+        case Method():
+            return _call_method(m, callee.receiver, callee.name, args, expr)
+        case Const():
+            return HOST
+    return tf_methods.call_on_host(m, callee, "", args, expr)
+
+
+def _call_method(m: Machine, receiver: Value, name: str, args: Arguments, expr: ast.AST) -> Value:
+    if isinstance(receiver, Container):
+        return containers.call_method(m, receiver, name, args, expr)
+    if isinstance(receiver, Node):
+        return tf_methods.call(m, receiver, name, args, expr)
+    if isinstance(receiver, Instance):
+        return tf_methods.call_inherited(m, receiver, name, args, expr)
+    return tf_methods.call_on_host(m, receiver, name, args, expr)
+
+
+def _is_beside_the_point(m: Machine, path: str, args: Arguments) -> bool:
+    """True for code that neither imports TensorFlow nor is given anything that could lead to it."""
+    plain = (Const, Host, Container)
+    return path not in m.modules.with_tensorflow and all(
+        isinstance(part, plain) or (isinstance(part, Library) and not part.name.startswith("tensorflow"))
+        for value in args.all()
+        for part in flatten(value)
+    )
+
+
+def _instantiate(m: Machine, cls: Class, args: Arguments, expr: ast.AST) -> Value:
+    if _is_beside_the_point(m, cls.frame.path, args):
+        m.impure(expr, cls.node.name)
+        return m.host(expr)
+    record = next((base for c in cls.lineage() for base in c.bases if isinstance(base, RecordType)), None)
+    if record:
+        return call(m, record, args, expr)
+
+    def make() -> Instance:
+        m.trace.instances.append(Instance(cls, m.visit))
+        return m.trace.instances[-1]
+
+    instance = m.once((expr, cls), make)
+    for cell in instance.cells.values():
+        m.heap.set(cell, None)
+    call(m, m.attribute(instance, "__init__", expr), args, expr)
+    return instance
+
+
+@cache
+def _is_generator(function: ast.AST) -> bool:
+    pending = list(ast.iter_child_nodes(function))
+    while pending:
+        node = pending.pop()
+        if isinstance(node, ast.Yield | ast.YieldFrom):
+            return True
+        if not isinstance(node, ast.FunctionDef | ast.Lambda | ast.AsyncFunctionDef):
+            pending += ast.iter_child_nodes(node)
+    return False
+
+
+@cache
+def _lambda_body(function: ast.Lambda) -> list[ast.stmt]:
+    return [ast.copy_location(ast.Return(function.body), function.body)]
+
+
+def _call_function(m: Machine, function: Function, args: Arguments, expr: ast.AST) -> Value:
+    node, path = function.node, function.closure.path
+    if _is_beside_the_point(m, path, args):
+        if not m.once((node, "pure"), lambda: looks_pure(node, m.modules.trees[path])):
+            m.impure(expr, getattr(node, "name", "a function"))
+            for value in args.all():
+                m.mutate(value)
+        return m.host(expr)
+    if m.stack.count(node) > 1 or len(m.stack) > _DEEPEST_CALL:
+        if nodes_in(*args.all()) or len(m.stack) > _DEEPEST_CALL:
+            m.block("TFM309", "this call recurses, or nests too deeply to follow", expr)
+        return HOST
+    m.trace.called.add(node)
+
+    def make() -> Frame:
+        made = Frame(node, path, function.closure, m.visit)
+        made.function, made.call = function, expr
+        m.visit.callees.append(made)
+        return made
+
+    receiver = args.positional[0] if function.owner and function.flavour != "static" and args.positional else None
+    frame = m.once((expr, function, receiver), make)
+    frame.receiver = receiver
+    for cell in frame.cells.values():
+        m.heap.set(cell, None)
+    for name, value in _bind(m, function, args, expr).items():
+        m.write(frame.cells[name], value, None)
+
+    exits = Exits(m.heap.mark())
+
+    def body() -> None:
+        m.execute(_lambda_body(node) if isinstance(node, ast.Lambda) else node.body)
+        exits.values.append(NONE)
+
+    outer, m.frame = m.frame, frame
+    m.stack.append(node)
+    m.returns.append(exits)
+    m.yields.append(yielded := [])
+    try:
+        m.gather(exits, body)
+    except DeadEnd:
+        if not yielded:
+            raise
+    finally:
+        m.frame = outer
+        m.stack.pop(), m.returns.pop(), m.yields.pop()
+    if function.flavour == "context":
+        m.event("own_context", expr)
+        m.impure(expr, "a context manager")
+        return join(yielded)
+    return containers.sequence(m, expr, (), join(yielded)) if _is_generator(node) else join(exits.values)
+
+
+def _bind(m: Machine, function: Function, args: Arguments, expr: ast.AST) -> dict[str, Value]:
+    spec = function.node.args
+    names = [parameter.arg for parameter in (*spec.posonlyargs, *spec.args)]
+    bound = dict(zip(names, args.positional, strict=False))
+    keywords = dict(args.keywords)
+    unknown = join(args.unknown) if args.unknown else None
+    for name in (*names, *(parameter.arg for parameter in spec.kwonlyargs)):
+        if name not in bound:
+            bound[name] = keywords.pop(name, None) or join([function.defaults.get(name), unknown])
+    if spec.vararg:
+        bound[spec.vararg.arg] = containers.sequence(m, (expr, function, "*"), args.positional[len(names) :], unknown)
+    if spec.kwarg:
+        extra = Entries(tuple((const(key), value) for key, value in keywords.items()), rest=unknown and (HOST, unknown))
+        bound[spec.kwarg.arg] = m.container(extra, (expr, function, "**"))
+    return bound
+
+
+def is_tensor_like(value: Value) -> bool:
+    return isinstance(value, Node) and value.kind in (Kind.INPUT, Kind.VARIABLE, Kind.TENSOR, Kind.EFFECT)

@@ -1,0 +1,68 @@
+"""Follows one path at a time through mutable state, with an undo log to try the others and merge them."""
+
+from typing import Any
+
+from tfmigrate.analysis.values import Cell, Entries, Items, State, Value, join, options
+
+Changes = dict[Cell, State | None]
+
+
+class Heap:
+    def __init__(self) -> None:
+        self._log: list[tuple[Cell, State | None]] = []
+
+    def set(self, cell: Cell, state: State | None) -> None:
+        self._log.append((cell, cell.state))
+        cell.state = state
+
+    def mark(self) -> int:
+        return len(self._log)
+
+    def changes(self, mark: int) -> Changes:
+        return {cell: cell.state for cell, _ in self._log[mark:]}
+
+    def rewind(self, mark: int) -> Changes:
+        """Undoes all since the mark, and returns it."""
+        changes = self.changes(mark)
+        while len(self._log) > mark:
+            cell, cell.state = self._log.pop()
+        return changes
+
+    def merge(self, paths: list[Changes]) -> bool:
+        """Moves to where any of the paths may have led. True if that is news about a cell that was set."""
+        changed = False
+        for cell in {cell: None for path in paths for cell in path}:
+            state = _joined([path.get(cell, cell.state) for path in paths])
+            old = cell.state
+            changed |= bool(old and state and not _same(old.content, state.content))
+            self.set(cell, state)
+        return changed
+
+
+def _same(a: Any, b: Any) -> bool:
+    return set(options(a)) == set(options(b)) if isinstance(a, Value) and isinstance(b, Value) else bool(a == b)
+
+
+def _joined(states: list[State | None]) -> State | None:
+    present = [state for state in states if state]
+    if not present or all(state is states[0] for state in states):
+        return states[0]
+    content = present[0].content
+    for state in present[1:]:
+        content = join_contents(content, state.content)
+    unset = len(present) < len(states) or any(state.maybe_unset for state in present)
+    return State(content, frozenset().union(*(state.writers for state in present)), unset)
+
+
+def join_contents(a: Any, b: Any) -> Any:
+    if isinstance(a, Items) and isinstance(b, Items):
+        shared = min(len(a.known), len(b.known))
+        tail = [item for item in (*a.known[shared:], *b.known[shared:], a.rest, b.rest) if item]
+        return Items(tuple(map(join, zip(a.known, b.known, strict=False))), join(tail) if tail else None)
+    if isinstance(a, Entries) and isinstance(b, Entries):
+        left, right = dict(a.known), dict(b.known)
+        pairs = tuple((key, join([left.get(key), right.get(key)])) for key in {**left, **right})
+        others = [rest for rest in (a.rest, b.rest) if rest]
+        rest = (join(key for key, _ in others), join(value for _, value in others)) if others else None
+        return Entries(pairs, a.maybe | b.maybe | (left.keys() ^ right.keys()), rest)
+    return join([a, b])

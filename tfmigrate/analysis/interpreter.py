@@ -1,0 +1,110 @@
+"""Interprets an entry point abstractly, following calls with their context, and returns what it saw."""
+
+import ast
+import contextlib
+import re
+from collections.abc import Sequence
+from functools import cache
+
+from tfmigrate.analysis import calls, expressions, importing, statements, tf_contexts
+from tfmigrate.analysis.machine import Arguments, DeadEnd, LibraryFacts, Machine
+from tfmigrate.analysis.modules import Modules
+from tfmigrate.analysis.trace import Blocked, Frame, Trace, Visit
+from tfmigrate.analysis.values import HOST, Bound, Function, Instance, Value, nodes_in
+
+# Code that says one of these must be followed to be rewritten, even if nothing in the project calls it.
+_GRAPH_WORDS = re.compile(
+    r"(Interactive)?Session|(sparse_)?placeholder(_with_default)?|run|eval|minimize|apply_gradients|compute_gradients"
+    r"|assign(_add|_sub)?|restore|Saver|ConfigProto|\w+_variables_initializer|initialize_all_variables|Graph"
+    r"|reset_default_graph|get_default_(graph|session)|feed_dict|sess|session"
+)
+
+
+@cache
+def words_in(node: ast.AST) -> frozenset[str]:
+    """The names and attributes that the code mentions."""
+    found = (getattr(child, "id", None) or getattr(child, "attr", None) for child in ast.walk(node))
+    return frozenset(word for word in found if isinstance(word, str))
+
+
+def mentions_graph(node: ast.AST) -> bool:
+    return any(_GRAPH_WORDS.fullmatch(word) for word in words_in(node))
+
+
+class Interpreter(Machine):
+    def evaluate(self, expr: ast.expr) -> Value:
+        return expressions.evaluate(self, expr)
+
+    def execute(self, body: Sequence[ast.stmt]) -> None:
+        statements.execute(self, body)
+
+    def assign(self, target: ast.expr, value: Value) -> None:
+        statements.assign(self, target, value)
+
+    def attribute(self, value: Value, name: str, expr: ast.AST) -> Value:
+        return expressions.attribute(self, value, name, expr)
+
+    def call(self, callee: Value, args: Arguments, expr: ast.AST) -> Value:
+        return calls.call(self, callee, args, expr)
+
+    def start(self) -> None:
+        entry = self.trace.entry
+        self.frame = Frame(self.modules.trees[entry], entry, None, None)
+        self.visit = Visit(ast.Pass(lineno=1), self.frame, None, 0)
+        self.graph = tf_contexts.new_graph(self, self.visit.statement)
+        is_package = entry.endswith("__init__.py")
+        importing.load(self, entry, entry.removesuffix("/__init__.py").replace("/", ".") if is_package else "__main__")
+
+    def call_uncalled(self, called: set[ast.AST]) -> None:
+        """Calls what only code outside the project could call, with arguments of which nothing is known."""
+        graph_names = {w.cell.name for v in self.trace.visits for w in v.writes if w.target and _holds_live(w.value)}
+        for function in self.trace.functions:  # grows as it is walked
+            node = function.node
+            skipped = node in called or node in self.trace.called or isinstance(node, ast.Lambda)
+            if not skipped and (mentions_graph(node) or _free_words(node) & graph_names):
+                self._call_from_outside(function)
+
+    def _call_from_outside(self, function: Function) -> None:
+        self.frame = function.closure.module
+        statement = ast.Pass(lineno=function.node.lineno)
+        self.visit = Visit(statement, self.frame, None, self.clock)
+        self.visit.memo["outside"] = True
+        self.trace.visits.append(self.visit)
+        self.frame.body.append(self.visit)
+        unknown, owner = Arguments(unknown=[HOST]), function.owner
+        with contextlib.suppress(DeadEnd):
+            if owner is None or function.flavour == "static":
+                self.call(function, unknown, statement)
+                return
+            receivers: list[Value] = [i for i in self.trace.instances if i.cls and owner in i.cls.lineage()]
+            if not receivers:
+                receivers = [self.call(owner, unknown, statement)]
+            for receiver in receivers if function.node not in self.trace.called else ():
+                if isinstance(receiver, Instance):
+                    self.call(Bound(function, (receiver,)), unknown, statement)
+        self.clock += 1
+        self.visit.ends.append(self.clock)
+
+
+def _holds_live(value: object) -> bool:
+    return isinstance(value, Value) and any(node.live for node in nodes_in(value))
+
+
+def _free_words(function: ast.AST) -> frozenset[str]:
+    parameters = {node.arg for node in ast.walk(function) if isinstance(node, ast.arg)}
+    attributes = {node.attr for node in ast.walk(function) if isinstance(node, ast.Attribute)}
+    return (words_in(function) - expressions.local_names(function) - parameters) | attributes
+
+
+def interpret(modules: Modules, entries: list[str], facts: LibraryFacts, both_ways: frozenset[ast.AST]) -> list[Trace]:
+    """`both_ways` holds the conditions to treat as unknown although their value is known."""
+    interpreters = [Interpreter(modules, entry, facts, both_ways) for entry in entries]
+    called: set[ast.AST] = set()
+    for first_pass in (True, False):
+        for interpreter in interpreters:
+            try:
+                interpreter.start() if first_pass else interpreter.call_uncalled(called)
+            except Blocked as blocked:
+                interpreter.trace.blockers.append(blocked)
+            called |= interpreter.trace.called
+    return [interpreter.trace for interpreter in interpreters]

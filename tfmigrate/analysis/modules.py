@@ -1,0 +1,133 @@
+"""The project's modules: which file an import means, and which files can matter to a graph."""
+
+import ast
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+
+# A project file with one of these names is not what an import of the name means.
+_ALWAYS_LIBRARIES = frozenset({"tensorflow", "numpy", "keras", "os", "sys", "time", "math", "random", "collections"})
+
+
+def statements_in(node: ast.AST) -> Iterator[ast.stmt]:
+    """Every statement under the node, without visiting expressions."""
+    for field in ("body", "handlers", "orelse", "finalbody", "cases"):
+        children = getattr(node, field, None)
+        for child in children if isinstance(children, list) else ():
+            if isinstance(child, ast.stmt):
+                yield child
+            yield from statements_in(child)
+
+
+def is_main_guard(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.If) and "__name__" in (text := ast.unparse(statement.test)) and "__main__" in text
+
+
+class Modules:
+    def __init__(self, trees: Mapping[str, ast.Module]) -> None:
+        self.trees = trees
+        self._folders = {folder for path in trees for folder in _ancestors(path)}
+        self._by_name: dict[str, list[str]] = defaultdict(list)
+        for place in [*sorted(self._folders), *(path.removesuffix(".py") for path in trees if path.endswith(".py"))]:
+            self._by_name[posixpath.basename(place)].append(posixpath.dirname(place))
+        self._import_statements = {
+            path: [s for s in statements_in(tree) if isinstance(s, ast.Import | ast.ImportFrom)]
+            for path, tree in trees.items()
+        }
+
+    def child(self, folder: str, name: str) -> str | None:
+        """The file, or bare folder, that is module `name` in a folder."""
+        stem = posixpath.join(folder, name)
+        for path in (f"{stem}/__init__.py", f"{stem}.py"):
+            if path in self.trees:
+                return path
+        return stem if stem in self._folders else None
+
+    def folder_of(self, module: str) -> str | None:
+        """Where the submodules of a package are."""
+        if module not in self.trees:
+            return module
+        return posixpath.dirname(module) if module.endswith("__init__.py") else None
+
+    def top_level(self, name: str, importer: str, entry: str | None = None) -> str | None:
+        """Looks beside the entry point and the importer, then upwards, then wherever `sys.path` edits may lead."""
+        if name in _ALWAYS_LIBRARIES:
+            return None
+        for folder in (*([posixpath.dirname(entry)] if entry else []), *_ancestors(importer)):
+            if (found := self.child(folder, name)) and found != importer:
+                return found
+        places = self._by_name.get(name, [])
+        if not places or not self._edits_search_path(entry or importer, importer):
+            return None
+        nearest = max(places, key=lambda folder: len(posixpath.commonprefix([folder, importer])))
+        return self.child(nearest, name)
+
+    def _edits_search_path(self, *paths: str) -> bool:
+        calls = (s.value for path in paths for s in statements_in(self.trees[path]) if isinstance(s, ast.Expr))
+        return any(isinstance(c, ast.Call) and ast.unparse(c.func).startswith("sys.path.") for c in calls)
+
+    def chain(self, dotted: str, level: int, importer: str, entry: str | None = None) -> list[str]:
+        """The project modules that importing a dotted name loads, outermost first. Empty for a library."""
+        parts = dotted.split(".") if dotted else []
+        first: str | None
+        if level:
+            folder = posixpath.dirname(importer)
+            for _ in range(level - 1):
+                folder = posixpath.dirname(folder)
+            package = posixpath.join(folder, "__init__.py")
+            first = package if package in self.trees else folder
+        else:
+            first = self.top_level(parts.pop(0), importer, entry)
+        found = [] if first is None else [first]
+        for part in parts if found else ():
+            parent = self.folder_of(found[-1])
+            if parent is None or not (module := self.child(parent, part)):
+                return []
+            found.append(module)
+        return found
+
+    @cached_property
+    def imports(self) -> dict[str, set[str]]:
+        """The project files that each file imports."""
+        return {path: set(self._imported(path)) & self.trees.keys() - {path} for path in self.trees}
+
+    def _imported(self, path: str) -> Iterator[str]:
+        for statement in self._import_statements[path]:
+            for alias in statement.names:
+                if isinstance(statement, ast.Import):
+                    yield from self.chain(alias.name, 0, path)
+                elif chain := self.chain(statement.module or "", statement.level, path):
+                    yield from chain
+                    if (folder := self.folder_of(chain[-1])) is not None:
+                        yield self.child(folder, alias.name) or path
+
+    @cached_property
+    def with_tensorflow(self) -> set[str]:
+        """Files that import TensorFlow, directly or through other files."""
+        found = {path for path in self.trees if any(map(_imports_tensorflow, self._import_statements[path]))}
+        while more := {path for path, imported in self.imports.items() if imported & found} - found:
+            found |= more
+        return found
+
+    def is_script(self, path: str) -> bool:
+        return any(map(is_main_guard, self.trees[path].body))
+
+    def closure(self, path: str) -> set[str]:
+        found, pending = {path}, [path]
+        while pending:
+            more = self.imports[pending.pop()] - found
+            found |= more
+            pending += more
+        return found
+
+
+def _imports_tensorflow(statement: ast.Import | ast.ImportFrom) -> bool:
+    names = [statement.module or ""] if isinstance(statement, ast.ImportFrom) else [a.name for a in statement.names]
+    return any(name.partition(".")[0] == "tensorflow" for name in names)
+
+
+def _ancestors(path: str) -> Iterator[str]:
+    while path:
+        path = posixpath.dirname(path)
+        yield path

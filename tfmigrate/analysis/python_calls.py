@@ -1,0 +1,313 @@
+"""Calls to builtins and to libraries other than TensorFlow."""
+
+import ast
+from collections.abc import Callable
+
+from tfmigrate.analysis.containers import concatenated, element, items_of, sequence, updated, with_entry
+from tfmigrate.analysis.machine import Arguments, Machine
+from tfmigrate.analysis.purity import PURE_METHODS, is_pure, mutates_arguments
+from tfmigrate.analysis.values import (
+    HOST,
+    NONE,
+    Bound,
+    Class,
+    Const,
+    Container,
+    Entries,
+    Function,
+    Host,
+    Instance,
+    Items,
+    Kind,
+    Library,
+    Node,
+    RecordType,
+    Super,
+    Value,
+    const,
+    flatten,
+    join,
+    known,
+    nodes_in,
+    options,
+)
+
+Model = Callable[[Machine, Arguments, ast.AST], Value | None]
+_MODELS: dict[str, Model] = {}
+_SHOWS = ("builtins.print", "builtins.str", "builtins.repr", "builtins.format", "logging.", "pprint.", "absl.logging.")
+_SHOWING_METHODS = frozenset({"format", "info", "debug", "warning", "warn", "error", "pprint"})
+_INSPECTS = ("builtins.len", "builtins.type", "builtins.callable", "builtins.dir", "builtins.id", "builtins.isinstance")
+_DECORATOR_FLAVOURS = {
+    "builtins.staticmethod": "static",
+    "builtins.classmethod": "class",
+    "builtins.property": "property",
+    "abc.abstractproperty": "property",
+    "contextlib.contextmanager": "context",
+    "abc.abstractmethod": "",
+}
+
+
+def _models(*names: str) -> Callable[[Model], Model]:
+    def register(model: Model) -> Model:
+        _MODELS.update({name if "." in name else f"builtins.{name}": model for name in names})
+        return model
+
+    return register
+
+
+def call_library(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value:
+    name = name.replace("six.moves.", "builtins.") if name.count(".") == 2 else name
+    first = args.get(0, "")
+    if name in _DECORATOR_FLAVOURS and isinstance(first, Function):
+        first.flavour = _DECORATOR_FLAVOURS[name] or first.flavour
+        return first
+    if name in _MODELS and (result := _MODELS[name](m, args, expr)):
+        return result
+    if name.startswith(_SHOWS):
+        show(m, args.all(), expr)
+    elif name not in _INSPECTS:
+        m.escape(args.all(), f"`{name.removeprefix('builtins.')}`", expr)
+        call_back(m, args, expr)
+    if mutates_arguments(name):
+        for value in args.all():
+            m.mutate(value)
+    if not is_pure(name):
+        m.impure(expr, name.removeprefix("builtins."))
+    # The result may be a view of an argument.
+    roots = (part.roots for part in args.positional[:1] if isinstance(part, Host) and name.startswith("numpy."))
+    return Host(m.host(expr).roots.union(*roots))
+
+
+def call_unknown(m: Machine, receiver: Value, name: str, args: Arguments, expr: ast.AST) -> Value:
+    """A method of a host object, or with no name the object itself."""
+    if isinstance(receiver, Const) and isinstance(receiver.value, str):
+        given = [known(value, HOST) for value in args.positional]
+        if name in PURE_METHODS and HOST not in given and not args.keywords and not args.unknown:
+            try:
+                result = getattr(receiver.value, name)(*given)
+                if isinstance(result, str | int):
+                    return const(result)
+            except (AttributeError, TypeError, ValueError, LookupError):
+                pass
+    if name in _SHOWING_METHODS:
+        show(m, args.all(), expr)
+    else:
+        m.escape(args.all(), f"`{name}`" if name else "a call", expr)
+        call_back(m, args, expr)
+    if name not in PURE_METHODS:
+        m.impure(expr, name or "a call")
+        m.mutate(receiver)
+    return Host(m.host(expr).roots | getattr(receiver, "roots", frozenset()))
+
+
+def show(m: Machine, values: list[Value], expr: ast.AST) -> None:
+    if nodes := nodes_in(*values):
+        m.event("show", expr, nodes)
+
+
+def call_back(m: Machine, args: Arguments, expr: ast.AST) -> None:
+    """Unknown code may call the functions that it is given, any number of times."""
+    for callee in (part for value in args.all() for part in flatten(value) if isinstance(part, Function | Bound)):
+        given = args.keywords.get("args")
+        passed = Arguments(list(items_of(m, given, expr).known) if given else [], unknown=[HOST])
+        m.repeat(lambda: m.call(callee, passed, expr))  # noqa: B023
+
+
+@_models("list", "tuple", "iter")
+def _list(m: Machine, args: Arguments, expr: ast.AST) -> Value | None:
+    source = args.get(0, "")
+    return None if isinstance(source, Host) else m.container(items_of(m, source, expr) if source else Items(), expr)
+
+
+@_models("sorted", "reversed", "set", "frozenset", "collections.deque", "filter")
+def _rearranged(m: Machine, args: Arguments, expr: ast.AST) -> Value | None:
+    source = args.positional[-1] if args.positional else HOST
+    if isinstance(source, Host):
+        return None
+    item = element(items_of(m, source, expr))
+    for key in filter(None, [*args.positional[:-1], args.keywords.get("key")]):
+        m.call(key, Arguments([item]), expr) if key != NONE else None
+    return sequence(m, expr, (), item)
+
+
+@_models("dict", "collections.OrderedDict")
+def _dict(m: Machine, args: Arguments, expr: ast.AST) -> Value:
+    entries = Entries()
+    for source in (*args.positional, *args.unknown):
+        entries = updated(m, entries, source, expr)
+    for name, value in args.keywords.items():
+        entries = with_entry(entries, const(name), value)
+    return m.container(entries, expr)
+
+
+@_models("zip")
+def _zip(m: Machine, args: Arguments, expr: ast.AST) -> Value:
+    if args.unknown:  # zip(*rows) turns rows into columns
+        row = items_of(m, join(args.unknown), expr)
+        transposed = [sequence(m, (expr, index), (), item) for index, item in enumerate(row.known)]
+        return sequence(m, expr, transposed, row.rest and sequence(m, (expr, None), (), row.rest))
+    columns = [items_of(m, value, expr) for value in args.positional]
+    if columns and all(column.rest is None for column in columns):
+        rows = zip(*(column.known for column in columns), strict=False)
+        return sequence(m, expr, [sequence(m, (expr, index), row) for index, row in enumerate(rows)])
+    return sequence(m, expr, (), sequence(m, (expr, None), map(element, columns)))
+
+
+@_models("enumerate")
+def _enumerate(m: Machine, args: Arguments, expr: ast.AST) -> Value:
+    items = items_of(m, args.get(0, "iterable") or HOST, expr)
+    plain = len(args.all()) == 1
+    pairs = [sequence(m, (expr, i), [const(i) if plain else HOST, item]) for i, item in enumerate(items.known)]
+    return sequence(m, expr, pairs, items.rest and sequence(m, (expr, None), [HOST, items.rest]))
+
+
+@_models("map")
+def _map(m: Machine, args: Arguments, expr: ast.AST) -> Value:
+    function, *sources = args.positional or [HOST]
+    results: list[Value] = []
+    turn = Arguments([element(items_of(m, source, expr)) for source in sources])
+    m.repeat(lambda: results.append(m.call(function, turn, expr)))
+    return sequence(m, expr, (), join(results))
+
+
+@_models("sum", "abs", "pow")
+def _arithmetic(m: Machine, args: Arguments, expr: ast.AST) -> Value | None:
+    if operands := nodes_in(*args.all()):
+        return m.node(Kind.TENSOR, "operator", expr, operands)
+    return None
+
+
+@_models("functools.reduce", "reduce")
+def _reduce(m: Machine, args: Arguments, expr: ast.AST) -> Value | None:
+    if len(args.positional) < 2:
+        return None
+    item = element(items_of(m, args.positional[1], expr))
+    results = [item, *args.positional[2:]]
+    m.repeat(lambda: results.append(m.call(args.positional[0], Arguments([join(results), item]), expr)))
+    return join(results)
+
+
+@_models("itertools.chain")
+def _chain(m: Machine, args: Arguments, expr: ast.AST) -> Value:
+    items = Items()
+    for source in (*args.positional, *args.unknown):
+        more = items_of(m, source, expr)
+        items = concatenated(items, Items((), element(more)) if source in args.unknown else more)
+    return m.container(items, expr)
+
+
+@_models("len")
+def _len(m: Machine, args: Arguments, expr: ast.AST) -> Value | None:
+    subject = args.get(0, "")
+    if isinstance(subject, Container) and isinstance(subject.content, Items) and subject.content.rest is None:
+        return const(len(subject.content.known))
+    return None
+
+
+@_models("str")
+def _str(m: Machine, args: Arguments, expr: ast.AST) -> Value | None:
+    subject = args.get(0, "")
+    return const(str(subject.value)) if isinstance(subject, Const) else None
+
+
+@_models("getattr")
+def _getattr(m: Machine, args: Arguments, expr: ast.AST) -> Value | None:
+    subject, name = args.get(0, "") or HOST, known(args.get(1, ""))
+    if isinstance(name, str):
+        found = m.attribute(subject, name, expr)
+        return join([found, args.get(2, "")]) if isinstance(found, Host) else found
+    if isinstance(subject, Host):
+        return subject
+    m.block("TFM301", "`getattr` with a computed name may reach a graph value", expr)
+    return HOST
+
+
+@_models("setattr")
+def _setattr(m: Machine, args: Arguments, expr: ast.AST) -> Value | None:
+    subject, name = args.get(0, ""), known(args.get(1, ""))
+    if isinstance(subject, Instance) and isinstance(name, str):
+        m.write(subject.cells[name], args.get(2, "") or HOST, expr)
+        return NONE
+    m.mutate(subject or HOST)
+    return None
+
+
+@_models("hasattr")
+def _hasattr(m: Machine, args: Arguments, expr: ast.AST) -> Value:
+    subject, name = args.get(0, ""), known(args.get(1, ""))
+    if isinstance(subject, Instance) and isinstance(name, str):
+        m.event("probe", expr, detail=subject.cells[name])
+    return HOST
+
+
+@_models("globals", "locals", "vars")
+def _namespace(m: Machine, args: Arguments, expr: ast.AST) -> Value:
+    m.event("reflect", expr)
+    return m.host(expr)
+
+
+@_models("super")
+def _super(m: Machine, args: Arguments, expr: ast.AST) -> Value | None:
+    method = next((frame for frame in m.frame.enclosing() if frame.function and frame.function.owner), None)
+    after = args.get(0, "") or (method and method.function and method.function.owner)
+    receiver = args.get(1, "") or (method and method.receiver)
+    return Super(after, receiver) if isinstance(after, Class) and isinstance(receiver, Value) else None
+
+
+@_models("collections.namedtuple")
+def _namedtuple(m: Machine, args: Arguments, expr: ast.AST) -> Value | None:
+    fields = args.get(1, "field_names") or HOST
+    if isinstance(text := known(fields), str):
+        return RecordType(tuple(text.replace(",", " ").split()))
+    items = items_of(m, fields, expr)
+    return None if items.rest else RecordType(tuple(str(known(item)) for item in items.known))
+
+
+@_models("types.SimpleNamespace")
+def _simple_namespace(m: Machine, args: Arguments, expr: ast.AST) -> Value:
+    made = m.once(expr, lambda: Instance(None, m.visit))
+    for name, value in args.keywords.items():
+        m.write(made.cells[name], value, expr)
+    return made
+
+
+@_models("functools.partial")
+def _partial(m: Machine, args: Arguments, expr: ast.AST) -> Value | None:
+    if not args.positional:
+        return None
+    return Bound(args.positional[0], tuple(args.positional[1:]), tuple(args.keywords.items()))
+
+
+@_models("functools.wraps", "six.wraps")
+def _wraps(m: Machine, args: Arguments, expr: ast.AST) -> Value:
+    return Library("builtins.identity")
+
+
+@_models("identity", "copy.copy")
+def _identity(m: Machine, args: Arguments, expr: ast.AST) -> Value | None:
+    subject = args.get(0, "")
+    return m.container(subject.content, expr) if isinstance(subject, Container) else subject
+
+
+@_models("asyncio.run")
+def _await(m: Machine, args: Arguments, expr: ast.AST) -> Value | None:
+    return args.get(0, "main")
+
+
+@_models("absl.app.run")
+def run_main(m: Machine, args: Arguments, expr: ast.AST) -> Value:
+    main = args.get(0, "main")
+    if (main is None or main == NONE) and (cell := m.trace.modules[m.trace.entry].cells.bound("main")):
+        main = m.read(cell, expr)
+    return m.call(main or HOST, Arguments([m.host(expr)]), expr)
+
+
+@_models("isinstance")
+def _isinstance(m: Machine, args: Arguments, expr: ast.AST) -> Value:
+    subject, types = args.get(0, "") or HOST, flatten(args.get(1, "") or HOST)
+    names = [part.name for part in types if isinstance(part, Library)]
+    if any(name.startswith("tensorflow.") for name in names):
+        m.event("type_test", expr, nodes_in(subject))
+    plain = len(names) == sum(not isinstance(part, Container) for part in types)
+    tensors = all(isinstance(option, Node) and not option.nested for option in options(subject))
+    return const(False) if plain and tensors and all(name.startswith("builtins.") for name in names) else HOST

@@ -1,0 +1,291 @@
+"""What each TensorFlow 1 function makes."""
+
+import ast
+from functools import partial
+
+from tfmigrate.analysis import python_calls, tf_contexts, tf_names, tf_state
+from tfmigrate.analysis.containers import items_of, sequence
+from tfmigrate.analysis.machine import Arguments, Machine
+from tfmigrate.analysis.values import (
+    HOST,
+    NONE,
+    Bound,
+    Container,
+    Function,
+    Instance,
+    Items,
+    Kind,
+    Library,
+    Node,
+    Value,
+    flatten,
+    join,
+    nodes_in,
+)
+
+_SUMMARIES = frozenset(f"summary.{kind}" for kind in ("scalar", "histogram", "image", "text", "audio"))
+
+
+def call(m: Machine, full_name: str, args: Arguments, expr: ast.AST) -> Value:
+    name = full_name.removeprefix("tensorflow.")
+    if name == "app.run":
+        return python_calls.run_main(m, args, expr)
+    if tf_names.UNSUPPORTED.match(name):
+        m.event("unsupported", expr, detail=name)
+        python_calls.call_back(m, args, expr)
+        return m.host(expr)
+    for group in (_running, _scoping, _state, _collections, _effects, _host):
+        if result := group(m, name, args, expr):
+            return result
+    return tensor_op(m, name, args, expr)
+
+
+def _running(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | None:
+    if name in ("Session", "InteractiveSession"):
+        session, graph = m.node(Kind.SESSION, name, expr), args.get(1, "graph")
+        session.facts["graph"] = graph if isinstance(graph, Node) else m.graph
+        if args.get(0, "target") not in (None, NONE) and tf_contexts.text(args.get(0, "target")) != "":
+            m.block("TFM308", "the Session connects to another process", expr)
+        m.event("open", expr, [session])
+        m.default_session = session if name == "InteractiveSession" else m.default_session
+        return session
+    if name == "get_default_session":
+        return default_session(m) or m.node(Kind.SESSION, name, expr)
+    if name in ("ConfigProto", "GPUOptions", "GraphOptions", "OptimizerOptions"):
+        config = m.node(Kind.CONFIG, name, expr)
+        m.event("configure", expr, [config], args)
+        return config
+    if name in ("placeholder", "sparse_placeholder", "sparse.placeholder"):
+        placeholder, shape = m.node(Kind.INPUT, name, expr), args.get(1, "shape")
+        placeholder.nested = name != "placeholder"
+        exact = isinstance(shape, Container) and isinstance(shape.content, Items) and not shape.content.rest
+        placeholder.facts.update(dtype=args.get(0, "dtype"), ranked=exact)
+        return placeholder
+    if name == "placeholder_with_default":
+        optional = m.node(Kind.TENSOR, name, expr, nodes_in(*args.all()))
+        optional.live = True
+        return optional
+    if name in tf_names.INITIALIZING_OPS:
+        listed = nodes_in(*args.all())
+        everything = [v for v in tf_contexts.state(m).variables if ("local" in name) == v.facts.get("local", False)]
+        initializer = m.node(Kind.INITIALIZER, name, expr, [] if "tables" in name else listed or everything)
+        initializer.live = False
+        return initializer
+    return None
+
+
+def default_session(m: Machine) -> Node | None:
+    return next((c for c in reversed(m.contexts) if c.kind is Kind.SESSION), m.default_session)
+
+
+def _scoping(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | None:
+    if name in ("Graph", "reset_default_graph"):
+        graph = tf_contexts.new_graph(m, expr)
+        m.event("graph", expr, [graph])
+        m.graph = m.graph if name == "Graph" else graph
+        return graph if name == "Graph" else NONE
+    if name == "get_default_graph":
+        return m.graph
+    if name == "variable_scope":
+        return tf_contexts.open_variable_scope(m, args, expr)
+    if name == "get_variable_scope":
+        return tf_contexts.current_variable_scope(m, expr)
+    if name == "name_scope":
+        return tf_contexts.open_name_scope(m, args, expr)
+    if name in ("device", "control_dependencies", "colocate_with", "init_scope") or name.endswith(".arg_scope"):
+        if name.endswith(".arg_scope"):
+            m.event("needs_store", expr)
+        return tf_contexts.open_other(m, name.rpartition(".")[2], args, expr)
+    if name == "make_template":
+        m.event("needs_store", expr)
+        m.impure(expr, name)
+        return Bound(args.get(1, "func_") or HOST, (), tuple(args.keywords.items()))
+    if name in ("custom_gradient", "contrib.framework.add_arg_scope", "contrib.slim.add_arg_scope"):
+        return args.get(0, "f")
+    return None
+
+
+def _state(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | None:
+    if name == "Variable":
+        return tf_state.new_variable(m, args, expr)
+    if name == "get_variable":
+        return tf_state.get_variable(m, args, expr)
+    if name.endswith(("create_global_step", "get_global_step")):
+        return tf_state.global_step(m, expr)
+    if name.endswith("Optimizer"):
+        optimizer = m.node(Kind.OPTIMIZER, name, expr)
+        optimizer.facts.update(arguments=args, applications={})
+        return optimizer
+    if name == "train.ExponentialMovingAverage":
+        m.event("needs_store", expr)
+        return m.node(Kind.AVERAGER, name, expr, nodes_in(*args.all()))
+    if name == "train.Saver":
+        saver, listed = m.node(Kind.SAVER, name, expr), args.get(0, "var_list") or NONE
+        everything = list(tf_contexts.state(m).variables)
+        saver.facts.update(variables=everything if listed == NONE else nodes_in(listed), listed=listed != NONE)
+        m.event("saver", expr, [saver])
+        return saver
+    if tf_names.LAYER_CLASSES.match(name):
+        layer = m.node(Kind.LAYER, name, expr, parts_in(m, args, expr))
+        layer.facts.update(reuse=tf_contexts.may_be_true(args.keywords.get("reuse")), callbacks=_callbacks(args))
+        layer.live = any(n.live and n.kind is not Kind.LAYER for n in layer.upstream() if n is not layer)
+        return layer
+    return None
+
+
+def _collections(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | None:
+    short = name.rpartition(".")[2]
+    if short in tf_names.VARIABLE_LISTS:
+        if short != name:
+            m.event("needs_store", expr)
+        return tf_state.read_collection(m, tf_names.VARIABLE_LISTS[short], args.get(0, "scope"), expr)
+    if name in ("get_collection", "get_collection_ref"):
+        return tf_state.read_collection(m, tf_state.collection_key(args.get(0, "key")), args.get(1, "scope"), expr)
+    if name in ("add_to_collection", "losses.add_loss"):
+        key = tf_state.collection_key(args.get(0, "name")) if name == "add_to_collection" else "losses"
+        tf_state.collect(m, key, nodes_in(*args.all()), expr)
+        m.event("needs_store", expr)
+        return NONE
+    if short in ("get_total_loss", "get_losses", "get_regularization_loss", "get_regularization_losses"):
+        keys = ["losses"] * ("regular" not in short) + ["regularization_losses"] * (short != "get_losses")
+        found = nodes_in(*(tf_state.read_collection(m, key, None, expr) for key in keys))
+        total = m.node(Kind.TENSOR, name, expr, found)
+        return sequence(m, (expr, "all"), (), total) if short.endswith("losses") else total
+    if name == "summary.merge_all":
+        merged = m.node(Kind.TENSOR, name, expr, nodes_in(tf_state.read_collection(m, "summaries", None, expr)))
+        merged.live = True
+        return merged
+    if name in _SUMMARIES:
+        summary = m.node(Kind.TENSOR, name, expr, nodes_in(*args.all()))
+        summary.live = True
+        summary.facts["scope"] = tf_contexts.unique_op_name(m, tf_contexts.text(args.get(0, "name")))
+        tf_state.collect(m, "summaries", [summary], expr)
+        return summary
+    return None
+
+
+def _effects(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | None:
+    if tf_names.ASSIGNING_OPS.match(name):
+        return assignment(m, name, args.get(0, "ref") or HOST, args, expr)
+    if name in ("group", "no_op") or tf_names.CHECKING_OPS.match(name):
+        members = nodes_in(*args.all())
+        initializing = members and all(node.kind is Kind.INITIALIZER for node in members)
+        group = m.node(Kind.INITIALIZER if initializing else Kind.EFFECT, name, expr, members)
+        group.facts["valueless"], group.live = True, not initializing
+        return group
+    if name.startswith("metrics."):
+        state = tf_state.layer_weights(m, name, args, expr)
+        state.facts.update(trainable=False, local=True)
+        update = m.node(Kind.EFFECT, name, expr, [state, *nodes_in(*args.all())])
+        update.facts.update(changes=[state], deferred=True)
+        m.event("needs_store", expr)
+        return sequence(m, expr, [m.node(Kind.TENSOR, name, expr, [state]), update])
+    return None
+
+
+def assignment(m: Machine, op: str, target: Value, args: Arguments, expr: ast.AST) -> Node:
+    effect = m.node(Kind.EFFECT, op, expr, nodes_in(target, *args.all()))
+    effect.facts["changes"] = nodes_in(target)
+    if not all(node.kind is Kind.VARIABLE for node in effect.facts["changes"]):
+        m.block("TFM306", "the target of this assignment is not a plain variable", expr)
+    return effect
+
+
+def _host(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | None:
+    if name == "train.global_step":
+        m.block("TFM308", "`tf.train.global_step` runs a Session", expr)
+        return HOST
+    if tf_names.DESCRIPTIONS.match(name):
+        m.escape(args.all(), f"`tf.{name}`", expr)
+        return Library(f"tensorflow.{name}.instance")
+    if tf_names.HOST_CALLS.match(name):
+        if name == "summary.FileWriter":
+            m.event("writer", expr)
+        python_calls.show(m, [value for value in args.all() if name.startswith("logging.")], expr)
+        m.impure(expr, f"tf.{name}")
+        return m.host(expr)
+    return None
+
+
+def _callbacks(args: Arguments) -> list[Value]:
+    return [part for value in args.all() for part in flatten(value) if isinstance(part, Function | Bound | Instance)]
+
+
+def parts_in(m: Machine, args: Arguments, expr: ast.AST) -> list[Node]:
+    """The graph values among the arguments, and among the defaults that open argument scopes supply."""
+    defaults = [node for context in m.contexts if context.op == "arg_scope" for node in context.inputs]
+    nodes = [*nodes_in(*args.all()), *defaults]
+    if any(node.kind in (Kind.SESSION, Kind.SAVER, Kind.OPTIMIZER, Kind.INITIALIZER) for node in nodes):
+        m.block("TFM301", "a Session, Saver, optimizer or initializer goes into an op", expr)
+    return [node for node in nodes if node.kind not in (Kind.SCOPE, Kind.GRAPH)]
+
+
+def tensor_op(m: Machine, name: str, args: Arguments, expr: ast.AST, receiver: Node | None = None) -> Value:
+    inputs = [*([receiver] if receiver else []), *parts_in(m, args, expr)]
+    full_name = f"tensorflow.{name}"
+    layers = [node for node in inputs if node.kind is Kind.LAYER]
+    callbacks = _callbacks(args)
+    for layer in layers:
+        inputs += tf_state.apply_layer_object(m, layer, expr)
+        callbacks += [c for part in layer.upstream() for c in part.facts.get("callbacks", ())]
+    indirect = any(isinstance(v, Library) and v.name in m.facts.stateful for v in args.all())
+    if (full_name in m.facts.stateful and not layers and not tf_names.RNN_DRIVERS.match(name)) or indirect:
+        inputs.append(tf_state.layer_weights(m, name, args, expr))
+    if name not in tf_names.PYTHON_CALLBACK_OPS:
+        inputs += _call_back(m, name, callbacks, inputs, expr)
+    node = m.node(Kind.TENSOR, name, expr, inputs)
+    node.live |= bool(tf_names.RANDOM_OPS.match(name)) or name in tf_names.PER_RUN_OPS
+    node.facts["flat"] = bool(tf_names.LIST_OPS.match(name))
+    node.nested = node.facts["flat"] or bool(tf_names.NESTED_OPS.match(name))
+    if name in ("gradients", "hessians"):
+        m.event("differentiate", expr, nodes_in(args.get(1, "xs") or HOST), node)
+        node.live = True
+    _collect_outputs(m, full_name, node, args, expr)
+    if tf_names.RNN_DRIVERS.match(name) or (layers and "Cell" in layers[0].op + "Cell" * ("Wrapper" in layers[0].op)):
+        node.nested = True
+        outputs = m.node(Kind.TENSOR, name, expr, [node], "outputs")
+        outputs.nested = not name.endswith((".dynamic_rnn", "__call__"))
+        return sequence(m, expr, [outputs, node, node][: 3 if "static_bi" in name or "stack_bi" in name else 2])
+    if name == "clip_by_global_norm":
+        return sequence(m, expr, [sequence(m, (expr, 0), (), node), m.node(Kind.TENSOR, name, expr, [node], "norm")])
+    return node
+
+
+def _collect_outputs(m: Machine, name: str, node: Node, args: Arguments, expr: ast.AST) -> None:
+    """Batch norm leaves updates in a collection, and losses leave themselves."""
+    scoped = [context.facts["arguments"] for context in m.contexts if context.op == "arg_scope"]
+    passed = [value.name for given in (args, *scoped) for value in given.all() if isinstance(value, Library)]
+    functions = [name, *(passed if name in m.facts.stateful or name.endswith(("repeat", "stack")) else ())]
+    for key in dict.fromkeys(key for function in functions for key in m.facts.collects.get(function, ())):
+        member = node
+        if key == "update_ops":
+            member = m.node(Kind.EFFECT, "moving_statistics", expr, [node])
+            member.facts.update(deferred=True, changes=[n for n in node.inputs if n.kind is Kind.VARIABLE])
+            if any(given.keywords.get("updates_collections") == NONE for given in (args, *scoped)) or any(
+                "normalizer_params" in given.keywords for given in (args, *scoped)
+            ):
+                node.facts["may_update"] = True
+        member.facts["scope"] = tf_contexts.name_prefix(m) + tf_contexts.UNKNOWN
+        tf_state.collect(m, key, [member], expr)
+
+
+def _call_back(m: Machine, name: str, callbacks: list[Value], inputs: list[Node], expr: ast.AST) -> list[Node]:
+    """Control flow, activations and users' cells run while the graph is built, on tensors of the op's choosing."""
+    results: list[Value] = []
+    if not callbacks:
+        return []
+    given = m.node(Kind.TENSOR, "argument", expr, inputs)
+    given.live = given.nested = True
+    given.facts["maybe_plain"] = True
+
+    def run(callback: Value) -> None:
+        passed = Arguments() if name in ("cond", "case") else Arguments(unknown=[given])
+        if isinstance(callback, Instance):
+            m.event("needs_store", expr)
+            passed = Arguments([given, given])
+        results.append(m.call(callback, passed, expr))
+        given.inputs.update(dict.fromkeys(nodes_in(results[-1]) if "loop" in name else ()))
+
+    for callback in callbacks:
+        run(callback) if name in ("cond", "case") else m.repeat(partial(run, callback))
+    return nodes_in(join(results), *(items_of(m, r, expr).rest or HOST for r in results if isinstance(r, Container)))

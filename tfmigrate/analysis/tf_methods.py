@@ -1,0 +1,311 @@
+"""Attributes and methods of graph values: above all, running them."""
+
+import ast
+
+from tfmigrate.analysis import python_calls, tf_calls, tf_contexts, tf_names, tf_state
+from tfmigrate.analysis.containers import part_of, sequence
+from tfmigrate.analysis.machine import Arguments, Machine
+from tfmigrate.analysis.trace import Feed, Run
+from tfmigrate.analysis.values import (
+    HOST,
+    NONE,
+    Const,
+    Container,
+    Either,
+    Entries,
+    Function,
+    Host,
+    Instance,
+    Items,
+    Kind,
+    Method,
+    Node,
+    Value,
+    flatten,
+    join,
+    members,
+    nodes_in,
+    options,
+)
+
+_STATIC_FACTS = frozenset({"shape", "dtype", "get_shape", "state_size", "output_size", "trainable", "device"})
+_ASSIGNING = frozenset({"assign", "assign_add", "assign_sub", "scatter_update", "scatter_add", "scatter_sub"})
+
+
+def attribute(m: Machine, node: Node, name: str, expr: ast.AST) -> Value:
+    if node.kind is Kind.CONFIG:
+        return node
+    if name == "graph":
+        graph = node.facts.get("graph") or node.graph
+        return graph if isinstance(graph, Node) else HOST
+    if name == "graph_def" or node.kind in (Kind.SCOPE, Kind.SAVER):
+        m.event("needs_store", expr) if node.kind is Kind.SCOPE else None
+        return node.facts.get("graph", HOST) if name == "graph_def" else HOST  # type: ignore[no-any-return]
+    if name in _STATIC_FACTS:
+        m.event("inspect", expr, [node], name)
+        return Host(frozenset({"shape"}))
+    if name == "name":
+        m.event("name", expr, [node])
+        return HOST
+    if name == "op" and node.kind in (Kind.VARIABLE, Kind.EFFECT, Kind.TENSOR, Kind.INPUT):
+        m.event("op", expr, [node])
+        return node
+    if name == "initializer" and node.kind is Kind.VARIABLE:
+        initializer = m.node(Kind.INITIALIZER, "variable_initializer", expr, [node])
+        initializer.live = False
+        return initializer
+    if node.kind is Kind.LAYER and name.endswith(("variables", "weights")):
+        m.event("needs_store", expr)
+        return sequence(m, expr, (), join(tf_state.apply_layer_object(m, node, expr)))
+    if name in _ASSIGNING or name in ("run", "eval", "minimize"):
+        return Method(node, name)
+    if node.kind in (Kind.TENSOR, Kind.INPUT) and (node.nested or "distributions" in node.op):
+        return part_of(m, node, expr, name)
+    m.block("TFM308", f"the attribute `{name}` of a graph value is not handled", expr)
+    return HOST
+
+
+def call(m: Machine, node: Node, name: str, args: Arguments, expr: ast.AST) -> Value:
+    handlers = {
+        Kind.SESSION: _session_method,
+        Kind.GRAPH: _graph_method,
+        Kind.SCOPE: _scope_method,
+        Kind.OPTIMIZER: _optimizer_method,
+        Kind.AVERAGER: _averager_method,
+        Kind.SAVER: _saver_method,
+        Kind.LAYER: _layer_method,
+    }
+    if result := handlers.get(node.kind, _tensor_method)(m, node, name, args, expr):
+        return result
+    m.block("TFM308", f"the method `{name}` of a graph value is not handled", expr)
+    return HOST
+
+
+def call_on_host(m: Machine, receiver: Value, name: str, args: Arguments, expr: ast.AST) -> Value:
+    """A Session may come from a caller outside the project; what it is asked to run gives it away."""
+    if name == "run" and nodes_in(args.get(0, "fetches") or HOST):
+        return _run(m, None, args.get(0, "fetches") or HOST, args.get(1, "feed_dict"), expr, on_session=True)
+    if name in ("add_graph", "add_run_metadata"):
+        m.event("graph_summary", expr)
+        return NONE
+    return python_calls.call_unknown(m, receiver, name, args, expr)
+
+
+def call_inherited(m: Machine, instance: Instance, name: str, args: Arguments, expr: ast.AST) -> Value:
+    """A method that a project class gets from a library class."""
+    bases = instance.cls.library_bases() if instance.cls else []
+    if not any(base.startswith("tensorflow.") for base in bases):
+        return NONE if name == "__init__" else python_calls.call_unknown(m, HOST, name, args, expr)
+    if any("TestCase" in base for base in bases):
+        if "session" in name:
+            m.block("TFM308", "a test case's Session is not handled", expr)
+        return python_calls.call_unknown(m, HOST, name, args, expr)
+    if name in ("add_variable", "add_weight"):
+        m.event("needs_store", expr)
+        return tf_state.layer_weights(m, name, args, expr)
+    if name in ("__call__", "apply"):
+        if not instance.cells.bound("built") and not isinstance(build := m.attribute(instance, "build", expr), Host):
+            m.event("needs_store", expr)
+            m.call(build, Arguments([Host(frozenset({"shape"}))]), expr)
+        return m.call(m.attribute(instance, "call", expr), args, expr)
+    if name == "zero_state":
+        return _zero_state(m, args, expr)
+    return NONE if name in ("__init__", "build") else python_calls.call_unknown(m, HOST, name, args, expr)
+
+
+def _zero_state(m: Machine, args: Arguments, expr: ast.AST) -> Node:
+    state = m.node(Kind.TENSOR, "zero_state", expr, nodes_in(*args.all()))
+    state.nested = True
+    return state
+
+
+def _as_default(m: Machine, node: Node, expr: ast.AST) -> Node:
+    manager = m.node(Kind.SCOPE, "as_default", expr, part=node)
+    manager.facts["makes_default"] = node
+    return manager
+
+
+def _session_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.AST) -> Value | None:
+    if name == "run":
+        return _run(m, node, args.get(0, "fetches") or HOST, args.get(1, "feed_dict"), expr, on_session=True)
+    if name == "close":
+        m.event("close", expr, [node])
+        return NONE
+    return _as_default(m, node, expr) if name == "as_default" else None
+
+
+def _graph_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.AST) -> Value | None:
+    if name == "finalize":
+        m.event("close", expr, [node])
+        return NONE
+    return _as_default(m, node, expr) if name == "as_default" else None
+
+
+def _scope_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.AST) -> Value | None:
+    if name == "reuse_variables":
+        tf_contexts.start_reusing(m, node)
+        m.event("start_reuse", expr, [node])
+        return NONE
+    m.event("needs_store", expr)
+    return NONE if name.startswith("set_") else None
+
+
+def _saver_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.AST) -> Value | None:
+    if name not in ("save", "restore"):
+        return None
+    sessions = nodes_in(args.get(0, "sess") or HOST)
+    m.event(name, expr, node.facts["variables"], sessions[0] if sessions else None)
+    m.impure(expr, name)
+    return m.host(expr)
+
+
+def _layer_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.AST) -> Value | None:
+    if name == "zero_state":
+        return _zero_state(m, args, expr)
+    return tf_calls.tensor_op(m, f"{node.op}.__call__", args, expr, node) if name in ("__call__", "apply") else None
+
+
+def _averager_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.AST) -> Value | None:
+    if name == "apply":
+        shadows = node.facts["shadows"] = tf_state.layer_weights(m, node.op, Arguments(), expr)
+        shadows.facts["trainable"] = False
+        effect = m.node(Kind.EFFECT, "moving_average", expr, [*node.inputs, shadows, *nodes_in(*args.all())])
+        effect.facts.update(valueless=True, deferred=True, changes=[shadows])
+        return effect
+    shadow = node.facts.get("shadows", HOST)
+    if name == "variables_to_restore":
+        return m.container(Entries(rest=(HOST, join([shadow, *tf_contexts.state(m).variables]))), expr)
+    return {"average": shadow, "average_name": HOST}.get(name)
+
+
+def _optimizer_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.AST) -> Value | None:
+    if name not in ("minimize", "compute_gradients", "apply_gradients"):
+        return None
+    given = nodes_in(*args.all())
+    if name == "apply_gradients":
+        variables = [n for n in nodes_in(args.get(0, "grads_and_vars") or HOST) if n.kind is Kind.VARIABLE]
+    else:
+        listed = args.get(2 if name == "minimize" else 1, "var_list") or NONE
+        trainable = [v for v in tf_contexts.state(m).variables if v.facts["trainable"] is not False]
+        variables = nodes_in(listed) + trainable * (NONE in options(listed))
+    if name == "compute_gradients":
+        gradient = m.node(Kind.TENSOR, name, expr, given)
+        gradient.live = True
+        gradient.facts.update(optimizer=node, variables=variables, loss=nodes_in(args.get(0, "loss") or HOST))
+        return sequence(m, expr, (), sequence(m, (expr, "pair"), [gradient, join(variables)]))
+    hyperparameters = nodes_in(*node.facts["arguments"].all())
+    effect = m.node(Kind.EFFECT, name, expr, [*given, *hyperparameters], node)
+    step = nodes_in(args.get(1, "global_step") or HOST)
+    effect.facts.update(optimizer=node, variables=variables, changes=variables + step, valueless=True)
+    effect.facts.update(loss=nodes_in(args.get(0, "loss") or HOST), scope=tf_contexts.variable_prefix(m))
+    effect.facts["name_scope"] = tf_contexts.name_prefix(m)
+    node.facts["applications"][effect] = None
+    m.event("optimize", expr, [effect])
+    return effect
+
+
+def _tensor_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.AST) -> Value | None:
+    if name in ("eval", "run"):
+        first = 0 if node.kind is Kind.VARIABLE else 1
+        sessions = nodes_in(args.get(first, "session") or HOST)
+        feed = None if node.kind is Kind.VARIABLE else args.get(0, "feed_dict")
+        return _run(m, sessions[0] if sessions else tf_calls.default_session(m), node, feed, expr, on_session=False)
+    if name == "get_shape":
+        return attribute(m, node, name, expr)
+    if name == "set_shape":
+        m.event("set_shape", expr, [node])
+        return NONE
+    if node.kind is Kind.VARIABLE:
+        m.event("variable_method", expr, [node], name)
+        if name in _ASSIGNING:
+            return tf_calls.assignment(m, f"method.{name}", node, args, expr)
+        if name == "load":
+            m.event("load", expr, [node])
+            m.impure(expr, name)
+            return NONE
+        return m.node(Kind.TENSOR, name, expr, [node]) if name in ("initialized_value", "read_value", "value") else None
+    if node.kind in (Kind.TENSOR, Kind.INPUT) and name not in _ASSIGNING:
+        result = tf_calls.tensor_op(m, f"{node.op}.{name}", args, expr, node)
+        if isinstance(result, Node):
+            result.live |= name.startswith("sample")
+            result.nested = bool(tf_names.NESTED_OPS.match(name)) or node.op == "TensorArray"
+        if name in ("append", "extend", "insert", "pop", "reverse"):
+            m.block("TFM308", "a list that TensorFlow returned is changed in place", expr)
+        return result
+    return None
+
+
+def _run(m: Machine, session: Node | None, fetches: Value, feed: Value | None, expr: ast.AST, on_session: bool) -> Value:
+    if not isinstance(expr, ast.Call) or not isinstance(expr.func, ast.Attribute) or _has_stars(expr):
+        m.block("TFM302", "a Session is run indirectly", expr)
+        return HOST
+    keywords = {keyword.arg: keyword.value for keyword in expr.keywords}
+    given = [*([] if on_session else [expr.func.value]), *expr.args]
+    fetch_expr = given[0] if given else keywords["fetches"]
+    feed_expr = None if feed is None else given[1] if len(given) > 1 else keywords.get("feed_dict")
+    if any(isinstance(part, Host | Instance | Function) for part in _fetched_parts(fetches)):
+        m.block("TFM302", "what this run fetches is not known", expr)
+    if any(isinstance(part, Const) and part != NONE for part in _fetched_parts(fetches)):
+        m.block("TFM302", "this run fetches a tensor by its name", expr)
+    certain = _always_in(fetches)
+    maybe = dict.fromkeys(node for node in nodes_in(fetches) if node not in certain)
+    run = Run(expr, m.visit, session, fetch_expr, feed_expr, certain, maybe, _feed(m, feed or NONE, expr))
+    earlier = m.visit.runs.setdefault((expr, m.turn), run)
+    if earlier is not run:
+        earlier.certain, earlier.maybe = _merged(earlier.certain, earlier.maybe, run.certain, run.maybe)
+        earlier.feed = Feed(*_merged(earlier.feed.certain, earlier.feed.maybe, run.feed.certain, run.feed.maybe))
+    m.event("run", expr, run.fetched, earlier)
+    m.impure(expr, "a run")
+    return m.host(expr)
+
+
+def _has_stars(call: ast.Call) -> bool:
+    return any(isinstance(arg, ast.Starred) for arg in call.args) or any(not keyword.arg for keyword in call.keywords)
+
+
+def _merged(certain: dict, maybe: dict, other_certain: dict, other_maybe: dict) -> tuple[dict, dict]:  # type: ignore[type-arg]
+    both = {key: value for key, value in certain.items() if key in other_certain}
+    everything = {**certain, **maybe, **other_certain, **other_maybe}
+    return both, {key: value for key, value in everything.items() if key not in both}
+
+
+def _fetched_parts(value: Value) -> list[Value]:
+    """The leaves of a fetch structure; the keys of a dictionary are only labels."""
+    if isinstance(value, Either):
+        return [part for option in value.options for part in _fetched_parts(option)]
+    if not isinstance(value, Container):
+        return [value]
+    content = value.content
+    inner = list(members(content))[slice(None) if isinstance(content, Items) else slice(1, None, 2)]
+    return [part for item in inner if value not in flatten(item) for part in _fetched_parts(item)]
+
+
+def _always_in(value: Value) -> dict[Node, None]:
+    if isinstance(value, Either):
+        first, *others = map(_always_in, value.options)
+        return {node: None for node in first if all(node in other for other in others)}
+    if isinstance(value, Container):
+        content = value.content
+        sure = content.known if isinstance(content, Items) else [v for k, v in content.known if k not in content.maybe]
+        return {node: None for item in sure for node in _always_in(item)}
+    return {value: None} if isinstance(value, Node) else {}
+
+
+def _feed(m: Machine, value: Value, expr: ast.AST) -> Feed:
+    feeds = []
+    for option in options(value):
+        content = option.content if isinstance(option, Container) else Entries()
+        keys = [key for key, _ in content.known] if isinstance(content, Entries) else [HOST]
+        known = isinstance(option, Container) or option == NONE
+        if not isinstance(content, Entries) or not known or content.rest or not all(isinstance(k, Node) for k in keys):
+            m.block("TFM303", "the keys of this feed are not known", expr)
+            continue
+        entries = {key: item for key, item in content.known if isinstance(key, Node)}
+        sure = {key: item for key, item in entries.items() if key not in content.maybe}
+        feeds.append(Feed(sure, {key: item for key, item in entries.items() if key not in sure}))
+    merged = feeds[0] if feeds else Feed({}, {})
+    for feed in feeds[1:]:
+        merged = Feed(*_merged(merged.certain, merged.maybe, feed.certain, feed.maybe))
+    return merged
+
+

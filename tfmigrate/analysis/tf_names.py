@@ -1,0 +1,74 @@
+"""Groups of TensorFlow 1 names that the analysis treats alike. All are without the leading "tensorflow."."""
+
+import re
+
+# They return plain Python values, whatever they are given.
+HOST_CALLS = re.compile(
+    r"(app\.)?flags\.|logging\.|gfile\.|io\.gfile\.|python_io\.|io\.TFRecord|test\.|compat\.(as_|forward)|errors\."
+    r"|train\.(latest_checkpoint|get_checkpoint_state|checkpoint_exists|list_variables|load_|NewCheckpointReader"
+    r"|summary_iterator|Example|Feature|\w+List|SequenceExample)|keras\.(datasets|utils|preprocessing)\."
+    r"|examples\.|contrib\.learn\.(datasets|preprocessing|python)|contrib\.training\.HParams|config\.|get_logger"
+    r"|(random\.)?set_(random_)?seed|disable_|enable_|executing_eagerly|Summary|summary\.(Summary|FileWriter)"
+    r"|make_ndarray|make_tensor_proto|python\.client\.device_lib|RunOptions|RunMetadata"
+)
+# They describe something and change nothing.
+DESCRIPTIONS = re.compile(
+    r".*(_initializer|_initializer_conv2d|_regularizer)$|(keras\.)?(initializers|regularizers|constraints)\."
+    r"|TensorShape|TensorSpec|Dimension|dimension_value|as_dtype|DType|(io\.)?(FixedLen|VarLen)\w*Feature|.*InputSpec$"
+)
+INITIALIZING_OPS = frozenset(
+    {
+        *("global_variables_initializer", "initialize_all_variables", "initializers.global_variables"),
+        *("local_variables_initializer", "initialize_local_variables", "initializers.local_variables"),
+        *("variables_initializer", "initialize_variables", "initializers.variables"),
+        *("tables_initializer", "initialize_all_tables"),
+    }
+)
+RANDOM_OPS = re.compile(r".*(random|dropout|truncated_normal|multinomial|sampled_softmax|nce_loss|candidate_sampler)")
+# They run Python or have an effect at every run, so they are never constant.
+PER_RUN_OPS = frozenset({"py_func", "py_function", "numpy_function", "Print", "timestamp", "read_file", "io.read_file"})
+PYTHON_CALLBACK_OPS = frozenset({"py_func", "py_function", "numpy_function"})
+ASSIGNING_OPS = re.compile(r"assign(_add|_sub)?$|scatter_(update|add|sub|mul|div|min|max|nd_update|nd_add|nd_sub)$")
+CHECKING_OPS = re.compile(r"Assert$|print$|(debugging\.)?assert_|debugging\.Assert")
+# They return a flat list or tuple of tensors.
+LIST_OPS = re.compile(
+    r"(.*\.)?(split|unstack|moments|weighted_moments|top_k|gradients|hessians|unique|unique_with_counts|meshgrid|svd"
+    r"|qr|self_adjoint_eig|eigh|dynamic_partition|tuple|shape_n|identity_n|decode_csv|fused_batch_norm"
+    r"|max_pool_with_argmax|setdiff1d|sufficient_statistics|normalize_moments|lu)$"
+)
+# They may return any structure.
+NESTED_OPS = re.compile(
+    r"(.*\.)?(cond|case|while_loop|map_fn|scan|foldl|foldr|py_func|py_function|numpy_function|SparseTensor\w*"
+    r"|IndexedSlices|LSTMStateTuple|parse_\w*example|ctc_\w+_decoder|rnn_decoder|crf_\w+|dynamic_decode)$"
+    r"|(.*\.)?nest\.|sparse[._](?!.*(dense|softmax|segment))"
+)
+RNN_DRIVERS = re.compile(r".*\.(dynamic_rnn|static_rnn|\w*bidirectional\w*rnn)$")
+LAYER_CLASSES = re.compile(r".*\.(\w+Cell|\w+Wrapper)$|(keras\.)?layers\.[A-Z]")
+SPARSE_GRADIENT_OPS = re.compile(r"(.*\.)?(gather|gather_nd|embedding_lookup\w*|nce_loss|sampled_softmax_loss)$")
+# They hold state or start work that no lowering handles yet.
+UNSUPPORTED = re.compile(
+    r"data\.|contrib\.data\.|estimator\.|.*Queue$|\w+Reader$|saved_model\.|import_graph_def|keras\.(backend|models)\."
+    r"|keras\.(Model|Sequential|Input)|lookup\.|contrib\.lookup\.|contrib\.opt\.Scipy|graph_util\.|.*\.learning\."
+    r"|train\.(\w+_producer|batch|shuffle_batch|batch_join|Coordinator|start_queue_runners|Supervisor|Monitored"
+    r"|import_meta_graph|export_meta_graph|write_graph|init_from_checkpoint|\w+Hook|Server|ClusterSpec|replica_)"
+    r"|RegisterGradient|report_uninitialized_variables|is_variable_initialized|GradientTape|function$"
+    r"|.*\.(create_train_op|optimize_loss|assign_from_checkpoint\w*|assign_moving_average)$"
+)
+COLLECTION_KEYS = {
+    "TRAINABLE_VARIABLES": "trainable_variables",
+    "GLOBAL_VARIABLES": "variables",
+    "VARIABLES": "variables",
+    "LOCAL_VARIABLES": "local_variables",
+    "MODEL_VARIABLES": "model_variables",
+}
+VARIABLE_LISTS = {
+    "trainable_variables": "trainable_variables",
+    "global_variables": "variables",
+    "all_variables": "variables",
+    "local_variables": "local_variables",
+    "model_variables": "model_variables",
+    "get_variables": "variables",
+    "get_model_variables": "model_variables",
+    "get_trainable_variables": "trainable_variables",
+    "get_variables_to_restore": "variables",
+}

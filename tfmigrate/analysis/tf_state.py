@@ -1,0 +1,126 @@
+"""Variables, layers and collections."""
+
+import ast
+import re
+
+from tfmigrate.analysis import tf_contexts, tf_names
+from tfmigrate.analysis.containers import sequence
+from tfmigrate.analysis.machine import Arguments, Machine
+from tfmigrate.analysis.tf_contexts import UNKNOWN, state, text
+from tfmigrate.analysis.values import NONE, Kind, Library, Node, Value, join, known, nodes_in
+
+
+def _create(m: Machine, op: str, name: str, args: Arguments, trainable: Value | None, expr: ast.AST) -> Node:
+    starts = [node for node in nodes_in(*args.all()) if op in ("Variable", "get_variable")]
+    variable = m.node(Kind.VARIABLE, op, expr, starts)
+    variable.facts["name"] = name if variable.facts.get("name", name) == name else UNKNOWN
+    variable.facts["trainable"] = known(trainable, None) if trainable and trainable != NONE else True
+    state(m).variables[variable] = None
+    m.event("create", expr, [variable])
+    regularized = any("regularizer" in key and value != NONE for key, value in args.keywords.items())
+    if regularized or any(context.facts.get("regularizes") for context in m.contexts):
+        m.event("needs_store", expr)
+    return variable
+
+
+def _shared(m: Machine, op: str, name: str, args: Arguments, expr: ast.AST) -> Node:
+    """The variable or layer of this name: an existing one where reuse allows it."""
+    reuse = tf_contexts.reusing(m) or tf_contexts.may_be_true(args.keywords.get("reuse"))
+    by_name = state(m).by_name
+    if reuse and name in by_name:
+        m.event("reuse", expr, [by_name[name]])
+        return by_name[name]
+    variable = by_name[name] = _create(m, op, name, args, args.keywords.get("trainable"), expr)
+    if reuse and UNKNOWN in name:
+        m.event("needs_store", expr)
+    return variable
+
+
+def new_variable(m: Machine, args: Arguments, expr: ast.AST) -> Node:
+    given = args.get(5, "name")
+    name = tf_contexts.unique_op_name(m, "Variable" if given in (None, NONE) else text(given))
+    return _create(m, "Variable", name, args, args.get(1, "trainable"), expr)
+
+
+def get_variable(m: Machine, args: Arguments, expr: ast.AST) -> Node:
+    return _shared(m, "get_variable", tf_contexts.variable_prefix(m) + text(args.get(0, "name")), args, expr)
+
+
+def global_step(m: Machine, expr: ast.AST) -> Node:
+    by_name = state(m).by_name
+    if "global_step" not in by_name:
+        by_name["global_step"] = _create(m, "global_step", "global_step", Arguments(), None, expr)
+        by_name["global_step"].facts["trainable"] = False
+    m.event("needs_store", expr)
+    return by_name["global_step"]
+
+
+def layer_weights(m: Machine, op: str, args: Arguments, expr: ast.AST) -> Node:
+    """One node for all the variables of a layer, under the name that is their prefix."""
+    given = args.keywords.get("name") or args.keywords.get("scope") or NONE
+    prefix = tf_contexts.variable_prefix(m)
+    if isinstance(given, Node):
+        name = given.facts.get("variable_prefix", UNKNOWN).rstrip("/")
+    elif given != NONE:
+        name = prefix + text(given)
+    elif tf_contexts.may_be_true(args.keywords.get("reuse")):
+        name = prefix + op.rpartition(".")[2]
+    else:
+        name = tf_contexts.numbered(m, state(m).scope_names, prefix + op.rpartition(".")[2])
+    return _shared(m, op, name, args, expr)
+
+
+def apply_layer_object(m: Machine, layer: Node, expr: ast.AST) -> list[Node]:
+    """The variables of a cell or layer object, and of those that it wraps. The first use creates them."""
+    weights = []
+    for part in (node for node in layer.upstream() if node.kind is Kind.LAYER):
+        if "weights" not in part.facts:
+            made = part.facts["weights"] = m.node(Kind.VARIABLE, part.op, expr, part=part)
+            made.facts.update(name=tf_contexts.variable_prefix(m) + UNKNOWN, trainable=True, layer=part)
+            state(m).variables[made] = None
+            m.event("create", expr, [made])
+            if tf_contexts.reusing(m) or part.facts.get("reuse"):
+                m.event("needs_store", expr)
+        weights.append(part.facts["weights"])
+    return weights
+
+
+def collection_key(value: Value | None) -> str:
+    if isinstance(value, Library):
+        constant = value.name.rpartition(".")[2]
+        return tf_names.COLLECTION_KEYS.get(constant, constant.lower())
+    return text(value)
+
+
+def collect(m: Machine, key: str, nodes: list[Node], expr: ast.AST) -> None:
+    state(m).collections.setdefault(key, {}).update(dict.fromkeys(nodes))
+    m.event("collect", expr, nodes, key)
+
+
+def _may_match(name: str, scope: str) -> bool:
+    """As `get_collection`, which matches its scope as a regular expression at the start of a name."""
+    head = name.partition(UNKNOWN)[0]
+    if UNKNOWN in scope or re.escape(scope) != scope.replace("-", r"\-"):
+        return True
+    return head.startswith(scope) or (head != name and scope.startswith(head)) or scope.startswith(name + "/")
+
+
+def read_collection(m: Machine, key: str, scope: Value | None, expr: ast.AST) -> Value:
+    graph = state(m)
+    prefix = "" if scope in (None, NONE) else text(scope)
+    if key in tf_names.COLLECTION_KEYS.values():
+        wanted = [v for v in graph.variables if key != "trainable_variables" or v.facts["trainable"] is not False]
+        found = [variable for variable in wanted if _may_match(variable.facts["name"], prefix)]
+        m.event("select", expr, found, (key, prefix, list(graph.variables)))
+        return sequence(m, expr, (), join(found) if found else None)
+    keys = list(graph.collections) if key == UNKNOWN else [key]
+    found = [node for name in keys for node in graph.collections.get(name, ())]
+    found = [node for node in found if _may_match(node.facts.get("scope", UNKNOWN), prefix)]
+    m.event("gather", expr, found, key)
+    if key == "update_ops":
+        updates = m.node(Kind.EFFECT, "update_ops", expr, found)
+        updates.facts["valueless"] = True
+        return sequence(m, expr, (), updates)
+    if key == "regularization_losses":
+        return sequence(m, expr, (), m.node(Kind.TENSOR, "regularization", expr, [*found, *graph.variables]))
+    return sequence(m, expr, (), join(found) if found else None)

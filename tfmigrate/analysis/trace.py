@@ -1,0 +1,178 @@
+"""What the interpreter saw: each statement in each calling context, with what it read, wrote, made and ran."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from tfmigrate.analysis.values import Cell, Cells, Function, Instance, Node, Value
+
+
+class Blocked(Exception):
+    """The program cannot be proved native, because of this line."""
+
+    def __init__(self, path: str, line: int, code: str, cause: str) -> None:
+        super().__init__(f"{path}:{line}: {cause}")
+        self.path, self.line, self.code, self.cause = path, line, code, cause
+
+
+class Frame:
+    """One activation of a module, class body, function or comprehension."""
+
+    def __init__(self, scope: ast.AST, path: str, outer: Frame | None, caller: Visit | None) -> None:
+        self.scope, self.path, self.outer, self.caller = scope, path, outer, caller
+        self.cells = Cells(self)
+        self.function: Function | None = None
+        self.call: ast.AST | None = None
+        # The first argument of a method.
+        self.receiver: Value | None = None
+        self.body: list[Visit] = []
+        self.shared_names: dict[str, Frame] = {}
+        self.star_imports: list[str] = []
+
+    @property
+    def module(self) -> Frame:
+        return self.outer.module if self.outer else self
+
+    def enclosing(self) -> Iterator[Frame]:
+        """The frames whose names this one sees, itself first."""
+        frame: Frame | None = self
+        while frame:
+            if frame is self or not isinstance(frame.scope, ast.ClassDef):
+                yield frame
+            frame = frame.outer
+
+
+@dataclass(eq=False, slots=True)
+class Read:
+    """A name or attribute that was looked up."""
+
+    expr: ast.AST
+    visit: Visit
+    cell: Cell
+    value: Value
+    time: int
+    # Who may have set the cell, or changed a container in it.
+    writers: frozenset[Visit]
+    # The value and all that it contained at the time.
+    parts: list[Value]
+
+    @property
+    def nodes(self) -> list[Node]:
+        return [part for part in self.parts if isinstance(part, Node)]
+
+
+@dataclass(eq=False, slots=True)
+class Write:
+    """`target` is the name or attribute that was bound, or the expression that changed a container."""
+
+    target: ast.AST | None
+    visit: Visit
+    cell: Cell
+    value: Any
+    time: int
+
+
+@dataclass(eq=False, slots=True)
+class Feed:
+    """What a feed dictionary held when it was used."""
+
+    certain: dict[Node, Value]
+    maybe: dict[Node, Value]
+
+
+@dataclass(eq=False, slots=True)
+class Run:
+    """A `run` or `eval` call in one calling context."""
+
+    call: ast.Call
+    visit: Visit
+    session: Node | None
+    fetch_expr: ast.expr
+    feed_expr: ast.expr | None
+    # Fetched whichever way the program went, and only on some paths.
+    certain: dict[Node, None]
+    maybe: dict[Node, None]
+    feed: Feed
+
+    @property
+    def fetched(self) -> list[Node]:
+        return [*self.certain, *self.maybe]
+
+
+@dataclass(eq=False, slots=True)
+class Event:
+    """Something done to a graph or its state, such as "run", "save" or "select"."""
+
+    action: str
+    expr: ast.AST
+    visit: Visit
+    time: int
+    nodes: list[Node]
+    detail: Any = None
+
+
+class Visit:
+    """One statement in one calling context. Passes over a loop's body share their visits."""
+
+    def __init__(self, statement: ast.stmt, frame: Frame, parent: Visit | None, order: int) -> None:
+        self.statement, self.frame, self.parent, self.order = statement, frame, parent, order
+        # The statements inside this one, and the frames that it called.
+        self.inner: list[Visit] = []
+        self.callees: list[Frame] = []
+        self.ends: list[int] = []
+        self.reads: list[Read] = []
+        self.writes: list[Write] = []
+        self.made: list[Node] = []
+        self.runs: dict[Any, Run] = {}
+        self.events: list[Event] = []
+        # Why running it again would not be the same.
+        self.impure: list[tuple[ast.AST, str]] = []
+        self.values: dict[ast.AST, Value] = {}
+        self.memo: dict[Any, Any] = {}
+        # For an `if`: which of its branches were followed.
+        self.taken: set[bool] = set()
+
+    @cached_property
+    def subtree(self) -> list[Visit]:
+        """This visit and all that ran within it. Only for use once interpretation has ended."""
+        nested = [*self.inner, *(visit for frame in self.callees for visit in frame.body)]
+        return [self, *(visit for child in nested for visit in child.subtree)]
+
+    def ancestors(self) -> Iterator[Visit]:
+        """Itself, then outwards through enclosing statements and callers."""
+        visit: Visit | None = self
+        while visit:
+            yield visit
+            visit = visit.parent
+
+    def blocked(self, code: str, cause: str, at: ast.AST | None = None) -> Blocked:
+        return Blocked(self.frame.path, getattr(at, "lineno", self.statement.lineno), code, cause)
+
+
+@dataclass
+class Trace:
+    """All that one entry point does."""
+
+    entry: str
+    modules: dict[str, Frame] = field(default_factory=dict)
+    import_names: dict[str, str] = field(default_factory=dict)
+    visits: list[Visit] = field(default_factory=list)
+    events: list[Event] = field(default_factory=list)
+    instances: list[Instance] = field(default_factory=list)
+    functions: list[Function] = field(default_factory=list)
+    called: set[ast.AST] = field(default_factory=set)
+    # When, and by whom, each unknown host object may have been changed in place.
+    mutations: dict[object, list[tuple[int, Visit]]] = field(default_factory=dict)
+    blockers: list[Blocked] = field(default_factory=list)
+
+    @property
+    def nodes(self) -> list[Node]:
+        return [node for visit in self.visits for node in visit.made]
+
+    @property
+    def runs(self) -> list[Run]:
+        return [run for visit in self.visits for run in visit.runs.values()]

@@ -1,0 +1,1 @@
+"""Runs an original and its migration from the same start, and says where their numbers part."""

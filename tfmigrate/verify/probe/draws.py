@@ -1,0 +1,211 @@
+"""Lets verify choose the outcome of each TensorFlow random op, each time that it runs.
+
+An op becomes its stateless twin, whose seed is asked for at run time. The question carries an identity taken from
+the op's own seeds, which repeats exactly when the real op would have repeated its values. So a fixed seed shows.
+"""
+
+from __future__ import annotations
+
+import importlib
+import itertools
+import os
+import zlib
+from typing import Any, Callable, NamedTuple
+
+import numpy as np
+import tensorflow as tf
+
+from .places import Places, frames
+
+# Random ops that are left as they are, so two runs that use them cannot be compared.
+UNPINNED = frozenset(
+    {
+        "FixedUnigramCandidateSampler",
+        "LearnedUnigramCandidateSampler",
+        "ParameterizedTruncatedNormal",
+        "RandomGamma",
+        "RandomPoissonV2",
+        "RandomShuffleQueueV2",
+        "RandomStandardNormal",
+        "SampleDistortedBoundingBoxV2",
+        "TruncatedNormal",
+    }
+)
+_PIPELINE_FILES = ("structured_function.py", "dataset_ops.py")
+_INITIALIZING_FILES = ("resource_variable_ops.py", "random_initializers.py", "init_ops_v2.py", "init_ops.py")
+
+
+class Draw(NamedTuple):
+    kind: str
+    size: int
+    # Counts the random ops in the order that the program made them.
+    op: int
+    identity: str
+    stack: list[Any]
+    # "graph", "eager", "initializer" (eager, for a variable) or "pipeline" (in tf.data, ahead of the steps).
+    context: str
+
+
+def key_for(*parts: Any) -> int:
+    return zlib.crc32(repr(parts).encode())
+
+
+def _ops(name: str) -> Any:
+    return importlib.import_module("tensorflow.python.ops." + name)
+
+
+class Draws:
+    def __init__(self, places: Places, choose: Callable[[Draw], int]) -> None:
+        self.places, self.choose = places, choose
+        self.number_of: dict[Any, int] = {}
+        self.shuffles: list[dict[str, Any]] = []
+        self._numbers = itertools.count()
+        self._stateful = _ops("gen_random_ops")
+        self._uniform = self._stateful.random_uniform
+        # A graph holds its Python callbacks weakly.
+        self._callbacks: list[Any] = []
+
+    def install(self) -> None:
+        stateless = _ops("gen_stateless_random_ops")
+        floats = {
+            "uniform": ("random_uniform", "stateless_random_uniform"),
+            "normal": ("random_standard_normal", "stateless_random_normal"),
+            "truncated normal": ("truncated_normal", "stateless_truncated_normal"),
+        }
+        for kind, (name, twin) in floats.items():
+            self._pin_floats(kind, name, twin, getattr(stateless, twin))
+        self._pin_choices(stateless)
+        self._pin_samplers()
+        self._pin_dataset_order()
+
+    def _seed(self, kind: str, shape: Any, identity: Any) -> Any:
+        number, stack, context = next(self._numbers), self.places.here(), _context()
+
+        def ask(size: Any, identity: Any, _: Any = None) -> Any:
+            draw = Draw(kind, int(size), number, np.asarray(identity).tobytes().hex(), stack, context)
+            return np.array([self.choose(draw), 7], np.int64)
+
+        size = tf.reduce_prod(tf.cast(tf.convert_to_tensor(shape), tf.int64))
+        if tf.executing_eagerly():
+            return ask(np.asarray(size), np.asarray(identity))
+        self._callbacks.append(ask)
+        # Stateless, so that it is pruned when the real op would be. The last input stops constant folding.
+        inputs = [size, identity, self._uniform([], tf.float32, seed=1, seed2=1)]
+        seed = tf.compat.v1.py_func(ask, inputs, tf.int64, stateful=False)
+        seed.set_shape([2])
+        self.number_of[seed.op] = number
+        return seed
+
+    def _stream(self, seed: int, seed2: int) -> Any:
+        return self._uniform([4], tf.float32, seed=seed, seed2=seed2)
+
+    def _pin_floats(self, kind: str, name: str, twin_name: str, twin: Any) -> None:
+        def stateful(shape: Any, dtype: Any, seed: int = 0, seed2: int = 0, name: Any = None) -> Any:
+            return twin(shape, self._seed(kind, shape, self._stream(seed, seed2)), dtype, name)
+
+        def seeded(shape: Any, seed: Any, dtype: Any = tf.float32, name: Any = None) -> Any:
+            return twin(shape, self._seed(kind, shape, tf.cast(seed, tf.int64)), dtype, name)
+
+        def keyed(shape: Any, key: Any, counter: Any, alg: Any, dtype: Any = tf.float32, name: Any = None) -> Any:
+            return twin(shape, self._seed(kind, shape, _joined(key, counter)), dtype, name)
+
+        setattr(self._stateful, name, stateful)
+        setattr(_ops("gen_stateless_random_ops"), twin_name, seeded)
+        if not tf.__version__.startswith("1."):
+            setattr(_ops("gen_stateless_random_ops_v2"), twin_name + "_v2", keyed)
+
+    def _pin_choices(self, stateless: Any) -> None:
+        integers, classes = stateless.stateless_random_uniform_int, stateless.stateless_multinomial
+
+        def uniform_int(shape: Any, minval: Any, maxval: Any, seed: int = 0, seed2: int = 0, name: Any = None) -> Any:
+            return integers(shape, self._seed("integer", shape, self._stream(seed, seed2)), minval, maxval, name)
+
+        def keyed_int(shape: Any, key: Any, counter: Any, alg: Any, minval: Any, maxval: Any, name: Any = None) -> Any:
+            return integers(shape, self._seed("integer", shape, _joined(key, counter)), minval, maxval, name)
+
+        def seeded_classes(logits: Any, num_samples: Any, seed: Any, output_dtype: Any = None, name: Any = None) -> Any:
+            pinned = self._seed("categorical", [tf.shape(logits)[0], num_samples], seed)
+            return classes(logits, num_samples, pinned, output_dtype or tf.int64, name)
+
+        def multinomial(logits: Any, num_samples: Any, seed: int = 0, seed2: int = 0, **rest: Any) -> Any:
+            return seeded_classes(logits, num_samples, self._stream(seed, seed2), **rest)
+
+        def shuffle(value: Any, seed: int = 0, seed2: int = 0, name: Any = None) -> Any:
+            value = tf.convert_to_tensor(value)
+            if value.shape.ndims == 0:
+                return value
+            rows = tf.shape(value)[:1]
+            ranks = self._stateful.random_uniform(rows, tf.float32, seed, seed2)
+            shuffled = tf.gather(value, tf.nn.top_k(ranks, rows[0]).indices, name=name)
+            shuffled.set_shape(value.shape)
+            return shuffled
+
+        self._stateful.random_uniform_int = uniform_int
+        self._stateful.multinomial = multinomial
+        self._stateful.random_shuffle = shuffle
+        stateless.stateless_multinomial = seeded_classes
+        if not tf.__version__.startswith("1."):
+            _ops("gen_stateless_random_ops_v2").stateless_random_uniform_int_v2 = keyed_int
+
+    def _pin_samplers(self) -> None:
+        """The negative samples of `nce_loss` and `sampled_softmax_loss`."""
+
+        def sampler(kind: str) -> Any:
+            def sample(true_classes: Any, num_true: int, count: int, unique: bool, top: int, **rest: Any) -> Any:
+                def choose(true: Any, seed: Any) -> Any:
+                    return _candidates(kind, true, count, unique, top, seed[0])
+
+                self._callbacks.append(choose)
+                true = tf.convert_to_tensor(true_classes, tf.int64)
+                seed = self._seed(kind, [count], self._stream(rest.get("seed", 0), rest.get("seed2", 0)))
+                results = tf.compat.v1.py_func(choose, [true, seed], [tf.int64, tf.float32, tf.float32], False)
+                for result, shape in zip(results, ([count], true.shape, [count])):
+                    result.set_shape(shape)
+                return tuple(results)
+
+            return sample
+
+        for kind in ("log_uniform", "uniform"):
+            setattr(_ops("gen_candidate_sampling_ops"), kind + "_candidate_sampler", sampler(kind + " candidate"))
+
+    def _pin_dataset_order(self) -> None:
+        """No seed gives one order on both versions. So the order is kept, and the requests are compared."""
+
+        def shuffle(dataset: Any, buffer_size: Any, seed: Any = None, *_: Any, **__: Any) -> Any:
+            self.shuffles.append({"stack": self.places.here()})
+            return dataset
+
+        importlib.import_module("tensorflow.python.data.ops.dataset_ops").DatasetV2.shuffle = shuffle  # type: ignore[attr-defined,unused-ignore]
+
+
+def _context() -> str:
+    files = {os.path.basename(frame.f_code.co_filename) for frame in frames()}
+    if tf.executing_eagerly():
+        return "initializer" if files.intersection(_INITIALIZING_FILES) else "eager"
+    return "pipeline" if files.intersection(_PIPELINE_FILES) else "graph"
+
+
+def _joined(key: Any, counter: Any) -> Any:
+    return tf.concat([tf.bitcast(key, tf.int64), tf.bitcast(counter, tf.int64)], 0)
+
+
+def _candidates(kind: str, true: Any, count: int, unique: bool, top: int, seed: int) -> list[Any]:
+    """The samples, and how often each true and each sampled class is expected among them."""
+    random, logarithmic = np.random.RandomState(seed), kind.startswith("log")
+    if unique and count > top:
+        raise ValueError(f"cannot sample {count} different classes out of {top}")
+    chosen: list[int] = []
+    tries = 0
+    while len(chosen) < count:
+        tries += 1
+        share = random.random_sample()
+        candidate = int((top + 1) ** share) - 1 if logarithmic else int(share * top)
+        if not unique or candidate not in chosen:
+            chosen.append(candidate)
+
+    def expected(classes: Any) -> Any:
+        chance = np.log1p(1 / (classes + 1)) / np.log(top + 1) if logarithmic else np.full(classes.shape, 1 / top)
+        return (chance * count if tries == count else 1 - (1 - chance) ** tries).astype(np.float32)
+
+    samples = np.array(chosen, np.int64)
+    return [samples, expected(true), expected(samples)]

@@ -1,0 +1,205 @@
+"""Watches a TensorFlow 2 program: its variables, the calls of its `tf.function`s and the values that it reads."""
+
+from __future__ import annotations
+
+import functools
+import importlib
+import itertools
+import sys
+from typing import Any, Callable, NamedTuple
+
+import tensorflow as tf
+
+from .places import Places, frames
+from .surroundings import on_main_thread
+
+_ASSIGNMENTS = ("assign", "assign_add", "assign_sub", "scatter_add", "scatter_sub", "scatter_update", "scatter_nd_update")
+_LIBRARIES = ("tensorflow.", "keras.", "numpy.", "tf_support.")
+
+
+class Call(NamedTuple):
+    function: Any
+    args: tuple[Any, ...]
+    kwargs: dict[str, Any]
+    path: str | None
+    qualname: str
+    place: str | None
+
+
+def _module(name: str) -> Any:
+    return importlib.import_module("tensorflow.python." + name)
+
+
+def _wrap(owner: Any, name: str, around: Callable[..., Any]) -> None:
+    """`around` gets the real function, then the arguments."""
+    real = getattr(owner, name)
+    setattr(owner, name, functools.wraps(real)(lambda *args, **kwargs: around(real, *args, **kwargs)))
+
+
+class Eager:
+    """Tells `follower` what happens outside any trace."""
+
+    def __init__(self, places: Places, follower: Any) -> None:
+        self.places, self.follower = places, follower
+        self._keras = importlib.import_module("keras")
+        self._order = itertools.count()
+        self._layers: dict[int, dict[str, Any]] = {}
+        self._index: dict[int, int] = {}
+        self._unlifted: dict[int, dict[str, Any]] = {}
+        # Keeps variables and layers alive, so that their ids stay theirs.
+        self._kept: list[Any] = []
+
+    def install(self) -> None:
+        functions, variables = _module("eager.polymorphic_function.polymorphic_function"), _module("ops.resource_variable_ops")
+        _wrap(variables.ResourceVariable, "__init__", self._create)
+        _wrap(functions.UnliftedInitializerVariable, "__init__", self._create_in_trace)
+        _wrap(functions.Function, "_initialize_uninitialized_variables", self._initialize_lifted)
+        _wrap(functions.Function, "__init__", self._define)
+        _wrap(functions.Function, "__call__", self._call)
+        _wrap(_module("eager.polymorphic_function.concrete_function").ConcreteFunction, "__call__", self._call)
+        _wrap(_module("framework.ops")._EagerTensorBase, "numpy", self._read)
+        _wrap(_module("eager.context"), "set_global_seed", self._reseed)
+        _wrap(tf.GradientTape, "__enter__", self._start_gradient)
+        _wrap(self._keras.layers.Layer, "__init__", self._create_layer)
+        _wrap(self._keras.optimizers.Optimizer, "apply", self._apply)
+        for name in _ASSIGNMENTS:
+            _wrap(variables.BaseResourceVariable, name, self._assign)
+
+    def _at_top(self) -> bool:
+        return bool(not self.follower.busy and tf.executing_eagerly() and on_main_thread())
+
+    def _create_layer(self, real: Any, layer: Any, *args: Any, **kwargs: Any) -> None:
+        self._kept.append(layer)
+        self._layers[id(layer)] = {**self._origin(), "order": next(self._order)}
+        real(layer, *args, **kwargs)
+
+    def _origin(self) -> dict[str, Any]:
+        stack = self.places.here()
+        owners = (frame.f_locals.get("self") for frame in frames() if self.places.path_of(frame.f_code.co_filename))
+        classes = {kind.__name__ for owner in owners if owner is not None for kind in type(owner).__mro__}
+        return {"stack": stack, "labels": self.places.labels(stack), "classes": sorted(classes)}
+
+    def _describe(self) -> dict[str, Any] | None:
+        """Who is making a variable, from the running frames. None for Keras's own counters and seeds."""
+        keras, info = self._keras, {**self._origin(), "role": "weight", "primary": None, "order": next(self._order)}
+        in_optimizer = False
+        for frame in frames():
+            owner = frame.f_locals.get("self")
+            if self.places.path_of(frame.f_code.co_filename) and not isinstance(owner, keras.optimizers.Optimizer):
+                break
+            if isinstance(owner, (keras.random.SeedGenerator, keras.metrics.Metric, tf.random.Generator, tf.train.Checkpoint)):
+                return None
+            if isinstance(owner, keras.Variable):
+                info.setdefault("name", owner.path)
+            if isinstance(owner, keras.optimizers.Optimizer):
+                in_optimizer = True
+                primary = frame.f_locals.get("reference_variable", frame.f_locals.get("owner"))
+                index = self._index.get(id(primary.value if isinstance(primary, keras.Variable) else primary))
+                if index is not None:
+                    return {**info, "role": "slot", "primary": index}
+        return None if in_optimizer else self._with_layer(info)
+
+    def _with_layer(self, info: dict[str, Any]) -> dict[str, Any]:
+        """A layer makes its weights on first use, but they belong to the line that made the layer."""
+        for frame in frames():
+            layer = self._layers.get(id(frame.f_locals.get("self")))
+            if layer is not None and frame.f_code.co_name == "build":
+                own = info["labels"][:1] if self.places.path_of(frame.f_code.co_filename) else []
+                return {**info, **layer, "labels": own + layer["labels"], "classes": info["classes"] + layer["classes"]}
+        return info
+
+    def _announce(self, variable: Any, info: dict[str, Any] | None) -> None:
+        if info is not None:
+            self._kept.append(variable)
+            info = {"name": variable.name.rpartition(":")[0], "exact": "name" not in info, **info}
+            index = self.follower.on_variable(variable, info)
+            if index is not None:
+                self._index[id(variable)] = index
+
+    def _create(self, real: Any, variable: Any, *args: Any, **kwargs: Any) -> None:
+        real(variable, *args, **kwargs)
+        if not variable._in_graph_mode and kwargs.get("handle") is None:
+            self._announce(variable, self._describe())
+
+    def _create_in_trace(self, real: Any, variable: Any, initial_value: Any = None, **kwargs: Any) -> None:
+        """Gives the variable its value now, where `tf.function` would wait for the end of the trace."""
+        if not tf.compat.v1.executing_eagerly_outside_functions():
+            real(variable, initial_value, **kwargs)
+            return
+        value = None
+        if callable(initial_value):
+            try:
+                with tf.init_scope():
+                    value = tf.convert_to_tensor(initial_value(), kwargs.get("dtype"))
+            except (TypeError, ValueError):
+                value = None
+        real(variable, initial_value if value is None else value, **kwargs)
+        info = self._describe()
+        if value is not None and not tf.is_symbolic_tensor(value):
+            with tf.init_scope():
+                tf.raw_ops.AssignVariableOp(resource=variable.handle, value=value)
+            self._announce(variable, info)
+        elif info is not None:
+            self._unlifted[id(variable)] = info
+
+    def _initialize_lifted(self, real: Any, function: Any, initializers: Any) -> None:
+        real(function, initializers)
+        for variable, _ in initializers or ():
+            self._announce(variable, self._unlifted.pop(id(variable), None))
+
+    def _define(self, real: Any, function: Any, *args: Any, **kwargs: Any) -> None:
+        # XLA cannot call back for a random draw.
+        real(function, *args, **({**kwargs, "jit_compile": None} if "jit_compile" in kwargs else kwargs))
+
+    def _call(self, *everything: Any, **kwargs: Any) -> Any:
+        real, function, *args = everything
+        if not self._at_top():
+            return real(function, *args, **kwargs)
+        source = _source_of(getattr(function, "python_function", None))
+        code = getattr(source, "__code__", None)
+        internal = source.__module__ if code else sys._getframe(2).f_globals.get("__name__", "")
+        if (internal or "").startswith("tensorflow."):
+            self.follower.dirty = True
+            return real(function, *args, **kwargs)
+        path = self.places.path_of(code.co_filename) if code else None
+        place = f"{path}:{code.co_firstlineno}" if code and path else None
+        call = Call(function, tuple(args), kwargs, path, getattr(source, "__qualname__", ""), place)
+        return self.follower.on_call(call, functools.partial(real, function))
+
+    def _read(self, real: Any, tensor: Any) -> Any:
+        value = real(tensor)
+        if self._at_top():
+            callers = (frame.f_globals.get("__name__", "") for frame in itertools.islice(frames(), 2, 10))
+            reader = next((name for name in callers if not name.startswith(_LIBRARIES)), __name__)
+            if not reader.startswith(__name__.partition(".")[0]):
+                self.follower.on_read(value)
+        return value
+
+    def _reseed(self, real: Any, seed: Any) -> None:
+        self.follower.noise.era += 1
+        real(seed)
+
+    def _start_gradient(self, real: Any, tape: Any) -> Any:
+        if self._at_top():
+            self.follower.settle_if_dirty()
+        return real(tape)
+
+    def _apply(self, real: Any, *args: Any, **kwargs: Any) -> Any:
+        result = real(*args, **kwargs)
+        if self._at_top():
+            self.follower.on_update()
+        return result
+
+    def _assign(self, real: Any, *args: Any, **kwargs: Any) -> Any:
+        if self._at_top():
+            self.follower.dirty = True
+        return real(*args, **kwargs)
+
+
+def _source_of(function: Any) -> Any:
+    """The function as it was written, under any decorators and bindings."""
+    for name in ("__original_wrapped__", "__func__", "__wrapped__", "func"):
+        inner = getattr(function, name, None)
+        if inner is not None:
+            return _source_of(inner)
+    return function

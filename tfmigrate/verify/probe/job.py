@@ -1,0 +1,75 @@
+"""Runs one side of one comparison, in a process of its own."""
+
+from __future__ import annotations
+
+import os
+import sys
+import threading
+import traceback
+from typing import Any, NoReturn
+
+import tensorflow as tf
+
+from . import emulation, loading, surroundings
+from .eager import Eager
+from .follower import Follower
+from .recorder import Recorder
+from .side import Side
+from .transcript import Transcript
+
+_FOLDER = os.path.dirname(__file__)
+
+
+def run(job: dict[str, Any]) -> NoReturn:
+    try:
+        log = os.open(os.path.join(job["out"], "log"), os.O_WRONLY | os.O_CREAT | os.O_TRUNC)
+        os.dup2(log, 1)
+        os.dup2(log, 2)
+        _watch(job)
+    except BaseException:
+        traceback.print_exc()
+    os._exit(1)
+
+
+def _watch(job: dict[str, Any]) -> None:
+    os.chdir(os.path.join(job["root"], job["cwd"]))
+    side = Recorder(job) if job["side"] == "old" else Follower(job)
+    if isinstance(side, Follower):
+        Eager(side.places, side).install()
+    elif not tf.__version__.startswith("1."):
+        emulation.install(side.places, job["mnist_loader"])
+    side.draws.install()
+    side.sessions.install(side.on_run, None)
+    side.seeded = surroundings.pin_seeds(side.old["seeded"] if isinstance(side, Follower) else ())
+    surroundings.pin_clocks(side.places)
+    surroundings.copy_on_write(job["root"])
+    loading.install(side.places, None)
+    transcript = sys.stdout = Transcript(side.places, side.on_line)
+    transcript.capture_logs()
+    sys.path[:0] = [os.path.dirname(os.path.abspath(job["script"]))]
+    sys.path.append(job["root"])
+    watchdog = threading.Timer(job["timeout"], side.finish, ["timeout"])
+    watchdog.daemon = True
+    watchdog.start()
+    process = os.getpid()
+    try:
+        loading.run_as_main(job["script"], job["arguments"])
+    except BaseException as error:
+        if os.getpid() == process and (not isinstance(error, SystemExit) or error.code):
+            _report(side, error)
+    if os.getpid() == process:
+        transcript.end_line()
+        side.finish("finished")
+
+
+def _report(side: Side, error: BaseException) -> NoReturn:
+    entries = traceback.extract_tb(error.__traceback__)
+    stack = side.places.stack((entry.filename, entry.lineno or 0) for entry in reversed(entries))
+    lines = [line.strip() for line in str(getattr(error, "message", None) or error).splitlines() if line.strip()]
+    text = f"{type(error).__name__}: {lines[-1 if 'in user code' in str(error) else 0] if lines else ''}"[:400]
+    missing = error.name if isinstance(error, ModuleNotFoundError) else None
+    traceback.print_exc()
+    # These only pass the program's own calls and errors along.
+    relays = ("loading.py", "emulation.py", "surroundings.py", "eager.py", "draws.py")
+    ours = os.path.dirname(entries[-1].filename) == _FOLDER and not entries[-1].filename.endswith(relays)
+    side.finish("fault" if ours else "crash", {"text": text, "stack": stack[:1], "missing": missing})

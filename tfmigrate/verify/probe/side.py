@@ -1,0 +1,70 @@
+"""What the old and the new side have in common: they watch a program, and end by writing down what they saw."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import sys
+import threading
+from typing import Any, NoReturn
+
+import tensorflow as tf
+
+from .draws import Draw, Draws
+from .places import Places
+from .recording import Writer
+from .sessions import Run, Sessions
+
+
+class Side:
+    def __init__(self, job: dict[str, Any]) -> None:
+        self.job = job
+        self.places = Places(job["root"])
+        self.writer = Writer(job["out"])
+        self.draws = Draws(self.places, self.choose)
+        self.sessions = Sessions(self.places, self.draws, self.repeat)
+        self.printed: list[dict[str, Any]] = []
+        self.seeded: set[str] = set()
+        # What could not be executed for want of data, with sample inputs.
+        self.skipped: list[dict[str, Any]] = []
+        self._ending = threading.Lock()
+
+    def choose(self, draw: Draw) -> int:
+        raise NotImplementedError
+
+    def repeat(self) -> None:
+        raise NotImplementedError
+
+    def on_run(self, run: Run) -> list[Any]:
+        raise NotImplementedError
+
+    def on_line(self, text: str, stack: list[Any]) -> None:
+        raise NotImplementedError
+
+    def events(self, end: str) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def activity(self) -> int:
+        """Grows whenever the program asks TensorFlow for a result."""
+        raise NotImplementedError
+
+    def finish(self, end: str, error: dict[str, Any] | None = None) -> NoReturn:
+        """`end` is "finished", "cut" (stopped on purpose), "crash", "timeout" or "fault" (of verify itself)."""
+        self._ending.acquire()
+        try:
+            common = {
+                "tensorflow": tf.__version__,
+                "end": end,
+                "error": error,
+                "printed": self.printed,
+                "seeded": sorted(self.seeded),
+                "shuffles": self.draws.shuffles,
+                "skipped": self.skipped,
+                "packages": sorted({name.partition(".")[0] for name in list(sys.modules)}),
+            }
+            self.writer.close({**self.events(end), **common})
+        except BaseException:
+            sys.excepthook(*sys.exc_info())
+        with contextlib.suppress(Exception):
+            sys.stderr.flush()
+        os._exit(0)

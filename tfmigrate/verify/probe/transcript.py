@@ -1,0 +1,49 @@
+"""Keeps the lines with digits that the program's own code prints or logs."""
+
+from __future__ import annotations
+
+import io
+import logging
+import os
+import re
+from typing import Any, Callable
+
+from .places import Places, frames
+
+_DIGIT = re.compile(r"\d|nan|inf")
+_RELAYS = ("pprint.py", "six.py", "py_builtins.py", "api.py", "transcript.py")
+
+
+class Transcript(io.TextIOWrapper):
+    def __init__(self, places: Places, keep: Callable[[str, list[Any]], None]) -> None:
+        super().__init__(io.FileIO(os.devnull, "w"), encoding="utf-8")
+        self._places, self._keep, self._line = places, keep, ""
+
+    def write(self, text: str) -> int:
+        files = (frame.f_code.co_filename for frame in frames())
+        writer = next((file for file in files if os.path.basename(file) not in _RELAYS), "")
+        if self._places.path_of(writer) or "__autograph_generated" in writer:
+            self._line += text
+            if text.endswith(("\n", "\r")):
+                self.end_line()
+        return len(text)
+
+    def end_line(self) -> None:
+        line, self._line = self._line, ""
+        if _DIGIT.search(line):
+            self._keep(line.strip(), self._places.here())
+
+    def capture_logs(self) -> None:
+        handle = logging.Logger.callHandlers
+
+        def handle_and_keep(logger: logging.Logger, record: logging.LogRecord) -> None:
+            # TensorFlow files its deprecation warnings under the caller's name.
+            ours = self._places.path_of(record.pathname) and not any(
+                os.path.basename(frame.f_code.co_filename) in ("deprecation.py", "module_wrapper.py", "lazy_loader.py")
+                for frame in frames()
+            )
+            if ours and _DIGIT.search(record.getMessage()):
+                self._keep(record.getMessage().strip(), self._places.here())
+            handle(logger, record)
+
+        logging.Logger.callHandlers = handle_and_keep  # type: ignore[assignment]

@@ -1,0 +1,112 @@
+"""The outcome of a comparison, and its text and JSON forms."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from enum import StrEnum
+from typing import Any
+
+VERSION = 1
+_LISTED = 8
+
+
+class VerifyError(Exception):
+    """Nothing can be compared. The message is one line for the user."""
+
+
+class Verdict(StrEnum):
+    EQUAL = "equal"
+    DIFFERS = "differs"
+    UNVERIFIED = "unverified"
+
+    @property
+    def exit_code(self) -> int:
+        return list(Verdict).index(self)
+
+
+@dataclass
+class Difference:
+    # Counts the old side's runs from 1, without those that only initialize. None for the start and for structure.
+    step: int | None
+    what: str
+    old: str | None = None
+    new: str | None = None
+    max_abs: float | None = None
+    max_rel: float | None = None
+    cause: str | None = None
+
+
+@dataclass
+class Coverage:
+    steps: int = 0
+    updates: int = 0
+    values: int = 0
+    variables: int = 0
+    printed: int = 0
+    never_reached: list[str] = field(default_factory=list)
+    not_compared: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Series:
+    name: str
+    steps: list[int] = field(default_factory=list)
+    old: list[float] = field(default_factory=list)
+    new: list[float] = field(default_factory=list)
+
+
+@dataclass
+class Check:
+    """One entry point, compared once."""
+
+    entry: str
+    # None for sample inputs.
+    command: str | None
+    verdict: Verdict = Verdict.UNVERIFIED
+    summary: str = ""
+    reference: dict[str, Any] | None = None
+    evidence: list[str] = field(default_factory=list)
+    difference: Difference | None = None
+    coverage: Coverage = field(default_factory=Coverage)
+    notes: list[str] = field(default_factory=list)
+    series: list[Series] = field(default_factory=list)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def overall(checks: Sequence[Check]) -> Verdict:
+    verdicts = {check.verdict for check in checks}
+    if Verdict.DIFFERS in verdicts:
+        return Verdict.DIFFERS
+    return Verdict.EQUAL if verdicts == {Verdict.EQUAL} else Verdict.UNVERIFIED
+
+
+def as_json(checks: Sequence[Check]) -> dict[str, Any]:
+    return {"version": VERSION, "verdict": overall(checks), "checks": [asdict(check) for check in checks]}
+
+
+def as_text(check: Check) -> str:
+    heading = "could not verify" if check.verdict is Verdict.UNVERIFIED else check.verdict
+    rows: list[tuple[str, str | None]] = []
+    if difference := check.difference:
+        rows += [("old", difference.old), ("new", difference.new)]
+        if difference.max_abs is not None:
+            relative = "" if difference.max_rel is None else f", {difference.max_rel:.3g} relative"
+            rows.append(("error", f"up to {difference.max_abs:.3g} absolute{relative}"))
+        rows.append(("likely cause", difference.cause))
+    if check.reference:
+        version = f"TensorFlow {check.reference['tensorflow']}"
+        rows.append(("reference", f"emulated, on {version} with compat.v1" if check.reference["emulated"] else version))
+    rows.append(("evidence", "; ".join(check.evidence)))
+    rows.append(("never reached", _some(check.coverage.never_reached)))
+    rows.append(("not compared", _some(check.coverage.not_compared)))
+    rows += [("note", note) for note in check.notes]
+    lines = [f"{heading}: {check.command or check.entry + ' on sample inputs'}", f"  {check.summary}"]
+    lines += [f"  {label + ':':<15}{text}" for label, text in rows if text]
+    # Names and messages come from the user's program, and must not drive the terminal.
+    return "\n".join("".join(letter if letter.isprintable() else " " for letter in line) for line in lines)
+
+
+def _some(items: Sequence[str]) -> str:
+    return "; ".join(items[:_LISTED]) + (f"; and {len(items) - _LISTED} more" if len(items) > _LISTED else "")

@@ -1,0 +1,60 @@
+"""Makes the throwaway copy of a tree that a side runs in."""
+
+import os
+import shutil
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+# Smaller files are copied first. What does not fit is linked.
+COPY_BYTES = 256 << 20
+_LEFT_OUT = {".git", ".hg", ".tfmigrate", ".tox", "__pycache__", "node_modules"}
+
+
+@dataclass(frozen=True)
+class Tree:
+    root: Path
+    # Files to give other contents in the copy, or to leave out (None).
+    overlay: Mapping[str, bytes | None] = field(default_factory=dict)
+
+    def has(self, path: str) -> bool:
+        return self.overlay[path] is not None if path in self.overlay else (self.root / path).is_file()
+
+    def read(self, path: str) -> bytes:
+        return (self.overlay[path] or b"") if path in self.overlay else (self.root / path).read_bytes()
+
+
+def copy(tree: Tree, destination: Path, budget: int = COPY_BYTES) -> None:
+    clear(destination)
+    files: list[tuple[int, Path, Path]] = []
+    _gather(tree.root.resolve(), destination, files, {destination.parent.resolve()})
+    for size, source, target in sorted(files):
+        budget -= size
+        if budget >= 0 or source.suffix == ".py":
+            shutil.copyfile(source, target)
+            target.chmod(source.stat().st_mode & 0o777 | 0o600)
+        else:
+            target.symlink_to(source)
+    for path, content in tree.overlay.items():
+        (destination / path).unlink(missing_ok=True)
+        if content is not None:
+            (destination / path).parent.mkdir(parents=True, exist_ok=True)
+            (destination / path).write_bytes(content)
+
+
+def clear(folder: Path) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+def _gather(source: Path, target: Path, files: list[tuple[int, Path, Path]], ancestors: set[Path]) -> None:
+    """Links are followed, so that nothing the program writes in its copy lands in a folder of the user's."""
+    target.mkdir(parents=True, exist_ok=True)
+    for entry in os.scandir(source):
+        path = Path(entry.path).resolve() if entry.is_symlink() else Path(entry.path)
+        if not os.access(path, os.R_OK):
+            continue
+        if entry.is_file():
+            files.append((entry.stat().st_size, path, target / entry.name))
+        elif entry.is_dir() and entry.name not in _LEFT_OUT and not (path / "pyvenv.cfg").exists():
+            if path not in ancestors and not source.is_relative_to(path):
+                _gather(path, target / entry.name, files, ancestors | {source})
