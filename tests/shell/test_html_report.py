@@ -18,7 +18,7 @@ HOSTILE = "</script><!--<script><img src=x onerror=alert(1)>"
 @pytest.fixture(scope="module")
 def browser():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-background-networking"])
 
 
 @pytest.fixture

@@ -115,7 +115,12 @@ def test_bad_settings(project, cli, table):
 
 def test_text_and_github_stay_text(project, cli):
     project.write({HOSTILE_NAME: HARD})
-    for arguments in (["report", "."], ["diff", ".", "--stat"], ["report", ".", "--format", "github"], ["rewrite", "."]):
+    for arguments in (
+        ["report", "."],
+        ["diff", ".", "--stat"],
+        ["report", ".", "--format", "github"],
+        ["rewrite", "."],
+    ):
         result = cli(*arguments)
         assert "\x1b" not in result.out + result.err
         assert "\n::error" not in result.out + result.err

@@ -1,4 +1,5 @@
 import errno
+import functools
 import itertools
 import json
 import os
@@ -108,7 +109,13 @@ def test_a_program_with_a_part_left_out_is_not_native(project, cli):
 
 def test_links_are_neither_followed_nor_replaced(project, cli, tmp_path):
     project.write({"../outside/x.py": OLD, "a.py": OLD + "import file\nimport folder.x\nSUPPORT(optimizers.Adam)\n"})
-    links = {"file.py": "../outside/x.py", "folder": "../outside", "tf_support": "../outside", "loop": ".", "b.py": "a.py"}
+    links = {
+        "file.py": "../outside/x.py",
+        "folder": "../outside",
+        "tf_support": "../outside",
+        "loop": ".",
+        "b.py": "a.py",
+    }
     for name, target in links.items():
         (project.root / name).symlink_to(target)
     outside = project.snapshot(tmp_path / "outside")
@@ -129,12 +136,12 @@ def test_a_linked_state_folder_is_refused(project, cli, tmp_path):
 def failing_at(monkeypatch, position, fail):
     """Calls `fail` in place of the `position`th system call that changes the disk."""
     calls = itertools.count()
+
+    def call(real, *arguments, **keywords):
+        return fail() if next(calls) == position else real(*arguments, **keywords)
+
     for name in ("replace", "fsync", "mkdir", "unlink"):
-
-        def call(*arguments, real=getattr(os, name), **keywords):
-            return fail() if next(calls) == position else real(*arguments, **keywords)
-
-        monkeypatch.setattr(os, name, call)
+        monkeypatch.setattr(os, name, functools.partial(call, getattr(os, name)))
 
 
 def killed_at(position, cli, monkeypatch, *arguments):

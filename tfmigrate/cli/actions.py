@@ -132,7 +132,8 @@ def _rendered(survey: Survey, output_format: str) -> str:
         "json": machine.as_json,
         "sarif": machine.as_sarif,
         "github": machine.as_github,
-        "html": webpage.as_html, "md": markdown.as_markdown,
+        "html": webpage.as_html,
+        "md": markdown.as_markdown,
     }
     return formats[output_format](survey)
 

@@ -90,7 +90,7 @@ def _edit_setup_py(text: str, needed: Sequence[str]) -> str:
             label = (node.arg or "") if isinstance(node, ast.keyword) else ast.unparse(node.targets[0])
             if re.search(r"(?i)req|extra|dep", label):
                 lists = [found for found in ast.walk(node.value) if isinstance(found, ast.List)]
-                for item in (item for found in lists for item in found.elts):
+                for item in (item for found in lists for item in found.elts if isinstance(item, ast.Constant)):
                     items.add((item.lineno - 1, len(lines[item.lineno - 1].encode()[: item.col_offset].decode())))
     return _edit_strings(text, needed, lambda row, column: (row, column) in items)
 

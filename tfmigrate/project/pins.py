@@ -69,7 +69,7 @@ def _line_of(pattern: str, content: str) -> int | None:
 
 
 def _notes(path: str, old: str, new: str) -> Iterator[Finding]:
-    if left := _line_of(r"(?im)^[^#\n]*tensorflow(?:[-_]gpu|[ \"']*[=<~^]=?[ \"'^]*[01]\.)", new):
+    if left := _line_of(r"(?im)^[^#\n]*tensorflow(?:[-_]gpu|-[01]\.|[ \"']*[=<~^]=?[ \"'^]*[01]\.)", new):
         cause = "This still asks for TensorFlow 1, in a form that tfmigrate does not edit."
         advice = f"Require {requirements.TENSORFLOW}. For a lock file, run the tool that made it."
         yield Finding(path, text.line_mapping(new, old)(left), "TFM121", cause, advice)

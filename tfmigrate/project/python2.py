@@ -23,6 +23,7 @@ _GONE_BUILTINS = frozenset({"xrange", "raw_input", "basestring", "execfile"})
 _GONE_METHODS = frozenset({"iteritems", "itervalues", "iterkeys"})
 _GONE_MODULES = frozenset({"cPickle", "urllib2", "cStringIO", "StringIO", "ConfigParser", "Queue", "urlparse"})
 _HINT = re.compile(rf"\b(?:{'|'.join(sorted(_GONE_BUILTINS | _GONE_METHODS | _GONE_MODULES))})\b")
+_PYTHON3_ONLY = (ast.JoinedStr, ast.AnnAssign, ast.AsyncFunctionDef, ast.Nonlocal, ast.YieldFrom, ast.MatMult)
 _RUNS_ON_BOTH = re.compile(r"version_info|\bPY[23]\b|\bNameError\b|sys\.version\b|import \*")
 
 
@@ -50,7 +51,7 @@ def uses_removed_names(text: str, tree: ast.Module) -> bool:
         return False
     if any(found.required and not found.level and found.module in _GONE_MODULES for found in syntax.imports(tree)):
         return True
-    if _RUNS_ON_BOTH.search(text):
+    if _RUNS_ON_BOTH.search(text) or any(isinstance(node, _PYTHON3_ONLY) for node in ast.walk(tree)):
         return False
     bound = _bound_names(tree)
     return any(

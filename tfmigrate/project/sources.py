@@ -70,7 +70,7 @@ def _parsed(path: str, data: bytes) -> Source:
     except SyntaxError as error:
         parsable = python2.fix_syntax(original, error)
         tree = syntax.parse(parsable)
-    syntax.check_nesting(tree)
+    syntax.check_nesting(tree, parsable)
     old_names = python2.uses_removed_names(parsable, tree)
     return Source(path, data, original, parsable, syntax.imports(tree), parsable != original, old_names)
 

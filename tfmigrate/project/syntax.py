@@ -1,6 +1,8 @@
 """Parses source text within stated limits, and lists what it imports."""
 
 import ast
+import io
+import tokenize
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -31,6 +33,10 @@ def parse(text: str) -> ast.Module:
             raise too_deep(1) from error
         except ValueError as error:
             raise SyntaxError(str(error)) from error
+        except SyntaxError as error:
+            if error.msg.startswith("too many"):  # nested brackets, or levels of indentation
+                raise too_deep(error.lineno or 1) from error
+            raise
 
 
 def too_deep(line: int) -> Unusable:
@@ -44,7 +50,14 @@ def check_size(size: int, limit: int) -> None:
         raise Unusable("TFM103", cause, "Move the data to a file of its own, or exclude the file.")
 
 
-def check_nesting(tree: ast.Module) -> None:
+def _adjacent_strings(node: ast.Constant | ast.JoinedStr, text: str) -> int:
+    if (node.end_lineno or 0) - node.lineno < MAX_NESTING and (node.end_col_offset or 0) < 3 * MAX_NESTING:
+        return 1
+    tokens = tokenize.generate_tokens(io.StringIO(f"({ast.get_source_segment(text, node)})").readline)
+    return sum(token.type == tokenize.STRING for token in tokens)
+
+
+def check_nesting(tree: ast.Module, text: str) -> None:
     pending: list[tuple[ast.AST, int]] = [(tree, 0)]
     while pending:
         node, depth = pending.pop()
@@ -54,7 +67,11 @@ def check_nesting(tree: ast.Module) -> None:
             # Each level takes at least one character, which clears most lines without a look inside.
             if node.lineno == node.end_lineno and depth + (node.end_col_offset or 0) - node.col_offset < MAX_NESTING:
                 continue
-        # libcst nests the operands of `a or b or c`, which `ast` keeps flat.
+        # libcst nests adjacent strings and the operands of `a or b or c`, which `ast` keeps flat.
+        if isinstance(node, ast.Constant | ast.JoinedStr):
+            if _adjacent_strings(node, text) > MAX_NESTING:
+                raise too_deep(node.lineno)
+            continue
         depth += len(node.values) if isinstance(node, ast.BoolOp) else 1
         pending.extend((child, depth) for child in ast.iter_child_nodes(node))
 

@@ -79,7 +79,11 @@ class _Page:
             findings[finding.path].append(finding)
         paths = sorted({*findings, *(path for path in program.files if path in self._changes)})
         steps = {
-            (step.path, step.qualname): [step.qualname, ", ".join(p.name for p in step.parameters), ", ".join(r.name for r in step.results)]
+            (step.path, step.qualname): [
+                step.qualname,
+                ", ".join(p.name for p in step.parameters),
+                ", ".join(r.name for r in step.results),
+            ]
             for run in program.runs
             for step in run.steps
         }
@@ -91,7 +95,9 @@ class _Page:
             "codes": sorted({finding.code for finding in program.findings}),
             "paths": [printable(path) for path in program.files],
             "files": [self._file(path, findings[path]) for path in paths],
-            "variables": [[v.tf1_name or "(named at run time)", v.owner, printable(v.origin.path)] for v in program.variables],
+            "variables": [
+                [v.tf1_name or "(named at run time)", v.owner, printable(v.origin.path)] for v in program.variables
+            ],
             "steps": list(steps.values()),
             "signatures": [[s.name, s.change, printable(s.place.path)] for s in program.signature_changes],
         }

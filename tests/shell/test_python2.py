@@ -1,0 +1,93 @@
+import subprocess
+import sys
+
+import pytest
+
+
+def printed(project, script):
+    return subprocess.run([sys.executable, script], cwd=project.root, capture_output=True, text=True).stdout
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("print 'a', 1  # why\n", "print('a', 1)  # why\n"),
+        ("try:\n    pass\nexcept IOError, e:\n    raise E, 'a'\n", "try:\n    pass\nexcept IOError as e:\n    raise E('a')\n"),
+        ("x = 0777 <> 1L, ur'a', `2`\n", "x = 0o777 != 1, r'a', repr(2)\n"),
+        ("import cPickle as pickle\n", "import pickle as pickle\n"),
+        ("for k, v in d.iteritems():\n    print(k, xrange(v))\n", "for k, v in d.items():\n    print(k, range(v))\n"),
+        ("if x:\n\ty = '''\n\tkept'''\n        z = 1\n", "if x:\n        y = '''\n\tkept'''\n        z = 1\n"),
+        ("print ('a', 1)\nprint 2\n", "print(('a', 1))\nprint(2)\n"),
+    ],
+)  # fmt: skip
+def test_conversion(project, cli, old, new):
+    project.write({"a.py": old})
+    assert "a.py:1: TFM110" in cli("report", ".").out
+    assert (cli("rewrite", ".").code, project.read("a.py")) == (0, new)
+    assert cli("diff", ".").bytes == b""
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "print('a', 7 / 2, map(str, d.keys()))\n",
+        "from six.moves import xrange\nxrange(3)\n",
+        "try:\n    import cPickle as pickle\nexcept ImportError:\n    import pickle\n",
+        "import sys\nif sys.version_info[0] == 2:\n    range = xrange\n",
+        "import six\nsix.iteritems(d)\n",
+        "for name, column in frame.iteritems():\n    print(f'{name}', map(str, column), 7 / 2)\n",
+    ],
+)
+def test_python_3_keeps_its_bytes(project, cli, text):
+    project.write({"a.py": text})
+    assert cli("diff", ".").bytes == b""
+
+
+def test_integer_division_is_kept_or_reported(project, cli):
+    project.write(
+        {
+            "a.py": "size = 7\nprint size / 2, len('abc') / 2, size / 2.0\n"
+            "def batches(total, each):\n    count = total / each\n    return range(count)\n"
+            "def half(x):\n    return x / 2\nprint len(batches(7, 2))\n",
+            "true.py": "from __future__ import division\nprint 7 / 2\n",
+        }
+    )
+    report = cli("report", ".", "--select", "TFM111").out
+    assert (report.count("TFM111"), "a.py:7: TFM111" in report) == (1, True)
+    cli("rewrite", ".")
+    assert (printed(project, "a.py"), printed(project, "true.py")) == ("3 1 3.5\n3\n", "3.5\n")
+
+
+def test_modules_that_a_python_2_program_imports_are_converted_with_it(project, cli):
+    project.write(
+        {
+            "main.py": "from pkg import tools\nprint tools.first({'k': 1}), tools.twice([1, 2])[1]\n",
+            "pkg/__init__.py": "",
+            "pkg/factor.py": "TWO = 2\n",
+            "pkg/tools.py": "import factor\ndef first(d):\n    return d.keys()[0]\n"
+            "def twice(xs):\n    return map(lambda x: factor.TWO * x, xs)\n",
+            "unrelated.py": "keys = {}.keys()\n",
+        }
+    )
+    cli("rewrite", ".")
+    assert (printed(project, "main.py"), project.read("unrelated.py")) == ("k 4\n", "keys = {}.keys()\n")
+
+
+def test_a_range_that_is_used_as_a_list_becomes_one(project, cli):
+    project.write(
+        {
+            "a.py": "import random\norder = range(3)\nrandom.shuffle(order)\nlazy = xrange(10**12)\n"
+            "for i in range(1):\n    print sorted(order), range(2) + [5], len(lazy)\n"
+        }
+    )
+    cli("rewrite", ".")
+    assert "for i in range(1):" in project.read("a.py")
+    assert printed(project, "a.py") == "[0, 1, 2] [0, 1, 5] 1000000000000\n"
+
+
+def test_findings_point_at_the_original_lines(project, cli):
+    project.write({"a.py": "import tensorflow as tf\nprint reduce(f, x)\ntf.hard(1)\n"})
+    assert "a.py:3: TFM111" in cli("report", ".").out
+    cli("rewrite", ".")
+    assert project.read("a.py").split("\n")[3] == "tf.hard(1)"
+    assert "a.py:4: TFM111" in cli("report", ".").out

@@ -1,0 +1,92 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+# Only imports are tested, so these programs run beside a stand-in for TensorFlow.
+USER = "import tensorflow as tf\nprint(SUPPORT(mnist.read_data_sets).__module__)\n"
+LIBRARY = "# library\n# joins {}\n" + USER
+ENTRY = "import tensorflow as tf\n"
+
+
+@pytest.fixture
+def run(project, tmp_path):
+    project.write({"../stand_ins/tensorflow.py": "def __getattr__(name):\n    return name\n"})
+    environment = os.environ | {"PYTHONPATH": str(tmp_path / "stand_ins"), "PYTHONDONTWRITEBYTECODE": "1"}
+
+    def printed(*arguments):
+        done = subprocess.run([sys.executable, *arguments], env=environment, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+        return done.stdout.split()
+
+    return printed
+
+
+def copies(project):
+    return sorted(path.rpartition("/")[0] for path in project.snapshot() if path.endswith("/mnist.py"))
+
+
+def test_each_folder_of_scripts_gets_a_copy(project, cli, run):
+    project.write({"one/a.py": USER, "one/b.py": USER, "two/c.py": USER})
+    cli("rewrite", ".")
+    assert copies(project) == ["one/tf_support", "two/tf_support"]
+    assert run("two/c.py") == ["tf_support.mnist"]
+
+
+def test_a_script_shares_its_copy_with_the_package_beside_it(project, cli, run):
+    project.write({"a.py": USER + "import pkg.m\n", "pkg/__init__.py": "", "pkg/m.py": LIBRARY.format("a.py")})
+    cli("rewrite", ".")
+    assert (copies(project), run("a.py")) == (["tf_support"], ["tf_support.mnist"] * 2)
+
+
+def test_a_package_that_is_installed_carries_its_copy(project, cli, run):
+    project.write(
+        {"pkg/__init__.py": "", "pkg/m.py": LIBRARY.format("pkg/m.py"), "setup.py": "setup(packages=['pkg'])\n"}
+    )
+    cli("rewrite", ".")
+    assert run("-c", "import pkg.m") == ["pkg.tf_support.mnist"]
+    assert project.read("setup.py") == "setup(packages=['pkg', 'pkg.tf_support'])\n"
+
+
+def test_an_entry_point_inside_a_package_runs_as_a_module(project, cli, run):
+    entry = ENTRY + "from pkg import m\n"
+    project.write({"pkg/__init__.py": "", "pkg/main.py": entry, "pkg/m.py": LIBRARY.format("pkg/main.py")})
+    cli("rewrite", ".")
+    assert run("-m", "pkg.main") == ["pkg.tf_support.mnist"]
+
+
+def test_a_script_that_extends_the_path_imports_the_copy_afterwards(project, cli, run):
+    entry = USER.replace("print", "import sys\nsys.path.append('.')\nfrom pkg import m\nprint")
+    project.write({"pkg/__init__.py": "", "pkg/m.py": LIBRARY.format("bin/a.py"), "bin/a.py": entry, "setup.py": ""})
+    cli("rewrite", ".")
+    assert run("bin/a.py") == ["pkg.tf_support.mnist"] * 2
+
+
+@pytest.mark.parametrize("theirs", ["tf_support.py", "tf_support/mnist.py"])
+def test_the_users_own_name_is_never_taken(project, cli, run, theirs):
+    project.write({"a.py": USER, theirs: "mine = 1\n"})
+    cli("rewrite", ".")
+    assert (run("a.py"), project.read(theirs)) == (["tf_support2.mnist"], "mine = 1\n")
+    assert cli("diff", ".").bytes == b""
+
+
+def test_a_later_rewrite_extends_the_copy_and_keeps_what_it_had(project, cli):
+    project.write({"a.py": ENTRY + "SUPPORT(optimizers.Adam)\n"})
+    cli("rewrite", ".")
+    assert "class RMSProp" not in project.read("tf_support/optimizers.py")
+    project.write({"b.py": ENTRY + "SUPPORT(optimizers.RMSProp)\n"})
+    cli("rewrite", ".")
+    assert all(f"class {name}(" in project.read("tf_support/optimizers.py") for name in ("Adam", "RMSProp"))
+
+
+def test_an_edited_copy_is_never_overwritten(project, cli):
+    project.write({"a.py": ENTRY + "SUPPORT(optimizers.Adam)\n"})
+    cli("rewrite", ".")
+    edited = project.read("tf_support/optimizers.py") + "# mine\n"
+    more = "SUPPORT(optimizers.RMSProp)\n"
+    project.write({"tf_support/optimizers.py": edited, "a.py": project.read("a.py") + more, "b.py": ENTRY + more})
+    result = cli("rewrite", ".")
+    assert (result.code, project.read("tf_support/optimizers.py")) == (1, edited)
+    assert "a.py:1: TFM105" in result.out
+    assert "from tf_support2 import optimizers" in project.read("b.py")
