@@ -4,9 +4,13 @@ import json
 import os
 import shutil
 import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from tfmigrate.verify.launch import Launch
 from tfmigrate.verify.probe.recording import ARRAYS, EVENTS, FORMAT, VERSION, Recording
 from tfmigrate.verify.result import VerifyError
 
@@ -14,37 +18,38 @@ _INDEX = "index.json"
 
 
 class Archive:
-    """Collects recordings. The file appears, or is replaced, only once it is whole."""
-
-    def __init__(self, path: Path) -> None:
-        self._path, self._partial = path, path.with_name(f".{path.name}.{os.getpid()}")
-        self._entries: list[dict[str, Any]] = []
-        try:
-            self._zip = zipfile.ZipFile(self._partial, "x", zipfile.ZIP_DEFLATED, compresslevel=1)
-        except OSError as error:
-            raise VerifyError(f"cannot write {path}: {error.strerror}") from error
+    def __init__(self, file: zipfile.ZipFile) -> None:
+        self._file = file
+        self.launches: list[dict[str, Any]] = []
 
     def add(self, launch: dict[str, Any], recording: Recording) -> None:
         for name in (EVENTS, ARRAYS):
-            self._zip.write(Path(recording.folder, name), f"{len(self._entries)}/{name}")
-        self._entries.append(launch)
-
-    def close(self, keep: bool) -> None:
-        self._zip.writestr(_INDEX, json.dumps({"format": FORMAT, "version": VERSION, "launches": self._entries}))
-        self._zip.close()
-        if keep and self._entries:
-            self._partial.replace(self._path)
-        else:
-            self._partial.unlink()
+            self._file.write(Path(recording.folder, name), f"{len(self.launches)}/{name}")
+        self.launches.append(launch)
 
 
-def launches(path: Path) -> list[dict[str, Any]]:
+@contextmanager
+def writing(path: Path) -> Iterator[Archive]:
+    """The file appears, or is replaced, only once it is whole."""
+    partial = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        with zipfile.ZipFile(partial, "x", zipfile.ZIP_DEFLATED, compresslevel=1) as file:
+            archive = Archive(file)
+            yield archive
+            file.writestr(_INDEX, json.dumps({"format": FORMAT, "version": VERSION, "launches": archive.launches}))
+        if archive.launches:
+            partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def launches(path: Path) -> list[Launch]:
     try:
         with zipfile.ZipFile(path) as archive:
             index = json.loads(archive.read(_INDEX))
         if index["format"] == FORMAT and index["version"] != VERSION:
             raise VerifyError(f"{path} is a recording of version {index['version']}; this tfmigrate reads {VERSION}")
-        return list(index["launches"])
+        return [Launch(**fields) for fields in index["launches"]]
     except OSError as error:
         raise VerifyError(f"cannot read {path}: {error.strerror}") from error
     except (zipfile.BadZipFile, KeyError, TypeError, ValueError) as error:
@@ -59,5 +64,5 @@ def extract(path: Path, number: int, folder: Path) -> Recording:
                 with archive.open(f"{number}/{name}") as source, (folder / name).open("wb") as out:
                     shutil.copyfileobj(source, out)
         return Recording(str(folder))
-    except (zipfile.BadZipFile, zipfile.zlib.error, KeyError, ValueError) as error:  # type: ignore[attr-defined]
+    except (zipfile.BadZipFile, zlib.error, KeyError, ValueError) as error:
         raise VerifyError(f"{path} is damaged: {error}") from error

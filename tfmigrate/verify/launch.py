@@ -1,10 +1,11 @@
 """What to run on both sides."""
 
+import ast
 import posixpath
 import re
 import shlex
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from tfmigrate.outcome import Program
@@ -18,8 +19,13 @@ class Launch:
     arguments: list[str] = field(default_factory=list)
     cwd: str = "."
     samples: bool = False
-    # With sample inputs: calls that build a model, to make in place of running the script as a program.
-    builds: list[str] | None = None
+    # With sample inputs: a call that builds a model, to make in place of running the script as a program.
+    build: str | None = None
+
+    def __post_init__(self) -> None:
+        for path in (self.entry, posixpath.normpath(self.cwd)):
+            if path.startswith("/") or path.split("/")[0] == "..":
+                raise VerifyError(f"{path} must be a relative path inside both trees")
 
     @property
     def entry(self) -> str:
@@ -28,6 +34,26 @@ class Launch:
     @property
     def command(self) -> str | None:
         return None if self.samples else shlex.join([self.entry, *self.arguments])
+
+    @property
+    def title(self) -> str:
+        return self.command or f"{self.entry}{':' + self.build if self.build else ''} on sample inputs"
+
+
+def on_samples(entry: str) -> Launch:
+    """A script starts in its own folder, where it is most likely to find its files."""
+    return Launch(posixpath.basename(entry), cwd=posixpath.dirname(entry) or ".", samples=True)
+
+
+def from_build(text: str) -> Launch:
+    path, _, call = text.partition(":")
+    try:
+        is_call = isinstance(ast.parse(call, mode="eval").body, ast.Call)
+    except (SyntaxError, ValueError):
+        is_call = False
+    if not is_call:
+        raise VerifyError(f"{text} is not a file and a call, such as net.py:Net(8)")
+    return replace(on_samples(path), build=call)
 
 
 def from_command(command: str, cwd: str = ".") -> Launch:
@@ -39,11 +65,7 @@ def from_command(command: str, cwd: str = ".") -> Launch:
         words.pop(0)
     if not words or words[0].startswith("-"):
         raise VerifyError('--run needs a script and its arguments, such as "train.py --epochs 1"')
-    launch = Launch(words[0], words[1:], cwd)
-    for path in (launch.entry, posixpath.normpath(cwd)):
-        if path.startswith("/") or path.split("/")[0] == "..":
-            raise VerifyError(f"{path} must be a relative path inside both trees")
-    return launch
+    return Launch(words[0], words[1:], cwd)
 
 
 def record_for(launch: Launch, programs: Sequence[Program]) -> dict[str, Any]:

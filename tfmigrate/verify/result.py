@@ -5,11 +5,13 @@ from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 from typing import Any
 
+from tfmigrate.project.errors import ProjectError
+
 VERSION = 1
 _LISTED = 8
 
 
-class VerifyError(Exception):
+class VerifyError(ProjectError):
     """Nothing can be compared. The message is one line for the user."""
 
 
@@ -61,6 +63,7 @@ class Check:
     entry: str
     # None for sample inputs.
     command: str | None
+    title: str
     verdict: Verdict = Verdict.UNVERIFIED
     summary: str = ""
     reference: dict[str, Any] | None = None
@@ -75,18 +78,36 @@ def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
-def overall(checks: Sequence[Check]) -> Verdict:
-    verdicts = {check.verdict for check in checks}
-    if Verdict.DIFFERS in verdicts:
-        return Verdict.DIFFERS
-    return Verdict.EQUAL if verdicts == {Verdict.EQUAL} else Verdict.UNVERIFIED
+@dataclass
+class Results:
+    checks: list[Check] = field(default_factory=list)
+    # Models that no entry point builds and that verify could not build either, with the reason.
+    not_built: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def verdict(self) -> Verdict:
+        verdicts = {check.verdict for check in self.checks}
+        if Verdict.DIFFERS in verdicts:
+            return Verdict.DIFFERS
+        return Verdict.EQUAL if verdicts == {Verdict.EQUAL} else Verdict.UNVERIFIED
+
+    def as_json(self) -> dict[str, Any]:
+        return {"version": VERSION, "verdict": self.verdict, **asdict(self)}
+
+    def not_built_lines(self) -> list[str]:
+        return [_harmless(f"could not build {model}: {reason}") for model, reason in self.not_built.items()]
+
+    def closing_lines(self) -> list[str]:
+        lines = self.not_built_lines()
+        if not self.checks:
+            lines.append("could not verify: found no entry point that uses TensorFlow; name one with --run")
+        elif len(self.checks) > 1:
+            equal, differing, rest = (sum(check.verdict is kind for check in self.checks) for kind in Verdict)
+            lines.append(f"{equal} equal, {differing} different, {rest} not verified.")
+        return lines
 
 
-def as_json(checks: Sequence[Check]) -> dict[str, Any]:
-    return {"version": VERSION, "verdict": overall(checks), "checks": [asdict(check) for check in checks]}
-
-
-def as_text(check: Check) -> str:
+def as_text(check: Check) -> list[str]:
     heading = "could not verify" if check.verdict is Verdict.UNVERIFIED else check.verdict
     rows: list[tuple[str, str | None]] = []
     if difference := check.difference:
@@ -102,10 +123,14 @@ def as_text(check: Check) -> str:
     rows.append(("never reached", _some(check.coverage.never_reached)))
     rows.append(("not compared", _some(check.coverage.not_compared)))
     rows += [("note", note) for note in check.notes]
-    lines = [f"{heading}: {check.command or check.entry + ' on sample inputs'}", f"  {check.summary}"]
+    lines = [f"{heading}: {check.title}", f"  {check.summary}"]
     lines += [f"  {label + ':':<15}{text}" for label, text in rows if text]
-    # Names and messages come from the user's program, and must not drive the terminal.
-    return "\n".join("".join(letter if letter.isprintable() else " " for letter in line) for line in lines)
+    return [_harmless(line) for line in lines]
+
+
+def _harmless(line: str) -> str:
+    """Names and messages come from the user's program, and must not drive the terminal."""
+    return "".join(letter if letter.isprintable() else " " for letter in line)
 
 
 def _some(items: Sequence[str]) -> str:

@@ -63,6 +63,7 @@ class Verifier:
         root = self.folder / "copy" / "tree"
         workspace.clear(root.parent)
         workspace.copy(tree, root)
+        workspace.make_runnable(root, launch.entry, python2=side == "old")
         job = {
             **vars(launch),
             "side": side,
@@ -74,7 +75,7 @@ class Verifier:
         }
         return self.interpreter(side).run({**job, **more})
 
-    def record(self, tree: Tree, launch: Launch, options: Options, programs: Sequence[Program] = ()) -> Recording | str:
+    def record(self, tree: Tree, launch: Launch, options: Options) -> Recording | str:
         """The old side's recording, which lasts until the next, or why there is none."""
         if not tree.has(launch.entry):
             return f"the old tree has no {launch.entry}"
@@ -88,7 +89,6 @@ class Verifier:
             bytes=_RECORDING_BYTES,
             mnist_loader=str(_MNIST_LOADER.resolve()),
             inputs=options.inputs and str(options.inputs.resolve()),
-            record=record_for(launch, programs),
         )
         if isinstance(old, str):
             return "the old side ran out of time" if old == "timeout" else f"the old side crashed: {old}"
@@ -97,7 +97,7 @@ class Verifier:
     def compare(
         self, old: Recording | str, tree: Tree, launch: Launch, options: Options, programs: Sequence[Program] = ()
     ) -> Check:
-        blank = Check(launch.entry, launch.command)
+        blank = Check(launch.entry, launch.command, launch.title)
         if isinstance(old, str) or not tree.has(launch.entry):
             blank.summary = old if isinstance(old, str) else f"the new tree has no {launch.entry}"
             return blank

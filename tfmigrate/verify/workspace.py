@@ -6,6 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from tfmigrate.project import text
+from tfmigrate.project.sources import SUFFIXES, python3_texts
+
 # Smaller files are copied first. What does not fit is linked.
 COPY_BYTES = 256 << 20
 _LEFT_OUT = {".git", ".hg", ".tfmigrate", ".tox", "__pycache__", "node_modules"}
@@ -20,9 +23,6 @@ class Tree:
     def has(self, path: str) -> bool:
         return self.overlay[path] is not None if path in self.overlay else (self.root / path).is_file()
 
-    def read(self, path: str) -> bytes:
-        return (self.overlay[path] or b"") if path in self.overlay else (self.root / path).read_bytes()
-
 
 def copy(tree: Tree, destination: Path, budget: int = COPY_BYTES) -> None:
     clear(destination)
@@ -30,7 +30,7 @@ def copy(tree: Tree, destination: Path, budget: int = COPY_BYTES) -> None:
     _gather(tree.root.resolve(), destination, files, {destination.parent.resolve()})
     for size, source, target in sorted(files):
         budget -= size
-        if budget >= 0 or source.suffix == ".py":
+        if budget >= 0 or source.suffix in SUFFIXES:
             shutil.copyfile(source, target)
             target.chmod(source.stat().st_mode & 0o777 | 0o600)
         else:
@@ -40,6 +40,15 @@ def copy(tree: Tree, destination: Path, budget: int = COPY_BYTES) -> None:
         if content is not None:
             (destination / path).parent.mkdir(parents=True, exist_ok=True)
             (destination / path).write_bytes(content)
+
+
+def make_runnable(copy: Path, entry: str, python2: bool) -> None:
+    """Turns the copy's notebook, and with `python2` its Python 2 files, into Python 3 text."""
+    for path, source in python3_texts(copy, entry).items():
+        if path.endswith(".ipynb"):
+            (copy / path).write_bytes(source.encode())
+        elif python2:
+            (copy / path).write_bytes(text.encode(source, (copy / path).read_bytes()))
 
 
 def clear(folder: Path) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 
 import tensorflow as tf
 
+from .layer_ops import choose
 from .updates import Update
 from .variables import name_of, reject, unwrap
 from .weight_store import store
@@ -34,6 +35,28 @@ def assign_moving_average(
         return target.assign(move_towards(biased, value, decay) / (1 - kept ** count.assign_add(1)))
 
     return Update(debias, value, decay)
+
+
+def moving_statistics(
+    weights: dict[str, Any], mean: Any, variance: Any, decay: Any, training: Any, zero_debias: bool = False
+) -> list[Update]:
+    """The updates of a batch normalization. They change nothing unless `training` is true."""
+
+    def when_training(average: Any, value: Any, zero_debias: bool) -> Update:
+        update = assign_moving_average(average, value, decay, zero_debias)
+        action = update.action
+
+        def move(training: Any, *values: Any) -> Any:
+            return choose(training, lambda: tf.identity(action(*values)), average.read_value)
+
+        return Update(move, training, *update.values)
+
+    if not tf.is_tensor(training) and not training:
+        return []
+    return [
+        when_training(weights["moving_mean"], mean, zero_debias),
+        when_training(weights["moving_variance"], variance, False),
+    ]
 
 
 class ExponentialMovingAverage:

@@ -78,6 +78,10 @@ class Collections:
             if run.repeats[key, id(value)] > sum(item is value for item in self.lasting[key]):
                 self.lasting[key].append(value)
 
+    def clear(self, key: str) -> None:
+        for items in [self.lasting, *(run.items for run in self.runs.stack[-1:])]:
+            items.pop(key, None)
+
     def read(self, key: str, scope: str | None) -> list[Any]:
         def in_scope(name: Any) -> bool:
             return scope is None or (isinstance(name, str) and re.match(scope, name) is not None)

@@ -78,5 +78,12 @@ class Weight(keras.Variable):
             name=name_of(variable).replace("/", "."),
         )
 
+    @classmethod
+    def of(cls, variable: Any) -> Any:
+        """One view for each variable, so that Keras counts it once however many layers hold it."""
+        if not hasattr(variable, "keras_view"):
+            variable.keras_view = cls(variable)
+        return variable.keras_view
+
     def _initialize_with_initializer(self, initializer: Any) -> None:
         self._initialize(initializer())

@@ -145,7 +145,7 @@ class WeightStore(keras.layers.Layer):
             variable = create_variable(draw(), name, GraphKeys.TRAINABLE_VARIABLES in keys, **options)
         variable.draw_initial_value = draw
         self.space.by_name[name] = variable
-        self.space.weights.append(weight := Weight(variable))
+        self.space.weights.append(weight := Weight.of(variable))
         self.owned[id(weight)] = weight
         for key in dict.fromkeys(keys):
             self.space.collections.lasting[key].append(variable)

@@ -1,0 +1,131 @@
+"""One use of the verify command: which trees, which launches, and where the results go."""
+
+import zipfile
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+
+from tfmigrate.findings import Status
+from tfmigrate.outcome import Program
+from tfmigrate.project import originals
+from tfmigrate.project import record as rewrites
+from tfmigrate.project.plan import root_of
+from tfmigrate.verify import archive, entries, launch, workspace
+from tfmigrate.verify.launch import Launch
+from tfmigrate.verify.probe.recording import Recording
+from tfmigrate.verify.result import Check, Results, VerifyError, counted
+from tfmigrate.verify.verifier import Options, Verifier
+from tfmigrate.verify.workspace import Tree
+
+
+@dataclass(frozen=True)
+class Request:
+    path: Path
+    new: Path | None = None
+    commands: Sequence[str] = ()
+    cwd: str = "."
+    builds: Sequence[str] = ()
+    options: Options = field(default_factory=Options)
+    tf1_python: str | None = None
+    tf2_python: str | None = None
+    against: Path | None = None
+
+
+def compare(request: Request, show: Callable[[Check], None]) -> Results:
+    """`show` gets each check as soon as it is done."""
+    root = root_of(request.new or request.path)
+    originals.require_complete(root)
+    programs, results = rewrites.load(root), Results()
+    if request.against and (request.new or request.commands or request.builds or request.options.inputs):
+        raise VerifyError("--against takes only the migrated tree: the recording holds the commands and inputs")
+    old = None if request.against else _old_tree(request)
+    if old and old.root == root and not old.overlay and request.path.resolve() == (request.new or request.path).resolve():
+        raise VerifyError(f"{request.path} has no saved originals to compare with: give both OLD and NEW")
+    with Verifier(request.tf1_python, request.tf2_python) as verifier:
+        verifier.interpreter("new")
+        olds = _recordings(verifier, request, old, programs, results) if old else _saved(verifier, request)
+        for started, recording in olds:
+            tree = _renamed(Tree(root), request)
+            results.checks.append(verifier.compare(recording, tree, started, request.options, programs or ()))
+            show(results.checks[-1])
+    if programs is not None:
+        rewrites.save_verdicts(root, results.as_json())
+    return results
+
+
+def record(request: Request, file: Path) -> tuple[list[str], bool]:
+    """Saves the old side. Returns lines for the user, and whether every launch could be saved."""
+    if request.new or request.against:
+        raise VerifyError("--record takes only the original tree; compare later with `verify NEW --against FILE`")
+    if file.exists() and not zipfile.is_zipfile(file):
+        raise VerifyError(f"{file} exists and is not a recording, so it is not written over")
+    old, results, lines, whole = _old_tree(request), Results(), [], True
+    with Verifier(request.tf1_python) as verifier, archive.writing(file) as saved:
+        for started, recording in _recordings(verifier, request, old, rewrites.load(old.root), results):
+            if isinstance(recording, str):
+                lines.append(f"could not record {started.title}: {recording}")
+                whole = False
+            else:
+                saved.add(asdict(started), recording)
+                lines.append(f"recorded {counted(len(recording['runs']), 'step')} of {started.title}")
+    return [*lines, *results.not_built_lines()], whole and bool(lines)
+
+
+def _old_tree(request: Request) -> Tree:
+    root = root_of(request.path)
+    originals.require_complete(root)
+    return Tree(root) if request.new else Tree(root, originals.saved(root))
+
+
+def _renamed(tree: Tree, request: Request) -> Tree:
+    """Two files that are given by name stand for each other."""
+    if request.new and request.new.is_file() and request.path.is_file():
+        return replace(tree, overlay={request.path.name: request.new.read_bytes()})
+    return tree
+
+
+def _saved(verifier: Verifier, request: Request) -> Iterator[tuple[Launch, Recording | str]]:
+    assert request.against
+    for number, started in enumerate(archive.launches(request.against)):
+        yield started, archive.extract(request.against, number, verifier.folder / "old")
+
+
+def _recordings(
+    verifier: Verifier, request: Request, old: Tree, programs: Sequence[Program] | None, results: Results
+) -> Iterator[tuple[Launch, Recording | str]]:
+    commands = [launch.from_command(command, request.cwd) for command in request.commands]
+    builds = [launch.from_build(text) for text in request.builds]
+    if request.options.inputs and (commands or not zipfile.is_zipfile(request.options.inputs)):
+        raise VerifyError("--inputs needs an .npz file, and takes the place of --run")
+    verifier.interpreter("old")
+    if commands:
+        yield from ((started, verifier.record(old, started, request.options)) for started in [*commands, *builds])
+        return
+    workspace.copy(old, verifier.folder / "survey", budget=0)
+    found = entries.Entries(verifier.folder / "survey")
+    builds += map(launch.from_build, entries.configured_builds(old.root))
+    excluded = entries.exclusion(old.root)
+    manual = {path for program in programs or () if program.status is Status.MANUAL for path in program.files}
+    migrated = {path for program in programs or () for path in program.files}
+
+    def wanted(path: str) -> bool:
+        asked = path == request.path.name if request.path.is_file() else not excluded(path)
+        return asked and (programs is None or bool(found.loaded_by(path) & migrated))
+
+    reached: set[tuple[str, int]] = set()
+    for started in [*map(launch.on_samples, filter(wanted, found.scripts())), *builds]:
+        if started.entry in manual:
+            yield started, "the rewrite left this program for a person to finish; then check it with --run"
+            continue
+        recording = verifier.record(old, started, request.options)
+        if isinstance(recording, Recording):
+            reached.update((path, line) for path, line in recording["built"])
+        yield started, recording
+    for model in found.models():
+        if wanted(model.path) and not any(path == model.path and line in model.lines for path, line in reached):
+            needs = f"it needs {', '.join(model.required)}: pass --build '{model.path}:{model.name}(...)'"
+            recording = needs if model.required else verifier.record(old, model.launch(), request.options)
+            if isinstance(recording, str):
+                results.not_built[f"{model.path}:{model.name}"] = recording
+            else:
+                yield model.launch(), recording

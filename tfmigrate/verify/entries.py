@@ -1,0 +1,107 @@
+"""Finds what to run when no command is given: the entry points, and the models that none of them builds."""
+
+import ast
+import posixpath
+import tomllib
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from tfmigrate.project import settings
+from tfmigrate.project.sources import SUFFIXES, Sources, reachable
+from tfmigrate.project.tree import Tree
+from tfmigrate.verify.launch import Launch, from_build
+from tfmigrate.verify.result import VerifyError
+
+_SESSION_NAMES = ("self", "sess", "session")
+
+
+@dataclass(frozen=True)
+class Model:
+    """A class or function that makes placeholders."""
+
+    path: str
+    name: str
+    lines: range
+    required: list[str]
+
+    def launch(self) -> Launch:
+        return from_build(f"{self.path}:{self.name}()")
+
+
+class Entries:
+    def __init__(self, root: Path) -> None:
+        tree = Tree(root, settings.Settings(root))
+        self._sources = Sources(tree, [path for path in tree.walk() if path.endswith(SUFFIXES)])
+        self._modules = {path: ast.parse(source.text) for path, source in self._sources.loaded.items()}
+
+    def loaded_by(self, path: str) -> set[str]:
+        return set(reachable([path], self._sources.needs)) if path in self._modules else {path}
+
+    def scripts(self) -> list[str]:
+        imported = {file for path in self._modules for file in self._sources.needs(path)}
+        return [
+            path
+            for path, module in self._modules.items()
+            if (_has_main_guard(module) or (path not in imported and _does_work(module)))
+            and posixpath.basename(path) != "setup.py"
+            and any(_imports_tensorflow(self._modules[file]) for file in self.loaded_by(path))
+        ]
+
+    def models(self) -> Iterator[Model]:
+        for path, module in self._modules.items():
+            for node in module.body:
+                if isinstance(node, ast.ClassDef | ast.FunctionDef) and _makes_placeholders(node):
+                    yield Model(path, node.name, range(node.lineno, (node.end_lineno or 0) + 1), _required(node))
+
+
+def _has_main_guard(module: ast.Module) -> bool:
+    return any(isinstance(node, ast.If) and "__main__" in ast.unparse(node.test) for node in module.body)
+
+
+def _does_work(module: ast.Module) -> bool:
+    return any(
+        isinstance(node, ast.For | ast.While | ast.With)
+        or (isinstance(node, ast.Expr) and isinstance(node.value, ast.Call))
+        or (isinstance(node, ast.Assign) and "Session" in ast.unparse(node.value))
+        for node in module.body
+    )
+
+
+def _imports_tensorflow(module: ast.Module) -> bool:
+    for node in ast.walk(module):
+        names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
+        names += [node.module or ""] if isinstance(node, ast.ImportFrom) else []
+        if any(name.partition(".")[0] == "tensorflow" for name in names):
+            return True
+    return False
+
+
+def _makes_placeholders(definition: ast.AST) -> bool:
+    return any(isinstance(node, ast.Attribute) and node.attr == "placeholder" for node in ast.walk(definition))
+
+
+def _required(definition: ast.ClassDef | ast.FunctionDef) -> list[str]:
+    functions = definition.body if isinstance(definition, ast.ClassDef) else [definition]
+    for function in functions:
+        if isinstance(function, ast.FunctionDef) and (function is definition or function.name == "__init__"):
+            names = [argument.arg for argument in (*function.args.posonlyargs, *function.args.args)]
+            return [name for name in names[: len(names) - len(function.args.defaults)] if name not in _SESSION_NAMES]
+    return []
+
+
+def exclusion(root: Path) -> Callable[[str], bool]:
+    """Whether the project's settings leave a file out."""
+    return Tree(root, settings.load(root)).excludes
+
+
+def configured_builds(root: Path) -> Sequence[str]:
+    """`build` of `[tool.tfmigrate.verify]`."""
+    file = settings.load(root).base / "pyproject.toml"
+    if not file.is_file() or b"tfmigrate" not in file.read_bytes():
+        return []
+    table = tomllib.loads(file.read_text("utf-8-sig")).get("tool", {}).get("tfmigrate", {}).get("verify", {})
+    builds = table.get("build", []) if isinstance(table, dict) and set(table) <= {"build"} else None
+    if not isinstance(builds, list) or not all(isinstance(item, str) for item in builds):
+        raise VerifyError(f"{file}: tool.tfmigrate.verify takes one setting, `build`, a list of strings")
+    return builds
