@@ -12,7 +12,7 @@ def printed(project, script):
     ("old", "new"),
     [
         ("print 'a', 1  # why\n", "print('a', 1)  # why\n"),
-        ("try:\n    pass\nexcept IOError, e:\n    raise E, 'a'\n", "try:\n    pass\nexcept IOError as e:\n    raise E('a')\n"),
+        ("try: pass\nexcept IOError, e: raise E, 'a'\n", "try: pass\nexcept IOError as e: raise E('a')\n"),
         ("x = 0777 <> 1L, ur'a', `2`\n", "x = 0o777 != 1, r'a', repr(2)\n"),
         ("import cPickle as pickle\n", "import pickle as pickle\n"),
         ("for k, v in d.iteritems():\n    print(k, xrange(v))\n", "for k, v in d.items():\n    print(k, range(v))\n"),

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from tfmigrate import pipeline
 from tfmigrate.cli import terminal
+from tfmigrate.cli.verify import after_rewrite
 from tfmigrate.findings import Status
 from tfmigrate.outcome import Program
 from tfmigrate.project import settings, writing
@@ -106,8 +107,10 @@ def rewrite(request: Request, out: Path | None, interactive: bool, verify: bool)
         command = shlex.join(["tfmigrate", "verify", str(request.path), str(written)])
     if declined:
         terminal.show([(f"{plural(declined, 'program')} left as before.", "")])
-    terminal.show(plain.summary(survey, len(outcome.changes), None if verify else (advice, command)))
-    return max(run.exit_code(survey), int(declined > 0))
+    verifying = verify and bool(survey.applied)
+    terminal.show(plain.summary(survey, len(outcome.changes), None if verifying else (advice, command)))
+    verdict = after_rewrite(request.path, written) if verifying else 0
+    return max(run.exit_code(survey), int(declined > 0), verdict)
 
 
 def diff(request: Request, stat: bool) -> int:

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from tfmigrate import __version__
+from tfmigrate.cli.verify import tf1_env, verify
 from tfmigrate.project.errors import ProjectError
 
 app = typer.Typer(
@@ -62,7 +63,7 @@ def rewrite(
     path: Target,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Write a migrated copy there instead.")] = None,
     interactive: Annotated[bool, typer.Option("--interactive", "-i", help="Show each program's diff and ask.")] = False,
-    verify: Annotated[
+    then_verify: Annotated[
         bool, typer.Option("--verify", help="Then run old and new on sample inputs and compare.")
     ] = False,
     exclude: Exclude = None,
@@ -73,7 +74,8 @@ def rewrite(
     """Migrate in place, keeping the originals in .tfmigrate/."""
     from tfmigrate.cli import actions
 
-    raise typer.Exit(actions.rewrite(actions.Request(path, exclude, select, ignore, jobs), out, interactive, verify))
+    request = actions.Request(path, exclude, select, ignore, jobs)
+    raise typer.Exit(actions.rewrite(request, out, interactive, then_verify))
 
 
 @app.command()
@@ -104,6 +106,10 @@ def report(
     from tfmigrate.cli import actions
 
     raise typer.Exit(actions.report(actions.Request(path, exclude, select, ignore, jobs), output_format, output, check))
+
+
+app.command()(verify)
+app.command("tf1-env")(tf1_env)
 
 
 @app.command()
