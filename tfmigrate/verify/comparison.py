@@ -39,7 +39,12 @@ def compare(request: Request, show: Callable[[Check], None]) -> Results:
     if request.against and (request.new or request.commands or request.builds or request.options.inputs):
         raise VerifyError("--against takes only the migrated tree: the recording holds the commands and inputs")
     old = None if request.against else _old_tree(request)
-    if old and old.root == root and not old.overlay and request.path.resolve() == (request.new or request.path).resolve():
+    if (
+        old
+        and old.root == root
+        and not old.overlay
+        and request.path.resolve() == (request.new or request.path).resolve()
+    ):
         raise VerifyError(f"{request.path} has no saved originals to compare with: give both OLD and NEW")
     with Verifier(request.tf1_python, request.tf2_python) as verifier:
         verifier.interpreter("new")

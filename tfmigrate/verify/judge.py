@@ -165,7 +165,10 @@ def _cover(
 
 def _notes(old: Recording, new: Recording, shapes: structure.Structure, fetched: values.Values) -> list[str]:
     notes = [_LIMITS[old["limit"]]] if old["limit"] in _LIMITS else []
-    raced = [*fetched.raced_at, *(shown(old["runs"][match["run"]]["stack"]) for match in new["matched"] if match["raced"])]
+    raced = [
+        *fetched.raced_at,
+        *(shown(old["runs"][match["run"]]["stack"]) for match in new["matched"] if match["raced"]),
+    ]
     racing = (run for run in old["runs"] if run["others"] or any(value["others"] for value in run["values"]))
     for place in dict.fromkeys([*raced, *(shown(run["stack"]) for run in racing)]):
         notes.append(f"TensorFlow 1 races in the run at {place}, so either order was accepted")

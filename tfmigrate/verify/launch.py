@@ -75,6 +75,11 @@ def record_for(launch: Launch, programs: Sequence[Program]) -> dict[str, Any]:
         "runs": [asdict(run) for program in own for run in program.runs],
         "variables": [asdict(variable) for program in own for variable in program.variables],
         "files": sorted(
-            {path for program in own for path in program.files if path == launch.entry or path not in program.entry_points}
+            {
+                path
+                for program in own
+                for path in program.files
+                if path == launch.entry or path not in program.entry_points
+            }
         ),
     }

@@ -46,12 +46,16 @@ def compare(old: Recording, new: Recording, recorded: bool) -> Structure:
     trained = [variable for variable in extra if variable["trainable"] and variable.get("changed_alone")]
     if lost and not recorded and sum(map(size_of, lost)) == sum(size_of(each) for each in extra if each["trainable"]):
         shapes = (", ".join(str(variable["shape"]) for variable in side[:4]) for side in (lost, extra))
-        found.obstacle = "the weights are laid out differently, so they cannot start equal: {} became {}".format(*shapes)
+        found.obstacle = "the weights are laid out differently, so they cannot start equal: {} became {}".format(
+            *shapes
+        )
     elif lost:
         other = f" ({extra[0]['name']} has {extra[0]['shape']})" if extra else ""
         what = f"variable {lost[0]['name']} of shape {lost[0]['shape']} has no counterpart{other}"
         cause = "it is missing, has another shape, or is now shared"
-        found.difference = Difference(None, what, shown(lost[0]["stack"]), shown(extra[0]["stack"]) if extra else None, cause=cause)
+        found.difference = Difference(
+            None, what, shown(lost[0]["stack"]), shown(extra[0]["stack"]) if extra else None, cause=cause
+        )
     elif trained:
         what = f"only the new side trains a variable {trained[0]['name']} of shape {trained[0]['shape']}"
         found.difference = Difference(None, what, new=shown(trained[0]["stack"]), cause="weights are no longer shared")

@@ -137,7 +137,9 @@ class _Search:
             return self._difference(number, value, rivals[0])
         if steps and size_of(reference):
             what = f"the new side did not compute {value['name']}"
-            return Difference(number + 1, what, shown(value["stack"]), cause=f"{steps[0]['qualname']} did not return it")
+            return Difference(
+                number + 1, what, shown(value["stack"]), cause=f"{steps[0]['qualname']} did not return it"
+            )
         self.found.not_compared[f"{_label(value)}, which the new side does not return"] = None
         return None
 

@@ -47,7 +47,9 @@ class Verifier:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None) -> None:
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
         for interpreter in self._interpreters.values():
             interpreter.close()
         self._scratch.cleanup()
@@ -136,7 +138,11 @@ def _best_attempt(attempt: Any, old: Recording, record: dict[str, Any]) -> Check
     if new is None or check.verdict is not Verdict.DIFFERS:
         return check
     # Where names and the record leave two ways to match, or to share out the noise, either may be the right one.
-    others = [{**plan, "skip_idle": True}] if any(run["idle_noise"] and run["draws"] and not run["writes"] for run in old["runs"]) and not record["runs"] else []
+    others = (
+        [{**plan, "skip_idle": True}]
+        if any(run["idle_noise"] and run["draws"] and not run["writes"] for run in old["runs"]) and not record["runs"]
+        else []
+    )
     by_use = {**planning.plan(old, new, record, by_use=True), "ranks": plan["ranks"]}
     if by_use["pairs"] != plan["pairs"]:
         others.append(by_use)

@@ -90,7 +90,7 @@ class Draws:
             return ask(np.asarray(size), np.asarray(identity))
         self._callbacks.append(ask)
         # Stateless, so that it is pruned when the real op would be. The last input stops constant folding.
-        inputs = [size, identity, self._uniform([], tf.float32, seed=1, seed2=1)]
+        inputs = [size, identity, self._uniform([1], tf.float32, seed=1, seed2=1)]
         seed = tf.compat.v1.py_func(ask, inputs, tf.int64, stateful=False)
         seed.set_shape([2])
         self.number_of[seed.op] = number

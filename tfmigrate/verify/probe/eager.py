@@ -13,7 +13,15 @@ import tensorflow as tf
 from .places import Places, frames
 from .surroundings import on_main_thread
 
-_ASSIGNMENTS = ("assign", "assign_add", "assign_sub", "scatter_add", "scatter_sub", "scatter_update", "scatter_nd_update")
+_ASSIGNMENTS = (
+    "assign",
+    "assign_add",
+    "assign_sub",
+    "scatter_add",
+    "scatter_sub",
+    "scatter_update",
+    "scatter_nd_update",
+)
 _LIBRARIES = ("tensorflow.", "keras.", "numpy.", "tf_support.")
 
 
@@ -50,7 +58,10 @@ class Eager:
         self._kept: list[Any] = []
 
     def install(self) -> None:
-        functions, variables = _module("eager.polymorphic_function.polymorphic_function"), _module("ops.resource_variable_ops")
+        functions, variables = (
+            _module("eager.polymorphic_function.polymorphic_function"),
+            _module("ops.resource_variable_ops"),
+        )
         _wrap(variables.ResourceVariable, "__init__", self._create)
         _wrap(functions.UnliftedInitializerVariable, "__init__", self._create_in_trace)
         _wrap(functions.Function, "_initialize_uninitialized_variables", self._initialize_lifted)
@@ -87,7 +98,9 @@ class Eager:
             owner = frame.f_locals.get("self")
             if self.places.path_of(frame.f_code.co_filename) and not isinstance(owner, keras.optimizers.Optimizer):
                 break
-            if isinstance(owner, (keras.random.SeedGenerator, keras.metrics.Metric, tf.random.Generator, tf.train.Checkpoint)):
+            if isinstance(
+                owner, (keras.random.SeedGenerator, keras.metrics.Metric, tf.random.Generator, tf.train.Checkpoint)
+            ):
                 return None
             if isinstance(owner, keras.Variable):
                 info.setdefault("name", owner.path)

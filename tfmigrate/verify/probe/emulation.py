@@ -59,7 +59,9 @@ def install(places: Places, mnist_loader: str) -> None:
         vars(np).setdefault(name, value)
     version_1, real_import = _Version1("tensorflow"), builtins.__import__
 
-    def import_as_version_1(name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
+    def import_as_version_1(
+        name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
+    ) -> Any:
         parts = name.split(".")
         if level or parts[0] != "tensorflow" or not places.path_of((globals or {}).get("__file__") or "<none>"):
             return real_import(name, globals, locals, fromlist, level)

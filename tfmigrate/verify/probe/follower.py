@@ -68,7 +68,9 @@ class Follower(Side):
             self.settle_if_dirty()
         first = max(self.state.cursor, self.sites.last + 1)
         upcoming = self.state.upcoming()
-        runs = range(first, upcoming[-1] + 1 if len(upcoming) == LOOKAHEAD and upcoming[-1] >= first else len(self.old["runs"]))
+        runs = range(
+            first, upcoming[-1] + 1 if len(upcoming) == LOOKAHEAD and upcoming[-1] >= first else len(self.old["runs"])
+        )
         if self._paired is not None:
             runs = range(self._paired, self._paired + 1)
         return self.noise.choose(draw, runs, runs.start, self._starting)
@@ -224,7 +226,10 @@ class Follower(Side):
         runs, number = self.old["runs"], max(self.sites.last + 1, self.state.cursor)
         if number >= len(runs):
             self._stop_if_cut()
-        if number < len(runs) and (runs[number]["fetches"], len(runs[number]["feeds"])) == (len(run.fetches), len(run.feeds)):
+        if number < len(runs) and (runs[number]["fetches"], len(runs[number]["feeds"])) == (
+            len(run.fetches),
+            len(run.feeds),
+        ):
             self.sites.last = number
             return number
         return None

@@ -42,7 +42,9 @@ class Noise:
     def end(self) -> None:
         if self._call is not None and any(arrivals != sorted(arrivals) for arrivals in self._arrivals.values()):
             self.ranks[self._call] = {
-                f"{turn}.{op}": rank for group in self._arrivals.values() for rank, (turn, op) in enumerate(sorted(group))
+                f"{turn}.{op}": rank
+                for group in self._arrivals.values()
+                for rank, (turn, op) in enumerate(sorted(group))
             }
         self._call = None
 
@@ -50,7 +52,9 @@ class Noise:
         """`runs` are the old runs whose draws this one may take. `starting` marks an initializer in a session."""
         self._totals[draw.op] += 1
         if draw.context == "pipeline":
-            return key_for("pipeline", self._pipeline_ops.setdefault(draw.op, len(self._pipeline_ops)), self._totals[draw.op])
+            return key_for(
+                "pipeline", self._pipeline_ops.setdefault(draw.op, len(self._pipeline_ops)), self._totals[draw.op]
+            )
         turn = (self._turns[draw.op], draw.op)
         if draw.context == "graph" and self._call is not None:
             self._turns[draw.op] += 1
@@ -77,7 +81,9 @@ class Noise:
         """The new side repeats values exactly when it really would, whatever the old side did."""
         identity, place = (draw.kind, draw.size, draw.identity, era), shown(draw.stack) or "the new side"
         if identity in self._keys:
-            repeats = f"the random op at {place} repeats values drawn before: a seed is fixed, or an initializer is shared"
+            repeats = (
+                f"the random op at {place} repeats values drawn before: a seed is fixed, or an initializer is shared"
+            )
             return self._keys[identity], None if wanted == self._keys[identity] else repeats
         fault = f"the old side repeated values drawn before, and {place} does not" if wanted in self._given else None
         key = self._keys[identity] = fresh if wanted is None or fault else wanted
@@ -103,7 +109,9 @@ class Noise:
         group = draw.kind, draw.size
         if group not in self._offered:
             self._offered[group], self._arrivals[group] = list(fitting), []
-        rank = self.plan.get("ranks", {}).get(str(self._call), {}).get(f"{turn[0]}.{turn[1]}", len(self._arrivals[group]))
+        rank = (
+            self.plan.get("ranks", {}).get(str(self._call), {}).get(f"{turn[0]}.{turn[1]}", len(self._arrivals[group]))
+        )
         self._arrivals[group].append(turn)
         return self._take(self._offered[group][rank] if rank < len(self._offered[group]) else None)
 

@@ -48,7 +48,9 @@ class Recorder(Side):
     def choose(self, draw: Draw) -> int:
         self._totals[draw.op] += 1
         if draw.context == "pipeline":
-            return key_for("pipeline", self._pipeline_ops.setdefault(draw.op, len(self._pipeline_ops)), self._totals[draw.op])
+            return key_for(
+                "pipeline", self._pipeline_ops.setdefault(draw.op, len(self._pipeline_ops)), self._totals[draw.op]
+            )
         turn = self._within_run[draw.op]
         self._within_run[draw.op] += 1
         if (turn, draw.op) not in self._drawn:
@@ -152,11 +154,22 @@ class Recorder(Side):
             if array is not None and not _is_bookkeeping(fetch):
                 stack = self.places.of_op(op_of(fetch))
                 stored = self.writer.add(array)
-                alternatives = [other["values"][place] for other in others if other["values"].get(place, stored) != stored]
+                alternatives = [
+                    other["values"][place] for other in others if other["values"].get(place, stored) != stored
+                ]
                 name = next(iter(self.places.labels(stack)[-1:]), fetch.name)
                 # An assignment is fetched for its effect, and its value is the variable's, which is compared anyway.
                 effect = any(fetch.op in ops for ops in graph.writers.values())
-                values.append({"name": name, "stack": stack, "array": stored, "others": alternatives, "effect": effect, "position": place})
+                values.append(
+                    {
+                        "name": name,
+                        "stack": stack,
+                        "array": stored,
+                        "others": alternatives,
+                        "effect": effect,
+                        "position": place,
+                    }
+                )
         states = [{index: value for index, value in other["state"].items() if index in changes} for other in others]
         self._updates += bool(changes)
         self.runs.append(
@@ -188,7 +201,9 @@ class Recorder(Side):
             "stack": stack,
             "order": tensor.op._id,
             "generated": generated,
-            "array": self.writer.add(array) if array is not None and (generated or array.size <= _LARGEST_FEED) else None,
+            "array": self.writer.add(array)
+            if array is not None and (generated or array.size <= _LARGEST_FEED)
+            else None,
         }
 
     def events(self, end: str) -> dict[str, Any]:

@@ -79,7 +79,9 @@ class Sessions:
     def install(self, handle: Callable[[Run], list[Any]], intercept: Callable[[Any, Any], Any] | None) -> None:
         """`handle` executes a run. `intercept` may answer for one first, by returning anything but None."""
 
-        def run(session: Any, fetches: Any, feed_dict: Any = None, options: Any = None, run_metadata: Any = None) -> Any:
+        def run(
+            session: Any, fetches: Any, feed_dict: Any = None, options: Any = None, run_metadata: Any = None
+        ) -> Any:
             if not on_main_thread() or session._closed:
                 return _real_run(session, fetches, feed_dict, options, run_metadata)
             answer = intercept(fetches, feed_dict) if intercept else None

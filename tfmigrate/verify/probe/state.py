@@ -154,7 +154,9 @@ class State:
             if tracked.base is None or old.size != new.size or tracked.base["shape"] != list(old.shape):
                 gap = value_gap(old, new, self.tolerance)
             else:
-                pairs = [(self.old.array(expected[index]), slot.read()) for slot, index, _, scale in slots if scale == 1]
+                pairs = [
+                    (self.old.array(expected[index]), slot.read()) for slot, index, _, scale in slots if scale == 1
+                ]
                 base = self.old.array(tracked.base)
                 gap = update_gap(base, old, new, self.tolerance, nearby(tracked.old), near_kink, pairs)
             if not gap.close:
@@ -212,7 +214,9 @@ class State:
             self._moves[key] = largest_move(self.old.array(after), self.old.array(before))
         return self._moves[key]
 
-    def _advance(self, target: int | None, expected: Any, changed: set[Tracked], results: list[Any], raced: bool) -> None:
+    def _advance(
+        self, target: int | None, expected: Any, changed: set[Tracked], results: list[Any], raced: bool
+    ) -> None:
         for tracked, index, _, scale in results:
             tracked.old = index
             self._largest[index] = max(self._largest.get(index, 0.0), self._move(self._current[index], expected[index]))
@@ -248,7 +252,13 @@ class State:
         passed = range(self.cursor, self.cursor if target is None else target + 1)
         run = next((number for number in passed if str(mismatch.old) in runs[number]["changes"]), target)
         gap = mismatch.gap
-        return {"run": run, "variable": mismatch.old, "max_abs": gap.max_abs, "max_rel": gap.max_rel, "cause": mismatch.cause}
+        return {
+            "run": run,
+            "variable": mismatch.old,
+            "max_abs": gap.max_abs,
+            "max_rel": gap.max_rel,
+            "cause": mismatch.cause,
+        }
 
 
 def _slot_name(variable: dict[str, Any]) -> str:

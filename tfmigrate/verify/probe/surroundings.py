@@ -29,7 +29,9 @@ class SteadySet(set, metaclass=_AnySet):  # type: ignore[type-arg]
 
     def __iter__(self) -> Iterator[Any]:
         items = list(super().__iter__())
-        return iter(items if all(isinstance(item, (int, float, np.number)) for item in items) else sorted(items, key=str))
+        return iter(
+            items if all(isinstance(item, (int, float, np.number)) for item in items) else sorted(items, key=str)
+        )
 
 
 def pin_seeds(seeded_by_old_side: Collection[str]) -> set[str]:
