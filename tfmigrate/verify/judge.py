@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tfmigrate.verify import printed, structure, values
+from tfmigrate.verify import printed, rehearsed, structure, values
 from tfmigrate.verify.probe.closeness import Tolerance
 from tfmigrate.verify.probe.places import holds, shown
 from tfmigrate.verify.probe.recording import Recording
@@ -22,7 +22,7 @@ def unusable(old: Recording) -> str | None:
     if old["end"] in ("crash", "fault"):
         return _error("the old side crashed" if old["end"] == "crash" else "verify itself failed", old["error"])
     if not old["runs"]:
-        cause = next((_error(" because it stopped", error) for error in old["skipped"]), "")
+        cause = next((_error(", after a statement failed", error) for error in old["samples"].get("skipped", ())), "")
         return f"the old side ran no step{cause}"
     if unpinned := next((run for run in old["runs"] if run["unpinned"]), None):
         return f"verify cannot give both sides the same {unpinned['unpinned'][0]}, used at {shown(unpinned['stack'])}"
@@ -50,12 +50,15 @@ def judge(check: Check, old: Recording, new: Recording, record: dict[str, Any], 
     if numbers:
         numbers.cause = _cause(new, numbers)
     crash = new["end"] == "crash" and not _lacks_package(old, new)
-    if crash and (numbers is None or (numbers.step or 0) > new["reached"]):
+    found = (shapes.difference if ended else None) or numbers
+    if astray := rehearsed.astray(new, found, crash):
+        check.summary = astray
+    elif crash and (numbers is None or (numbers.step or 0) > new["reached"]):
         what = f"the new side crashed: {new['error']['text']}"
         _differs(check, Difference(new["reached"] + 1, what, new=shown(new["error"]["stack"])))
     elif shapes.obstacle and ended:
         check.summary = shapes.obstacle
-    elif difference := (shapes.difference if ended else None) or numbers or (ended and _shuffling(old, new)):
+    elif difference := found or (ended and _shuffling(old, new)):
         _differs(check, difference)
     elif not ended:
         check.summary = _unfinished(new)
@@ -160,7 +163,7 @@ def _cover(
         counted(lines.count, "printed number"): lines.count,
     }
     check.evidence = [text for text, count in evidence.items() if count]
-    check.notes += _notes(old, new, shapes, fetched)
+    check.notes += [*rehearsed.notes(old), *_notes(old, new, shapes, fetched)]
 
 
 def _notes(old: Recording, new: Recording, shapes: structure.Structure, fetched: values.Values) -> list[str]:

@@ -19,6 +19,8 @@ from tfmigrate.verify.result import Check, Difference, Verdict
 from tfmigrate.verify.workspace import Tree
 
 DEFAULT_STEPS = 100
+# Loops are shortened for sample inputs, so this limit is seldom reached.
+_SAMPLE_STEPS = 300
 # With the default number of steps, a slow program is stopped sooner.
 _DEFAULT_SECONDS = 10
 _RECORDING_BYTES = 4 << 30
@@ -86,7 +88,7 @@ class Verifier:
             tree,
             launch,
             options,
-            steps=options.steps or DEFAULT_STEPS,
+            steps=options.steps or (_SAMPLE_STEPS if launch.samples else DEFAULT_STEPS),
             seconds=None if options.steps else _DEFAULT_SECONDS,
             bytes=_RECORDING_BYTES,
             mnist_loader=str(_MNIST_LOADER.resolve()),

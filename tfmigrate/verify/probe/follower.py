@@ -12,6 +12,7 @@ from . import pairing
 from .closeness import Tolerance, value_gap
 from .draws import Draw
 from .eager import Call
+from .filling import Finder
 from .noise import Noise
 from .places import shown
 from .recording import Recording, digest, plain, size_of
@@ -32,9 +33,7 @@ class Follower(Side):
         self.noise = Noise(self.old, self.plan)
         self.sites = Sites(self.old["runs"], job["record"]["runs"])
         self.results: list[dict[str, Any]] = []
-        # Let sample inputs fill in what the program could not supply.
-        self.fill_call: Callable[[Call, int | None], Any] = lambda call, paired: call
-        self.fill_run: Callable[[Run, int | None], None] = lambda run, paired: None
+        self.finder = Finder(self.old)
         # True inside a step and inside verify's own work, where nothing is watched.
         self.busy = False
         # Whether a variable may have been assigned since the last comparison.
@@ -56,9 +55,9 @@ class Follower(Side):
         finally:
             self.busy = outer
 
-    def activity(self) -> int:
-        self.settle_if_dirty()
-        return self._calls + len(self.results) + self.state.cursor
+    def position(self, paired: int | None = None) -> int:
+        """The old run that the program is at, or else the earliest that it can be at."""
+        return max(self.state.cursor, self.sites.last + 1) if paired is None else paired
 
     def repeat(self) -> None:
         self.noise.repeat()
@@ -66,7 +65,7 @@ class Follower(Side):
     def choose(self, draw: Draw) -> int:
         if draw.context == "eager":
             self.settle_if_dirty()
-        first = max(self.state.cursor, self.sites.last + 1)
+        first = self.position()
         upcoming = self.state.upcoming()
         runs = range(
             first, upcoming[-1] + 1 if len(upcoming) == LOOKAHEAD and upcoming[-1] >= first else len(self.old["runs"])
@@ -192,23 +191,22 @@ class Follower(Side):
         if step is not None and self.sites.upcoming() is None and not self.state.upcoming():
             self._stop_if_cut()
         paired = self.sites.pair((call.path, call.qualname)) if step else None
-        filled = self.fill_call(call, paired)
-        if not isinstance(filled, Call):
-            return filled
+        args, kwargs = self.finder.arguments(call.function, call.args, call.kwargs, self.position(paired))
         place, before = call.place or shown(self.places.here()), self.state.cursor
         with self._stepping(paired):
-            result = execute(*filled.args, **filled.kwargs)
+            result = execute(*args, **kwargs)
             self._settle(paired is not None and self.old["runs"][paired]["writes"], place, conclusive=True)
             arrays = [(plain(leaf), origin) for leaf, origin in _leaves(result, step)]
             outputs = [self._output(array, origin=origin) for array, origin in arrays if array is not None]
             self._returned = {digest(array) for array, _ in arrays if array is not None}
-            self._note("step" if step else "call", place, before, outputs, [*filled.args, *filled.kwargs.values()])
+            self._note("step" if step else "call", place, before, outputs, [*args, *kwargs.values()])
         return result
 
     def on_run(self, run: Run) -> list[Any]:
         self._starting = run.graph.only_starts(self._index)
         paired = None if self._starting else self._next_run(run)
-        self.fill_run(run, paired)
+        for name, value in run.feeds.items():
+            run.feeds[name] = self.finder.sample(value, self.position(paired), run.tensor(name))
         place, before = shown(run.stack), self.state.cursor
         with self._stepping(paired):
             results = run.settled([])
@@ -223,7 +221,7 @@ class Follower(Side):
 
     def _next_run(self, run: Run) -> int | None:
         """Sessions on both sides go run for run, as long as the runs look alike."""
-        runs, number = self.old["runs"], max(self.sites.last + 1, self.state.cursor)
+        runs, number = self.old["runs"], self.position()
         if number >= len(runs):
             self._stop_if_cut()
         if number < len(runs) and (runs[number]["fetches"], len(runs[number]["feeds"])) == (

@@ -11,6 +11,9 @@ from typing import Any, NoReturn
 import tensorflow as tf
 
 from . import emulation, loading, surroundings
+from .absent import Absent
+from .models import Exercise, Unmatched
+from .rehearsal import Following, Leading, Rehearsal, involves_absent_data
 from .eager import Eager
 from .follower import Follower
 from .recorder import Recorder
@@ -39,11 +42,11 @@ def _watch(job: dict[str, Any]) -> None:
     elif not tf.__version__.startswith("1."):
         emulation.install(side.places, job["mnist_loader"])
     side.draws.install()
-    side.sessions.install(side.on_run, None)
+    side.sessions.install(side.on_run)
     side.seeded = surroundings.pin_seeds(side.old["seeded"] if isinstance(side, Follower) else ())
     surroundings.pin_clocks(side.places)
     surroundings.copy_on_write(job["root"])
-    loading.install(side.places, None)
+    loading.install(side.places, _rehearsal(side).change if job["samples"] else None)
     transcript = sys.stdout = Transcript(side.places, side.on_line)
     transcript.capture_logs()
     sys.path[:0] = [os.path.dirname(os.path.abspath(job["script"]))]
@@ -53,13 +56,38 @@ def _watch(job: dict[str, Any]) -> None:
     watchdog.start()
     process = os.getpid()
     try:
-        loading.run_as_main(job["script"], job["arguments"])
+        _run_program(side)
     except BaseException as error:
         if os.getpid() == process and (not isinstance(error, SystemExit) or error.code):
             _report(side, error)
     if os.getpid() == process:
         transcript.end_line()
         side.finish("finished")
+
+
+def _rehearsal(side: Recorder | Follower) -> Rehearsal:
+    rehearsal: Rehearsal
+    if isinstance(side, Recorder):
+        rehearsal = Leading(side.places, lambda: len(side.runs))
+        side.reporters.append(lambda: {"unused": sorted(side.maker.unused)})
+    else:
+        rehearsal = Following(side.places, side.old["samples"])
+        tf.register_tensor_conversion_function(
+            Absent, lambda value, dtype=None, **_: tf.constant(side.finder.sample(value, side.position()), dtype)
+        )
+    side.reporters.append(rehearsal.events)
+    rehearsal.install()
+    return rehearsal
+
+
+def _run_program(side: Side) -> None:
+    script, build = side.job["script"], side.job["build"]
+    if not build:
+        loading.run(script, side.job["arguments"], "__main__")
+        return
+    exercise = Exercise(side.places, side.old["samples"]["members"] if isinstance(side, Follower) else None)
+    side.reporters.append(lambda: {"members": exercise.members})
+    exercise.run(build, loading.run(script, [], os.path.splitext(script)[0]))
 
 
 def _report(side: Side, error: BaseException) -> NoReturn:
@@ -70,6 +98,8 @@ def _report(side: Side, error: BaseException) -> NoReturn:
     missing = error.name if isinstance(error, ModuleNotFoundError) else None
     traceback.print_exc()
     # These only pass the program's own calls and errors along.
-    relays = ("loading.py", "emulation.py", "surroundings.py", "eager.py", "draws.py")
+    relays = ("loading.py", "emulation.py", "surroundings.py", "eager.py", "draws.py", "absent.py", "filling.py", "models.py", "rehearsal.py", "samples.py")
     ours = os.path.dirname(entries[-1].filename) == _FOLDER and not entries[-1].filename.endswith(relays)
-    side.finish("fault" if ours else "crash", {"text": text, "stack": stack[:1], "missing": missing})
+    from_samples = side.job["samples"] and (isinstance(error, Unmatched) or involves_absent_data(error, side.places))
+    described = {"text": text, "stack": stack[:1], "missing": missing, "from_samples": from_samples}
+    side.finish("fault" if ours else "crash", described)

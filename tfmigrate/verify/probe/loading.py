@@ -13,7 +13,7 @@ from .places import Places
 from .surroundings import SteadySet
 
 
-def install(places: Places, change: Callable[[ast.Module], ast.Module] | None) -> None:
+def install(places: Places, change: Callable[[ast.Module, str], ast.Module] | None) -> None:
     loader: Any = importlib.machinery.SourceFileLoader
     execute = loader.exec_module
 
@@ -23,14 +23,16 @@ def install(places: Places, change: Callable[[ast.Module], ast.Module] | None) -
             return
         tree = ast.parse(self.get_data(self.path), self.path)
         vars(module).setdefault("set", SteadySet)
-        exec(compile(change(tree) if change else tree, self.path, "exec", dont_inherit=True), vars(module))
+        exec(compile(change(tree, self.path) if change else tree, self.path, "exec", dont_inherit=True), vars(module))
 
     loader.exec_module = exec_module
 
 
-def run_as_main(script: str, arguments: list[str]) -> None:
+def run(script: str, arguments: list[str], name: str) -> dict[str, Any]:
+    """Executes a file as the module `name`, and returns its globals."""
     path = os.path.abspath(script)
     sys.argv = [script, *arguments]
-    module = sys.modules["__main__"] = types.ModuleType("__main__")
+    module = sys.modules[name] = types.ModuleType(name)
     module.__file__ = path
-    importlib.machinery.SourceFileLoader("__main__", path).exec_module(module)
+    importlib.machinery.SourceFileLoader(name, path).exec_module(module)
+    return vars(module)

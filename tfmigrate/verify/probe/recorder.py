@@ -10,6 +10,7 @@ import numpy as np
 import tensorflow as tf
 
 from .draws import Draw, key_for
+from .filling import Maker
 from .recording import plain
 from .sessions import Run
 from .side import Side
@@ -24,8 +25,7 @@ class Recorder(Side):
         super().__init__(job)
         self.variables: list[dict[str, Any]] = []
         self.runs: list[dict[str, Any]] = []
-        # Lets sample inputs fill in a run's feeds. Returns the names that it filled.
-        self.fill: Callable[[Run], list[str]] = lambda run: []
+        self.maker = Maker(self.places, job["inputs"])
         self._index: dict[Any, int] = {}
         self._current: dict[int, dict[str, Any]] = {}
         self._drawn: dict[tuple[int, int], dict[str, Any]] = {}
@@ -38,9 +38,6 @@ class Recorder(Side):
         self._updates = 0
         self._started = 0.0
         self._limit = ""
-
-    def activity(self) -> int:
-        return len(self.runs)
 
     def on_line(self, text: str, stack: list[Any]) -> None:
         self.printed.append({"text": text, "stack": stack[:1], "step": len(self.runs)})
@@ -68,14 +65,14 @@ class Recorder(Side):
             self._stop_at_limit()
         self._drawn = {}
         self._initializing = run.session if run.graph.initialized else None
-        generated = self.fill(run)
+        tokens = self.maker.fill(run)
         others = self._other_orders(run)
         self.repeat()
         kinks = run.graph.kinks()
         results = run.settled(kinks)
         changes = self._changes(run)
         if not starting:
-            self._add(run, results, changes, others, generated)
+            self._add(run, results, changes, others, tokens)
         return results
 
     def _stop_at_limit(self) -> None:
@@ -143,7 +140,7 @@ class Recorder(Side):
         if initialized:
             self._current[index] = stored
 
-    def _add(self, run: Run, results: list[Any], changes: Any, others: list[Any], generated: list[str]) -> None:
+    def _add(self, run: Run, results: list[Any], changes: Any, others: list[Any], tokens: dict[str, str]) -> None:
         graph = run.graph
         library = all(_is_bookkeeping(fetch) for fetch in run.fetches)
         for op in graph.used if not graph.initialized and not library else ():
@@ -175,7 +172,7 @@ class Recorder(Side):
         self.runs.append(
             {
                 "stack": run.stack,
-                "feeds": [self._feed(run, name, name in generated) for name in run.feeds],
+                "feeds": [self._feed(run, name, tokens.get(name)) for name in run.feeds],
                 "fetches": len(run.fetches),
                 "values": values,
                 "writes": bool(graph.writers),
@@ -190,7 +187,7 @@ class Recorder(Side):
             }
         )
 
-    def _feed(self, run: Run, name: str, generated: bool) -> dict[str, Any]:
+    def _feed(self, run: Run, name: str, token: str | None) -> dict[str, Any]:
         tensor = run.tensor(name)
         array = plain(run.feeds[name])
         if array is not None and array.dtype.kind != "S" and tensor.dtype != tf.string:
@@ -200,9 +197,9 @@ class Recorder(Side):
             "names": [*self.places.labels(stack), tensor.op.name],
             "stack": stack,
             "order": tensor.op._id,
-            "generated": generated,
+            "token": token,
             "array": self.writer.add(array)
-            if array is not None and (generated or array.size <= _LARGEST_FEED)
+            if array is not None and (token or array.size <= _LARGEST_FEED)
             else None,
         }
 
@@ -217,7 +214,8 @@ class Recorder(Side):
             if run["restarts"] and not run["changes"]:
                 run.update(draws=[], writes=False)
         emulated = not tf.__version__.startswith("1.")
-        return {"variables": self.variables, "runs": self.runs, "limit": self._limit, "emulated": emulated}
+        built = [place[:2] for op in self.sessions.variables for place in self.places.of_op(op)]
+        return {"built": sorted(set(map(tuple, built))), "variables": self.variables, "runs": self.runs, "limit": self._limit, "emulated": emulated}
 
 
 def _is_bookkeeping(fetch: Any) -> bool:

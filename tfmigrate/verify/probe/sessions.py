@@ -39,6 +39,18 @@ class Run:
     def freely(self, extra: list[Any]) -> list[Any]:
         return list(_real_run(self.session, self.fetches + extra, self.feeds, *self._options))
 
+    def would_work(self) -> bool:
+        """Tries the run, and puts the variables back."""
+        before = [(op, np.array(value)) for op, value in self.sessions.read(self.session, self.graph.written)]
+        try:
+            self.freely([])
+        except tf.errors.InvalidArgumentError:
+            return False
+        finally:
+            self.sessions.write(self.session, before)
+            self.sessions.on_repeat()
+        return True
+
     def reads_first(self, extra: list[Any]) -> list[Any]:
         """Settles each race between a read and a write for the read, which is one order that TensorFlow 1 allows."""
         values = dict(self.sessions.read(self.session, set(self.graph.racing_reads.values())))
@@ -76,17 +88,14 @@ class Sessions:
         self._subgraphs: dict[Any, Subgraph] = {}
         self._setters: dict[Any, Any] = {}
 
-    def install(self, handle: Callable[[Run], list[Any]], intercept: Callable[[Any, Any], Any] | None) -> None:
-        """`handle` executes a run. `intercept` may answer for one first, by returning anything but None."""
+    def install(self, handle: Callable[[Run], list[Any]]) -> None:
+        """`handle` executes a run."""
 
         def run(
             session: Any, fetches: Any, feed_dict: Any = None, options: Any = None, run_metadata: Any = None
         ) -> Any:
             if not on_main_thread() or session._closed:
                 return _real_run(session, fetches, feed_dict, options, run_metadata)
-            answer = intercept(fetches, feed_dict) if intercept else None
-            if answer is not None:
-                return answer
             pending = Run(self, session, fetches, feed_dict, (options, run_metadata))
             return pending.mapper.build_results(handle(pending)[: len(pending.fetches)])
 

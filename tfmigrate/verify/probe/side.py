@@ -6,7 +6,7 @@ import contextlib
 import os
 import sys
 import threading
-from typing import Any, NoReturn
+from typing import Any, Callable, NoReturn
 
 import tensorflow as tf
 
@@ -25,8 +25,8 @@ class Side:
         self.sessions = Sessions(self.places, self.draws, self.repeat)
         self.printed: list[dict[str, Any]] = []
         self.seeded: set[str] = set()
-        # What could not be executed for want of data, with sample inputs.
-        self.skipped: list[dict[str, Any]] = []
+        # With sample inputs, these add what they did to the recording.
+        self.reporters: list[Callable[[], dict[str, Any]]] = []
         self._ending = threading.Lock()
 
     def choose(self, draw: Draw) -> int:
@@ -44,10 +44,6 @@ class Side:
     def events(self, end: str) -> dict[str, Any]:
         raise NotImplementedError
 
-    def activity(self) -> int:
-        """Grows whenever the program asks TensorFlow for a result."""
-        raise NotImplementedError
-
     def finish(self, end: str, error: dict[str, Any] | None = None) -> NoReturn:
         """`end` is "finished", "cut" (stopped on purpose), "crash", "timeout" or "fault" (of verify itself)."""
         self._ending.acquire()
@@ -59,7 +55,7 @@ class Side:
                 "printed": self.printed,
                 "seeded": sorted(self.seeded),
                 "shuffles": self.draws.shuffles,
-                "skipped": self.skipped,
+                "samples": {key: value for report in self.reporters for key, value in report().items()},
                 "packages": sorted({name.partition(".")[0] for name in list(sys.modules)}),
             }
             self.writer.close({**self.events(end), **common})
