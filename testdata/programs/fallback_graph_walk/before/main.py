@@ -1,0 +1,12 @@
+"""Walks the graph's operations, which only exist in graph mode."""
+import tensorflow as tf
+
+x = tf.placeholder(tf.float32, [None, 2])
+hidden = tf.layers.dense(x, 3, tf.nn.relu)
+output = tf.layers.dense(hidden, 1, tf.nn.relu)
+
+with tf.Session() as sess:
+    sess.run(tf.global_variables_initializer())
+    for operation in sess.graph.get_operations():
+        if operation.type == "Relu":
+            print("%.5f" % sess.run(operation.outputs[0], {x: [[1.0, -2.0], [-1.0, 0.5]]}).sum())

@@ -1,0 +1,40 @@
+"""A wrapper round sess.run, with fetches and feeds that depend on its arguments."""
+import numpy as np
+import tensorflow as tf
+
+
+class Model(object):
+    def __init__(self):
+        self.x = tf.placeholder(tf.float32, [None, 2])
+        self.rate = tf.placeholder(tf.float32, [])
+        w = tf.Variable([[1.0], [-2.0]])
+        self.output = tf.matmul(self.x, w)
+        self.loss = tf.reduce_mean(tf.square(self.output - 1))
+        self.update = tf.train.MomentumOptimizer(self.rate, 0.5).minimize(self.loss)
+
+
+def run_batch(session, model, batch, rate=None, verbose=False):
+    fetches = [model.loss]
+    feed = {model.x: batch}
+    if rate is not None:
+        fetches.append(model.update)
+        feed[model.rate] = rate
+    if verbose:
+        fetches.append(model.output)
+    results = session.run(fetches, feed)
+    if verbose:
+        print("first output %.5f" % results[-1][0, 0])
+    return results[0]
+
+
+def main():
+    batch = np.random.RandomState(15).randn(5, 2)
+    model = Model()
+    with tf.Session() as session:
+        session.run(tf.global_variables_initializer())
+        for epoch in range(4):
+            print("train %.5f" % run_batch(session, model, batch, 0.2 / (1 + epoch), verbose=epoch == 2))
+        print("test %.5f" % run_batch(session, model, -batch))
+
+
+main()

@@ -1,0 +1,74 @@
+"""The whole tool on the programs in testdata/programs. `check_programs.py --update` refreshes the stored text."""
+
+import pytest
+from program_cases import cases, snapshot
+from program_runs import can_run, difference, rewrite, run_faults, run_new, status_of, text_faults
+
+from tfmigrate.findings import Status
+from tfmigrate.outcome import Program
+from tfmigrate.project.plan import Outcome
+
+STEPPED_THROUGH = ("session_linear_regression", "state_layer_helper", "structure_two_graphs", "variables_reuse_gan")
+
+
+def each(*prefixes):
+    return pytest.mark.parametrize("case", cases(prefixes), ids=lambda case: case.name)
+
+
+@pytest.fixture(scope="module")
+def jobs(tmp_path_factory):
+    scratch = tmp_path_factory.mktemp("programs")
+    return {case: case.job(scratch) for case in cases()}
+
+
+@pytest.fixture(scope="module")
+def outcomes(jobs):
+    return {case: rewrite(job.folder) for case, job in jobs.items()}
+
+
+@pytest.fixture(scope="module")
+def results(jobs, outcomes, tmp_path_factory):
+    scratch = tmp_path_factory.mktemp("eagerly")
+    batch = {(case, False): job for case, job in jobs.items()}
+    batch |= {(case, True): case.job(scratch, jobs[case].folder, eagerly=True) for case in cases(STEPPED_THROUGH)}
+    return dict(zip(batch, run_new(list(batch.values())), strict=True))
+
+
+@each()
+def test_text_and_status_are_as_stored(case, outcomes, jobs):
+    assert snapshot(outcomes[case]) == case.stored()
+    assert list(text_faults(outcomes[case], jobs[case].folder)) == []
+
+
+@each()
+def test_prints_what_tensorflow_1_printed(case, outcomes, results):
+    assert can_run(outcomes[case])
+    assert list(run_faults(outcomes[case], case.recorded(), results[case, False])) == []
+
+
+@each(*STEPPED_THROUGH)
+def test_runs_with_functions_run_eagerly(case, outcomes, results):
+    assert list(run_faults(outcomes[case], case.recorded(), results[case, True])) == []
+
+
+@each("fallback_")
+def test_what_cannot_be_proved_falls_back_and_names_a_line(case, outcomes):
+    assert status_of(outcomes[case]) == Status.COMPAT
+    assert any(f.status == Status.COMPAT and f.line > 1 for p in outcomes[case].programs for f in p.findings)
+
+
+@each("unchanged_")
+def test_nothing_changes(case, outcomes):
+    assert outcomes[case].changes == []
+
+
+@pytest.mark.parametrize("new", ["1 loss 0.5010\n", "2 loss 0.5000\n", "1 loss nan\n", "1 loss [0.5]\n", ""])
+def test_the_comparison_sees_a_difference(new):
+    assert difference("1 loss 0.5000\n", new)
+    assert not difference("1 loss 0.5000\n", "1 loss 0.50001\n")
+
+
+def test_the_comparison_sees_a_variable_that_keras_does_not_own():
+    outcome = Outcome([Program(["main.py"], ["main.py"], Status.NATIVE)], [])
+    old, new = ({"printed": "", "error": "", "variables": [[2, 3]] * count} for count in (2, 1))
+    assert "[(2, 3)]" in next(run_faults(outcome, old, new))
