@@ -11,6 +11,8 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 
+import numpy
+
 HERE = Path(__file__).parent
 TABLE = HERE.parent / "transforms/api/tensorflow_names.json"
 # compat.v1 loads these from tf-keras on first use, so they are not listed by `dir`.
@@ -79,6 +81,7 @@ def derive(old, new, keras):
         "internal": {name: public for name, public in internal.items() if public},
         "keras": {name: is_module for name, is_module in keras["keras"].items() if not name.startswith("ops.")},
         "only_in_tf_keras": {name: module for name, module in keras["tf.keras"].items() if name not in keras["keras"]},
+        "gone_numpy": {name: None for name in old["numpy"] if not hasattr(numpy, name)},
         "removed_internal": {name: None for name in removed if outermost(name, removed) and is_named(name)},
     }
 

@@ -8,6 +8,7 @@ import pathlib
 import sys
 import types
 
+import numpy
 import tensorflow as tf
 from tensorflow.python.framework import dtypes
 from tensorflow.python.util import tf_decorator
@@ -106,6 +107,7 @@ def internal_modules():
 def main():
     api = {"version": tf.__version__, "public": describe(tf), "internal": internal_names()}
     api["internal_modules"] = internal_modules()
+    api["numpy"] = [name for name in dir(numpy) if not name.startswith("_") and name not in FUTURES]
     if not tf.__version__.startswith("1."):
         api["compat"] = describe(tf.compat.v1)
     json.dump(api, sys.stdout)

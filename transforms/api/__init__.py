@@ -5,5 +5,15 @@ from tfmigrate.transforms.api.native import check_api, rewrite_native, shows_tf1
 from tfmigrate.transforms.api.neighbourhood import neighbours
 from tfmigrate.transforms.api.plan import Rewritten
 from tfmigrate.transforms.api.spellings import public_name
+from tfmigrate.transforms.api.surroundings import may_matter
 
-__all__ = ["GRAPH_NAMES", "Rewritten", "check_api", "neighbours", "public_name", "rewrite_native", "shows_tf1"]
+__all__ = [
+    "GRAPH_NAMES",
+    "Rewritten",
+    "check_api",
+    "may_matter",
+    "neighbours",
+    "public_name",
+    "rewrite_native",
+    "shows_tf1",
+]

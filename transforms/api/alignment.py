@@ -14,7 +14,13 @@ def aligned_brackets(statement: ast.AST, name: ast.expr) -> Iterator[ast.expr]:
             continue
         items = _items(node)
         opens_after = items and (items[0].lineno, True) == (name.end_lineno, items[0].col_offset > name.col_offset)
-        if opens_after and isinstance(node, ast.expr) and any(_is_under(item, items[0]) for item in items):
+        unbracketed = isinstance(node, ast.Tuple) and isinstance(statement, ast.stmt | ast.Subscript | ast.Yield)
+        if (
+            opens_after
+            and not unbracketed
+            and isinstance(node, ast.expr)
+            and any(_is_under(item, items[0]) for item in items)
+        ):
             yield node
         else:
             yield from aligned_brackets(node, name)

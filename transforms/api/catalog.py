@@ -20,6 +20,8 @@ REMOVED_INTERNAL: Container[str] = _TABLE["removed_internal"]
 # The names of Keras 3, and those of Keras 2 that only `tf.keras` still has. Each says whether it is a module.
 KERAS: dict[str, bool] = _TABLE["keras"]
 ONLY_IN_TF_KERAS: dict[str, bool] = _TABLE["only_in_tf_keras"]
+# Public in the last numpy that TF 1.15 ran with, and not in today's.
+GONE_NUMPY: list[str] = list(_TABLE["gone_numpy"])
 
 
 @dataclass(frozen=True)

@@ -20,8 +20,7 @@ _IMPORTS = (ast.Import, ast.ImportFrom)
 
 def edit_imports(plan: Plan, tidy: bool = True) -> None:
     importer = plan.importer
-    if plan.imported:
-        importer.keep_exported()
+    importer.keep_exported(plan.lends)
     dead = _dead(plan)
     if tidy and plan.assume_tf1:
         dead |= _gather_support_imports(plan, dead)
@@ -53,10 +52,11 @@ def _dead(plan: Plan) -> set[Binding]:
             if binding not in kept:
                 dead.add(binding)
         elif (binding.local, binding.scope) not in still_used and binding.local != "*":
-            exported = binding.scope is plan.source.tree and plan.imported and binding.local in named_in_all | {"tf"}
-            ours = package_of(binding.target) == SUPPORT or not plan.imported
+            lent = binding.scope is plan.source.tree and plan.lends(binding.local)
+            exported = lent and binding.local in named_in_all | {"tf"}
+            ours = package_of(binding.target) == SUPPORT or not lent
             idle = plan.assume_tf1 and ours and imports_tensorflow(binding.target) and not _is_probe(plan, binding)
-            if not exported and (idle or (binding in was_used and not plan.imported)):
+            if not exported and (idle or (binding in was_used and not lent)):
                 dead.add(binding)
     return dead
 
@@ -93,7 +93,11 @@ def import_lines(imports: Iterable[Import]) -> list[str]:
     for new in sorted(imports):
         package, _, member = new.target.rpartition(".")
         alias = "" if new.local == member else f" as {new.local}"
-        if not package or new.target == "tensorflow.compat.v1":
+        if new.local == "*":
+            whole.append(f"from {package} import *")
+        elif package and new.local == package_of(package):
+            whole.append(f"import {new.target}")
+        elif not package or new.target == "tensorflow.compat.v1":
             whole.append(f"import {new.target}{alias}")
         else:
             members[package].append(member + alias)
@@ -161,7 +165,7 @@ def _add_at_top(plan: Plan, imports: set[Import]) -> None:
         _add_standard(plan, import_lines(standard))
     if not (libraries or support):
         return
-    top = top_imports(plan.source)
+    top = [statement for statement in top_imports(plan.source) if statement.lineno <= plan.importer.first_need]
     first = top[0] if top else _last_opening_import(plan)
     run = _run_of_imports(plan, first) if first else []
     if libraries:
@@ -190,8 +194,7 @@ def _last_opening_import(plan: Plan) -> ast.stmt | None:
     """With no plain import of TensorFlow, new imports follow the file's first imports, or its docstring."""
     body = plan.source.tree.body
     first = next((statement for statement in body if isinstance(statement, _IMPORTS)), None)
-    used_from = min((reference.node.lineno for reference in plan.replaced), default=sys.maxsize)
-    if first and first.lineno <= used_from:
+    if first and first.lineno <= plan.importer.first_need:
         return _run_of_imports(plan, first)[-1]
     return body[0] if ast.get_docstring(plan.source.tree) is not None else None
 

@@ -1,6 +1,7 @@
 """Decides how new code reaches a library name, and which imports come and go."""
 
 import ast
+import sys
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -33,6 +34,8 @@ class Importer:
     # Imports to add, by the statement that they follow. None stands for the imports at the top of the file.
     added: dict[ast.stmt | None, set[Import]] = field(default_factory=lambda: defaultdict(set))
     needed: set[Binding] = field(default_factory=set)
+    # The first line that uses an import which is to be added at the top.
+    first_need: int = sys.maxsize
 
     def retire(self, is_stale: Callable[[Binding], bool], successor: Callable[[Binding], str | None]) -> None:
         for binding in self.source.bindings:
@@ -58,6 +61,9 @@ class Importer:
 
     def spell(self, target: str, at: ast.AST, reference: Reference | None = None) -> str:
         """Code for a name given in full, such as "tensorflow.math.log", that is valid at a node."""
+        if target.startswith("collections.abc.") and not (reference and reference.binding in self.stale):
+            self._add(Import("collections.abc", "collections"), at, None)
+            return target
         if reference and (code := self._through(reference.binding, target, at)):
             return code
         unit = _import_unit(target)
@@ -70,10 +76,10 @@ class Importer:
         self._add(Import(new, local), at, reference.binding if reference else None)
         return local + target.removeprefix(unit)
 
-    def keep_exported(self) -> None:
+    def keep_exported(self, lends: Callable[[str], bool]) -> None:
         """Other files may import the names that this one imported."""
         for binding, successor in self.stale.items():
-            if successor and binding.scope is self.source.tree and binding.statement:
+            if successor and binding.scope is self.source.tree and binding.statement and lends(binding.local):
                 self._redirect(binding, successor, binding.statement)
 
     def free_name(self, local: str, target: str = "") -> str:
@@ -82,7 +88,7 @@ class Importer:
                 return True
             meanings = [self.source.binding_at(store) for store in self.source.binders(name)]
             if not meanings and not any(binding.local == name for binding in self.source.bindings):
-                return any(node.id == name for node in self.source.nodes(ast.Name))
+                return name in self.source.used_names
             return not all(b and self._stands_for(b) in (None, canonical(target)) for b in meanings)
 
         while is_taken(local):
@@ -106,6 +112,8 @@ class Importer:
 
     def _redirect(self, binding: Binding, successor: str, at: ast.AST) -> None:
         """An import that has a successor is replaced where it stands."""
+        if package_of(successor) == "tensorflow":
+            successor = self.root + successor.removeprefix("tensorflow")
         if binding.alias and binding.alias.name != "*":
             self.added[binding.statement].add(Import(successor, binding.local))
         else:
@@ -127,6 +135,8 @@ class Importer:
         early = top and (top[0].lineno <= _line(at) or self.source.scope_of(at) is not self.source.tree)
         if early or not origin or not origin.statement or not imports_tensorflow(new.target):
             self.added[None].add(new)
+            if self.source.scope_of(at) is self.source.tree:
+                self.first_need = min(self.first_need, _line(at))
             return
         for binding in self.source.bindings:
             if (binding.local, binding.scope) == (origin.local, origin.scope) and binding.statement:

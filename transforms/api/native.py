@@ -1,14 +1,16 @@
 """Runs every rule over one file: to report on the original, or to rewrite what the graph pass left."""
 
 import ast
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from tfmigrate.findings import Finding
+from tfmigrate.transforms.api import surroundings, tf1_names
+from tfmigrate.transforms.api.comments import add_comments
 from tfmigrate.transforms.api.import_edits import edit_imports
 from tfmigrate.transforms.api.meaning import written_for_tf1
 from tfmigrate.transforms.api.plan import Plan, Rewritten
+from tfmigrate.transforms.api.rules import keras_calls, keras_files, keras_imports
 from tfmigrate.transforms.api.source import Source
-from tfmigrate.transforms.api.tf1_names import LEFT_BY_GRAPH_PASS, migrate_names
 
 
 def shows_tf1(tree: ast.Module) -> bool:
@@ -24,7 +26,7 @@ def check_api(
 ) -> list[Finding]:
     """Everything in an original file that cannot become native, and notes. Leaves out the graph pass's names."""
     plan = _planned(Plan(path, Source(tree, inherited), assume_tf1, imported=True))
-    return [finding for finding in plan.sorted_findings() if finding.code != LEFT_BY_GRAPH_PASS]
+    return [finding for finding in plan.sorted_findings() if finding.code != tf1_names.LEFT_BY_GRAPH_PASS]
 
 
 def rewrite_native(
@@ -34,17 +36,26 @@ def rewrite_native(
     assume_tf1: bool = True,
     imported: bool = True,
     inherited: Mapping[str, str] | None = None,
+    borrowed: Collection[str] | None = None,
 ) -> Rewritten:
     """Turns every TF1 name into TF2 or a support module's. The findings point into `text`.
 
-    `imported` says that another file may import this one, and so use its imports and flags. `inherited` holds the
-    library names that this file gets from the project's other files.
+    The last three parameters are the file's `Neighbourhood`. Without `borrowed`, other files may take any name.
     """
-    plan = _planned(Plan(path, Source(ast.parse(text), inherited), assume_tf1, imported))
+    if not surroundings.may_matter(text, inherited):
+        return Rewritten(text, [])
+    plan = _planned(Plan(path, Source(ast.parse(text), inherited), assume_tf1, imported, borrowed))
     edit_imports(plan)
+    add_comments(plan, text)
     return plan.apply(text)
 
 
 def _planned(plan: Plan) -> Plan:
-    migrate_names(plan)
+    tf1_names.retire_imports(plan)
+    if plan.source.uses("tensorflow", "keras"):
+        keras_imports.migrate(plan)
+        keras_calls.migrate(plan)
+        keras_files.migrate(plan)
+    tf1_names.migrate_names(plan)
+    surroundings.migrate(plan)
     return plan

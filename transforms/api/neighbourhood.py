@@ -15,6 +15,8 @@ _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 @dataclass
 class Neighbourhood:
     imported: bool = False
+    # The names that other files take from this one, with "*" for a star import.
+    borrowed: set[str] = field(default_factory=set)
     # Local names that come from another file of the project, and the library name that each stands for there.
     inherited: dict[str, str] = field(default_factory=dict)
 
@@ -27,7 +29,7 @@ def neighbours(trees: Mapping[str, ast.Module]) -> dict[str, Neighbourhood]:
         parts = parts[:-1] if parts[-1] == "__init__" else parts
         for start in range(len(parts)):
             by_module[".".join(parts[start:])].append(path)
-    result = {path: Neighbourhood(imported=path.endswith("__init__.py")) for path in trees}
+    result = {path: Neighbourhood(True, {"*"}) if path.endswith("__init__.py") else Neighbourhood() for path in trees}
     started: set[str] = set()
 
     def nearest(module: str, importer: str) -> str | None:
@@ -42,6 +44,15 @@ def neighbours(trees: Mapping[str, ast.Module]) -> dict[str, Neighbourhood]:
         bindings = (b for b in source.bindings if package_of(b.target) in LIBRARIES and b.local != "*")
         return {b.local: b.target for b in bindings if all(map(source.binding_at, source.stores(b.local, opening)))}
 
+    @cache
+    def attributes(path: str) -> dict[str, set[str]]:
+        """For each name, the attributes that the file reads from it."""
+        read = defaultdict(set)
+        for node in ast.walk(trees[path]):
+            if isinstance(node, ast.Attribute):
+                read[getattr(node.value, "id", None) or getattr(node.value, "attr", "")].add(node.attr)
+        return read
+
     def visit(path: str) -> None:
         if path in started:
             return
@@ -49,8 +60,12 @@ def neighbours(trees: Mapping[str, ast.Module]) -> dict[str, Neighbourhood]:
         for statement in _imports(trees[path]):
             module = getattr(statement, "module", None) or ""
             for alias in statement.names:
-                for other in (*by_module.get(module, ()), *by_module.get(f"{module}.{alias.name}".lstrip("."), ())):
-                    result[other].imported |= other != path
+                for other in set(by_module.get(module, ())) - {path}:
+                    result[other].imported = True
+                    result[other].borrowed.add(alias.name)
+                for other in set(by_module.get(f"{module}.{alias.name}".lstrip("."), ())) - {path}:
+                    result[other].imported = True
+                    result[other].borrowed |= attributes(path)[alias.asname or alias.name.rpartition(".")[2]]
                 if package_of(module) in LIBRARIES or not (origin := nearest(module, path)):
                     continue
                 if alias.name == "*":

@@ -4,6 +4,7 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TypeVar, cast
 
 from tfmigrate.analysis.names import canonical, dotted, imported_names
@@ -18,6 +19,8 @@ _SCOPES = (*FUNCTIONS, *COMPREHENSIONS, ast.ClassDef)
 LIBRARIES = ("tensorflow", "keras", "numpy", "scipy")
 # What these names mean when a star import brings them and nothing says otherwise.
 _CONVENTIONS = {"tf": "tensorflow", "np": "numpy", "slim": "tensorflow.contrib.slim"}
+# What code that opens with `from numpy import *` commonly uses, and numpy 2 lacks.
+_REMOVED_FROM_STAR = ("Inf", "NaN", "NAN", "alltrue", "asscalar", "float_", "infty", "mat", "sometrue", "trapz")
 
 
 @dataclass(eq=False)
@@ -81,6 +84,10 @@ class Source:
     def nodes(self, kind: type[Node]) -> list[Node]:
         return cast(list[Node], self._by_type[kind])
 
+    @cached_property
+    def used_names(self) -> set[str]:
+        return {node.id for node in self.nodes(ast.Name)}
+
     def ancestors(self, node: ast.AST) -> Iterator[ast.AST]:
         while node in self.parents:
             node = self.parents[node]
@@ -98,6 +105,24 @@ class Source:
 
     def callee(self, node: ast.AST | None) -> str:
         return self.name_of(node.func) if isinstance(node, ast.Call) else ""
+
+    def method_calls(self, *names: str) -> list[ast.Call]:
+        """Calls of methods with these names, unless the file defines one or the receiver is an imported name."""
+        wanted = set(names).difference(function.name for function in self.nodes(ast.FunctionDef))
+        calls = (call for call in self.nodes(ast.Call) if getattr(call.func, "attr", None) in wanted)
+        return [call for call in calls if call.func not in self.references]
+
+    def values_of(self, node: ast.AST | None) -> list[ast.AST]:
+        """Everything that a name or attribute is set to in this file. A binding that is no assignment is itself."""
+        if isinstance(node, ast.Attribute):
+            alike = (other for other in self.nodes(ast.Attribute) if other.attr == node.attr)
+            stores = [s for s in alike if isinstance(s.ctx, ast.Store) and dotted(s) == dotted(node)]
+            return [self._assigned(store) for store in stores]
+        return [self._assigned(store) for store in self.stores(node.id, node)] if isinstance(node, ast.Name) else []
+
+    def _assigned(self, store: ast.AST) -> ast.AST:
+        parent = self.parents[store]
+        return parent.value if isinstance(parent, ast.Assign) else store
 
     def uses(self, *packages: str) -> bool:
         return any(package_of(binding.target) in packages for binding in self.bindings)
@@ -224,6 +249,9 @@ class Source:
                 if is_tensorflow_module(target) or public_name(target).removeprefix("tensorflow.") in catalog.TF1:
                     self._inherited[local] = Binding(local, target, self.tree, star.statement, star.alias)
                     break
+                if star.target == "numpy" and local in _REMOVED_FROM_STAR:
+                    self._inherited[local] = Binding(local, target, self.tree)
+                    break
                 if local in _CONVENTIONS:
                     self._inherited[local] = Binding(local, _CONVENTIONS[local], self.tree)
         return self._inherited.get(local)
@@ -231,11 +259,14 @@ class Source:
     def _find_references(self) -> None:
         known = {binding.local for binding in self.bindings} | self._inherited.keys()
         if any(package_of(star.target) == "tensorflow" for star in self._stars):
-            known |= {name.id for name in self.nodes(ast.Name)}
+            known |= self.used_names
         elif self._stars:
-            known |= _CONVENTIONS.keys()
+            known |= {*_CONVENTIONS, *_REMOVED_FROM_STAR}
+        own = {dotted(node) for node in self.nodes(ast.Attribute) if isinstance(node.ctx, ast.Store)}
         for name in self.nodes(ast.Name):
             if name.id not in known or not isinstance(name.ctx, ast.Load) or not (binding := self._resolve(name)):
+                continue
+            if own and _is_own_attribute(binding, self.parents[name], own):
                 continue
             node: ast.expr = name
             spelled = binding.target
@@ -246,6 +277,13 @@ class Source:
             call = parent if isinstance(parent, ast.Call) and parent.func is node else None
             self.references[node] = Reference(node, binding, spelled, call)
         self.bindings += [b for b in self._inherited.values() if (self.tree, b.local) not in self._stores]
+
+
+def _is_own_attribute(binding: Binding, use: ast.AST, assigned: set[str | None]) -> bool:
+    """True for `tf.model` in a file that says `tf.model = ...`."""
+    if binding.target != "tensorflow" or not isinstance(use, ast.Attribute) or dotted(use) not in assigned:
+        return False
+    return use.attr not in catalog.TF1 and use.attr not in catalog.TF1_MODULES
 
 
 def _start(node: ast.AST) -> tuple[int, int]:

@@ -91,10 +91,13 @@ def _unavailable(name: str) -> Fate:
     return Fate(Way.COMPAT if runs_in_compat(name) else Way.REMOVED, name)
 
 
-def migrate_names(plan: Plan) -> None:
+def retire_imports(plan: Plan) -> None:
     plan.importer.retire(lambda binding: is_stale(plan, binding), lambda binding: _successor(plan, binding))
+
+
+def migrate_names(plan: Plan) -> None:
     for reference in plan.source.references.values():
-        if package_of(reference.spelled) != "tensorflow" or reference in plan.replaced:
+        if package_of(reference.spelled) != "tensorflow" or reference in plan.replaced or reference in plan.settled:
             continue
         if is_root(reference.binding) and canonical(reference.spelled) == "tensorflow":
             plan.respell(reference, "tensorflow")

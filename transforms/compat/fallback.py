@@ -3,8 +3,9 @@
 import ast
 from collections.abc import Iterable, Mapping
 
-from tfmigrate.findings import Finding
-from tfmigrate.transforms.api import catalog
+from tfmigrate.findings import Finding, Status
+from tfmigrate.transforms.api import catalog, keras_names, surroundings
+from tfmigrate.transforms.api.comments import add_comments
 from tfmigrate.transforms.api.graph_mode import equivalent, runs_in_compat
 from tfmigrate.transforms.api.graph_names import GRAPH_NAMES
 from tfmigrate.transforms.api.import_edits import edit_imports
@@ -14,16 +15,19 @@ from tfmigrate.transforms.api.plan import Plan, Rewritten
 from tfmigrate.transforms.api.source import Binding, Reference, Source, package_of
 from tfmigrate.transforms.api.spellings import public_name
 from tfmigrate.transforms.api.tf1_names import report_removed, support_module
-from tfmigrate.transforms.compat.comments import add_comments
+from tfmigrate.transforms.compat.legacy_keras import keep_keras_2
 from tfmigrate.transforms.editing.imports import SUPPORT
 
 _COMPAT = "tensorflow.compat.v1"
 _XAVIER = ("contrib.layers.xavier_initializer", "contrib.layers.xavier_initializer_conv2d")
 _NEEDS_TF_KERAS = (
-    *("keras", "layers", "nn.rnn_cell", "nn.dynamic_rnn", "nn.bidirectional_dynamic_rnn", "nn.raw_rnn"),
+    *("layers", "nn.rnn_cell", "nn.dynamic_rnn", "nn.bidirectional_dynamic_rnn", "nn.raw_rnn"),
     *("nn.static_rnn", "nn.static_bidirectional_rnn", "nn.static_state_saving_rnn"),
 )
 _SETS_MODE = ("disable_v2_behavior", "disable_eager_execution", "enable_eager_execution", "enable_v2_behavior")
+# `from tensorflow.compat.v1 import flags` keeps the lines that use it as they are.
+_IMPORTABLE = ("app", "flags", "gfile", "logging", "test")
+_ROOTS = ("tensorflow", "keras")
 _LEGACY_KERAS = "TF_USE_LEGACY_KERAS"
 
 
@@ -36,15 +40,20 @@ def rewrite_compat(
     inherited: Mapping[str, str] | None = None,
 ) -> Rewritten:
     """`findings` say why the program is not native. They become comments, and are not returned again."""
-    source = Source(ast.parse(text), inherited)
+    if not surroundings.may_matter(text, inherited):
+        return Rewritten(text, [])
+    findings, source = list(findings), Source(ast.parse(text), inherited)
     plan = Plan(path, source, assume_tf1 or written_for_tf1(source), imported=True)
     plan.importer.root = _COMPAT if plan.assume_tf1 else "tensorflow"
     if plan.assume_tf1:
         plan.importer.retire(_is_stale, _successor)
-    uses = [reference for reference in source.references.values() if package_of(reference.spelled) == "tensorflow"]
+    keeps_keras_2 = plan.assume_tf1 or any(finding.status is Status.COMPAT for finding in findings)
+    legacy = keep_keras_2(plan) if keeps_keras_2 else []
+    uses = [r for r in source.references.values() if package_of(r.spelled) == "tensorflow" and r not in plan.settled]
     for reference in uses:
         _keep_running(plan, reference)
-    _set_up(plan, uses)
+    _set_up(plan, [use for use in uses if package_of(relative(use.name)) != "examples"], legacy)
+    surroundings.migrate(plan)
     edit_imports(plan, tidy=False)
     add_comments(plan, text, [finding for finding in findings if finding.path == path])
     return plan.apply(text)
@@ -52,7 +61,7 @@ def rewrite_compat(
 
 def _is_stale(binding: Binding) -> bool:
     name = relative(binding.target)
-    if package_of(binding.target) != "tensorflow" or package_of(name) == "keras":
+    if package_of(binding.target) != "tensorflow" or keras_names.split(binding.target)[0]:
         return False
     if isinstance(binding.statement, ast.Assign):
         return package_of(name) == "contrib" or not runs_in_compat(relative(public_name(binding.target)))
@@ -63,6 +72,8 @@ def _successor(binding: Binding) -> str | None:
     name = relative(public_name(binding.target))
     if binding.local == "*" or name in _XAVIER:
         return None
+    if name in _IMPORTABLE and binding.alias:
+        return f"tensorflow.{name}"
     if support := equivalent(name):
         return f"{SUPPORT}.{support}"
     return support_module(name) if package_of(name) == "examples" else None
@@ -85,25 +96,25 @@ def _keep_running(plan: Plan, reference: Reference) -> None:
             plan.respell(reference, reference.name)
 
 
-def _set_up(plan: Plan, uses: list[Reference]) -> None:
-    names = {relative(reference.name) for reference in uses}
+def _set_up(plan: Plan, uses: list[Reference], of_keras: list[Reference]) -> None:
     builds_graph = plan.assume_tf1 or any(r.through_compat and r.name in GRAPH_NAMES for r in uses)
-    if not builds_graph or not uses:
+    layers = [r for r in uses if catalog.longest_prefix(relative(r.name), _NEEDS_TF_KERAS)]
+    if legacy := [*of_keras, *(r for r in layers if plan.assume_tf1 or r.through_compat)]:
+        _choose_keras_2(plan, min(legacy, key=lambda reference: reference.node.lineno))
+    if builds_graph and (uses or of_keras) and {relative(use.name) for use in uses}.isdisjoint(_SETS_MODE):
+        _disable_v2(plan, [*uses, *of_keras][0])
+
+
+def _choose_keras_2(plan: Plan, use: Reference) -> None:
+    advice = "Install `tf-keras`, and set TF_USE_LEGACY_KERAS=1 before TensorFlow is used."
+    plan.report(use.node, "TFM207", f"`{ast.unparse(use.node)}` needs Keras 2", advice)
+    imports = [b.statement for b in plan.source.bindings if package_of(b.target) in _ROOTS and b.statement]
+    if any(constant.value == _LEGACY_KERAS for constant in plan.source.nodes(ast.Constant)):
         return
-    legacy = next((r for r in uses if catalog.longest_prefix(relative(r.name), _NEEDS_TF_KERAS)), None)
-    if legacy:
-        advice = "Install `tf-keras`, and set TF_USE_LEGACY_KERAS=1 before TensorFlow is used."
-        plan.report(legacy.node, "TFM207", f"`{ast.unparse(legacy.node)}` needs Keras 2 in a TF1 graph", advice)
-        if not any(constant.value == _LEGACY_KERAS for constant in plan.source.nodes(ast.Constant)):
-            _before_tensorflow(plan, f'{plan.spell("os.environ", plan.source.tree)}["{_LEGACY_KERAS}"] = "1"')
-    if names.isdisjoint(_SETS_MODE):
-        _disable_v2(plan, uses[0])
-
-
-def _before_tensorflow(plan: Plan, code: str) -> None:
-    imports = [b.statement for b in plan.source.bindings if package_of(b.target) == "tensorflow" and b.statement]
-    if imports:
-        plan.insert_before(min(imports, key=lambda statement: statement.lineno), code)
+    first = min(imports, key=lambda statement: statement.lineno, default=None)
+    top = next(s for s in (use.node, *plan.source.ancestors(use.node)) if s in plan.source.tree.body)
+    anchor = first or plan.source.statement_of(top)
+    plan.insert_before(anchor, f'{plan.spell("os.environ", anchor)}["{_LEGACY_KERAS}"] = "1"')
 
 
 def _disable_v2(plan: Plan, use: Reference) -> None:

@@ -1,0 +1,176 @@
+"""Calls that numpy 2 and Python 3.11 reject, and that need more than a new name."""
+
+import ast
+from collections.abc import Callable
+
+from tfmigrate.transforms.api.arguments import Arguments, literal
+from tfmigrate.transforms.api.plan import Plan
+from tfmigrate.transforms.api.rules.moved_names import report_gone
+from tfmigrate.transforms.api.source import Reference, Source
+
+Fix = Callable[[Plan, Reference, ast.Call], None]
+FIXES: dict[str, Fix] = {}
+
+# The parameters, and the call that gives the same result. {0} is numpy.
+_REPLACEMENTS = {
+    "numpy.alen": (("a",), "len({0}.atleast_1d({1}))"),
+    "numpy.asscalar": (("a",), "{1:atom}.item()"),
+    "numpy.msort": (("a",), "{0}.sort({1}, axis=0)"),
+}
+_STACKING = "column_stack dstack hstack stack vstack"
+_LAZY_SEQUENCES = ("map", "filter", "zip", "values", "keys", "items")
+RENAMED_METHODS = {"tostring": "tobytes", "isAlive": "is_alive"}
+METHODS = (*RENAMED_METHODS, "itemset", "ptp")
+
+
+def _fixes(*names: str) -> Callable[[Fix], Fix]:
+    def register(fix: Fix) -> Fix:
+        FIXES.update(dict.fromkeys(names, fix))
+        return fix
+
+    return register
+
+
+def migrate(plan: Plan) -> None:
+    for reference in plan.source.references.values():
+        if reference.call and reference.spelled in FIXES and Arguments(reference.call).complete:
+            FIXES[reference.spelled](plan, reference, reference.call)
+        elif reference.spelled == "numpy.cast":
+            _cast(plan, reference)
+    for call in plan.source.method_calls(*METHODS):
+        _method(plan, call)
+
+
+@_fixes(*_REPLACEMENTS)
+def _replace(plan: Plan, reference: Reference, call: ast.Call) -> None:
+    parameters, template = _REPLACEMENTS[reference.spelled]
+    if value := Arguments(call, parameters).get(*parameters):
+        plan.replace_call(reference, template, plan.spell("numpy", reference) if "{0}" in template else "", value)
+
+
+@_fixes("numpy.asfarray")
+def _as_float_array(plan: Plan, reference: Reference, call: ast.Call) -> None:
+    arguments = plan.arguments(call, ("a", "dtype"))
+    dtype = arguments.get("dtype")
+    if dtype is None:
+        arguments.add("dtype", plan.spell("numpy.float64", reference))
+    if dtype is None or "float" in ast.unparse(dtype):
+        plan.respell(reference, "numpy.asarray")
+
+
+@_fixes("numpy.in1d")
+def _in1d(plan: Plan, reference: Reference, call: ast.Call) -> None:
+    arguments = plan.arguments(call)
+    arguments.rename("ar1", "element")
+    arguments.rename("ar2", "test_elements")
+    plan.respell(reference, "numpy.isin")
+    plan.replace(call, "{0}.ravel()", call)
+
+
+@_fixes("numpy.fromstring")
+def _from_string(plan: Plan, reference: Reference, call: ast.Call) -> None:
+    """Without a separator it read bytes, and gave an array that may be written to."""
+    arguments = plan.arguments(call, ("string", "dtype", "count", "sep"))
+    if "sep" not in arguments or literal(arguments.get("sep")) == "":
+        arguments.drop("sep")
+        arguments.rename("string", "buffer")
+        plan.respell(reference, "numpy.frombuffer")
+        plan.replace(call, "{0}.copy()", call)
+
+
+@_fixes("numpy.array")
+def _array(plan: Plan, reference: Reference, call: ast.Call) -> None:
+    """`copy=False` meant "only if needed", and now means "never"."""
+    if literal(Arguments(call).get("copy")) is not False:
+        return
+    arguments = plan.arguments(call)
+    if arguments.given.keys().isdisjoint(("ndmin", "subok", "object")):
+        arguments.drop("copy")
+        plan.respell(reference, "numpy.asarray")
+    elif copy := arguments.get("copy"):
+        plan.replace(copy, "None")
+
+
+@_fixes("numpy.reshape")
+def _reshape(plan: Plan, reference: Reference, call: ast.Call) -> None:
+    if "newshape" in (arguments := Arguments(call, ("a",))):
+        if "a" in arguments and not arguments.is_positional("a") and len(call.keywords) == 2:
+            plan.replace(call, "{0}({1}, {2})", call.func, arguments.get("a") or "", arguments.get("newshape") or "")
+        else:
+            plan.arguments(call).rename("newshape", "shape")
+
+
+@_fixes("numpy.percentile", "numpy.quantile", "numpy.nanpercentile", "numpy.nanquantile")
+def _percentile(plan: Plan, reference: Reference, call: ast.Call) -> None:
+    plan.arguments(call).rename("interpolation", "method")
+
+
+@_fixes(*(f"numpy.{name}" for name in _STACKING.split()))
+def _stack(plan: Plan, reference: Reference, call: ast.Call) -> None:
+    """They now want a real sequence."""
+    arrays = call.args[0] if call.args else None
+    if isinstance(arrays, ast.GeneratorExp):
+        plan.as_list(arrays)
+    elif arrays and _last_name(arrays) in _LAZY_SEQUENCES and not plan.source.callee(arrays):
+        plan.replace(arrays, "list({0})", arrays)
+
+
+@_fixes("numpy.sum")
+def _sum(plan: Plan, reference: Reference, call: ast.Call) -> None:
+    """numpy handed a generator to the built-in `sum`, and ignored every other argument."""
+    alone = len(call.args) == 1 and not call.keywords
+    if alone and isinstance(call.args[0], ast.GeneratorExp):
+        shadowed = plan.source.stores("sum", call) or reference.binding.local == "sum"
+        plan.substitute(reference, plan.spell("builtins.sum", reference) if shadowed else "sum")
+
+
+@_fixes("random.sample")
+def _sample(plan: Plan, reference: Reference, call: ast.Call) -> None:
+    """It took a set as the tuple of its items."""
+    if call.args and _is_set(plan.source, call.args[0]):
+        plan.replace(call.args[0], "tuple({0})", call.args[0])
+
+
+def _is_set(source: Source, node: ast.expr) -> bool:
+    value = source.definition(node)
+    if isinstance(value, ast.BinOp):
+        return _last_name(value.left) == "set"
+    return isinstance(value, ast.Set | ast.SetComp) or _last_name(value) in ("set", "frozenset", "keys", "items")
+
+
+@_fixes("inspect.getargspec")
+def _argument_names(plan: Plan, reference: Reference, call: ast.Call) -> None:
+    """The new function has more fields, so it will do only where one of the common ones is picked at once."""
+    user = plan.source.parents[call]
+    field = user.attr if isinstance(user, ast.Attribute) else literal(getattr(user, "slice", None))
+    if field in ("args", "varargs", "defaults", 0, 1, 2, 3):
+        plan.respell(reference, "inspect.getfullargspec")
+
+
+def _cast(plan: Plan, reference: Reference) -> None:
+    """`np.cast[dtype](x)`."""
+    lookup = plan.source.parents[reference.node]
+    call = plan.source.parents[lookup]
+    if isinstance(lookup, ast.Subscript) and isinstance(call, ast.Call) and call.func is lookup and len(call.args) == 1:
+        plan.replaced.add(reference)
+        plan.replace(call, "{0}({1}).astype({2})", plan.spell("numpy.asarray", reference), call.args[0], lookup.slice)
+
+
+def _method(plan: Plan, call: ast.Call) -> None:
+    """The receiver's type is unknown, so these go by a name that no other common class has."""
+    method = call.func
+    assert isinstance(method, ast.Attribute)
+    if method.attr in RENAMED_METHODS:
+        if not call.args and not call.keywords:
+            plan.rename_attribute(method, RENAMED_METHODS[method.attr])
+    elif not plan.source.uses("numpy"):
+        return
+    elif method.attr == "itemset":
+        report_gone(plan, call, "The array method `itemset`", "Assign to the item: `array[index] = value`.")
+    else:
+        plan.method_to_function(call, plan.spell("numpy.ptp", call))
+
+
+def _last_name(call: ast.AST | None) -> str:
+    function = call.func if isinstance(call, ast.Call) else None
+    return str(getattr(function, "id", None) or getattr(function, "attr", ""))

@@ -1,0 +1,106 @@
+"""Names that numpy 2, SciPy and Python 3.11 moved or removed. They stop a program whichever TensorFlow it uses."""
+
+import ast
+
+from tfmigrate.findings import Status
+from tfmigrate.transforms.api import catalog
+from tfmigrate.transforms.api.meaning import is_guarded
+from tfmigrate.transforms.api.plan import Plan
+from tfmigrate.transforms.api.source import Binding, Reference
+from tfmigrate.transforms.editing.imports import SUPPORT
+
+# Each was the built-in itself. The numpy type stands in where the file has given that name another meaning.
+BUILTINS = {
+    "numpy.complex": ("complex", "numpy.complex128"),
+    "numpy.float": ("float", "numpy.float64"),
+    "numpy.int": ("int", "numpy.int_"),
+    "numpy.object": ("object", "numpy.object_"),
+    "numpy.str": ("str", "numpy.str_"),
+    "numpy.unicode": ("str", "numpy.str_"),
+}
+_NUMPY = """
+    Inf=inf Infinity=inf infty=inf PINF=inf NaN=nan NAN=nan
+    bool8=bool_ bytes0=bytes_ cfloat=complex128 clongfloat=clongdouble complex_=complex128 float_=float64 int0=intp
+    longcomplex=clongdouble longfloat=longdouble object0=object_ singlecomplex=complex64 str0=str_ string_=bytes_
+    uint0=uintp unicode_=str_ void0=void typeDict=sctypeDict
+    alltrue=all cumproduct=cumprod mat=asmatrix product=prod rank=ndim round_=round sometrue=any trapz=trapezoid
+    lib.pad=pad lib.arraypad.pad=pad DataSource=lib.npyio.DataSource
+    AxisError=exceptions.AxisError ComplexWarning=exceptions.ComplexWarning RankWarning=exceptions.RankWarning
+    VisibleDeprecationWarning=exceptions.VisibleDeprecationWarning
+"""
+_CONTAINERS = """
+    Callable Collection Container Generator Hashable ItemsView Iterable Iterator KeysView Mapping MutableMapping
+    MutableSequence MutableSet Reversible Sequence Set Sized ValuesView
+"""
+_PICTURES = "bytescale fromimage imread imresize imrotate imsave toimage"
+
+MOVED = {
+    **{f"numpy.{old}": f"numpy.{new}" for old, new in (pair.split("=") for pair in _NUMPY.split())},
+    **{f"collections.{name}": f"collections.abc.{name}" for name in _CONTAINERS.split()},
+    **{f"scipy.misc.{name}": f"{SUPPORT}.scipy_misc.{name}" for name in _PICTURES.split()},
+    **{f"scipy.misc.{name}": f"scipy.special.{name}" for name in ("comb", "factorial", "factorial2", "logsumexp")},
+    "base64.decodestring": "base64.decodebytes",
+    "base64.encodestring": "base64.encodebytes",
+    "fractions.gcd": "math.gcd",
+    "numpy.math": "math",
+    "numpy.warnings": "warnings",
+    "scipy.integrate.trapz": "scipy.integrate.trapezoid",
+    "scipy.integrate.cumtrapz": "scipy.integrate.cumulative_trapezoid",
+    "scipy.ndimage.imread": f"{SUPPORT}.scipy_misc.imread",
+    "time.clock": "time.perf_counter",
+}
+CONSTANTS = {"numpy.NINF": "-{0}.inf", "numpy.NZERO": "-0.0", "numpy.PZERO": "0.0"}
+
+_FINANCE = "fv ipmt irr mirr nper npv pmt ppmt pv rate"
+GONE = {
+    **{f"numpy.{name}": "See the table of removed names in numpy's guide to version 2." for name in catalog.GONE_NUMPY},
+    **{f"numpy.{name}": "Use the function of that name in `numpy_financial`." for name in _FINANCE.split()},
+    "inspect.getargspec": "Use `inspect.getfullargspec`, which has more fields and calls `keywords` `varkw`.",
+    "numpy.find_common_type": "Use `numpy.result_type`.",
+    "scipy.misc": "Use Pillow for pictures, `scipy.datasets` for samples, and `scipy.differentiate` for derivatives.",
+}
+
+
+def migrate(plan: Plan) -> None:
+    """Runs after the rules for single calls, and takes what they left."""
+    for reference in plan.source.references.values():
+        if reference not in plan.replaced and not _has_fallback(plan, reference.binding):
+            _migrate(plan, reference)
+
+
+def retire_imports(plan: Plan) -> None:
+    for binding in plan.source.bindings:
+        imported = binding.alias.name if binding.alias and isinstance(binding.statement, ast.Import) else binding.target
+        moved = catalog.longest_prefix(imported, MOVED)
+        if (moved or catalog.longest_prefix(imported, GONE)) and not _has_fallback(plan, binding):
+            plan.importer.stale[binding] = MOVED[moved] + imported.removeprefix(moved) if moved else None
+
+
+def _has_fallback(plan: Plan, binding: Binding) -> bool:
+    """True for `from collections import Set` in a `try` that also has the new spelling."""
+    if not isinstance(binding.statement, ast.ImportFrom) or not is_guarded(plan.source, binding.statement):
+        return False
+    return len(plan.source.stores(binding.local, binding.statement)) > 1
+
+
+def _migrate(plan: Plan, reference: Reference) -> None:
+    name = reference.spelled
+    if moved := catalog.longest_prefix(name, MOVED):
+        plan.respell(reference, MOVED[moved] + name.removeprefix(moved))
+    elif name in BUILTINS:
+        builtin, numpy_type = BUILTINS[name]
+        shadowed = any(
+            plan.source.binding_at(s) is not reference.binding for s in plan.source.stores(builtin, reference.node)
+        )
+        plan.substitute(reference, plan.spell(numpy_type, reference) if shadowed else builtin)
+    elif name in CONSTANTS:
+        numpy = plan.spell("numpy", reference) if "{0}" in CONSTANTS[name] else ""
+        plan.substitute(reference, CONSTANTS[name].format(numpy))
+    elif (gone := catalog.longest_prefix(name, GONE)) and not is_guarded(plan.source, reference.node):
+        report_gone(plan, reference.node, f"`{name}`", GONE[gone])
+
+
+def report_gone(plan: Plan, node: ast.AST, what: str, advice: str) -> None:
+    plan.report(
+        node, "TFM401", f"{what} is gone from the versions that current TensorFlow runs with", advice, Status.MANUAL
+    )
