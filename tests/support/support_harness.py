@@ -132,7 +132,7 @@ def assert_same(actual, expected, label=""):
 def _parts(result):
     result = result if isinstance(result, dict) else {"outputs": result}
     outputs = [tf.convert_to_tensor(item) for item in tf.nest.flatten(result.get("outputs", []))]
-    return outputs, result.get("updates", [])
+    return outputs, result.get("updates", []), result.get("results", 0)
 
 
 def _report(outputs, variables, read):
@@ -144,16 +144,15 @@ def _report(outputs, variables, read):
 
 
 def run_old(scenario):
-    """The outputs before the last round of updates, and the variables after it."""
+    """The outputs before the last round of updates, what the first `results` of them gave, and the variables after."""
     with tf.Graph().as_default(), fixed_draws(), tf.Session() as session:
-        outputs, updates = _parts(scenario())
+        outputs, updates, count = _parts(scenario())
         variables = tf.global_variables() + tf.local_variables()
         for variable in variables:
             session.run(variable.initializer)
         for _ in range(STEPS):
             values = session.run(outputs)
-            for update in updates:
-                session.run(update)
+            values += [session.run(update) for update in updates][:count]
         return _report(values, variables, session.run)
 
 
@@ -167,9 +166,8 @@ def run_new(scenario):
     @store.collecting()
     def step():
         traces.append(None)
-        outputs, updates = _parts(scenario())
-        apply_updates(updates)
-        return outputs
+        outputs, updates, count = _parts(scenario())
+        return outputs + apply_updates(updates)[:count]
 
     with store.using(), fixed_draws():
         for _ in range(STEPS):

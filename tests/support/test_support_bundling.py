@@ -35,7 +35,7 @@ def assert_complete(files):
     for name, table in tables.items():
         assert global_names(table) <= defined_names(table) | set(dir(builtins)), name
         for module, members in re.findall(r"from \.(\w+) import ([\w, ]+)", files[name]):
-            assert set(members.split(", ")) <= defined_names(tables[f"{module}.py"]), name
+            assert {member.split()[0] for member in members.split(", ")} <= defined_names(tables[f"{module}.py"]), name
 
 
 def test_no_use_needs_no_files():
@@ -100,7 +100,7 @@ def test_modules_use_only_public_tensorflow(module):
         for node in imports
         if not getattr(node, "level", 0)
     }
-    assert packages <= {"tensorflow", "keras", "numpy", "absl", "scipy", *sys.stdlib_module_names}
+    assert packages <= {"tensorflow", "keras", "numpy", "absl", "scipy", "PIL", *sys.stdlib_module_names}
 
 
 def test_every_listed_name_exists():

@@ -27,8 +27,52 @@ _LOSSES = """
 """
 _LOSS_READERS = "get_losses get_regularization_loss get_regularization_losses get_total_loss"
 _SUMMARIES = "scalar histogram image audio text"
-_CONTRIB_LAYERS = "contrib.layers contrib.slim"
-_CONTRIB_FRAMEWORK = "contrib.framework contrib.slim"
+_CONTRIB_LAYERS = """
+    contrib.layers contrib.slim contrib.slim.layers contrib.layers.python.layers contrib.layers.python.layers.layers
+"""
+_INITIALIZERS = f"{_CONTRIB_LAYERS} contrib.layers.python.layers.initializers contrib.slim.initializers"
+_REGULARIZERS = f"{_CONTRIB_LAYERS} contrib.layers.python.layers.regularizers"
+_CONTRIB_FRAMEWORK = "contrib.framework contrib.slim contrib.framework.python.ops"
+_LAYER_FUNCTIONS = """
+    dense conv1d conv2d conv3d conv2d_transpose conv3d_transpose separable_conv1d separable_conv2d batch_normalization
+"""
+_LAYER_CLASSES = """
+    Dense Conv1D Conv2D Conv3D Conv2DTranspose Conv3DTranspose SeparableConv1D SeparableConv2D BatchNormalization
+"""
+_SLIM_WEIGHTED = """
+    fully_connected linear relu convolution conv1d conv2d conv3d conv2d_transpose conv3d_transpose separable_conv2d
+    bias_add batch_norm layer_norm instance_norm embed_sequence repeat stack
+"""
+_SLIM_PLAIN = "max_pool2d avg_pool2d max_pool3d avg_pool3d dropout flatten one_hot_encoding softmax unit_norm"
+_SLIM_VARIABLES = """
+    variable model_variable add_model_variable get_variables get_model_variables get_local_variables
+    get_trainable_variables get_variables_by_suffix get_variables_by_name get_unique_variable get_variables_to_restore
+    filter_variables assign_from_checkpoint_fn
+"""
+_SLIM_LOSSES = """
+    compute_weighted_loss absolute_difference mean_squared_error log_loss sigmoid_cross_entropy softmax_cross_entropy
+    sparse_softmax_cross_entropy
+"""
+_CELLS = "nn.rnn_cell contrib.rnn python.ops.rnn_cell python.ops.rnn_cell_impl contrib.rnn.python.ops.core_rnn_cell"
+_DRIVERS = "dynamic_rnn static_rnn bidirectional_dynamic_rnn static_bidirectional_rnn"
+_LEGACY_MODELS = """
+    rnn_decoder basic_rnn_seq2seq tied_rnn_seq2seq attention_decoder embedding_rnn_decoder embedding_attention_decoder
+    embedding_rnn_seq2seq embedding_attention_seq2seq model_with_buckets
+"""
+_SEQ2SEQ = """
+    sequence_loss tile_batch Helper TrainingHelper ScheduledEmbeddingTrainingHelper InferenceHelper CustomHelper
+    GreedyEmbeddingHelper SampleEmbeddingHelper BasicDecoder BasicDecoderOutput dynamic_decode
+"""
+_CRF = "crf_unary_score crf_binary_score crf_sequence_score crf_log_norm crf_log_likelihood crf_decode viterbi_decode"
+_METRICS = """
+    mean mean_tensor accuracy mean_absolute_error mean_squared_error root_mean_squared_error percentage_below
+    true_positives true_negatives false_positives false_negatives precision recall precision_at_thresholds
+    recall_at_thresholds auc mean_iou mean_per_class_accuracy
+"""
+_STREAMING = "streaming_accuracy streaming_precision streaming_recall streaming_auc streaming_mean_squared_error"
+_DISTRIBUTIONS = "Normal Laplace Uniform Bernoulli Categorical Gamma Exponential Dirichlet Beta"
+_MORE_DISTRIBUTIONS = "MultivariateNormalDiag OneHotCategorical Poisson"
+_TRAIN_OPS = "create_train_op slim_train_op optimize_loss"
 _MNIST = "examples.tutorials.mnist.input_data contrib.learn.datasets.mnist contrib.learn.python.learn.datasets.mnist"
 
 _NAMES = {
@@ -81,12 +125,12 @@ _NAMES = {
         UniformUnitScaling="uniform_unit_scaling_initializer initializers.uniform_unit_scaling",
         Orthogonal="orthogonal_initializer initializers.orthogonal",
         Identity="initializers.identity",
-        xavier_initializer="contrib.layers.xavier_initializer_conv2d contrib.slim.xavier_initializer_conv2d",
     ),
+    **{f"{prefix}.xavier_initializer_conv2d": "initializers.xavier_initializer" for prefix in _INITIALIZERS.split()},
     **_same("initializers", "initializers", "he_normal he_uniform lecun_normal lecun_uniform"),
-    **_same(_CONTRIB_LAYERS, "initializers", "xavier_initializer variance_scaling_initializer"),
-    **_same(_CONTRIB_LAYERS, "regularizers", "l1_regularizer l2_regularizer l1_l2_regularizer sum_regularizer"),
-    **_same(_CONTRIB_LAYERS, "regularizers", "apply_regularization"),
+    **_same(_INITIALIZERS, "initializers", "xavier_initializer variance_scaling_initializer"),
+    **_same(_REGULARIZERS, "regularizers", "l1_regularizer l2_regularizer l1_l2_regularizer sum_regularizer"),
+    **_same(_REGULARIZERS, "regularizers", "apply_regularization"),
     "no_regularizer": "regularizers.no_regularizer",
     **_same("losses", "losses", f"Reduction {_LOSSES} {_LOSS_READERS}"),
     **_same("summary", "summaries", f"{_SUMMARIES} merge merge_all FileWriter Summary Event"),
@@ -98,6 +142,67 @@ _NAMES = {
         Event="Event",
         summary_iterator="train.summary_iterator",
     ),
+    **_same("layers", "layers", f"{_LAYER_FUNCTIONS} {_LAYER_CLASSES} dropout flatten Dropout Flatten"),
+    **_same("layers python.layers.base", "layers", "Layer InputSpec"),
+    **_same("python.layers.core", "layers", "dense Dense dropout Dropout flatten Flatten"),
+    **_same("python.layers.normalization", "layers", "batch_normalization BatchNormalization"),
+    **{f"layers.{kind}_pooling{rank}d": f"layers.{kind}_pooling" for kind in ("max", "average") for rank in "123"},
+    **{f"layers.{kind}Pooling{rank}D": f"layers.{kind}Pooling" for kind in ("Max", "Average") for rank in "123"},
+    **_same(_CONTRIB_LAYERS, "slim", f"{_SLIM_WEIGHTED} {_SLIM_PLAIN}"),
+    **{
+        f"{prefix}.{member.replace('conv', 'convolution')}": f"slim.{member}"
+        for prefix in _CONTRIB_LAYERS.split()
+        for member in ("conv1d", "conv2d", "conv3d", "conv2d_transpose", "conv3d_transpose", "separable_conv2d")
+    },
+    **_same(
+        "contrib.slim.utils contrib.layers.utils contrib.layers.python.layers.utils",
+        "slim",
+        "collect_named_outputs convert_collection_to_dict",
+    ),
+    **_same(_CONTRIB_FRAMEWORK, "arg_scopes", "arg_scope add_arg_scope has_arg_scope current_arg_scope"),
+    **_same(f"{_CONTRIB_FRAMEWORK} contrib.framework.python.ops.variables", "model_variables", _SLIM_VARIABLES),
+    **_same("contrib.losses contrib.slim.losses", "slim_losses", f"{_SLIM_LOSSES} hinge_loss"),
+    **_same(
+        "contrib.losses contrib.slim.losses", "losses", "add_loss get_losses get_regularization_losses get_total_loss"
+    ),
+    **_same("contrib.training contrib.slim.learning", "train_ops", "clip_gradient_norms multiply_gradients"),
+    **_same("contrib.layers contrib.slim", "train_ops", "optimize_loss"),
+    "contrib.training.create_train_op": "train_ops.create_train_op",
+    "contrib.slim.learning.create_train_op": "train_ops.slim_train_op",
+    "contrib.opt.ScipyOptimizerInterface": "scipy_optimizer.ScipyOptimizerInterface",
+    "contrib.training.HParams": "hparams.HParams",
+    **_same(_CELLS, "cells", "RNNCell BasicRNNCell GRUCell BasicLSTMCell LSTMCell LSTMStateTuple"),
+    **_same("contrib.rnn python.ops.rnn_cell_impl", "cells", "LayerRNNCell"),
+    "python.ops.rnn_cell_impl._LayerRNNCell": "cells.LayerRNNCell",
+    **_same("contrib.rnn", "cells", "LSTMBlockCell LayerNormBasicLSTMCell NASCell"),
+    **_same(_CELLS, "cell_wrappers", "MultiRNNCell DropoutWrapper ResidualWrapper DeviceWrapper"),
+    **_same(
+        "contrib.rnn contrib.rnn.python.ops.core_rnn_cell",
+        "cell_wrappers",
+        "InputProjectionWrapper OutputProjectionWrapper EmbeddingWrapper",
+    ),
+    **_aliases("cell_wrappers", linear="contrib.rnn.python.ops.core_rnn_cell._linear python.ops.rnn_cell_impl._linear"),
+    **_same("nn python.ops.rnn", "rnn", _DRIVERS),
+    **_same("contrib.rnn", "rnn", "static_rnn static_bidirectional_rnn"),
+    **_same("contrib.rnn", "rnn", "stack_bidirectional_rnn stack_bidirectional_dynamic_rnn"),
+    **_same(
+        "contrib.legacy_seq2seq contrib.legacy_seq2seq.python.ops.seq2seq",
+        "legacy_seq2seq",
+        f"{_LEGACY_MODELS} sequence_loss sequence_loss_by_example",
+    ),
+    **_same("contrib.seq2seq", "seq2seq", _SEQ2SEQ),
+    **_same("contrib.seq2seq", "attention", "LuongAttention BahdanauAttention AttentionWrapper AttentionWrapperState"),
+    **_same("contrib.crf", "crf", _CRF),
+    "nn.ctc_loss": "ctc.ctc_loss",
+    **_same("metrics", "metrics", _METRICS),
+    **_same("contrib.metrics contrib.slim.metrics", "metrics", _STREAMING),
+    **_aliases(
+        "metrics",
+        mean="contrib.metrics.streaming_mean contrib.slim.metrics.streaming_mean",
+        batch_accuracy="contrib.metrics.accuracy contrib.slim.metrics.accuracy",
+    ),
+    **_same("distributions contrib.distributions", "distributions", f"{_DISTRIBUTIONS} kl_divergence"),
+    **_same("contrib.distributions", "distributions", _MORE_DISTRIBUTIONS),
 }
 
 # A TF1 name, and the member of the support package that takes the same arguments.
@@ -121,7 +226,41 @@ STATEFUL_NAMES: frozenset[str] = frozenset().union(
     _names_of("weight_store", "make_template"),
     _names_of("optimizers"),
     _names_of("averages"),
+    _names_of("layers", f"{_LAYER_FUNCTIONS} {_LAYER_CLASSES} Layer"),
+    _names_of("slim", _SLIM_WEIGHTED),
+    _names_of("model_variables", "variable model_variable"),
+    _names_of("cells") - _names_of("cells", "LSTMStateTuple"),
+    _names_of("cell_wrappers"),
+    _names_of("rnn"),
+    _names_of("legacy_seq2seq", _LEGACY_MODELS),
+    _names_of("seq2seq", "BasicDecoder dynamic_decode"),
+    _names_of("attention") - _names_of("attention", "AttentionWrapperState"),
+    _names_of("crf", "crf_log_likelihood"),
+    _names_of("metrics", f"{_METRICS} {_STREAMING}"),
+    _names_of("train_ops", _TRAIN_OPS),
 )
+
+# Calling an instance of these, or of a subclass, calls its `build(input_shape)` once and then its `call`.
+LAYER_CLASSES: frozenset[str] = frozenset().union(
+    _names_of("layers", f"{_LAYER_CLASSES} Layer Dropout Flatten MaxPooling AveragePooling"),
+    _names_of("cells") - _names_of("cells", "LSTMStateTuple"),
+    _names_of("cell_wrappers") - _names_of("cell_wrappers", "linear"),
+    _names_of("attention", "AttentionWrapper"),
+)
+
+# These call the cells, layers or functions that they are given, at once or when the object that they return is used.
+CALLS_BACK: frozenset[str] = frozenset().union(
+    _names_of("layers", f"{_LAYER_FUNCTIONS} {_LAYER_CLASSES}"),
+    _names_of("slim", _SLIM_WEIGHTED),
+    *map(_names_of, ("cells", "cell_wrappers", "rnn", "legacy_seq2seq", "seq2seq", "attention")),
+    _names_of("train_ops", _TRAIN_OPS),
+)
+
+# Where the result of a call has an `Update`: at this index, or with None, the result is one.
+RETURNS_UPDATE: dict[str, int | None] = {
+    **dict.fromkeys(sorted(_names_of("metrics", f"{_METRICS} {_STREAMING}")), 1),
+    **dict.fromkeys(sorted(_names_of("train_ops", _TRAIN_OPS) | _names_of("averages", "assign_moving_average"))),
+}
 
 # These work only on the weight store, so a program that uses one must keep all its variables there.
 NEEDS_STORE: frozenset[str] = frozenset().union(
@@ -130,6 +269,13 @@ NEEDS_STORE: frozenset[str] = frozenset().union(
     _names_of("checkpoints", "init_from_checkpoint"),
     _names_of("losses", _LOSS_READERS),
     _names_of("summaries", "merge_all"),
+    *map(_names_of, ("slim", "model_variables", "attention")),
+    _names_of("layers", f"{_LAYER_FUNCTIONS} BatchNormalization"),
+    _names_of("cell_wrappers", "linear"),
+    _names_of("legacy_seq2seq", _LEGACY_MODELS),
+    _names_of("crf", "crf_log_likelihood"),
+    _names_of("metrics", f"{_METRICS} {_STREAMING}"),
+    _names_of("train_ops", _TRAIN_OPS),
 )
 
 # The collections that a call adds tensors or updates to, unless an argument names others.
@@ -137,11 +283,23 @@ COLLECTS: dict[str, tuple[str, ...]] = {
     **_each(_names_of("losses", _LOSSES), "losses"),
     **_each(_names_of("summaries", _SUMMARIES), "summaries"),
     **_each(_names_of("regularizers", "apply_regularization"), "regularization_losses"),
+    **_each(_names_of("slim_losses", _SLIM_LOSSES), "losses"),
+    **_each(
+        _names_of("layers", "batch_normalization BatchNormalization") | _names_of("slim", "batch_norm"), "update_ops"
+    ),
+    **_each(_names_of("train_ops", "create_train_op slim_train_op"), "train_op"),
+    **_each(_names_of("train_ops", "optimize_loss"), "summaries"),
 }
 
 # These also work in a graph of tf.compat.v1.
 GRAPH_MODE_SAFE: frozenset[str] = frozenset().union(
     _names_of("mnist"),
+    _names_of("hparams"),
+    _names_of("distributions"),
+    _names_of("metrics", "batch_accuracy"),
+    _names_of("seq2seq", "sequence_loss"),
+    _names_of("legacy_seq2seq", "sequence_loss sequence_loss_by_example"),
+    _names_of("crf") - _names_of("crf", "crf_log_likelihood"),
     _names_of("initializers"),
     _names_of("regularizers") - _names_of("regularizers", "apply_regularization"),
 )
@@ -153,6 +311,18 @@ _UNSUPPORTED = {
     **_each(_names_of("averages", "ExponentialMovingAverage"), "zero_debias"),
     **_each(_names_of("checkpoints", "Saver"), "saver_def builder defer_build"),
     **_each(_names_of("summaries", "FileWriter"), "session"),
+    **_each(_names_of("layers", "batch_normalization BatchNormalization"), "renorm virtual_batch_size adjustment"),
+    **_each(_names_of("slim", "batch_norm"), "batch_weights renorm adjustment"),
+    **_each(_names_of("model_variables", "variable model_variable"), "partitioner"),
+    **_each(_names_of("cells", "LSTMCell"), "num_unit_shards num_proj_shards"),
+    **_each(_names_of("cells", "LSTMBlockCell"), "cell_clip"),
+    **_each(_names_of("cell_wrappers", "DropoutWrapper"), "dropout_state_filter_visitor"),
+    **_each(_names_of("attention", "AttentionWrapper"), "attention_fn"),
+    **_each(_names_of("distributions", f"{_DISTRIBUTIONS} {_MORE_DISTRIBUTIONS}"), "validate_args"),
+    **_each(_names_of("distributions", "MultivariateNormalDiag"), "validate_args scale_identity_multiplier"),
+    **_each(_names_of("train_ops", "create_train_op slim_train_op"), "summarize_gradients"),
+    **_each(_names_of("scipy_optimizer"), "var_to_bounds"),
+    **_each(_names_of("hparams"), "hparam_def"),
 }
 
 # Arguments that raise when they are given anything but their default.

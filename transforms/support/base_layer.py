@@ -13,13 +13,15 @@ import tensorflow as tf
 from . import initial_values
 from .initializers import GlorotUniform
 from .scopes import VariableScope
-from .variables import Weight, active_store, create_variable, name_of, reject, required_store
+from .variables import Weight, active_store, create_variable, name_of, reject, required_store, unwrap
 
 InputSpec = keras.layers.InputSpec
 
 
 class Layer(keras.layers.Layer):
     """Owns its weights. If the program has a weight store, they come from there, under the scope of the first call."""
+
+    _scope: Any
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Any:
         # Set up here, because subclasses often do not call `super().__init__`.
@@ -74,6 +76,17 @@ class Layer(keras.layers.Layer):
     @property
     def scope_name(self) -> str:
         return str(self._scope.name if self._scope else self._base_name)
+
+    @property
+    def weights(self) -> list[Any]:
+        """With a weight store these are its `tf.Variable`s, the trainable ones first. Without, they are Keras's."""
+        if active_store() is None:
+            return list(super().weights)
+        return sorted(map(unwrap, super().weights), key=lambda variable: not variable.trainable)
+
+    @property
+    def variables(self) -> list[Any]:
+        return list(super().variables) if active_store() is None else self.weights
 
     @property
     def losses(self) -> list[Any]:

@@ -101,7 +101,7 @@ def pool(function: Any, inputs: Any, sizes: Any, strides: Any, padding: str, dat
 
 def flatten(inputs: Any) -> Any:
     inputs = tf.convert_to_tensor(inputs)
-    sizes = list(inputs.shape[1:]) if inputs.shape.rank else [None]
+    sizes: list[Any] = inputs.shape[1:].as_list() if inputs.shape.rank else [None]
     return tf.reshape(inputs, [tf.shape(inputs)[0], -1] if None in sizes else [-1, math.prod(sizes)])
 
 

@@ -32,7 +32,7 @@ class Optimizer(keras.optimizers.Optimizer):
         with creating_eagerly():
             super().__init__(learning_rate=lambda: self.learning_rate, name=name.replace("/", "."))
         # Plain attributes: Keras would copy the containers, and count a variable setting as state.
-        vars(self).update(slot_name=name, slot_starts=slots, settings=settings, slots={}, create_slot=None)
+        self.__dict__.update(slot_name=name, slot_starts=slots, settings=settings, slots={}, create_slot=None)
 
     @property
     def learning_rate(self) -> Any:
@@ -413,7 +413,7 @@ class AdagradDA(Optimizer):
             "gradient_squared_accumulator": initial_gradient_squared_accumulator_value,
         }
         super().__init__(name, slots, lr=learning_rate, l1=l1_regularization_strength, l2=l2_regularization_strength)
-        vars(self).update(global_step=unwrap(global_step))
+        self.__dict__.update(global_step=unwrap(global_step))
 
     def _run_kernel(self, family: str, **arguments: Any) -> None:
         getattr(tf.raw_ops, family + "AdagradDA")(global_step=self.global_step + 1, **arguments)

@@ -259,10 +259,12 @@ def batch_norm(
         normalize = layer_ops.normalize_batch_fused if fused else layer_ops.normalize_batch
         outputs, mean, variance = normalize(inputs, axis, weights, epsilon, is_training)
         moves = False if as_layer and not trainable else is_training
-        for update in moving_statistics(weights, mean, variance, decay, moves, zero_debias_moving_mean):
-            if updates_collections is None:
-                apply_updates(update)
-            else:
+        updates = moving_statistics(weights, mean, variance, decay, moves, zero_debias_moving_mean)
+        if updates_collections is None:
+            with tf.control_dependencies(apply_updates(updates)):
+                outputs = tf.identity(outputs)
+        else:
+            for update in updates:
                 store.collect(updates_collections, update)
         return _finish(outputs, activation_fn, outputs_collections, opened)
 

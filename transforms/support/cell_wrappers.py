@@ -1,0 +1,243 @@
+"""Cells that are made of other cells."""
+
+import hashlib
+import itertools
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import tensorflow as tf
+
+from .cells import LSTMStateTuple, RNNCell
+from .initializers import RandomUniform
+from .scopes import variable_scope
+from .variables import active_store, reject, required_store
+
+
+class MultiRNNCell(RNNCell):
+    """Each cell takes the output of the one before. A cell that is listed twice shares its weights."""
+
+    def __init__(self, cells: Sequence[Any], state_is_tuple: bool = True) -> None:
+        if not cells:
+            raise ValueError("A MultiRNNCell needs at least one cell.")
+        super().__init__()
+        self._cells, self._state_is_tuple = cells, state_is_tuple
+
+    @property
+    def state_size(self) -> Any:
+        sizes = tuple(cell.state_size for cell in self._cells)
+        return sizes if self._state_is_tuple else sum(sizes)
+
+    @property
+    def output_size(self) -> Any:
+        return self._cells[-1].output_size
+
+    def zero_state(self, batch_size: Any, dtype: Any) -> Any:
+        if self._state_is_tuple:
+            return tuple(cell.zero_state(batch_size, dtype) for cell in self._cells)
+        return super().zero_state(batch_size, dtype)
+
+    def named_weights(self) -> dict[str, Any]:
+        named: dict[int, Any] = {}
+        for number, cell in enumerate(self._cells):
+            for name, variable in cell.named_weights().items():
+                named.setdefault(id(variable), (f"{self._base_name}/cell_{number}/{name}", variable))
+        return dict(named.values())
+
+    def call(self, inputs: Any, state: Any) -> Any:
+        if not self._state_is_tuple:
+            state = tf.split(state, [cell.state_size for cell in self._cells], 1)
+        states = []
+        for number, cell in enumerate(self._cells):
+            with variable_scope(f"cell_{number}"):
+                inputs, new_state = cell(inputs, state[number])
+            states.append(new_state)
+        return inputs, tuple(states) if self._state_is_tuple else tf.concat(states, 1)
+
+
+class _Wrapper(RNNCell):
+    def __init__(self, cell: Any, **options: Any) -> None:
+        super().__init__(**options)
+        self._cell = cell
+
+    @property
+    def wrapped_cell(self) -> Any:
+        return self._cell
+
+    @property
+    def state_size(self) -> Any:
+        return self._cell.state_size
+
+    @property
+    def output_size(self) -> Any:
+        return self._cell.output_size
+
+    def zero_state(self, batch_size: Any, dtype: Any) -> Any:
+        return self._cell.zero_state(batch_size, dtype)
+
+    def named_weights(self) -> dict[str, Any]:
+        inner = {f"{self._base_name}/{name}": variable for name, variable in self._cell.named_weights().items()}
+        return super().named_weights() | inner
+
+
+class _Unscoped(_Wrapper):
+    """A wrapper that does not show in the names of the weights."""
+
+    @property
+    def cell(self) -> Any:
+        return self._cell
+
+    def __call__(self, inputs: Any, state: Any, scope: Any = None) -> Any:  # type: ignore[override]
+        self.built = True
+        return self._around(lambda inputs: self._cell(inputs, state, scope=scope), inputs)
+
+    def _around(self, step: Any, inputs: Any) -> Any:
+        raise NotImplementedError
+
+    def named_weights(self) -> dict[str, Any]:
+        return dict(self._cell.named_weights())
+
+
+class ResidualWrapper(_Unscoped):
+    def __init__(self, cell: Any, residual_fn: Any = None, **options: Any) -> None:
+        super().__init__(cell, **options)
+        self._residual_fn = residual_fn or (lambda inputs, outputs: tf.nest.map_structure(tf.add, inputs, outputs))
+
+    def _around(self, step: Any, inputs: Any) -> Any:
+        outputs, state = step(inputs)
+        return self._residual_fn(inputs, outputs), state
+
+
+class DeviceWrapper(_Unscoped):
+    def __init__(self, cell: Any, device: str, **options: Any) -> None:
+        super().__init__(cell, **options)
+        self._device = device
+
+    def _around(self, step: Any, inputs: Any) -> Any:
+        with tf.device(self._device):
+            return step(inputs)
+
+
+class DropoutWrapper(_Unscoped):
+    """Draws new masks at each time step, unless `variational_recurrent`. An LSTM's memory is never dropped."""
+
+    def __init__(
+        self,
+        cell: Any,
+        input_keep_prob: Any = 1.0,
+        output_keep_prob: Any = 1.0,
+        state_keep_prob: Any = 1.0,
+        variational_recurrent: bool = False,
+        input_size: Any = None,
+        dtype: Any = None,
+        seed: int | None = None,
+        dropout_state_filter_visitor: Any = None,
+        **options: Any,
+    ) -> None:
+        reject(dropout_state_filter_visitor=dropout_state_filter_visitor)
+        super().__init__(cell, dtype=dtype, **options)
+        self._input_keep_prob, self._output_keep_prob = input_keep_prob, output_keep_prob
+        self._state_keep_prob, self._variational_recurrent, self._seed = state_keep_prob, variational_recurrent, seed
+        self._noises: dict[Any, Any] = {}
+
+    def _around(self, step: Any, inputs: Any) -> Any:
+        outputs, state = step(self._drop(inputs, "input", self._input_keep_prob))
+        state = self._drop(state, "state", self._state_keep_prob, _lstm_memories(state))
+        return self._drop(outputs, "output", self._output_keep_prob), state
+
+    def _drop(self, values: Any, role: str, keep_prob: Any, spared: Sequence[Any] = ()) -> Any:
+        if not tf.is_tensor(keep_prob) and keep_prob == 1:
+            return values
+        numbers = itertools.count()
+
+        def drop(value: Any) -> Any:
+            label = f"{role}_{next(numbers)}"
+            if isinstance(value, tf.TensorArray) or any(value is other for other in spared):
+                return value
+            if self._variational_recurrent:
+                return value / keep_prob * tf.floor(keep_prob + self._noise(label, value))
+            return tf.nn.dropout(value, 1.0 - keep_prob, seed=self._seed_for(label))
+
+        return tf.nest.map_structure(drop, values)
+
+    def _seed_for(self, label: str) -> int | None:
+        digest = hashlib.md5(f"{self._seed}{label}".encode(), usedforsecurity=False).digest()
+        return None if self._seed is None else int.from_bytes(digest[:4], "big") % 2**31
+
+    def _noise(self, label: str, value: Any) -> Any:
+        """One draw for each call of the traced function, shared by all examples and time steps."""
+        reject(variational_recurrent_outside_tf_function=tf.executing_eagerly())
+        graph = value.graph
+        while getattr(graph, "is_control_flow_graph", False):
+            graph = graph.outer_graph
+        if (label, id(graph)) not in self._noises:
+            with graph.as_default():
+                noise = tf.random.uniform([1, *value.shape[1:]], dtype=value.dtype, seed=self._seed_for(label))
+            self._noises[label, id(graph)] = noise
+        return self._noises[label, id(graph)]
+
+
+def _lstm_memories(state: Any) -> list[Any]:
+    if isinstance(state, LSTMStateTuple):
+        return [state.c]
+    return [memory for part in state for memory in _lstm_memories(part)] if isinstance(state, list | tuple) else []
+
+
+def linear(
+    args: Any, output_size: int, bias: bool, bias_initializer: Any = None, kernel_initializer: Any = None
+) -> Any:
+    """Maps the joined matrices with the `kernel` and `bias` of the open variable scope."""
+    store, joined = required_store("A linear map by scope"), tf.concat(tf.nest.flatten(args), 1)
+    outputs = tf.matmul(joined, store.get("kernel", [joined.shape[1], output_size], joined.dtype, kernel_initializer))
+    if not bias:
+        return outputs
+    return outputs + store.get("bias", [output_size], joined.dtype, bias_initializer or tf.zeros_initializer)
+
+
+class _Projecting(_Wrapper):
+    def __init__(self, cell: Any, size: int, activation: Any, reuse: Any) -> None:
+        super().__init__(cell, _reuse=reuse)
+        self._size, self._activation = size, activation or tf.identity
+
+    def _project(self, values: Any) -> Any:
+        kernel = self.add_weight("kernel", [values.shape[1], self._size], values.dtype)
+        bias = self.add_weight("bias", [self._size], values.dtype, tf.zeros_initializer)
+        return self._activation(tf.matmul(values, kernel) + bias)
+
+
+class InputProjectionWrapper(_Projecting):
+    def __init__(
+        self, cell: Any, num_proj: int, activation: Any = None, input_size: Any = None, reuse: Any = None
+    ) -> None:
+        super().__init__(cell, num_proj, activation, reuse)
+
+    def call(self, inputs: Any, state: Any) -> Any:
+        return self._cell(self._project(inputs), state)
+
+
+class OutputProjectionWrapper(_Projecting):
+    def __init__(self, cell: Any, output_size: int, activation: Any = None, reuse: Any = None) -> None:
+        super().__init__(cell, output_size, activation, reuse)
+
+    @property
+    def output_size(self) -> Any:
+        return self._size
+
+    def call(self, inputs: Any, state: Any) -> Any:
+        outputs, state = self._cell(inputs, state)
+        return self._project(outputs), state
+
+
+class EmbeddingWrapper(_Wrapper):
+    def __init__(
+        self, cell: Any, embedding_classes: int, embedding_size: int, initializer: Any = None, reuse: Any = None
+    ) -> None:
+        super().__init__(cell, _reuse=reuse)
+        self._shape, self._initializer = [embedding_classes, embedding_size], initializer
+
+    def call(self, inputs: Any, state: Any) -> Any:
+        store = active_store()
+        initializer = self._initializer or (store and store.current_scope().initializer)
+        initializer = initializer or RandomUniform(-math.sqrt(3), math.sqrt(3))
+        table = self.add_weight("embedding", self._shape, tf.nest.flatten(state)[0].dtype, initializer)
+        return self._cell(tf.gather(table, tf.reshape(inputs, [-1])), state)
