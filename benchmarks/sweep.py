@@ -1,0 +1,126 @@
+"""Rewrites a copy of each repository in a folder, and checks what must hold for any input.
+
+No internal error; each changed file compiles, has no new undefined name and keeps its comments; a second run changes
+nothing. Also counts the statuses and ranks the blockers. No program is run.
+"""
+
+import argparse
+import io
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+import tokenize
+import warnings
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from tfmigrate import pipeline
+from tfmigrate.findings import Status
+from tfmigrate.project import writing
+from tfmigrate.project.history import History
+from tfmigrate.project.plan import Outcome, Plan
+from tfmigrate.project.settings import Settings
+from tfmigrate.project.sources import as_text
+from tfmigrate.report import codes
+from tfmigrate.report.survey import is_program
+
+
+def planned(root: Path, jobs: int) -> Plan:
+    return Plan(root, Settings(root), (), lambda sources: pipeline.migrate(sources, pipeline.Options(jobs=jobs)))
+
+
+def undefined_names(texts: Mapping[str, str]) -> dict[str, set[str]]:
+    paths = list(texts)
+    with tempfile.TemporaryDirectory() as scratch:
+        for index, text in enumerate(texts.values()):
+            Path(scratch, f"{index}.py").write_text(text, "utf-8")
+        options = ["--isolated", "--no-cache", "--ignore-noqa", "--select=F821,F823", "--output-format=json"]
+        command = [sys.executable, "-m", "ruff", "check", "--exit-zero", *options, scratch]
+        reported = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
+    found = defaultdict(set)
+    for item in reported:
+        found[paths[int(Path(item["filename"]).stem)]].add(item["message"])
+    return found
+
+
+def comments(text: str) -> set[str]:
+    tokens = tokenize.generate_tokens(io.StringIO(text).readline)
+    written = {token.string.strip("# \t") for token in tokens if token.type == tokenize.COMMENT}
+    return {comment for comment in written if not comment.startswith("%% [tfmigrate cell")}
+
+
+def compile_error(text: str) -> SyntaxError | None:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        try:
+            compile(text, "<text>", "exec", dont_inherit=True)
+        except SyntaxError as error:
+            return error
+    return None
+
+
+def faults(plan: Plan, outcome: Outcome) -> Iterator[str]:
+    for finding in (finding for program in outcome.programs for finding in program.findings):
+        if finding.code == "TFM300":
+            yield f"{finding.path}:{finding.line}: internal error: {finding.cause}"
+    new = {c.path: as_text(c.path, c.new) for c in outcome.changes if c.old is None or c.path in plan.sources.loaded}
+    old = {path: plan.sources.loaded[path].text if path in plan.sources.loaded else "" for path in new}
+    undefined_before, undefined_after = undefined_names(old), undefined_names(new)
+    for path, text in new.items():
+        if (error := compile_error(text)) and not compile_error(old[path]):
+            yield f"{path}:{error.lineno}: does not compile: {error.msg}"
+            continue
+        yield from (f"{path}: {message}" for message in sorted(undefined_after[path] - undefined_before[path]))
+        yield from (f"{path}: lost the comment {lost!r}" for lost in sorted(comments(old[path])) if lost not in text)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="holds one folder for each repository")
+    parser.add_argument("names", nargs="*", help="only the repositories whose name contains one of these")
+    parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="leave the migrated copies there")
+    options = parser.parse_args()
+
+    statuses: Counter[Status] = Counter()
+    blockers: Counter[str] = Counter()
+    fault_count = 0
+    for repository in sorted(path for path in options.folder.iterdir() if path.is_dir()):
+        if not any(name in repository.name for name in options.names or [""]):
+            continue
+        with tempfile.TemporaryDirectory() as scratch:
+            root = Path(options.keep or scratch, repository.name).resolve()
+            shutil.copytree(repository, root, symlinks=True, ignore=shutil.ignore_patterns(".git"))
+            start = time.perf_counter()
+            plan = planned(root, options.jobs)
+            outcome = plan.outcome()
+            seconds = time.perf_counter() - start
+            found = list(faults(plan, outcome))
+            writing.apply(root, outcome.changes, History(root).next_record(outcome))
+            found += [f"{c.path}: a second run changes it" for c in planned(root, options.jobs).outcome().changes]
+        programs = [program for program in outcome.programs if is_program(program)]
+        counts = Counter(program.status for program in programs)
+        statuses += counts
+        blockers.update(code for p in programs for code in {f.code for f in p.findings if f.status != Status.NATIVE})
+        fault_count += len(found)
+        tally = ", ".join(f"{counts[status]} {status}" for status in Status if counts[status])
+        print(f"{repository.name}: {tally}; {len(outcome.changes)} files changed, {seconds:.1f} s", flush=True)
+        print(*(f"  FAULT {fault}\n" for fault in found), sep="", end="", flush=True)
+
+    print("\n| Status | Programs | Share |\n|---|---|---|")
+    for status in Status:
+        print(f"| {status} | {statuses[status]} | {statuses[status] / (statuses.total() or 1):.0%} |")
+    print("\n| Blocker | Programs |\n|---|---|")
+    for code, count in blockers.most_common(10):
+        print(f"| {code} {codes.title(code)} | {count} |")
+    print(f"\n{fault_count} faults")
+    return int(fault_count > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
