@@ -124,7 +124,9 @@ class _Selection:
             number
             for method, owner in self.left_out.items()
             if owner == module
-            for number in range((method.decorator_list or [method])[0].lineno - 2, _end(method))
+            for number in range(
+                min([method.lineno, *(node.lineno for node in method.decorator_list)]) - 2, _end(method)
+            )
         }
         text, gap, start = "", 0, 0
         for statement in source.body:

@@ -1,6 +1,7 @@
 """Runs one scenario, written against TF1's names, on real TF 1.15 or on the support modules. Works on Python 3.7."""
 
 import contextlib
+import functools
 import importlib
 import json
 import os
@@ -15,7 +16,7 @@ IS_TF1 = tf.__version__.startswith("1.")
 DATA = os.path.abspath(os.path.join(os.path.dirname(__file__), "..", "..", "testdata", "support"))
 PACKAGE = "tfmigrate.transforms.support"
 STEPS = 3
-used_targets = set()
+IN_GRAPH = "SUPPORT_TEST_IN_GRAPH" in os.environ  # as in a program that fell back to `tf.compat.v1`
 
 
 class Library:
@@ -25,11 +26,12 @@ class Library:
         self._path = path
 
     def __getattr__(self, name):
-        from tfmigrate.transforms.api.libraries import LIBRARY_NAMES
+        from tfmigrate.transforms.api.libraries import GRAPH_MODE_SAFE, LIBRARY_NAMES, NEEDS_GRAPH_STORE
 
         path = f"{self._path}.{name}"
+        if IN_GRAPH and path in LIBRARY_NAMES and path not in GRAPH_MODE_SAFE | NEEDS_GRAPH_STORE:
+            return functools.reduce(getattr, path.split(".")[1:], tf.compat.v1)
         if path in LIBRARY_NAMES:
-            used_targets.add(LIBRARY_NAMES[path])
             return resolve(LIBRARY_NAMES[path])
         if not any(known.startswith(path + ".") for known in LIBRARY_NAMES):
             raise AttributeError(path)
@@ -58,7 +60,7 @@ else:
 
 
 def minimize(optimizer, *args, **kwargs):
-    return (optimizer.minimize if IS_TF1 else optimizer.deferred_minimize)(*args, **kwargs)
+    return (optimizer.minimize if IS_TF1 or IN_GRAPH else optimizer.deferred_minimize)(*args, **kwargs)
 
 
 def data(*shape, seed=0, dtype="float32"):
@@ -129,6 +131,16 @@ def assert_same(actual, expected, label=""):
         np.testing.assert_allclose(actual["values"], expected["values"], rtol=2e-5, atol=5e-6, err_msg=label)
 
 
+def assert_same_report(actual, expected):
+    assert actual["trainable"] == expected["trainable"]
+    assert list(actual["variables"]) == list(expected["variables"])
+    assert len(actual["outputs"]) == len(expected["outputs"])
+    for index, old in enumerate(expected["outputs"]):
+        assert_same(actual["outputs"][index], old, f"output {index}")
+    for variable, old in expected["variables"].items():
+        assert_same(actual["variables"][variable], old, variable)
+
+
 def _parts(result):
     result = result if isinstance(result, dict) else {"outputs": result}
     outputs = [tf.convert_to_tensor(item) for item in tf.nest.flatten(result.get("outputs", []))]
@@ -145,9 +157,9 @@ def _report(outputs, variables, read):
 
 def run_old(scenario):
     """The outputs before the last round of updates, what the first `results` of them gave, and the variables after."""
-    with tf.Graph().as_default(), fixed_draws(), tf.Session() as session:
+    with tf.Graph().as_default(), fixed_draws(), tf.compat.v1.Session() as session:
         outputs, updates, count = _parts(scenario())
-        variables = tf.global_variables() + tf.local_variables()
+        variables = v1.global_variables() + v1.local_variables()
         for variable in variables:
             session.run(variable.initializer)
         for _ in range(STEPS):

@@ -295,6 +295,7 @@ COLLECTS: dict[str, tuple[str, ...]] = {
 GRAPH_MODE_SAFE: frozenset[str] = frozenset().union(
     _names_of("mnist"),
     _names_of("hparams"),
+    _names_of("arg_scopes"),
     _names_of("distributions"),
     _names_of("metrics", "batch_accuracy"),
     _names_of("seq2seq", "sequence_loss"),
@@ -302,6 +303,17 @@ GRAPH_MODE_SAFE: frozenset[str] = frozenset().union(
     _names_of("crf") - _names_of("crf", "crf_log_likelihood"),
     _names_of("initializers"),
     _names_of("regularizers") - _names_of("regularizers", "apply_regularization"),
+)
+
+# These work there too, after a call of `graph_store.enable()`.
+NEEDS_GRAPH_STORE: frozenset[str] = (
+    frozenset().union(
+        *map(_names_of, ("slim", "slim_losses", "regularizers", "model_variables", "cells", "cell_wrappers", "rnn")),
+        *map(_names_of, ("legacy_seq2seq", "seq2seq", "attention", "crf")),
+        _names_of("losses", "add_loss get_losses get_regularization_losses get_total_loss"),
+    )
+    - GRAPH_MODE_SAFE
+    - _names_of("model_variables", "assign_from_checkpoint_fn")
 )
 
 _UNSUPPORTED = {

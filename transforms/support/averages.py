@@ -26,7 +26,8 @@ def assign_moving_average(
     target = unwrap(variable)
     with store.scope(name_of(target)) as scope:
         suffixes = (f"_{number}" if number else "" for number in itertools.count())
-        suffix = next(end for end in suffixes if scope.reuse or f"{scope.name}/biased{end}" not in store.space.by_path)
+        taken = set(map(name_of, store.all()))
+        suffix = next(end for end in suffixes if scope.reuse or f"{scope.name}/biased{end}" not in taken)
         biased = store.get(f"biased{suffix}", target.shape, target.dtype, tf.zeros_initializer, trainable=False)
         count = store.get(f"local_step{suffix}", [], target.dtype, tf.zeros_initializer, trainable=False)
 

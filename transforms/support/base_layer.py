@@ -12,7 +12,6 @@ import tensorflow as tf
 
 from . import initial_values
 from .initializers import GlorotUniform
-from .scopes import VariableScope
 from .variables import Weight, active_store, create_variable, name_of, reject, required_store, unwrap
 
 InputSpec = keras.layers.InputSpec
@@ -47,7 +46,7 @@ class Layer(keras.layers.Layer):
         self.trainable, self._reuse, self._activity_penalty = bool(trainable), _reuse, activity_regularizer
         self._weight_dtype = dtype and tf.as_dtype(dtype).name
         if name:
-            self._base_name = name.name if isinstance(name, VariableScope) else name
+            self._base_name = getattr(name, "name", name)
             self.name = self._base_name.replace("/", ".")
         if _scope:
             self._choose_scope(_scope)
@@ -82,7 +81,9 @@ class Layer(keras.layers.Layer):
         """With a weight store these are its `tf.Variable`s, the trainable ones first. Without, they are Keras's."""
         if active_store() is None:
             return list(super().weights)
-        return sorted(map(unwrap, super().weights), key=lambda variable: not variable.trainable)
+        inner = (variable for layer in self._layers for variable in layer.weights)
+        found = {id(item): item for item in map(unwrap, [*super().weights, *self._own.values(), *inner])}
+        return sorted(found.values(), key=lambda variable: not variable.trainable)
 
     @property
     def variables(self) -> list[Any]:
@@ -126,15 +127,16 @@ class Layer(keras.layers.Layer):
                 value = initial_values.from_initializer(initializer, [int(size) for size in shape], dtype)()
             variable = create_variable(value, f"{self._base_name}/{name}", trainable, constraint=constraint)
         else:
-            count = len(store.space.weights)
-            with self._entered():
+            count = len(store.all())
+            with self._entered(None, self._reuse):
                 variable = store.get(name, shape, dtype, initializer, trainable=trainable, constraint=constraint)
-            if regularizer and len(store.space.weights) > count:
+            if regularizer and len(store.all()) > count:
                 store.regularize(variable, regularizer)
         if regularizer:
             self._penalized.append((variable, regularizer))
         self._own[name] = variable
-        self._track_variable(Weight.of(variable))
+        if store is None or hasattr(variable, "keras_view"):  # the variables of a graph have none
+            self._track_variable(Weight.of(variable))
         return variable
 
     def add_variable(self, *args: Any, **options: Any) -> Any:
@@ -145,7 +147,7 @@ class Layer(keras.layers.Layer):
 
     def __call__(self, inputs: Any, *args: Any, scope: Any = None, **kwargs: Any) -> Any:
         inputs = tf.nest.map_structure(lambda item: tf.constant(item) if hasattr(item, "flat") else item, inputs)
-        with self._entered(scope) as opened:
+        with self._entered(scope, self.built or self._reuse) as opened:
             if opened and "scope" in inspect.signature(self.call).parameters:
                 kwargs["scope"] = opened
             first = not self.built
@@ -184,7 +186,7 @@ class Layer(keras.layers.Layer):
                 self._scope = opened
 
     @contextlib.contextmanager
-    def _entered(self, scope: Any = None) -> Iterator[Any]:
+    def _entered(self, scope: Any, reuse: Any) -> Iterator[Any]:
         self._choose_scope(scope)
         if self._scope is None:
             yield None
@@ -192,7 +194,7 @@ class Layer(keras.layers.Layer):
         store = active_store()
         count = len(store.space.weights)
         with (
-            store.scope(self._scope, reuse=self.built or self._reuse, auxiliary_name_scope=False) as opened,
+            store.scope(self._scope, reuse=reuse, auxiliary_name_scope=False) as opened,
             store.name_scope(opened.original_name_scope),
         ):
             yield opened

@@ -66,7 +66,7 @@ def convolve(inputs: Any, kernel: Any, strides: Any, padding: str, data_format: 
 def convolve_transposed(inputs: Any, kernel: Any, strides: Any, padding: str, data_format: str | None) -> Any:
     layout = _layout(inputs, data_format)
     strides = per_axis(strides, len(layout) - 2)
-    shape = [tf.shape(inputs)[axis] if size is None else size for axis, size in enumerate(inputs.shape)]
+    shape = [tf.shape(inputs)[axis] if size is None else size for axis, size in enumerate(inputs.shape.as_list())]
     shape[layout.index("C")] = kernel.shape[-2]
     for index, stride in enumerate(strides):
         axis = index + (2 if layout.startswith("NC") else 1)

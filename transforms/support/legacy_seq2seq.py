@@ -113,7 +113,8 @@ def attention_decoder(
     def step(inputs: Any, carried: Any) -> Any:
         state, contexts = carried
         output, state = cell(linear([inputs, *contexts], inputs.shape[1], True), state)
-        contexts = attend(state)
+        with store.scope(store.current_scope(), reuse=initial_state_attention):
+            contexts = attend(state)
         with store.scope("AttnOutputProjection"):
             return linear([output, *contexts], output_size or cell.output_size, True), (state, contexts)
 
@@ -197,8 +198,8 @@ def _for_either(feed_previous: Any, decoder: Callable[..., Any], *args: Any, **o
     """Where a tensor decides, the symbols that are fed back do not train the embedding."""
 
     def decode(feeds: bool) -> Any:
-        with store.scope(store.current_scope()):
-            trains = not tf.is_tensor(feed_previous)
+        trains = not tf.is_tensor(feed_previous)
+        with store.scope(store.current_scope(), reuse=not trains and not feeds):
             return decoder(*args, feed_previous=feeds, update_embedding_for_previous=trains, **options)
 
     return choose(feed_previous, lambda: decode(True), lambda: decode(False))

@@ -151,7 +151,7 @@ def mean_pairwise_squared_error(
     def per_example(values: Any) -> Any:
         return tf.reduce_sum(values, tf.range(1, tf.rank(errors)), keepdims=True)
 
-    count = per_example(tf.broadcast_to(tf.cast(weights != 0, tf.float32), tf.shape(errors)))
+    count = per_example(tf.broadcast_to(tf.cast(tf.not_equal(weights, 0), tf.float32), tf.shape(errors)))
     squares = tf.math.divide_no_nan(per_example(tf.square(errors)), tf.maximum(count - 1, 0))
     offset = tf.math.divide_no_nan(tf.square(per_example(errors)), count * (count - 1))
     return compute_weighted_loss(2 * (squares - offset) * weights, 1.0, scope, loss_collection, Reduction.SUM)

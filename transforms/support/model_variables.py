@@ -8,7 +8,6 @@ import tensorflow as tf
 
 from .arg_scopes import add_arg_scope
 from .checkpoints import Saver
-from .scopes import VariableScope
 from .variables import name_of
 from .weight_store import store
 
@@ -52,7 +51,7 @@ def add_model_variable(var: Any) -> None:
 
 def get_variables(scope: Any = None, suffix: str | None = None, collection: str = "variables") -> list[Any]:
     """Both `scope` and `suffix` are regular expressions."""
-    pattern = scope.name if isinstance(scope, VariableScope) else scope
+    pattern = getattr(scope, "name", scope)
     if suffix is not None:
         pattern = f"{pattern or ''}.*{suffix}{'' if ':' in suffix else ':'}"
     return store.collection(collection, pattern)
@@ -79,9 +78,10 @@ def get_variables_by_name(given_name: str, scope: Any = None) -> list[Any]:
 
 
 def get_unique_variable(var_op_name: str) -> Any:
-    if var_op_name not in store.space.by_name:
-        raise ValueError(f"There is no variable {var_op_name}.")
-    return store.space.by_name[var_op_name]
+    for found in store.all():
+        if name_of(found) == var_op_name:
+            return found
+    raise ValueError(f"There is no variable {var_op_name}.")
 
 
 def get_variables_to_restore(include: Iterable[str] | None = None, exclude: Iterable[str] | None = None) -> list[Any]:

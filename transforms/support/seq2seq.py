@@ -66,7 +66,7 @@ class TrainingHelper(Helper):
         self._steps = tf.TensorArray(steps.dtype, tf.shape(padded)[0]).unstack(padded)
 
     def initialize(self, name: Any = None) -> Any:
-        return self.sequence_length == 0, self._steps.read(0)
+        return tf.equal(self.sequence_length, 0), self._steps.read(0)
 
     def next_inputs(self, time: Any, outputs: Any, state: Any, sample_ids: Any = None, name: Any = None) -> Any:
         return time + 1 >= self.sequence_length, self._steps.read(time + 1), state

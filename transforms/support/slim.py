@@ -30,7 +30,7 @@ def collect_named_outputs(collections: Any, alias: str, outputs: Any) -> Any:
 def convert_collection_to_dict(collection: str, clear_collection: bool = False) -> dict[str, Any]:
     outputs = store.collection(collection)
     if clear_collection:
-        store.space.collections.clear(collection)
+        store.clear_collection(collection)
     return {alias: item for item in outputs for alias in getattr(item, "aliases", None) or [item.name.split(":")[0]]}
 
 
@@ -40,9 +40,9 @@ def _weight(
     """`collections` is a list, or a dict with a list for each kind of weight."""
     if isinstance(collections, dict):
         collections = collections.get("weights" if name.endswith("weights") else name)
-    count = len(store.space.weights)
+    count = len(store.all())
     variable = model_variable(name, shape, dtype, initializer, trainable=trainable, collections=collections)
-    if regularizer and len(store.space.weights) > count:  # on top of the scope's regularizer
+    if regularizer and len(store.all()) > count:  # on top of the scope's regularizer
         store.regularize(variable, regularizer)
     return variable
 

@@ -15,7 +15,7 @@ def compute_weighted_loss(losses: Any, weights: Any = 1.0, scope: Any = None) ->
 
 def _weighted(values: Any, weights: Any) -> Any:
     weights = tf.cast(weights, tf.float32)
-    if weights.shape.rank > 1 and weights.shape[-1] in (1, None):
+    if weights.shape.rank > 1 and weights.shape.as_list()[-1] in (1, None):
         weights = tf.squeeze(weights, -1)
     for _ in range(values.shape.rank - weights.shape.rank):
         weights = weights[..., None]

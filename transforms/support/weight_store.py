@@ -272,6 +272,9 @@ class WeightStore(keras.layers.Layer):
         """The items whose names start with a match of `scope`, a regular expression."""
         return self.space.collections.read(key, scope)
 
+    def clear_collection(self, key: str) -> None:
+        self.space.collections.clear(key)
+
     def trainable(self, scope: str | None = None) -> list[Any]:
         return self.collection(GraphKeys.TRAINABLE_VARIABLES, scope)
 
