@@ -138,3 +138,9 @@ def test_a_cell_of_shell_code_is_never_joined_with_python():
     old = Notebook(notebook("a = 1", "%%bash\nls").encode())
     with pytest.raises(Unusable, match="not Python"):
         old.with_text("def build():\n    a = 1\n    " + magics.mask("%%bash\nls\n"))
+
+
+def test_a_cell_may_be_indented_as_a_whole(project, cli):
+    project.write({"a.ipynb": notebook(IMPORT, "  x = 1\n", "\n  if x:\n    tf.old(1)\n")})
+    assert cli("rewrite", ".").code == 0
+    assert cells(project.read("a.ipynb"))[1:] == ["  x = 1\n", "if x:\n  tf.new(1)\n"]

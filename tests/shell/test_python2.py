@@ -13,6 +13,14 @@ def printed(project, script):
     [
         ("print 'a', 1  # why\n", "print('a', 1)  # why\n"),
         ("try: pass\nexcept IOError, e: raise E, 'a'\n", "try: pass\nexcept IOError as e: raise E('a')\n"),
+        (
+            "print 1\nprint('é%d' % f(1))\nprint(1, 2)\nprint (1) + (2)\n",
+            "print(1)\nprint('é%d' % f(1))\nprint((1, 2))\nprint((1) + (2))\n",
+        ),
+        (
+            "import six\nfor k in a.values().iteritems():\n    zip(k, a.keys())\n",
+            "import six\nfor k in a.values().items():\n    zip(k, a.keys())\n",
+        ),
         ("x = 0777 <> 1L, ur'a', `2`\n", "x = 0o777 != 1, r'a', repr(2)\n"),
         ("import cPickle as pickle\n", "import pickle as pickle\n"),
         ("for k, v in d.iteritems():\n    print(k, xrange(v))\n", "for k, v in d.items():\n    print(k, range(v))\n"),
@@ -91,3 +99,10 @@ def test_findings_point_at_the_original_lines(project, cli):
     cli("rewrite", ".")
     assert project.read("a.py").split("\n")[3] == "tf.hard(1)"
     assert "a.py:4: TFM111" in cli("report", ".").out
+
+
+def test_a_library_for_both_versions_is_not_converted_with_its_python_2_user(project, cli):
+    library = {"library.py": "import six, helper\npairs = zip('a', 'b')\n", "helper.py": "half = len([]) / 2\n"}
+    project.write({"main.py": "import library\nprint 1\n", **library})
+    cli("rewrite", ".")
+    assert {path: project.read(path) for path in library} == library

@@ -47,12 +47,19 @@ def _is_complete(lines: list[str]) -> bool:
     return not (lines and lines[-1].endswith("\\\n") and "#" not in lines[-1])
 
 
+def _dedented(lines: list[str]) -> list[str]:
+    """IPython takes the first line's indentation off every line."""
+    first = next((line for line in lines if line.strip()), "")
+    indent = first[: len(first) - len(first.lstrip(" \t"))]
+    return [line.removeprefix(indent) for line in lines]
+
+
 def mask(cell: str) -> str:
     if is_foreign(cell):
         return _masked(cell) + "\n"
     done: list[str] = []
     complete = 0
-    lines = iter(split_lines(cell.removeprefix(header(cell))))
+    lines = iter(_dedented(split_lines(cell.removeprefix(header(cell)))))
     for line in lines:
         magic = _MAGIC.fullmatch(line.rstrip("\n"))
         if magic and _is_complete(done[complete:]):

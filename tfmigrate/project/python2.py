@@ -14,6 +14,8 @@ _HARMLESS_FIXERS = frozenset(
     {"basestring", "dict", "execfile", "filter", "has_key", "imports", "imports2", "itertools", "itertools_imports"}
     | {"long", "map", "raw_input", "reduce", "reload", "renames", "standarderror", "urllib", "xrange", "zip"}
 )
+# Code that also ran on Python 3 does not need its iterators turned into lists.
+_LISTING_FIXERS = frozenset({"dict", "filter", "map", "zip"})
 _SYNTAX_FIXERS = frozenset(
     {"except", "exec", "ne", "numliterals", "paren", "print", "raise", "repr", "throw", "tuple_params"}
 )
@@ -24,11 +26,19 @@ _GONE_METHODS = frozenset({"iteritems", "itervalues", "iterkeys"})
 _GONE_MODULES = frozenset({"cPickle", "urllib2", "cStringIO", "StringIO", "ConfigParser", "Queue", "urlparse"})
 _HINT = re.compile(rf"\b(?:{'|'.join(sorted(_GONE_BUILTINS | _GONE_METHODS | _GONE_MODULES))})\b")
 _PYTHON3_ONLY = (ast.JoinedStr, ast.AnnAssign, ast.AsyncFunctionDef, ast.Nonlocal, ast.YieldFrom, ast.MatMult)
+_BRACKETED = (ast.Tuple, ast.GeneratorExp, ast.Yield)
 _RUNS_ON_BOTH = re.compile(r"version_info|\bPY[23]\b|\bNameError\b|sys\.version\b|import \*")
+_USES_BRIDGE = re.compile(r"(?m)^(?:import|from) (?:six|future|builtins)\b")
 
 
 def has_future(text: str, feature: str) -> bool:
     return re.search(rf"from __future__ import\s*(\([^)]*|.*)\b{feature}\b", text) is not None
+
+
+def is_written_for_both(text: str) -> bool:
+    """Whether the author took the usual care to run on Python 2 and 3."""
+    futures = ("absolute_import", "division", "print_function")
+    return bool(_USES_BRIDGE.search(text)) or all(has_future(text, feature) for feature in futures)
 
 
 def _bound_names(tree: ast.Module) -> set[str]:
@@ -111,9 +121,48 @@ def fix_syntax(text: str, error: SyntaxError) -> str:
                 syntax.parse(fixed)
         except SyntaxError:
             continue
-        return fixed
+        return _without_doubled_brackets(fixed)
     cause = f"The file is neither valid Python 3.11 nor Python 2: {error.msg}."
     raise Unusable("TFM102", cause, "Fix the syntax error, or exclude the file.", error.lineno or 1)
+
+
+def _without_bytes_at(text: str, spans: list[tuple[int, int, int]]) -> str:
+    """Cuts (line, column, length) spans, counted as `ast` counts."""
+    lines = [line.encode() for line in split_lines(text)]
+    for line, column, length in sorted(spans, reverse=True):
+        lines[line - 1] = lines[line - 1][:column] + lines[line - 1][column + length :]
+    return b"".join(lines).decode()
+
+
+def _without_doubled_brackets(text: str) -> str:
+    """fissix makes `print((a + b))` of `print(a + b)`. Only a tuple needs the second pair."""
+    lines, spans = [line.encode() for line in split_lines(text)], []
+    for node in ast.walk(syntax.parse(text)) if "print((" in text else ():
+        match node:
+            case ast.Call(func=ast.Name(id="print"), args=[only], keywords=[]) if not isinstance(only, _BRACKETED):
+                opening, closing = node.col_offset + len("print("), (node.end_col_offset or 0) - len("))")
+                inside = (only.lineno, only.col_offset) > (node.lineno, opening)
+                last = node.end_lineno or 0
+                if (
+                    inside
+                    and lines[node.lineno - 1][opening:].startswith(b"(")
+                    and lines[last - 1][closing:][:2] == b"))"
+                ):
+                    spans += [(node.lineno, opening, 1), (last, closing, 1)]
+    return _without_bytes_at(text, spans)
+
+
+def _with_plain_dict_methods(text: str) -> str:
+    """Makes `items()` of `iteritems()`, which fissix misses in a chain of calls."""
+    tree = syntax.parse(text)
+    gone = _GONE_METHODS - _bound_names(tree)
+    methods = [node.func for node in ast.walk(tree) if isinstance(node, ast.Call) and not node.args]
+    spans = [
+        (method.end_lineno or 0, (method.end_col_offset or 0) - len(method.attr), len("iter"))
+        for method in methods
+        if isinstance(method, ast.Attribute) and method.attr in gone
+    ]
+    return _without_bytes_at(text, spans)
 
 
 def _without_raw_unicode(text: str) -> str:
@@ -129,13 +178,13 @@ def fix_names(text: str, *, certain: bool, keep_next: bool, package_file: str | 
     """
     fixers = _HARMLESS_FIXERS | _MEANING_FIXERS if certain else _HARMLESS_FIXERS
     fixers -= _bound_names(syntax.parse(text)) - {"dict"}
+    if not certain and is_written_for_both(text):
+        fixers -= _LISTING_FIXERS
     if keep_next:
         fixers -= {"next"}
     if package_file:
         fixers |= {"import"}
     try:
-        fixed = _fixed(text, fixers, True, package_file or "<text>")
-        syntax.parse(fixed)
+        return _with_plain_dict_methods(_fixed(text, fixers, True, package_file or "<text>"))
     except SyntaxError:
         return text  # Syntax that fissix does not know is Python 3 only.
-    return fixed

@@ -113,6 +113,9 @@ class Sources:
     def needs(self, path: str) -> list[str]:
         return [file for file in self.imported[path] if file in self.loaded]
 
+    def _needs_for_python2(self, path: str) -> list[str]:
+        return [file for file in self.needs(path) if not python2.is_written_for_both(self.loaded[file].text)]
+
     def _convert_python2(self) -> None:
         """Python 2 ran the files that Python 3 cannot parse, those that import them, and perhaps all they import."""
         importers = defaultdict(list)
@@ -121,7 +124,7 @@ class Sources:
                 if statement.required:
                     importers[file].append(path)
         certain = reachable((s.path for s in self.loaded.values() if s.python2_syntax), importers.__getitem__)
-        likely = reachable(certain, self.needs) | {s.path for s in self.loaded.values() if s.python2_names}
+        likely = reachable(certain, self._needs_for_python2) | {s.path for s in self.loaded.values() if s.python2_names}
         keep_next = bool(likely) and any(re.search(r"def next\(self", s.text) for s in self.loaded.values())
         in_package = {
             file

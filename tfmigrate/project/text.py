@@ -80,7 +80,7 @@ def line_mapping(before: str, after: str) -> Callable[[int], int]:
     if before == after:
         return lambda line: line
     old, new = ([line.strip() for line in split_lines(text)] for text in (before, after))
-    opcodes = difflib.SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+    opcodes = difflib.SequenceMatcher(None, old, new).get_opcodes()
 
     def mapped(line: int) -> int:
         for tag, old_start, old_end, new_start, new_end in opcodes:
