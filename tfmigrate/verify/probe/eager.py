@@ -52,6 +52,7 @@ class Eager:
         self._keras = importlib.import_module("keras")
         self._order = itertools.count()
         self._layers: dict[int, dict[str, Any]] = {}
+        self._weights: dict[int, dict[str, Any]] = {}
         self._index: dict[int, int] = {}
         self._unlifted: dict[int, dict[str, Any]] = {}
         # Keeps variables and layers alive, so that their ids stay theirs.
@@ -72,6 +73,8 @@ class Eager:
         _wrap(_module("eager.context"), "set_global_seed", self._reseed)
         _wrap(tf.GradientTape, "__enter__", self._start_gradient)
         _wrap(self._keras.layers.Layer, "__init__", self._create_layer)
+        _wrap(self._keras.Variable, "__init__", self._create_weight)
+        _wrap(_module("autograph.impl.api"), "_convert_actual", self._convert)
         _wrap(self._keras.optimizers.Optimizer, "apply", self._apply)
         for name in _ASSIGNMENTS:
             _wrap(variables.BaseResourceVariable, name, self._assign)
@@ -83,6 +86,18 @@ class Eager:
         self._kept.append(layer)
         self._layers[id(layer)] = {**self._origin(), "order": next(self._order)}
         real(layer, *args, **kwargs)
+
+    def _create_weight(self, real: Any, weight: Any, *args: Any, **kwargs: Any) -> None:
+        """Keras may put off making the variable inside until its layer's `build` has returned."""
+        self._kept.append(weight)
+        self._weights[id(weight)] = self._with_layer({**self._origin(), "order": next(self._order)})
+        real(weight, *args, **kwargs)
+
+    def _convert(self, real: Any, *args: Any) -> Any:
+        converted = real(*args)
+        for line, origin in converted.ag_source_map.items():
+            self.places.generated[line.filename, line.lineno] = origin.loc.filename, origin.loc.lineno
+        return converted
 
     def _origin(self) -> dict[str, Any]:
         stack = self.places.here()
@@ -102,15 +117,15 @@ class Eager:
                 owner, (keras.random.SeedGenerator, keras.metrics.Metric, tf.random.Generator, tf.train.Checkpoint)
             ):
                 return None
-            if isinstance(owner, keras.Variable):
-                info.setdefault("name", owner.path)
+            if isinstance(owner, keras.Variable) and "name" not in info:
+                info.update(self._weights.get(id(owner), {}), name=owner.path)
             if isinstance(owner, keras.optimizers.Optimizer):
                 in_optimizer = True
                 primary = frame.f_locals.get("reference_variable", frame.f_locals.get("owner"))
                 index = self._index.get(id(primary.value if isinstance(primary, keras.Variable) else primary))
                 if index is not None:
                     return {**info, "role": "slot", "primary": index}
-        return None if in_optimizer else self._with_layer(info)
+        return None if in_optimizer else info if "name" in info else self._with_layer(info)
 
     def _with_layer(self, info: dict[str, Any]) -> dict[str, Any]:
         """A layer makes its weights on first use, but they belong to the line that made the layer."""

@@ -46,6 +46,8 @@ class Places:
 
     def __init__(self, root: str) -> None:
         self.root = os.path.join(root, "")
+        # The original of each line of code that AutoGraph wrote.
+        self.generated: dict[tuple[str, int], tuple[str, int]] = {}
         self._paths: dict[str, str | None] = {}
 
     def path_of(self, filename: str) -> str | None:
@@ -59,7 +61,7 @@ class Places:
 
     def stack(self, lines: Iterable[tuple[str, int]]) -> list[Any]:
         stack = []
-        for filename, line in lines:
+        for filename, line in (self.generated.get(place, place) for place in lines):
             path = self.path_of(filename)
             if path is not None and line:
                 starts = _statements(self.root + path)[0]

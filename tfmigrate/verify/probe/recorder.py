@@ -154,7 +154,7 @@ class Recorder(Side):
                 alternatives = [
                     other["values"][place] for other in others if other["values"].get(place, stored) != stored
                 ]
-                name = next(iter(self.places.labels(stack)[-1:]), fetch.name)
+                name = next(iter(self.places.labels(stack)), fetch.name)
                 # An assignment is fetched for its effect, and its value is the variable's, which is compared anyway.
                 effect = any(fetch.op in ops for ops in graph.writers.values())
                 values.append(

@@ -88,8 +88,10 @@ class State:
             if mismatch is None:
                 return True
             first = first or (target, mismatch)
-        if first and (self.failure is None or (conclusive and not self.failure["conclusive"])):
-            self.failure = {**self._described(*first), "new": place, "conclusive": conclusive}
+        if first and self.failure is None:
+            self.failure = {**self._described(*first), "new": place, "conclusive": False}
+        if self.failure and conclusive:
+            self.failure["conclusive"] = True
         return False
 
     def drain(self) -> None:
@@ -142,7 +144,8 @@ class State:
         """For each variable that either side moved: (it, its old partner, the gap, the scale that it is kept at)."""
         results = []
         nearby = self._nearby(expected)
-        for number, tracked in enumerate(self.tracked):
+        # An update that is missing says more than the later ones that it puts out of step.
+        for number, tracked in sorted(enumerate(self.tracked), key=lambda item: item[1] in changed):
             if tracked.old is None or tracked.info["role"] != "weight" or expected[tracked.old] is None:
                 continue
             if tracked not in changed and tracked.base == expected[tracked.old]:
