@@ -27,7 +27,46 @@ def record_files():
         variables = files.seeded_variables()
         session.run(tf.global_variables_initializer())
         results["seeded"] = [describe(item) for item in session.run(variables)]
+    results["vocabulary"] = [files.vocabulary_results(processor) for processor in files.fitted_vocabularies()]
+    files.fitted_vocabularies()[1].save(os.path.join(DATA, "vocabulary.pickle"))
+    results.update(
+        record_language_model(os.path.join(DATA, "language")), scipy=[record_scipy(False), record_scipy(True)]
+    )
     write_json("files", results)
+
+
+def record_language_model(path):
+    import support_disk as files
+    import tensorflow as tf
+    from support_harness import describe, fixed_draws
+
+    with tf.Graph().as_default(), fixed_draws(), tf.Session() as session:
+        loss, updates = files.language_training()
+        session.run(tf.global_variables_initializer())
+        losses = []
+        for step in range(6):
+            if step == 3:
+                tf.train.Saver().save(session, path, write_meta_graph=False, write_state=False)
+            losses.append(float(session.run(loss)))
+            for update in updates:
+                session.run(update)
+    with tf.Graph().as_default(), tf.Session() as session:
+        logits = files.language_sampling()
+        tf.train.Saver().restore(session, path)
+        return {"language_losses": losses[3:], "language_logits": describe(session.run(logits))}
+
+
+def record_scipy(constrained):
+    import support_disk as files
+    import tensorflow as tf
+    from support_harness import describe
+
+    with tf.Graph().as_default(), tf.Session() as session:
+        optimizer, weights, loss = files.fitted_problem(constrained)
+        session.run(tf.global_variables_initializer())
+        losses = []
+        optimizer.minimize(session, fetches=[loss], loss_callback=losses.append)
+        return [describe(item) for item in [losses[:4], *session.run(weights)]]
 
 
 def record(wanted):

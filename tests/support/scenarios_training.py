@@ -22,6 +22,8 @@ train = v1.train
         "ftrl_shrinkage": [lambda rate, step: train.FtrlOptimizer(rate, l2_shrinkage_regularization_strength=0.1)],
         "proximal": [lambda rate, step: train.ProximalGradientDescentOptimizer(rate, 0.1, 0.2), False],
         "proximal_adagrad": [lambda rate, step: train.ProximalAdagradOptimizer(rate, 0.2, 0.1, 0.2), False],
+        "lazy_adam": [lambda rate, step: v1.contrib.opt.LazyAdamOptimizer(rate), False],
+        "nadam": [lambda rate, step: v1.contrib.opt.NadamOptimizer(rate), False],
         "dual_averaging": [lambda rate, step: train.AdagradDAOptimizer(rate, step, 0.2, 0.01, 0.02)],
     }
 )

@@ -107,3 +107,47 @@ def seeded_variables():
         v1.Variable(tf.random.uniform([2], seed=1)),
         v1.Variable(lambda: tf.random.uniform([2], seed=1)),
     ]
+
+
+DOCUMENTS = ["the cat's HTTPServer, theCat and-so on", "ÉtéLong the CatDog cat's 3.5 on on", ""]
+
+
+def vocabulary_results(processor):
+    rows = [row.tolist() for row in processor.transform([*DOCUMENTS, "new on"])]
+    return [rows, list(processor.reverse(rows)), len(processor.vocabulary_)]
+
+
+def fitted_vocabularies():
+    return [v1.contrib.learn.preprocessing.VocabularyProcessor(6, least).fit(DOCUMENTS) for least in (0, 1)]
+
+
+def language_model(symbols):
+    """The logits of a model that is trained on batches, and sampled one symbol at a time."""
+    cell = v1.nn.rnn_cell.MultiRNNCell([v1.nn.rnn_cell.LSTMCell(2), v1.nn.rnn_cell.GRUCell(2)])
+    inputs = v1.contrib.layers.embed_sequence(symbols, 4, 2)
+    outputs, _ = v1.nn.dynamic_rnn(cell, inputs, dtype=tf.float32)
+    return v1.layers.dense(v1.layers.batch_normalization(outputs, training=int(symbols.shape[0]) > 1), 4)
+
+
+def language_training():
+    """The loss, and the updates in the order that they run."""
+    symbols = tf.constant([[0, 1, 2, 3], [3, 3, 1, 0]])
+    loss = v1.contrib.seq2seq.sequence_loss(language_model(symbols[:, :-1]), symbols[:, 1:], tf.ones([2, 3]))
+    step = minimize(v1.train.RMSPropOptimizer(0.1, momentum=0.5), loss, v1.train.get_or_create_global_step())
+    return loss, [*v1.get_collection("update_ops"), step]
+
+
+def language_sampling():
+    return language_model(tf.constant([[2, 1]]))
+
+
+def fitted_problem(constrained):
+    """A SciPy optimizer, the weights that it moves, and its loss."""
+    weights = [v1.Variable(data(3, 1, dtype="float64")), v1.Variable(np.float64(0.5)), v1.Variable(np.ones(2))]
+    errors = tf.matmul(data(8, 3, dtype="float64"), weights[0]) + weights[1] - data(8, 1, dtype="float64")
+    loss = tf.reduce_mean(tf.square(errors))
+    options = {"options": {"maxiter": 3}}
+    if constrained:
+        limits = {"equalities": [tf.reduce_sum(weights[0]) - 1], "inequalities": [weights[1] - 2]}
+        options = {"method": "SLSQP", "options": {"ftol": 1e-14}, **limits}
+    return v1.contrib.opt.ScipyOptimizerInterface(loss, **options), weights, loss

@@ -10,12 +10,16 @@ import support_disk
 import tensorflow as tf
 from support_harness import DATA, assert_same, data, describe, read_json
 
-from tfmigrate.transforms.support import mnist, optimizers, schedules
+from tfmigrate.transforms.support import mnist, optimizers, schedules, vocabulary
+from tfmigrate.transforms.support.cell_wrappers import DropoutWrapper, MultiRNNCell
+from tfmigrate.transforms.support.cells import GRUCell, LSTMCell
 from tfmigrate.transforms.support.checkpoints import Saver, init_from_checkpoint
+from tfmigrate.transforms.support.rnn import dynamic_rnn
 from tfmigrate.transforms.support.updates import apply_updates
 
 RECORDED = read_json("files")
 TRAINED = os.path.join(DATA, "trained")
+LANGUAGE = os.path.join(DATA, "language")
 
 
 def test_store_resumes_from_a_tf1_checkpoint_and_writes_the_same_names(store, tmp_path):
@@ -48,6 +52,57 @@ def test_keras_model_resumes_from_a_tf1_checkpoint(no_store, tmp_path, traced):
     step = tf.function(step, autograph=False) if traced else step
     np.testing.assert_allclose([step() for _ in range(3)], RECORDED["resumed_losses"], rtol=1e-5)
     assert tf.train.list_variables(saver.save(tmp_path / "again")) == tf.train.list_variables(TRAINED)
+
+
+def test_a_recurrent_model_resumes_from_a_tf1_checkpoint(store):
+    step = tf.function(store.collecting()(lambda: apply_updates(support_disk.language_training())[0]), autograph=False)
+    step.get_concrete_function()
+    Saver().restore(LANGUAGE)
+    np.testing.assert_allclose([step() for _ in range(3)], RECORDED["language_losses"], rtol=1e-5)
+
+
+def test_a_sampling_script_reads_what_the_tf1_training_script_saved(store):
+    sample = tf.function(support_disk.language_sampling, autograph=False).get_concrete_function()
+    Saver().restore(LANGUAGE)
+    assert_same(describe(sample()), RECORDED["language_logits"])
+
+
+def test_a_keras_model_with_cells_reads_it_too(no_store):
+    cell = MultiRNNCell([DropoutWrapper(LSTMCell(2)), GRUCell(2)])
+    table, norm, dense = tf.Variable(tf.zeros([4, 2])), keras.layers.BatchNormalization(), keras.layers.Dense(4)
+
+    def sample():
+        return dense(norm(dynamic_rnn(cell, tf.gather(table, [[2, 1]]), dtype=tf.float32)[0]))
+
+    sample()
+    parts = {"EmbedSequence/embeddings": table, "rnn": cell, "batch_normalization": norm, "dense": dense}
+    Saver(parts).restore(LANGUAGE)
+    assert len(cell.trainable_variables) == 6
+    for run in (sample, tf.function(sample, autograph=False)):
+        assert_same(describe(run()), RECORDED["language_logits"])
+
+
+def test_vocabularies_are_those_of_tf1_and_read_its_files(tmp_path):
+    fitted = support_disk.fitted_vocabularies()
+    fitted[0].save(str(tmp_path / "again"))
+    paths = [str(tmp_path / "again"), os.path.join(DATA, "vocabulary.pickle")]
+    for processors in (fitted, map(vocabulary.VocabularyProcessor.restore, paths)):
+        assert list(map(support_disk.vocabulary_results, processors)) == RECORDED["vocabulary"]
+
+
+@pytest.mark.parametrize("constrained", [False, True])
+def test_scipy_takes_the_steps_that_it_took_with_tf1(store, constrained):
+    built, losses = [], []
+
+    @tf.function(autograph=False)
+    def evaluate():
+        built[:] = optimizer, _, loss = support_disk.fitted_problem(constrained)
+        return optimizer.objective, [loss]
+
+    evaluate.get_concrete_function()
+    built[0].minimize(evaluate, loss_callback=losses.append)
+    for actual, expected in zip([losses[:4], *built[1]], RECORDED["scipy"][constrained], strict=True):
+        assert_same(describe(actual), expected)
 
 
 def test_optimizers_that_share_a_name_are_numbered_in_order_and_must_be_built(no_store, tmp_path):

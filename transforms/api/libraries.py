@@ -170,6 +170,12 @@ _NAMES = {
     "contrib.training.create_train_op": "train_ops.create_train_op",
     "contrib.slim.learning.create_train_op": "train_ops.slim_train_op",
     "contrib.opt.ScipyOptimizerInterface": "scipy_optimizer.ScipyOptimizerInterface",
+    **{f"contrib.opt.{name}Optimizer": f"adam_variants.{name}" for name in ("LazyAdam", "Nadam")},
+    **_same(
+        "contrib.learn.preprocessing contrib.learn.python.learn.preprocessing",
+        "vocabulary",
+        "VocabularyProcessor CategoricalVocabulary tokenizer",
+    ),
     "contrib.training.HParams": "hparams.HParams",
     **_same(_CELLS, "cells", "RNNCell BasicRNNCell GRUCell BasicLSTMCell LSTMCell LSTMStateTuple"),
     **_same("contrib.rnn python.ops.rnn_cell_impl", "cells", "LayerRNNCell"),
@@ -225,6 +231,7 @@ STATEFUL_NAMES: frozenset[str] = frozenset().union(
     _names_of("weight_store.store", "new get get_local get_or_create_global_step"),
     _names_of("weight_store", "make_template"),
     _names_of("optimizers"),
+    _names_of("adam_variants"),
     _names_of("averages"),
     _names_of("layers", f"{_LAYER_FUNCTIONS} {_LAYER_CLASSES} Layer"),
     _names_of("slim", _SLIM_WEIGHTED),
@@ -295,6 +302,7 @@ COLLECTS: dict[str, tuple[str, ...]] = {
 GRAPH_MODE_SAFE: frozenset[str] = frozenset().union(
     _names_of("mnist"),
     _names_of("hparams"),
+    _names_of("vocabulary"),
     _names_of("arg_scopes"),
     _names_of("distributions"),
     _names_of("metrics", "batch_accuracy"),

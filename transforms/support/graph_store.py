@@ -22,7 +22,7 @@ def enable() -> None:
     def collect(keys: Iterable[str], value: Any) -> None:
         v1.add_to_collections(keys, apply_updates(value))
 
-    vars(store).update(
+    store.__dict__.update(
         get=v1.get_variable,
         regularize=regularize,
         collect=collect,

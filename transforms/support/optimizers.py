@@ -193,8 +193,7 @@ class Optimizer(keras.optimizers.Optimizer):
                 unwrap(counter).assign_add(1, read_value=False)
 
     def _update_rows(self, gradient: Any, arguments: dict[str, Any]) -> None:
-        rows, positions = tf.unique(gradient.indices)
-        summed = tf.math.unsorted_segment_sum(gradient.values, positions, tf.size(rows))
+        rows, summed = summed_rows(gradient)
         self._run_kernel("ResourceSparseApply", grad=summed, indices=rows, **arguments)
 
     def _run_kernel(self, family: str, **arguments: Any) -> None:
@@ -206,6 +205,12 @@ class Optimizer(keras.optimizers.Optimizer):
 
     def _finish(self, settings: dict[str, Any]) -> None:
         """Runs once for each step, after all variables have moved."""
+
+
+def summed_rows(gradient: Any) -> tuple[Any, Any]:
+    """The rows of a sparse gradient, each once, and their values."""
+    rows, positions = tf.unique(gradient.indices)
+    return rows, tf.math.unsorted_segment_sum(gradient.values, positions, tf.size(rows))
 
 
 def _filled_like(variable: Any, value: float) -> Callable[[], Any]:

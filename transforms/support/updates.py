@@ -26,3 +26,40 @@ def apply_updates(updates: Any) -> Any:
         return results[id(item)]
 
     return tf.nest.map_structure(apply, updates)
+
+
+def after(first: Any, update: Any) -> Update:
+    """An update that applies others before it."""
+    return Update(lambda _, result: result, first, update)
+
+
+def scatter_update(variable: Any, indices: Any, rows: Any) -> Any:
+    return variable.scatter_update(_slices(variable, indices, rows))
+
+
+def scatter_add(variable: Any, indices: Any, rows: Any) -> Any:
+    return variable.scatter_add(_slices(variable, indices, rows))
+
+
+def scatter_sub(variable: Any, indices: Any, rows: Any) -> Any:
+    return variable.scatter_sub(_slices(variable, indices, rows))
+
+
+def scatter_mul(variable: Any, indices: Any, rows: Any) -> Any:
+    return variable.scatter_mul(_slices(variable, indices, rows))
+
+
+def scatter_div(variable: Any, indices: Any, rows: Any) -> Any:
+    return variable.scatter_div(_slices(variable, indices, rows))
+
+
+def scatter_min(variable: Any, indices: Any, rows: Any) -> Any:
+    return variable.scatter_min(_slices(variable, indices, rows))
+
+
+def scatter_max(variable: Any, indices: Any, rows: Any) -> Any:
+    return variable.scatter_max(_slices(variable, indices, rows))
+
+
+def _slices(variable: Any, indices: Any, rows: Any) -> Any:
+    return tf.IndexedSlices(tf.convert_to_tensor(rows, variable.dtype), tf.convert_to_tensor(indices))
