@@ -17,6 +17,7 @@ HERE = Path(__file__).parent
 TABLE = HERE.parent / "transforms/api/tensorflow_names.json"
 # compat.v1 loads these from tf-keras on first use, so they are not listed by `dir`.
 IN_TF_KERAS = ("layers.", "nn.rnn_cell.")
+STILL_LOADED_ON_USE = ("chararray", "matlib")
 
 
 def describe(python, library="tensorflow"):
@@ -81,7 +82,9 @@ def derive(old, new, keras):
         "internal": {name: public for name, public in internal.items() if public},
         "keras": {name: is_module for name, is_module in keras["keras"].items() if not name.startswith("ops.")},
         "only_in_tf_keras": {name: module for name, module in keras["tf.keras"].items() if name not in keras["keras"]},
-        "gone_numpy": {name: None for name in old["numpy"] if not hasattr(numpy, name)},
+        "gone_numpy": {
+            name: None for name in old["numpy"] if name not in dir(numpy) and name not in STILL_LOADED_ON_USE
+        },
         "removed_internal": {name: None for name in removed if outermost(name, removed) and is_named(name)},
     }
 

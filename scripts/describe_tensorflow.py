@@ -31,6 +31,16 @@ INTERNAL_MODULES = """
     ops.sparse_ops ops.special_math_ops ops.state_ops ops.string_ops ops.template ops.tensor_array_ops
     ops.variable_scope ops.variables platform.app platform.gfile platform.test platform.tf_logging summary.summary
     training.adam training.checkpoint_utils training.gradient_descent training.moving_averages training.optimizer
+    data.experimental data.ops.iterator_ops data.ops.readers eager.backprop eager.context eager.def_function
+    feature_column.feature_column framework.importer framework.indexed_slices framework.graph_io
+    framework.graph_util_impl lib.io.python_io ops.confusion_matrix ops.distributions.bernoulli
+    ops.distributions.categorical
+    ops.distributions.normal ops.gen_image_ops ops.gen_state_ops ops.losses.losses_impl ops.metrics_impl ops.numerics
+    ops.partitioned_variables ops.sort_ops ops.standard_ops platform.googletest saved_model.builder saved_model.loader
+    saved_model.signature_constants saved_model.signature_def_utils saved_model.tag_constants saved_model.utils
+    summary.summary_iterator summary.writer.writer training.adadelta training.adagrad training.basic_session_run_hooks
+    training.checkpoint_management training.coordinator training.ftrl training.input training.learning_rate_decay
+    training.momentum training.monitored_session training.queue_runner training.rmsprop training.session_run_hook
     training.saver training.training training.training_util util.compat util.nest
 """
 

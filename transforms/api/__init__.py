@@ -1,7 +1,7 @@
 """Rewrites that are local to one name or call, and need nothing but the text of one file."""
 
 from tfmigrate.transforms.api.graph_names import GRAPH_NAMES
-from tfmigrate.transforms.api.native import check_api, rewrite_native, shows_tf1
+from tfmigrate.transforms.api.native import check_api, rewrite_native, shows_tf1, shows_tf2
 from tfmigrate.transforms.api.neighbourhood import neighbours
 from tfmigrate.transforms.api.plan import Rewritten
 from tfmigrate.transforms.api.spellings import public_name
@@ -16,4 +16,5 @@ __all__ = [
     "public_name",
     "rewrite_native",
     "shows_tf1",
+    "shows_tf2",
 ]

@@ -32,6 +32,7 @@ class Entry:
     signature: str | None
 
 
+PRIVATE = Entry(successor=None, in_compat=False, aliases=[], signature=None)
 TF1 = {name: Entry(**entry) for name, entry in _TABLE["tf1"].items()}
 
 

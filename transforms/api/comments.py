@@ -23,7 +23,7 @@ def add_comments(plan: Plan, text: str, given: Iterable[Finding] = ()) -> None:
     for line, note in notes:
         statement = _statement_at(plan, lines, line)
         if statement and not _has_todo(lines, statement):
-            plan.comments[statement] += textwrap.wrap(note, 96, break_long_words=False)
+            plan.comments[statement] += textwrap.wrap(note, 96, break_long_words=False, break_on_hyphens=False)
 
 
 def _statement_at(plan: Plan, lines: list[str], line: int) -> ast.stmt | None:

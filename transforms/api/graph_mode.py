@@ -1,10 +1,12 @@
 """What still runs in a TF1 graph on current TensorFlow: through `compat.v1`, or with a support module."""
 
 from tfmigrate.transforms.api import catalog
-from tfmigrate.transforms.api.libraries import GRAPH_MODE_SAFE, LIBRARY_NAMES
+from tfmigrate.transforms.api.libraries import GRAPH_MODE_SAFE, LIBRARY_NAMES, NEEDS_GRAPH_STORE
 from tfmigrate.transforms.api.meaning import exists_in_tf2, is_private
 from tfmigrate.transforms.api.source import package_of
 from tfmigrate.transforms.api.spellings import spellings
+
+_SUPPORTED = GRAPH_MODE_SAFE | NEEDS_GRAPH_STORE
 
 
 def runs_in_compat(name: str) -> bool:
@@ -18,10 +20,17 @@ def runs_in_compat(name: str) -> bool:
 
 def equivalent(name: str) -> str | None:
     """A name relative to tf_support, for a removed TF1 name relative to tensorflow."""
-    if package_of(name) not in ("contrib", "examples"):
-        return None
-    for spelling in spellings(name):
+    prefix, rest = _supported_spelling(name)
+    return LIBRARY_NAMES[prefix] + rest if prefix else None
+
+
+def needs_graph_store(name: str) -> bool:
+    return _supported_spelling(name)[0] in NEEDS_GRAPH_STORE
+
+
+def _supported_spelling(name: str) -> tuple[str, str]:
+    for spelling in spellings(name) if package_of(name) in ("contrib", "examples") else ():
         full = f"tensorflow.{spelling}"
-        if prefix := catalog.longest_prefix(full, GRAPH_MODE_SAFE):
-            return LIBRARY_NAMES[prefix] + full.removeprefix(prefix)
-    return None
+        if prefix := catalog.longest_prefix(full, _SUPPORTED):
+            return prefix, full.removeprefix(prefix)
+    return "", ""

@@ -34,9 +34,11 @@ def edit_imports(plan: Plan, tidy: bool = True) -> None:
             _edit(plan, statement, [b for b in gone if b.statement is statement], new[statement])
     _collapse_fallbacks(plan, gone, new)
     _add_at_top(plan, importer.added[None])
+    anchors: dict[ast.stmt, list[str]] = defaultdict(list)
     for code, needs in plan.definitions.items():
-        at_top = needs in plan.source.tree.body
-        _insert(plan, _run_of_imports(plan, needs)[-1] if at_top else needs, code, spaced=at_top)
+        anchors[_run_of_imports(plan, needs)[-1] if needs in plan.source.tree.body else needs].append(code)
+    for anchor, codes in anchors.items():
+        _insert(plan, anchor, "\n".join(codes), spaced=anchor in plan.source.tree.body)
 
 
 def _dead(plan: Plan) -> set[Binding]:

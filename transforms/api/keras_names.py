@@ -25,6 +25,8 @@ _KNOWN = {**catalog.ONLY_IN_TF_KERAS, **catalog.KERAS}
 def split(name: str) -> tuple[str, str]:
     """The root and the path of a Keras name given in full. Both are empty for any other name."""
     name = public_name(name)
+    if name.startswith("tensorflow.optimizers."):
+        return "tensorflow.keras", name.removeprefix("tensorflow.")
     root = catalog.longest_prefix(name, ROOTS)
     return (root, name.removeprefix(root).lstrip(".")) if root else ("", "")
 

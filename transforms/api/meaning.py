@@ -62,6 +62,17 @@ def written_for_tf1(source: Source) -> bool:
     return any(_fails_on_tf2(reference) for reference in uses)
 
 
+def written_for_tf2(source: Source) -> bool:
+    names = (r.spelled for r in source.references.values() if package_of(r.spelled) == "tensorflow")
+    return any(is_tf2_only(relative(name)) for name in names)
+
+
+def is_tf2_only(name: str) -> bool:
+    if package_of(name) in ("", "keras", "compat", "raw_ops") or name in catalog.TF1_MODULES:
+        return False
+    return not _in_tf1(name) and not is_tf1_only(name) and exists_in_tf2(name)
+
+
 def _fails_on_tf2(reference: Reference) -> bool:
     name = relative(reference.spelled)
     if is_tf1_only(name):

@@ -7,9 +7,9 @@ from tfmigrate.findings import Finding
 from tfmigrate.transforms.api import surroundings, tf1_names
 from tfmigrate.transforms.api.comments import add_comments
 from tfmigrate.transforms.api.import_edits import edit_imports
-from tfmigrate.transforms.api.meaning import written_for_tf1
+from tfmigrate.transforms.api.meaning import written_for_tf1, written_for_tf2
 from tfmigrate.transforms.api.plan import Plan, Rewritten
-from tfmigrate.transforms.api.rules import keras_calls, keras_files, keras_imports
+from tfmigrate.transforms.api.rules import keras_calls, keras_files, keras_imports, traced_code, training_data
 from tfmigrate.transforms.api.source import Source
 
 
@@ -21,11 +21,19 @@ def shows_tf1(tree: ast.Module) -> bool:
     return written_for_tf1(Source(tree))
 
 
+def shows_tf2(tree: ast.Module) -> bool:
+    """Whether the file uses a name that TF 1.15 lacks, such as `tf.optimizers`."""
+    return written_for_tf2(Source(tree))
+
+
 def check_api(
     path: str, tree: ast.Module, *, assume_tf1: bool = True, inherited: Mapping[str, str] | None = None
 ) -> list[Finding]:
     """Everything in an original file that cannot become native, and notes. Leaves out the graph pass's names."""
     plan = _planned(Plan(path, Source(tree, inherited), assume_tf1, imported=True))
+    if plan.source.uses("tensorflow", "keras"):
+        traced_code.check(plan)
+        training_data.check(plan)
     return [finding for finding in plan.sorted_findings() if finding.code != tf1_names.LEFT_BY_GRAPH_PASS]
 
 

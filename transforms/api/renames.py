@@ -18,9 +18,14 @@ _GFILE = {
 
 RENAMES = {
     **{f"gfile.{old}": f"io.gfile.{new}" for old, new in _GFILE.items()},
+    "CXX11_ABI_FLAG": "sysconfig.CXX11_ABI_FLAG",
+    "MONOLITHIC_BUILD": "sysconfig.MONOLITHIC_BUILD",
+    "QUANTIZED_DTYPES": "dtypes.QUANTIZED_DTYPES",
     "arg_max": "argmax",
     "arg_min": "argmin",
     "batch_to_space_nd": "batch_to_space",
+    "data.experimental.map_and_batch_with_legacy_function": "data.experimental.map_and_batch",
+    "config.experimental_run_functions_eagerly": "config.run_functions_eagerly",
     "depth_to_space": "nn.depth_to_space",
     "extract_image_patches": "image.extract_patches",
     "floor_div": "math.floordiv",
@@ -64,7 +69,25 @@ PARAMETERS = {
 # Support functions that keep TF1's signature and result for every input.
 HELPERS = {
     "batch_gather": "ops.batch_gather",
+    "clip_by_average_norm": "ops.clip_by_average_norm",
+    "colocate_with": "ops.colocate_with",
+    "convert_to_tensor_or_indexed_slices": "ops.convert_unless_sparse",
+    "convert_to_tensor_or_sparse_tensor": "ops.convert_unless_sparse",
     "div": "ops.div",
+    "image.extract_glimpse": "resizing.extract_glimpse",
+    "image.resize_image_with_pad": "resizing.resize_image_with_pad",
+    "io.tf_record_iterator": "utilities.tf_record_iterator",
+    "nn.dropout": "ops.dropout",
+    "nn.softmax_cross_entropy_with_logits": "ops.softmax_cross_entropy_with_logits",
+    "python.framework.smart_cond.smart_cond": "ops.smart_cond",
+    "sparse.merge": "ops.sparse_merge",
+    "sparse.reduce_max_sparse": "ops.sparse_reduce_max_sparse",
+    "sparse.reduce_sum_sparse": "ops.sparse_reduce_sum_sparse",
+    "SparseTensorValue": "feeds.SparseValue",
+    "strings.split": "ops.split_strings",
+    "test.get_temp_dir": "utilities.get_temp_dir",
+    **{f"data.get_output_{what}": f"utilities.get_output_{what}" for what in ("classes", "shapes", "types")},
+    **{f"logging.{name}": f"utilities.{name}" for name in ("log_every_n", "log_first_n", "log_if")},
     "image.resize": "resizing.resize_images",
     "image.resize_area": "resizing.resize_area",
     "image.resize_bicubic": "resizing.resize_bicubic",
@@ -77,6 +100,14 @@ HELPERS = {
     "sparse_to_dense": "ops.sparse_to_dense",
     "string_split": "ops.string_split",
     "where": "ops.where",
+}
+
+# Names that stood for a string.
+STRINGS = {
+    **{f"estimator.ModeKeys.{key}": text for key, text in (("TRAIN", "train"), ("EVAL", "eval"), ("PREDICT", "infer"))},
+    **{f"contrib.learn.ModeKeys.{key}": key.lower() for key in ("TRAIN", "EVAL", "INFER")},
+    **{f"io.TFRecordCompressionType.{key}": key for key in ("GZIP", "ZLIB")},
+    "io.TFRecordCompressionType.NONE": "",
 }
 
 # Switches between TF1 and TF2 behaviour. Native code has TF2's, so a call of one is deleted.

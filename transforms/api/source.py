@@ -281,7 +281,7 @@ class Source:
 
 def _is_own_attribute(binding: Binding, use: ast.AST, assigned: set[str | None]) -> bool:
     """True for `tf.model` in a file that says `tf.model = ...`."""
-    if binding.target != "tensorflow" or not isinstance(use, ast.Attribute) or dotted(use) not in assigned:
+    if canonical(binding.target) != "tensorflow" or not isinstance(use, ast.Attribute) or dotted(use) not in assigned:
         return False
     return use.attr not in catalog.TF1 and use.attr not in catalog.TF1_MODULES
 

@@ -21,6 +21,7 @@ SAME_AS = {
     **{f"contrib.distributions.{name}": f"distributions.{name}" for name in _DISTRIBUTIONS.split()},
     **{f"python.ops.math_ops.reduce_{kind}": f"reduce_{kind}" for kind in _REDUCTIONS.split()},
     "app.flags": "flags",
+    "contrib.cluster_resolver": "distribute.cluster_resolver",
     "contrib.data.map_and_batch": "data.experimental.map_and_batch",
     "contrib.data.parallel_interleave": "data.experimental.parallel_interleave",
     "contrib.data.shuffle_and_repeat": "data.experimental.shuffle_and_repeat",
@@ -42,6 +43,8 @@ SAME_AS = {
     "contrib.framework.load_variable": "train.load_variable",
     "contrib.framework.nest": "nest",
     "contrib.framework.python.ops": "contrib.framework",
+    "contrib.framework.smart_cond": "python.framework.smart_cond.smart_cond",
+    "contrib.framework.nest.is_sequence": "nest.is_nested",
     "contrib.framework.sort": "sort",
     "contrib.keras": "keras",
     "contrib.keras.api.keras": "keras",
@@ -65,6 +68,8 @@ SAME_AS = {
     "core.protobuf.config_pb2.ConfigProto": "ConfigProto",
     "python.keras": "keras",
     "python.keras._impl.keras": "keras",
+    "python.layers.utils.smart_cond": "python.framework.smart_cond.smart_cond",
+    "python.util.nest.is_sequence": "nest.is_nested",
     "python.ops.variable_scope.AUTO_REUSE": "AUTO_REUSE",
     "python.platform.app": "app",
     "python.platform.flags": "flags",
@@ -76,8 +81,8 @@ SAME_AS = {
 
 @cache
 def public_name(name: str) -> str:
-    """ "tensorflow.python.ops.math_ops.log" is "tensorflow.log". Names of other packages come back as they are."""
-    package, _, name = canonical(name).partition(".")
+    """Turns "tensorflow.python.ops.math_ops.log" into "tensorflow.log". Other packages' names stay as they are."""
+    package, _, name = canonical(canonical(name)).partition(".")
     if package != "tensorflow" or not name:
         return f"{package}.{name}" if name else package
     for table in (SAME_AS, catalog.INTERNAL):

@@ -16,25 +16,33 @@ from tfmigrate.transforms.api.importer import is_root
 from tfmigrate.transforms.api.libraries import LIBRARY_NAMES, UNSUPPORTED_ARGUMENTS
 from tfmigrate.transforms.api.meaning import exists_in_tf2, has_tf1_meaning, is_guarded, is_private, relative
 from tfmigrate.transforms.api.plan import Plan
-from tfmigrate.transforms.api.rules import arithmetic, control_flow, flags, log_calls, neural
+from tfmigrate.transforms.api.rules import arithmetic, control_flow, flags, kernels, log_calls, neural, structure
 from tfmigrate.transforms.api.rules.registry import MOSTLY_UNCHANGED, RULES
 from tfmigrate.transforms.api.signatures import check_unseen_arguments, fit, refuse
 from tfmigrate.transforms.api.source import Binding, Reference, package_of
 from tfmigrate.transforms.api.spellings import public_name, spellings
 from tfmigrate.transforms.editing.imports import SUPPORT
 
-RULE_MODULES = (arithmetic, control_flow, flags, neural)
+RULE_MODULES = (arithmetic, control_flow, flags, kernels, neural, structure)
 LEFT_BY_GRAPH_PASS = "TFM201"
 # TF2 has these too. The graph pass deals with the arguments that it lacks.
 _SHARED_WITH_GRAPH_PASS = ("Variable", "name_scope", "gradients", "group", "control_dependencies")
 # TF2 has something else under each of these names.
 _NAMESAKES = (
     *("data.Iterator", "distribute.experimental.ParameterServerStrategy", "distribute.experimental.TPUStrategy"),
-    *("image.extract_glimpse", "lite.TFLiteConverter", "nn.ctc_loss", "saved_model.load", "saved_model.loader.load"),
-    *("strings.split", "summary.audio", "summary.histogram", "summary.image", "summary.scalar", "summary.text"),
+    *("lite.TFLiteConverter", "nn.ctc_loss", "saved_model.load", "saved_model.loader.load"),
+    *("summary.audio", "summary.histogram", "summary.image", "summary.scalar", "summary.text"),
     *("test.compute_gradient", "image.sample_distorted_bounding_box"),
 )
-_GRAPH_MODE_METHODS = ("make_initializable_iterator", "make_one_shot_iterator")
+# Their rules change only the name, so it does not matter where they get their arguments.
+_SAME_ARGUMENTS = {
+    "py_func": "numpy_function",
+    "set_random_seed": "random.set_seed",
+    "random.set_random_seed": "random.set_seed",
+}
+# Worth renaming in TF2 code too.
+_DEPRECATED = ("config.experimental_run_functions_eagerly",)
+_GRAPH_MODE_METHODS = ("make_initializable_iterator", "make_one_shot_iterator", "test_session", "cached_session")
 
 
 class Way(Enum):
@@ -43,6 +51,7 @@ class Way(Enum):
     FLAGS = auto()
     LOGGING = auto()
     RULE = auto()
+    STRING = auto()
     SWITCH = auto()
     TF2 = auto()
     COMPAT = auto()
@@ -76,11 +85,14 @@ def fate_of(name: str) -> Fate:
         return Fate(Way.RULE, ruled)
     if name in renames.SWITCHES:
         return Fate(Way.SWITCH, name)
+    for spelling in names:
+        if spelling in renames.STRINGS:
+            return Fate(Way.STRING, spelling, renames.STRINGS[spelling])
+        if helped := catalog.longest_prefix(spelling, renames.HELPERS):
+            return Fate(Way.SUPPORT, helped, renames.HELPERS[helped] + spelling.removeprefix(helped))
     known = catalog.longest_prefix(name, catalog.TF1)
     if known is None:
         return Fate(Way.TF2, name, name) if exists_in_tf2(name) else _unavailable(name)
-    if known in renames.HELPERS:
-        return Fate(Way.SUPPORT, known, renames.HELPERS[known])
     successor = renames.RENAMES.get(known) or catalog.TF1[known].successor
     if successor and known not in _NAMESAKES:
         return Fate(Way.TF2, known, successor + name.removeprefix(known))
@@ -101,12 +113,18 @@ def migrate_names(plan: Plan) -> None:
             continue
         if is_root(reference.binding) and canonical(reference.spelled) == "tensorflow":
             plan.respell(reference, "tensorflow")
-        elif has_tf1_meaning(reference, plan.assume_tf1):
+        elif has_tf1_meaning(reference, plan.assume_tf1) or relative(reference.name) in _DEPRECATED:
             _migrate(plan, reference)
     for attribute in plan.source.nodes(ast.Attribute):
         if attribute.attr in _GRAPH_MODE_METHODS and plan.assume_tf1 and attribute not in plan.source.references:
             cause = f"`{attribute.attr}` needs a TF1 graph"
-            plan.report(attribute, LEFT_BY_GRAPH_PASS, cause, "Iterate over the dataset itself.", Status.COMPAT)
+            plan.report(
+                attribute,
+                LEFT_BY_GRAPH_PASS,
+                cause,
+                "Iterate over a dataset itself, and call ops directly.",
+                Status.COMPAT,
+            )
 
 
 def is_stale(plan: Plan, binding: Binding) -> bool:
@@ -153,6 +171,8 @@ def _migrate(plan: Plan, reference: Reference) -> None:
         log_calls.migrate(plan, reference)
     elif fate.way is Way.RULE:
         _apply_rule(plan, reference, fate.name)
+    elif fate.way is Way.STRING:
+        plan.substitute(reference, f'"{fate.target}"')
     elif fate.way is Way.TF2:
         _rename(plan, reference, fate)
     elif fate.way is not Way.SWITCH or not plan.remove_call(reference):
@@ -171,7 +191,7 @@ def _check_support_arguments(plan: Plan, reference: Reference, name: str) -> Non
 
 
 def _apply_rule(plan: Plan, reference: Reference, name: str) -> None:
-    entry = catalog.TF1[name]
+    entry = catalog.TF1.get(name, catalog.PRIVATE)
     arguments = plan.arguments(reference.call, catalog.parameters(entry.signature)) if reference.call else None
     if arguments and (arguments.complete or name in MOSTLY_UNCHANGED):
         if target := RULES[name](plan, reference, arguments):
@@ -180,8 +200,13 @@ def _apply_rule(plan: Plan, reference: Reference, name: str) -> None:
         plan.respell(reference, f"{SUPPORT}.{renames.HELPERS[name]}")
     elif name in MOSTLY_UNCHANGED and entry.successor:
         plan.respell(reference, f"tensorflow.{entry.successor}")
+    elif name in arithmetic.CASTS:
+        arithmetic.cast_function(plan, reference, name)
+    elif name in _SAME_ARGUMENTS:
+        plan.respell(reference, f"tensorflow.{_SAME_ARGUMENTS[name]}")
     else:
-        plan.respell(reference, f"tensorflow.compat.v1.{name}")
+        if not is_private(name):
+            plan.respell(reference, f"tensorflow.compat.v1.{name}")
         refuse(plan, reference, "gets its arguments elsewhere, and they need changes", "Call it directly.")
 
 

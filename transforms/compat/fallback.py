@@ -6,12 +6,13 @@ from collections.abc import Iterable, Mapping
 from tfmigrate.findings import Finding, Status
 from tfmigrate.transforms.api import catalog, keras_names, surroundings
 from tfmigrate.transforms.api.comments import add_comments
-from tfmigrate.transforms.api.graph_mode import equivalent, runs_in_compat
+from tfmigrate.transforms.api.graph_mode import equivalent, needs_graph_store, runs_in_compat
 from tfmigrate.transforms.api.graph_names import GRAPH_NAMES
 from tfmigrate.transforms.api.import_edits import edit_imports
 from tfmigrate.transforms.api.importer import is_root
-from tfmigrate.transforms.api.meaning import is_private, relative, written_for_tf1
+from tfmigrate.transforms.api.meaning import is_private, is_tf2_only, relative, written_for_tf1
 from tfmigrate.transforms.api.plan import Plan, Rewritten
+from tfmigrate.transforms.api.renames import STRINGS
 from tfmigrate.transforms.api.source import Binding, Reference, Source, package_of
 from tfmigrate.transforms.api.spellings import public_name
 from tfmigrate.transforms.api.tf1_names import report_removed, support_module
@@ -86,6 +87,10 @@ def _keep_running(plan: Plan, reference: Reference) -> None:
     plain_xavier = reference.call and not reference.call.args and all(k.arg == "seed" for k in reference.call.keywords)
     if name in _XAVIER and plain_xavier:
         plan.respell(reference, "tensorflow.glorot_uniform_initializer")
+    elif name in STRINGS and not runs_in_compat(name):
+        plan.substitute(reference, f'"{STRINGS[name]}"')
+    elif plan.assume_tf1 and is_tf2_only(name):
+        plan.respell(reference, f"tensorflow.compat.v2.{name}")
     elif support := equivalent(name):
         plan.respell(reference, f"{SUPPORT}.{support}")
     else:
@@ -103,6 +108,8 @@ def _set_up(plan: Plan, uses: list[Reference], of_keras: list[Reference]) -> Non
         _choose_keras_2(plan, min(legacy, key=lambda reference: reference.node.lineno))
     if builds_graph and (uses or of_keras) and {relative(use.name) for use in uses}.isdisjoint(_SETS_MODE):
         _disable_v2(plan, [*uses, *of_keras][0])
+    if use := next((r for r in uses if needs_graph_store(relative(r.name))), None):
+        _after_import(plan, use, f"{SUPPORT}.graph_store.enable")
 
 
 def _choose_keras_2(plan: Plan, use: Reference) -> None:
@@ -128,5 +135,16 @@ def _disable_v2(plan: Plan, use: Reference) -> None:
             plan.define(call, after=root.statement)
             return
         plan.insert_after(root.statement, call)
-    if not roots and use.binding.statement:
-        plan.define(plan.spell("tensorflow.disable_v2_behavior", use) + "()", after=use.binding.statement)
+    if not roots:
+        _after_import(plan, use, f"{'tensorflow' if plan.assume_tf1 else _COMPAT}.disable_v2_behavior")
+
+
+def _after_import(plan: Plan, use: Reference, function: str) -> None:
+    """Calls a function once the import that the use goes through has run."""
+    source = plan.source
+    statement: ast.stmt | None = use.binding.statement
+    if statement and isinstance(holder := source.parents[statement], ast.Try) and holder in source.tree.body:
+        statement = holder
+    stars = (binding.statement for binding in source.bindings if binding.local == "*" or binding.alias)
+    if statement := statement or next(stars, None):
+        plan.define(plan.spell(function, use) + "()", after=statement)

@@ -1,5 +1,6 @@
 """TensorFlow 1 ops whose nearest TensorFlow 2 function gives another result for some inputs."""
 
+import contextlib
 from typing import Any
 
 import tensorflow as tf
@@ -96,3 +97,85 @@ def fused_batch_norm(
         name=name,
     )
     return tuple(results[:3])
+
+
+def dropout(
+    x: Any,
+    keep_prob: Any = None,
+    noise_shape: Any = None,
+    seed: int | None = None,
+    name: str | None = None,
+    rate: Any = None,
+) -> Any:
+    return tf.nn.dropout(x, rate if keep_prob is None else 1 - keep_prob, noise_shape, seed, name)
+
+
+def softmax_cross_entropy_with_logits(
+    *, labels: Any, logits: Any, dim: int = -1, name: str | None = None, axis: int | None = None
+) -> Any:
+    """Lets no gradient reach the labels."""
+    return tf.nn.softmax_cross_entropy_with_logits(
+        tf.stop_gradient(labels), logits, dim if axis is None else axis, name
+    )
+
+
+def clip_by_average_norm(t: Any, clip_norm: Any, name: str | None = None) -> Any:
+    t = tf.convert_to_tensor(t)
+    return tf.clip_by_norm(t, clip_norm * tf.cast(tf.size(t), t.dtype), name=name)
+
+
+def smart_cond(pred: Any, true_fn: Any = None, false_fn: Any = None, name: str | None = None) -> Any:
+    """Builds only one branch if the condition is already known."""
+    known = None if isinstance(pred, tf.Variable) else tf.get_static_value(pred)
+    if known is None:
+        return tf.cond(pred, true_fn, false_fn, name=name)
+    return true_fn() if known else false_fn()
+
+
+def colocate_with(op: Any, ignore_existing: bool = False) -> Any:
+    return tf.device(op.device) if getattr(op, "device", None) else contextlib.nullcontext()
+
+
+def convert_unless_sparse(value: Any, dtype: Any = None, name: str | None = None) -> Any:
+    if isinstance(value, tf.IndexedSlices | tf.SparseTensor):
+        return value
+    return tf.convert_to_tensor(value, dtype, name=name)
+
+
+def split_strings(
+    input: Any = None,
+    sep: Any = None,
+    maxsplit: int = -1,
+    result_type: str = "SparseTensor",
+    source: Any = None,
+    name: str | None = None,
+) -> Any:
+    """Like `tf.strings.split`, but gives a sparse tensor by default, and takes one string as a batch of one."""
+    strings = tf.convert_to_tensor(source if input is None else input)
+    pieces = tf.strings.split(strings[None] if strings.shape.rank == 0 else strings, sep, maxsplit, name)
+    return pieces.to_sparse() if result_type == "SparseTensor" else pieces
+
+
+def _sparse_reduction(reduce: Any) -> Any:
+    def reduction(
+        sp_input: Any, axis: Any = None, keepdims: Any = None, reduction_axes: Any = None, keep_dims: Any = None
+    ) -> Any:
+        axes = reduction_axes if axis is None else axis
+        return reduce(sp_input, axes, bool(keepdims or keep_dims), output_is_sparse=True)
+
+    return reduction
+
+
+sparse_reduce_max_sparse = _sparse_reduction(tf.sparse.reduce_max)
+sparse_reduce_sum_sparse = _sparse_reduction(tf.sparse.reduce_sum)
+
+
+def sparse_merge(
+    sp_ids: Any, sp_values: Any, vocab_size: Any, name: str | None = None, already_sorted: bool = False
+) -> Any:
+    """The values, with the ids as their last index. Given lists of ids and sizes, each adds an index."""
+    ids = [tf.cast(each.values, tf.int64)[:, None] for each in tf.nest.flatten(sp_ids)]
+    indices = tf.concat([sp_values.indices[:, :-1], *ids], axis=1)
+    sizes = [tf.cast(size, tf.int64) for size in tf.nest.flatten(vocab_size)]
+    merged = tf.SparseTensor(indices, sp_values.values, tf.concat([sp_values.dense_shape[:-1], sizes], axis=0))
+    return merged if already_sorted else tf.sparse.reorder(merged, name)

@@ -62,3 +62,35 @@ def resize_images(
     if images.shape.rank == 3:
         return resize(images[None], size, align_corners, name)[0]
     return resize(images, size, align_corners, name)
+
+
+def resize_image_with_pad(
+    image: Any, target_height: Any, target_width: Any, method: int | str = "bilinear", align_corners: bool = False
+) -> Any:
+    """Keeps the aspect ratio, and centres the result on zeros."""
+    current = tf.cast(tf.shape(image)[-3:-1], tf.float32)
+    target = tf.cast([target_height, target_width], tf.float32)
+    fitted = current / tf.reduce_max(current / target)
+    top, left = tf.unstack(tf.maximum(tf.cast((target - fitted) / 2, tf.int32), 0))
+    resized = resize_images(image, tf.cast(fitted, tf.int32), method, align_corners)
+    return tf.image.pad_to_bounding_box(resized, top, left, target_height, target_width)
+
+
+def extract_glimpse(
+    input: Any,
+    size: Any,
+    offsets: Any,
+    centered: bool = True,
+    normalized: bool = True,
+    uniform_noise: bool = True,
+    name: str | None = None,
+) -> Any:
+    return tf.raw_ops.ExtractGlimpse(
+        input=input,
+        size=size,
+        offsets=offsets,
+        centered=centered,
+        normalized=normalized,
+        uniform_noise=uniform_noise,
+        name=name,
+    )

@@ -9,7 +9,7 @@ from tfmigrate.transforms.api.signatures import refuse
 from tfmigrate.transforms.api.source import Reference, Source
 from tfmigrate.transforms.editing.imports import SUPPORT
 
-_CASTS = {
+CASTS = {
     "to_bfloat16": "bfloat16",
     "to_complex64": "complex64",
     "to_complex128": "complex128",
@@ -30,11 +30,17 @@ def op_name(source: Source, node: ast.AST | None) -> str:
     return callee.rpartition(".")[2] if callee.startswith("tensorflow.") else ""
 
 
-@rule(*_CASTS)
+@rule(*CASTS)
 def cast(plan: Plan, reference: Reference, arguments: Arguments) -> str:
-    dtype = _CASTS[reference.name.rpartition(".")[2]]
+    dtype = CASTS[reference.name.rpartition(".")[2]]
     arguments.add("dtype", plan.spell(f"tensorflow.{dtype}", reference))
     return "cast"
+
+
+def cast_function(plan: Plan, reference: Reference, name: str) -> None:
+    """For a cast that is passed on as a function."""
+    cast, dtype = (plan.spell(f"tensorflow.{member}", reference) for member in ("cast", CASTS[name]))
+    plan.substitute(reference, f"lambda x, name=None: {cast}(x, {dtype}, name)")
 
 
 @rule("div")

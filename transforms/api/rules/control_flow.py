@@ -23,6 +23,19 @@ def cond(plan: Plan, reference: Reference, arguments: Arguments) -> str:
     return "cond"
 
 
+@rule("case", mostly_unchanged=True)
+def case(plan: Plan, reference: Reference, arguments: Arguments) -> str:
+    """Tensors can no longer be the keys of a dictionary."""
+    pairs = arguments.get("pred_fn_pairs")
+    if isinstance(pairs, ast.Dict) and all(pairs.keys) and literal(arguments.get("exclusive")) is True:
+        items = [item for pair in zip(pairs.keys, pairs.values, strict=True) for item in pair if item]
+        template = ", ".join(f"({{{index}}}, {{{index + 1}}})" for index in range(0, len(items), 2))
+        plan.replace(pairs, f"[{template}]", *items)
+    elif isinstance(plan.source.definition(pairs), ast.Dict | ast.DictComp):
+        refuse(plan, reference, "is given a dictionary", "Pass a list of pairs, in the order in which to test them.")
+    return "case"
+
+
 @rule("while_loop", mostly_unchanged=True)
 def while_loop(plan: Plan, reference: Reference, arguments: Arguments) -> str:
     unwraps = literal(arguments.get("return_same_structure")) is not True

@@ -101,12 +101,15 @@ def _gates(plan: Plan, reference: Reference, path: str, arguments: Arguments) ->
     old_reset = "GRU" in path and "reset_after" not in arguments
     if not (plan.assume_tf1 or reference.through_compat) or not (old_gates or old_reset):
         return
-    certain = reference.through_compat or (_root(reference) != "keras" and written_for_tf1(plan.source))
+    cause = f"`{path}` has other gates than in TF 1.15 and Keras 2.2"
+    # Keras code reads the same for TF1 and TF2, so only the rest of the file can tell which it is.
+    beside_tf1 = written_for_tf1(plan.source) or plan.source.uses(SUPPORT)
+    certain = reference.through_compat or (_root(reference) != "keras" and beside_tf1)
     if not certain or not arguments.complete or len(arguments.call.args) > 2:
-        cause = f"`{path}` has other gates than in TF 1.15 and Keras 2.2"
-        advice = "To keep old results, pass the old `hard_sigmoid` as `recurrent_activation`, and `reset_after=False` to a GRU."
+        advice = "To keep old results, pass their `hard_sigmoid` as `recurrent_activation`, and `reset_after=False`."
         plan.report(reference.node, "TFM413", cause, advice)
         return
+    plan.report(reference.node, "TFM413", cause, "The old gates are passed as arguments, which rules out cuDNN.")
     old_gate = partial(plan.spell, f"{SUPPORT}.keras2.hard_sigmoid", reference)
     if not activation:
         arguments.add("recurrent_activation", old_gate())

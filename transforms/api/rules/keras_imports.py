@@ -75,5 +75,6 @@ def _migrate(plan: Plan, reference: Reference) -> None:
     if keras_names.only_in_tf_keras(new) or package_of(successor) == "tensorflow":
         root = "tensorflow.keras"
     target = f"{root}.{new}".rstrip(".")
-    if target != reference.spelled or reference.binding in plan.importer.stale:
+    is_right = target == reference.spelled or reference.spelled == f"tensorflow.{new}"
+    if not is_right or reference.binding in plan.importer.stale:
         plan.respell(reference, target)

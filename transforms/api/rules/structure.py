@@ -1,0 +1,69 @@
+"""Scopes, shapes, specs and devices."""
+
+import ast
+
+from tfmigrate.transforms.api.arguments import Arguments, literal
+from tfmigrate.transforms.api.plan import Plan
+from tfmigrate.transforms.api.rules.registry import rule
+from tfmigrate.transforms.api.signatures import refuse
+from tfmigrate.transforms.api.source import Reference
+
+_SPECS = {
+    "data.experimental.RaggedTensorStructure": "RaggedTensorSpec",
+    "data.experimental.SparseTensorStructure": "SparseTensorSpec",
+    "data.experimental.TensorStructure": "TensorSpec",
+}
+# The parameters of private functions, which the catalog does not list.
+SHAPES = {
+    "python.framework.tensor_shape.scalar": (),
+    "python.framework.tensor_shape.vector": ("length",),
+    "python.framework.tensor_shape.matrix": ("rows", "cols"),
+}
+_DEVICE_DETAILS = ("memory_limit", "physical_device_desc", "locality", "incarnation")
+
+
+@rule("name_scope", mostly_unchanged=True)
+def name_scope(plan: Plan, reference: Reference, arguments: Arguments) -> str:
+    name, default = arguments.get("name"), arguments.get("default_name")
+    if name and default and literal(name) is None:
+        plan.replace(name, "{0}", default)
+    elif name and default and not isinstance(name, ast.Constant):
+        plan.replace(name, "{0:atom} or {1:atom}", name, default)
+    arguments.drop("default_name", "values")
+    return "name_scope"
+
+
+@rule(*_SPECS)
+def spec(plan: Plan, reference: Reference, arguments: Arguments) -> None:
+    """TF2 takes the shape first."""
+    if "dtype" in arguments:
+        arguments.pass_by_keyword("dtype")
+    plan.respell(reference, f"tensorflow.{_SPECS[reference.name.removeprefix('tensorflow.')]}")
+
+
+@rule(*SHAPES)
+def shape(plan: Plan, reference: Reference, arguments: Arguments) -> None:
+    parameters = SHAPES[reference.name.removeprefix("tensorflow.")]
+    sizes = [Arguments(arguments.call, parameters).get(parameter) or "None" for parameter in parameters]
+    holes = ", ".join(f"{{{index + 1}}}" for index in range(len(sizes)))
+    plan.replace_call(reference, f"{{0}}([{holes}])", plan.spell("tensorflow.TensorShape", reference), *sizes)
+
+
+@rule("python.client.device_lib.list_local_devices")
+def local_devices(plan: Plan, reference: Reference, arguments: Arguments) -> None:
+    """A logical device has the same `name` and `device_type`, and nothing else."""
+    if arguments.call.args or any(node.attr in _DEVICE_DETAILS for node in plan.source.nodes(ast.Attribute)):
+        refuse(plan, reference, "is asked for details", "Use `tf.config.experimental.get_device_details`.")
+    else:
+        plan.respell(reference, "tensorflow.config.list_logical_devices")
+
+
+@rule("config.experimental_list_devices")
+def device_names(plan: Plan, reference: Reference, arguments: Arguments) -> None:
+    devices = plan.spell("tensorflow.config.list_logical_devices", reference)
+    plan.replace_call(reference, "[device.name for device in {0}()]", devices)
+
+
+@rule("control_flow_v2_enabled", "resource_variables_enabled", "python.tf2.enabled")
+def always_on(plan: Plan, reference: Reference, arguments: Arguments) -> None:
+    plan.replace_call(reference, "True")
