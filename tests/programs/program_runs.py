@@ -109,7 +109,7 @@ def text_faults(outcome, folder):
     for finding in (finding for program in outcome.programs for finding in program.findings):
         if finding.code == "TFM300":
             yield f"internal error: {finding.path}:{finding.line}: {finding.cause}"
-    for file in sorted(folder.rglob("*.py")) if status_of(outcome) == Status.NATIVE else ():
+    for file in sorted(folder.rglob("*.py")) if outcome.programs and status_of(outcome) == Status.NATIVE else ():
         if "tf_support" not in file.parts and (found := _NOT_NATIVE.search(file.read_text())):
             yield f"is called native, but {file.relative_to(folder)} has `{found[0]}`"
     if changes := planned(folder).changes:
