@@ -1,4 +1,4 @@
-"""Records what real TF 1.15 gives for the scenarios. Arguments limit it to those families, or to `files`."""
+"""Records what real TF 1.15 gives. Arguments limit it to those families of scenarios, to `files` or to `inputs`."""
 
 import os
 import subprocess
@@ -69,6 +69,28 @@ def record_scipy(constrained):
         return [describe(item) for item in [losses[:4], *session.run(weights)]]
 
 
+def record_inputs():
+    import support_inputs as inputs
+    import tensorflow as tf
+    from support_harness import write_json
+
+    def run(pipeline):
+        with tf.Graph().as_default(), tf.Session() as session:
+            tf.set_random_seed(inputs.SEED)
+            tensors, coordinator = pipeline(), tf.train.Coordinator()
+            session.run([tf.global_variables_initializer(), tf.local_variables_initializer()])
+            threads = tf.train.start_queue_runners(session, coordinator)
+            seen = inputs.until_the_end(lambda: session.run(tensors))
+            coordinator.request_stop()
+            coordinator.join(threads)
+            return seen
+
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        inputs.write_files()
+        write_json("inputs", {name: run(pipeline) for name, pipeline in inputs.PIPELINES.items()})
+
+
 def record(wanted):
     from support_harness import families, run_old, write_json
 
@@ -77,6 +99,8 @@ def record(wanted):
             write_json(family, {name: run_old(scenario) for name, scenario in scenarios.items()})
     if "files" in wanted or not wanted:
         record_files()
+    if "inputs" in wanted or not wanted:
+        record_inputs()
 
 
 if __name__ == "__main__":

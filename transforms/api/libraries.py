@@ -73,6 +73,8 @@ _STREAMING = "streaming_accuracy streaming_precision streaming_recall streaming_
 _DISTRIBUTIONS = "Normal Laplace Uniform Bernoulli Categorical Gamma Exponential Dirichlet Beta"
 _MORE_DISTRIBUTIONS = "MultivariateNormalDiag OneHotCategorical Poisson"
 _TRAIN_OPS = "create_train_op slim_train_op optimize_loss"
+_QUEUES = "input_producer string_input_producer range_input_producer slice_input_producer batch shuffle_batch"
+_READERS = "WholeFileReader TextLineReader FixedLengthRecordReader TFRecordReader"
 _MNIST = "examples.tutorials.mnist.input_data contrib.learn.datasets.mnist contrib.learn.python.learn.datasets.mnist"
 
 _NAMES = {
@@ -176,6 +178,9 @@ _NAMES = {
         "vocabulary",
         "VocabularyProcessor CategoricalVocabulary tokenizer",
     ),
+    **_same("data", "iterators", "Iterator make_one_shot_iterator make_initializable_iterator"),
+    **_same("train", "input_queues", _QUEUES),
+    **{name: f"input_queues.{name}" for name in _READERS.split()},
     "contrib.training.HParams": "hparams.HParams",
     **_same(_CELLS, "cells", "RNNCell BasicRNNCell GRUCell BasicLSTMCell LSTMCell LSTMStateTuple"),
     **_same("contrib.rnn python.ops.rnn_cell_impl", "cells", "LayerRNNCell"),
@@ -231,7 +236,7 @@ STATEFUL_NAMES: frozenset[str] = frozenset().union(
     _names_of("weight_store.store", "new get get_local get_or_create_global_step"),
     _names_of("weight_store", "make_template"),
     _names_of("optimizers"),
-    _names_of("adam_variants"),
+    *map(_names_of, ("adam_variants", "iterators", "input_queues")),
     _names_of("averages"),
     _names_of("layers", f"{_LAYER_FUNCTIONS} {_LAYER_CLASSES} Layer"),
     _names_of("slim", _SLIM_WEIGHTED),
@@ -276,7 +281,7 @@ NEEDS_STORE: frozenset[str] = frozenset().union(
     _names_of("checkpoints", "init_from_checkpoint"),
     _names_of("losses", _LOSS_READERS),
     _names_of("summaries", "merge_all"),
-    *map(_names_of, ("slim", "model_variables", "attention")),
+    *map(_names_of, ("slim", "model_variables", "attention", "iterators", "input_queues")),
     _names_of("layers", f"{_LAYER_FUNCTIONS} BatchNormalization"),
     _names_of("cell_wrappers", "linear"),
     _names_of("legacy_seq2seq", _LEGACY_MODELS),
@@ -342,6 +347,7 @@ _UNSUPPORTED = {
     **_each(_names_of("distributions", "MultivariateNormalDiag"), "validate_args scale_identity_multiplier"),
     **_each(_names_of("train_ops", "create_train_op slim_train_op"), "summarize_gradients"),
     **_each(_names_of("scipy_optimizer"), "var_to_bounds"),
+    **_each(_names_of("input_queues", "FixedLengthRecordReader"), "hop_bytes"),
     **_each(_names_of("hparams"), "hparam_def"),
 }
 

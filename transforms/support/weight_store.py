@@ -25,6 +25,7 @@ class Namespace:
         self.by_path: dict[str, Any] = {}
         self.weights: list[Any] = []
         self.optimizers: list[Any] = []
+        self.iterators: dict[str, Any] = {}
 
 
 class WeightStore(keras.layers.Layer):
