@@ -80,6 +80,7 @@ def open_variable_scope(m: Machine, args: Arguments, expr: ast.AST) -> Node:
     elif given == NONE:
         name = numbered(m, graph.scope_names, variable_prefix(m) + text(args.get(1, "default_name")))
         prefix, reuse = name + "/", False
+        scope.facts["numbered"] = True
     else:
         prefix, reuse = variable_prefix(m) + text(given) + "/", False
     scope.facts.update(

@@ -7,7 +7,7 @@ from tfmigrate.analysis import tf_contexts, tf_names
 from tfmigrate.analysis.containers import sequence
 from tfmigrate.analysis.machine import Arguments, Machine
 from tfmigrate.analysis.tf_contexts import UNKNOWN, state, text
-from tfmigrate.analysis.values import NONE, Kind, Library, Node, Value, join, known, nodes_in
+from tfmigrate.analysis.values import NONE, Kind, Library, Node, Value, join, known, nodes_in, options
 
 
 def _create(m: Machine, op: str, name: str, args: Arguments, trainable: Value | None, expr: ast.AST) -> Node:
@@ -39,7 +39,9 @@ def _shared(m: Machine, op: str, name: str, args: Arguments, expr: ast.AST) -> N
 def new_variable(m: Machine, args: Arguments, expr: ast.AST) -> Node:
     given = args.get(5, "name")
     name = tf_contexts.unique_op_name(m, "Variable" if given in (None, NONE) else text(given))
-    return _create(m, "Variable", name, args, args.get(1, "trainable"), expr)
+    variable = _create(m, "Variable", name, args, args.get(1, "trainable"), expr)
+    variable.facts["by_name_scope"] = True
+    return variable
 
 
 def get_variable(m: Machine, args: Arguments, expr: ast.AST) -> Node:
@@ -67,7 +69,9 @@ def layer_weights(m: Machine, op: str, args: Arguments, expr: ast.AST) -> Node:
         name = prefix + op.rpartition(".")[2]
     else:
         name = tf_contexts.numbered(m, state(m).scope_names, prefix + op.rpartition(".")[2])
-    return _shared(m, op, name, args, expr)
+    weights = _shared(m, op, name, args, expr)
+    weights.facts["numbered"] = NONE in options(given) and not tf_contexts.may_be_true(args.keywords.get("reuse"))
+    return weights
 
 
 def apply_layer_object(m: Machine, layer: Node, expr: ast.AST) -> list[Node]:
@@ -97,7 +101,7 @@ def collect(m: Machine, key: str, nodes: list[Node], expr: ast.AST) -> None:
     m.event("collect", expr, nodes, key)
 
 
-def _may_match(name: str, scope: str) -> bool:
+def may_match(name: str, scope: str) -> bool:
     """As `get_collection`, which matches its scope as a regular expression at the start of a name."""
     head = name.partition(UNKNOWN)[0]
     if UNKNOWN in scope or re.escape(scope) != scope.replace("-", r"\-"):
@@ -110,12 +114,12 @@ def read_collection(m: Machine, key: str, scope: Value | None, expr: ast.AST) ->
     prefix = "" if scope in (None, NONE) else text(scope)
     if key in tf_names.COLLECTION_KEYS.values():
         wanted = [v for v in graph.variables if key != "trainable_variables" or v.facts["trainable"] is not False]
-        found = [variable for variable in wanted if _may_match(variable.facts["name"], prefix)]
+        found = [variable for variable in wanted if may_match(variable.facts["name"], prefix)]
         m.event("select", expr, found, (key, prefix, list(graph.variables)))
         return sequence(m, expr, (), join(found) if found else None)
     keys = list(graph.collections) if key == UNKNOWN else [key]
     found = [node for name in keys for node in graph.collections.get(name, ())]
-    found = [node for node in found if _may_match(node.facts.get("scope", UNKNOWN), prefix)]
+    found = [node for node in found if may_match(node.facts.get("scope", UNKNOWN), prefix)]
     m.event("gather", expr, found, key)
     if key == "update_ops":
         updates = m.node(Kind.EFFECT, "update_ops", expr, found)

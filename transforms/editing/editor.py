@@ -87,7 +87,7 @@ class Editor:
                     return _Hole(_PRINTER.code_for_node(current))
                 return _Hole(hole if isinstance(hole, str) else self.code(hole))
 
-            return self._fitted(node, current, template.format(*map(fill, holes)) if holes else template)
+            return self.fitted(node, current, template.format(*map(fill, holes)) if holes else template)
 
         self.edit(node, change)
 
@@ -165,7 +165,7 @@ class Editor:
                     self._originals[id(twin)] = child
         return self._twins.get(node)
 
-    def _fitted(self, node: ast.AST, current: Any, code: str) -> cst.BaseExpression:
+    def fitted(self, node: ast.AST, current: Any, code: str) -> cst.BaseExpression:
         """Parses code so that it can stand where the node stood."""
         new = _parse(self._requoted(node, code))
         if current.lpar and not new.lpar and not isinstance(node, ast.Tuple | ast.GeneratorExp):
@@ -250,7 +250,7 @@ class _Applier(cst.CSTTransformer):
         if node is None:
             return updated_node
         if node in self.editor._overrides:
-            return self.editor._fitted(node, updated_node, self.editor._overrides[node])
+            return self.editor.fitted(node, updated_node, self.editor._overrides[node])
         for change in self.editor._edits.get(node, ()):
             updated_node = change(updated_node)
         return updated_node

@@ -55,6 +55,10 @@ class Imports:
         module, _, name = member.partition(".")
         return f"{self.name(f'{SUPPORT}.{module}')}.{name}"
 
+    def after_tensorflow(self, code: str) -> None:
+        """Inserts statements that must run before TensorFlow does anything."""
+        self._insert("\n" + code)
+
     def _insert(self, statement: str) -> None:
         # After TensorFlow's own import, so that environment variables set above it still take effect.
         body = self._editor.tree.body

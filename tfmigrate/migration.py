@@ -1,0 +1,151 @@
+"""Migrates one program: to native code if that can be proved right, and otherwise to `compat.v1`."""
+
+import ast
+import io
+import os
+import tokenize
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from tfmigrate.analysis.modules import Modules
+from tfmigrate.analysis.trace import Blocked
+from tfmigrate.findings import Finding, Status, worst
+from tfmigrate.outcome import Program
+from tfmigrate.programs import Members
+from tfmigrate.transforms import api, compat, graph
+from tfmigrate.transforms.api.neighbourhood import Neighbourhood
+from tfmigrate.transforms.graph.advice import ADVICE
+
+# Removed names of other libraries, which `compat.v1` would not bring back.
+_NOT_HELPED_BY_COMPAT = "TFM4"
+
+
+@dataclass(frozen=True)
+class Project:
+    sources: Mapping[str, str]
+    modules: Modules
+    neighbourhoods: Mapping[str, Neighbourhood]
+    stock_keras: bool
+
+
+class Migration:
+    def __init__(self, project: Project, members: Members) -> None:
+        self.project, self.members = project, members
+        self.sources = {path: project.sources[path] for path in members.files}
+        self.trees = {path: project.modules.trees[path] for path in members.files}
+        tf1 = {path for path, tree in self.trees.items() if api.shows_tf1(tree)}
+        self.is_tf1 = {
+            path: path in tf1 or (bool(tf1) and not api.shows_tf2(tree)) for path, tree in self.trees.items()
+        }
+
+    def run(self) -> Program | None:
+        """None for a file that has nothing to do with TensorFlow and needs nothing."""
+        try:
+            program = self._migrated()
+        except Exception as error:
+            if os.environ.get("TFMIGRATE_DEBUG"):
+                raise
+            cause = f"tfmigrate failed on this program ({type(error).__name__}: {error}), and left it as it was."
+            finding = Finding(self.members.files[0], 1, "TFM300", cause, ADVICE["TFM300"], Status.SKIPPED)
+            return Program(self.members.files, self.members.entry_points, Status.SKIPPED, findings=[finding])
+        return program if self.members.entry_points or program.texts or program.findings else None
+
+    def _migrated(self) -> Program:
+        findings = [
+            finding
+            for path, tree in self.trees.items()
+            for finding in api.check_api(path, tree, assume_tf1=self.is_tf1[path], inherited=self._inherited(path))
+        ]
+        if not any(map(_blocks, findings)):
+            try:
+                return self._checked(self._native(findings))
+            except Blocked as blocked:
+                findings.append(_finding(blocked))
+        return self._checked(self._compat(findings))
+
+    def _inherited(self, path: str) -> Mapping[str, str]:
+        return self.project.neighbourhoods[path].inherited
+
+    def _native(self, findings: list[Finding]) -> Program:
+        lowered = self._lowered()
+        texts = {}
+        for path, text in lowered.texts.items():
+            near = self.project.neighbourhoods[path]
+            options = {"assume_tf1": self.is_tf1[path], "imported": near.imported}
+            rewritten = api.rewrite_native(path, text, inherited=near.inherited, borrowed=near.borrowed, **options)
+            for left in filter(_blocks, rewritten.findings):
+                raise Blocked(path, _original_line(self.sources[path], text, left.line), "TFM308", left.cause)
+            texts[path] = rewritten.text
+        findings = sorted([*findings, *lowered.notes])
+        status = worst(*(finding.status for finding in findings))
+        program = Program(self.members.files, self.members.entry_points, status, lowered.form, findings, texts=texts)
+        return replace(
+            program, runs=lowered.runs, variables=lowered.variables, signature_changes=lowered.signature_changes
+        )
+
+    def _lowered(self) -> graph.Lowered:
+        if not any(
+            graph.builds_graph(tree, self._inherited(path), self.is_tf1[path]) for path, tree in self.trees.items()
+        ):
+            return graph.Lowered(self.sources)
+        try:
+            return graph.lower(graph.follow(self.project.modules, self.members.entry_points), self.sources)
+        except Blocked:
+            raise
+        except Exception as error:
+            if os.environ.get("TFMIGRATE_DEBUG"):
+                raise
+            cause = f"the analysis of the graph failed ({type(error).__name__}: {error})"
+            raise Blocked(self.members.entry_points[0], 1, "TFM300", cause) from error
+
+    def _compat(self, findings: list[Finding]) -> Program:
+        texts, added = {}, []
+        for path, text in self.sources.items():
+            rewritten = compat.rewrite_compat(
+                path, text, findings, assume_tf1=self.is_tf1[path], inherited=self._inherited(path)
+            )
+            texts[path] = rewritten.text
+            added += rewritten.findings
+        findings = sorted({*findings, *added})
+        status = worst(Status.COMPAT, *(finding.status for finding in findings))
+        return Program(self.members.files, self.members.entry_points, status, findings=findings, texts=texts)
+
+    def _checked(self, program: Program) -> Program:
+        """Keeps the texts that changed, once they are known to compile and to have all their comments."""
+        program.texts = {path: text for path, text in program.texts.items() if text != self.sources[path]}
+        for path, text in program.texts.items():
+            fault = _fault(self.sources[path], text)
+            if fault and program.form:
+                raise Blocked(path, 1, "TFM300", f"the native form {fault}")
+            if fault:
+                raise ValueError(f"the new {path} {fault}")
+        return program
+
+
+def _blocks(finding: Finding) -> bool:
+    return finding.status is not Status.NATIVE and not finding.code.startswith(_NOT_HELPED_BY_COMPAT)
+
+
+def _finding(blocked: Blocked) -> Finding:
+    cause = blocked.cause[0].upper() + blocked.cause[1:].rstrip(".") + "."
+    return Finding(blocked.path, blocked.line, blocked.code, cause, ADVICE[blocked.code], Status.COMPAT)
+
+
+def _original_line(old: str, new: str, line: int) -> int:
+    wanted = new.split("\n")[line - 1].strip()
+    return next((number for number, text in enumerate(old.split("\n"), 1) if text.strip() == wanted), 1)
+
+
+def _comments(text: str) -> Counter[str]:
+    tokens = tokenize.generate_tokens(io.StringIO(text).readline)
+    return Counter(token.string.strip() for token in tokens if token.type == tokenize.COMMENT)
+
+
+def _fault(old: str, new: str) -> str:
+    try:
+        ast.parse(new)
+    except SyntaxError as error:
+        return f"does not compile: {error.msg}"
+    lost = _comments(old) - _comments(new) if "#" in old else None
+    return f"loses the comment {next(iter(lost))!r}" if lost else ""

@@ -1,0 +1,263 @@
+"""How moved code refers to things: attributes that held tensors become locals, and placeholders parameters."""
+
+import ast
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cache
+
+from tfmigrate.analysis.trace import Frame, Read, Visit
+from tfmigrate.analysis.values import Cell, Const, Container, Entries, Instance, Kind, Node, Value, nodes_in
+from tfmigrate.transforms.graph.facts import below
+from tfmigrate.transforms.graph.files import File, Files
+from tfmigrate.transforms.graph.inputs import Input, Inputs
+from tfmigrate.transforms.graph.names import first_free
+from tfmigrate.transforms.graph.units import Unit, Units
+
+_STATIC = ("shape", "get_shape", "dtype")
+Slot = tuple[object, str]
+
+
+@dataclass
+class Usage:
+    """What a piece of moved code needs from the function that holds it."""
+
+    overrides: dict[ast.AST, str] = field(default_factory=dict)
+    inputs: dict[Input, None] = field(default_factory=dict)
+    uses: dict[str, None] = field(default_factory=dict)
+    defines: dict[str, None] = field(default_factory=dict)
+    # Helpers that read the home's tensors, and so move along.
+    helpers: dict[ast.stmt, None] = field(default_factory=dict)
+    # Placeholders that called methods read from their object.
+    attributes: dict[Cell, Input] = field(default_factory=dict)
+
+
+def slot_of(cell: Cell) -> Slot:
+    """The same for one name in every calling context, and for one attribute in every related class."""
+    owner = cell.owner
+    if isinstance(owner, Instance):
+        return (owner.cls.lineage()[-1].node if owner.cls else None), cell.name
+    return getattr(owner, "scope", owner), cell.name
+
+
+class Bindings:
+    def __init__(self, units: Units, inputs: Inputs, files: Files) -> None:
+        self.units, self.inputs, self.files, self.facts = units, inputs, files, units.facts
+        self.usage = cache(self._usage)
+        self._inside = cache(lambda root: frozenset(ast.walk(root)))
+        # Attributes that called methods read or set. They stay attributes.
+        self.shared: set[Slot] = set()
+        self.locals: dict[Slot, str] = {}
+        self._targets: dict[ast.AST, Cell] = {}
+        self.moved_helpers: dict[ast.stmt, str] = {}
+        # What runs fetch. It is computed in a step, or at the run, so it may use graph values.
+        self.fetched_expressions: set[ast.AST] = set()
+        self._claimed: set[tuple[str, str]] = set()
+        self._name_attributes()
+        self._find_helpers()
+
+    def _name_attributes(self) -> None:
+        written: dict[Slot, list[ast.stmt]] = defaultdict(list)
+        taken = {one.name for one in self.inputs.all}
+        for unit in (unit for unit in self.units.moved if not unit.rate):
+            inside = self._inside(unit.statement)
+            taken |= {node.id for node in inside if isinstance(node, ast.Name)}
+            for visit in unit.visits:
+                for item in (*below(visit, "writes"), *below(visit, "reads")):
+                    expr, owner = getattr(item, "target", None) or getattr(item, "expr", None), item.cell.owner
+                    if not isinstance(owner, Instance):
+                        continue
+                    if expr not in inside or self.units.is_moved(owner.made_by):
+                        self.shared.add(slot_of(item.cell))
+                    elif not isinstance(item, Read):
+                        self._targets[expr] = item.cell
+                        written[slot_of(item.cell)].append(unit.statement)
+        for slot, statements in written.items():
+            if slot not in self.shared:
+                name = slot[1]
+                copies = all(self._only_copies(statement, name) for statement in statements)
+                self.locals[slot] = name if copies else first_free([name, f"{name}_tensor"], taken)
+                taken.add(self.locals[slot])
+
+    def _only_copies(self, statement: ast.stmt, name: str) -> bool:
+        """`self.loss = loss` or `self.loss = loss = ...`, after which the local does not change."""
+        parts = [*statement.targets, statement.value] if isinstance(statement, ast.Assign) else []
+        if not any(isinstance(part, ast.Name) and part.id == name for part in parts):
+            return False
+        visits = self.facts.visits_of[statement]
+        return all(time <= v.ends[-1] for v in visits for time, _, _ in v.frame.cells[name].writes) and all(
+            v.frame.cells[name].writes for v in visits
+        )
+
+    def _find_helpers(self) -> None:
+        for unit in self.units.moved:
+            inside = self._inside(unit.statement)
+            for visit in unit.visits:
+                for read in self.units.outer_reads(visit):
+                    remote = read.expr not in inside and isinstance(read.cell.owner, Frame)
+                    if remote and read.cell.owner.scope in self.units.homes and self._is_step_value(read):
+                        self._move_helpers(read, visit)
+
+    def _is_step_value(self, read: Read) -> bool:
+        return self.units.reads_moved(read) or any(node.kind is Kind.INPUT for node in read.nodes)
+
+    def _move_helpers(self, read: Read, unit_visit: Visit) -> None:
+        if read.cell.owner is not unit_visit.frame or not isinstance(read.expr, ast.Name):
+            raise read.visit.blocked("TFM304", "this helper reads a tensor of another module or function", read.expr)
+        for outer in read.visit.ancestors():
+            frame = outer.frame
+            if frame is unit_visit.frame:
+                return
+            definition = self.units.by_statement.get(frame.scope)
+            if definition and definition.scope is unit_visit.frame.scope:
+                self.moved_helpers[definition.statement] = frame.path
+            elif (
+                frame.function
+                and frame.function.owner
+                or (frame.outer is unit_visit.frame and frame.scope not in self._inside(unit_visit.statement))
+            ):
+                raise read.visit.blocked("TFM304", "this code reads a tensor from outside its own scope", read.expr)
+
+    def _usage(self, unit: Unit) -> Usage:
+        """For an open statement, that of its header."""
+        usage, statement = Usage(), unit.statement
+        roots: list[ast.AST] = [unit.rate or statement]
+        if isinstance(statement, ast.If | ast.With) and self.units.is_open(statement):
+            roots = [statement.test] if isinstance(statement, ast.If) else [*statement.items]
+        for visit in unit.visits:
+            own = self.units.own(visit)
+            called = (frame.scope for inner in own for frame in inner.callees)
+            usage.helpers.update({scope: None for scope in called if scope in self.moved_helpers})
+            self._note_remote(usage, own, statement)
+            for write in (write for inner in own for write in inner.writes if write.target and not unit.rate):
+                if write.cell.owner is visit.frame or slot_of(write.cell) in self.locals:
+                    usage.defines[self.local(write.cell)] = None
+        for root in (*roots, *usage.helpers):
+            self.scan(root, usage, unit.visits)
+        return usage
+
+    def _note_remote(self, usage: Usage, own: list[Visit], statement: ast.stmt) -> None:
+        """The inputs that called code uses, however it came by them."""
+        inside = self._inside(statement)
+        for inner in own:
+            evaluated = (value for expr, value in inner.values.items() if expr not in inside)
+            sources = (source for node in inner.made for source in node.inputs)
+            for value in (*evaluated, *sources):
+                if isinstance(value, Node) and value in self.inputs.of:
+                    usage.inputs[self.inputs.of[value]] = None
+            for read in inner.reads:
+                held = [node for node in read.nodes if node in self.inputs.of]
+                if read.expr in inside or not held or not isinstance(read.cell.owner, Instance):
+                    continue
+                if self.units.reads_moved(read):
+                    continue
+                if read.value is not held[0] or read.cell not in self.inputs.renamed:
+                    raise inner.blocked("TFM304", "this method reads a placeholder that it was not given", read.expr)
+                usage.attributes[read.cell] = self.inputs.of[held[0]]
+
+    def is_vacated(self, file: File, name: str) -> bool:
+        """Whether a name is free for the host, because only moved code bound it or nothing did."""
+        if (file.path, name) in self._claimed:
+            return False
+        if name not in file.words:
+            return True
+        binders = file.binders.get(name, [])
+        statements = (self.units.by_statement.get(outer) for node in binders for outer in [file.statement_of(node)])
+        renamed = {one.write.target for one in self.inputs.all if one.write and one.write.cell in self.inputs.renamed}
+        shared = any(slot[1] == name for slot in self.shared)
+        vacated = (
+            unit and unit.moved and not unit.copied or node in renamed
+            for node, unit in zip(binders, statements, strict=True)
+        )
+        return bool(binders) and all(vacated) and not shared
+
+    def claim(self, file: File, name: str) -> str:
+        self._claimed.add((file.path, name))
+        file.words.add(name)
+        return name
+
+    def local(self, cell: Cell) -> str:
+        return self.locals.get(slot_of(cell), cell.name)
+
+    def scan(self, expr: ast.AST, usage: Usage, visits: list[Visit]) -> None:
+        reads = self.facts.reads_of.get(expr, [])
+        if expr in self._targets and slot_of(self._targets[expr]) in self.locals:
+            usage.overrides[expr] = self.local(self._targets[expr])
+            return
+        if any(map(self.units.reads_moved, reads)):
+            cell = reads[0].cell
+            if slot_of(cell) in self.locals or isinstance(cell.owner, Frame):
+                usage.uses[self.local(cell)] = None
+                # Before its first assignment, the name may stand for the placeholder that it was bound to.
+                first = (self.inputs.of.get(node) for read in reads for node in read.nodes)
+                usage.inputs.update({one: None for one in first if one and one.write and one.write.cell is cell})
+                if isinstance(expr, ast.Attribute):
+                    usage.overrides[expr] = self.local(cell)
+                return
+        elif self._scan_input(expr, reads, usage, visits):
+            return
+        for child in ast.iter_child_nodes(expr):
+            self.scan(child, usage, visits)
+
+    def _scan_input(self, expr: ast.AST, reads: list[Read], usage: Usage, visits: list[Visit]) -> bool:
+        if isinstance(expr, ast.Attribute) and expr.attr in _STATIC and self._is_spec(expr.value, usage):
+            return True
+        if not isinstance(expr, ast.Name | ast.Attribute | ast.Subscript) or not isinstance(expr.ctx, ast.Load):
+            return False
+        inner = (read for part in ast.walk(expr) for read in self.facts.reads_of.get(part, ()))
+        if any(self.units.reads_moved(read) or self._is_inner_name(read) for read in inner):
+            return False
+        if one := self.inputs.at(expr):
+            usage.inputs[one] = None
+            usage.overrides[expr] = one.name
+            return True
+        values = self.facts.values(expr)
+        if not any(node.kind is Kind.INPUT for node in nodes_in(*values)):
+            return False
+        codes = {self._rebuilt(value, usage) for value in values}
+        if len(codes) > 1 or None in codes:
+            raise visits[0].blocked("TFM304", "which placeholder this is depends on how the program runs", expr)
+        usage.overrides[expr] = str(codes.pop())
+        return True
+
+    def _is_inner_name(self, read: Read) -> bool:
+        """A comprehension's variable, or a parameter of a moved helper."""
+        return isinstance(read.cell.owner, Frame) and read.cell.owner.scope not in self.units.homes
+
+    def _is_spec(self, expr: ast.expr, usage: Usage) -> bool:
+        """Whether a look at the shape or type can be left to the spec, so that no value is needed."""
+        one = self.inputs.at(expr)
+        reads = self.facts.reads_of.get(expr, [])
+        own = not any(self.units.reads_moved(read) or self._is_inner_name(read) for read in reads)
+        return bool(one and own and one not in usage.inputs and reads and reads[0].cell in self.inputs.renamed)
+
+    def _rebuilt(self, value: Value, usage: Usage) -> str | None:
+        """A container of placeholders, as a display of the parameters. A dictionary keeps only those in use."""
+        if isinstance(value, Const):
+            return repr(value.value)
+        if isinstance(value, Node) and value in self.inputs.of:
+            usage.inputs[self.inputs.of[value]] = None
+            return self.inputs.of[value].name
+        if not isinstance(value, Container) or value.content.rest or value.fields:
+            return None
+        content = value.content
+        if isinstance(content, Entries):
+            used = (
+                (k, v) for k, v in content.known if not isinstance(v, Node) or self.inputs.of.get(v) in usage.inputs
+            )
+            pairs = [(self._rebuilt(key, usage), self._rebuilt(item, usage)) for key, item in used]
+            complete = all(None not in pair for pair in pairs) and not content.maybe
+            return "{" + ", ".join(f"{key}: {item}" for key, item in pairs) + "}" if complete else None
+        items = [self._rebuilt(item, usage) for item in content.known]
+        return None if None in items else f"[{', '.join(map(str, items))}]"
+
+    def with_guards(self, unit: Unit, outside: Iterable[ast.AST] = ()) -> Iterator[Unit]:
+        """The open statements round a unit that a function has to repeat, outermost first, and then the unit."""
+        file, skipped = self.files[unit.path], set(outside)
+        chain = []
+        for outer in file.ancestors(unit.statement):
+            if outer is unit.scope or outer in skipped:
+                break
+            if outer in self.units.by_statement:
+                chain.append(self.units.by_statement[outer])
+        return reversed(chain)

@@ -1,0 +1,175 @@
+"""With the weight store, variables come into being when their builder is first traced. This sees that it is in time."""
+
+import ast
+from collections.abc import Iterator
+
+from tfmigrate.analysis.tf_state import may_match
+from tfmigrate.analysis.trace import Visit
+from tfmigrate.analysis.values import Kind
+from tfmigrate.transforms.graph.bindings import Usage
+from tfmigrate.transforms.graph.facts import below
+from tfmigrate.transforms.graph.routines import Stage, Step
+from tfmigrate.transforms.graph.steps import Steps
+from tfmigrate.transforms.graph.units import Unit
+
+_SEES_VARIABLES = frozenset({"create", "select", "saver", "run", "graph", "restore", "save"})
+
+
+class KeepWhole(Exception):
+    """Planning has to start again, without splitting this block."""
+
+    def __init__(self, block: ast.AST) -> None:
+        self.block = block
+
+
+class Building:
+    def __init__(self, steps: Steps, traced_optimizers: set[ast.AST]) -> None:
+        self.steps, self.units, self.facts = steps, steps.units, steps.facts
+        self.traced_optimizers = traced_optimizers
+
+    def _actions(self, unit: Unit) -> set[str]:
+        return {event.action for visit in unit.visits for event in below(visit, "events")}
+
+    def creates(self, unit: Unit) -> bool:
+        made = (node for node in unit.made if node.kind is Kind.VARIABLE or node.expr in self.traced_optimizers)
+        return any(True for _ in made)
+
+    def touches_store(self, unit: Unit) -> bool:
+        return self.creates(unit) or bool(self._actions(unit) & {"reuse", "select", "gather", "collect", "needs_store"})
+
+    def counts_names(self, unit: Unit) -> bool:
+        """Whether running it again would number its variables anew."""
+        for node in unit.made:
+            if node.expr in self.traced_optimizers:
+                return True
+            if (
+                node.kind is Kind.VARIABLE
+                and node.op != "get_variable"
+                and not self._is_named(node.visit, node.facts, unit)
+            ):
+                return True
+        return any(node.op == "variable_scope" and node.facts.get("numbered") for node in self._scopes(unit))
+
+    def _scopes(self, unit: Unit) -> Iterator:  # type: ignore[type-arg]
+        guards = (guard for visit in unit.visits for guard in self.steps.slicer.guards(visit))
+        return (node for node in (*unit.made, *(n for guard in guards for n in guard.made)) if node.kind is Kind.SCOPE)
+
+    def _is_named(self, visit: Visit, facts: dict, unit: Unit) -> bool:  # type: ignore[type-arg]
+        """By its author, or by a count that starts anew each time that a variable scope inside the unit is entered."""
+        if facts.get("by_name_scope"):
+            return False
+        inside = [outer for outer in visit.ancestors() if self.units.unit_of(outer) is unit]
+        return not facts.get("numbered") or any(n.op == "variable_scope" for outer in inside for n in outer.made)
+
+    def must_be_shared(self, group: list[Unit], repeated: bool) -> bool:
+        return repeated and any(map(self.counts_names, group))
+
+    def add_builders(self) -> None:
+        """Traces each stretch of building once, in the order written, before anything looks at the variables."""
+        for stretch in self._stretches():
+            last = stretch[-1]
+            complete = (step for step in self.steps.all if step.scope is last.scope and set(stretch) <= set(step.items))
+            step = next((step for step in complete if self._ends_in_time(step, last)), None)
+            if step is None:
+                visits = [needed for unit in stretch for v in unit.visits for needed in self.steps.slicer.closure([v])]
+                step = self.steps.new_step(last.visits[0].frame, sorted(visits, key=lambda visit: visit.order), Usage())
+                step.wish, step.inputs = "create_weights", self.steps.inputs_of(step)
+                self.steps.all.append(step)
+            step.builds = step.traced_at_once = True
+
+    def _stretches(self) -> Iterator[list[Unit]]:
+        for scope in self.units.homes:
+            stretch: list[Unit] = []
+            for unit in sorted(
+                (u for u in self.units.by_statement.values() if u.scope is scope), key=lambda u: u.order
+            ):
+                if unit.moved and self.creates(unit):
+                    stretch.append(unit)
+                elif stretch and self._looks(unit):
+                    yield stretch
+                    stretch = []
+            if stretch:
+                yield stretch
+
+    def _looks(self, unit: Unit) -> bool:
+        if unit.moved or (self.units.is_open(unit.statement) and hasattr(unit.statement, "body")):
+            return False
+        return bool(self._actions(unit) & _SEES_VARIABLES) or isinstance(unit.statement, ast.Return)
+
+    def _ends_in_time(self, step: Step, last: Unit) -> bool:
+        """Whether the step is defined whenever the last builder ran, and before anything looks."""
+        file, end = (
+            self.steps.bindings.files[last.path],
+            max((u for u in step.own_units if u.scope is last.scope), key=lambda u: u.order),
+        )
+        between = (
+            u for u in self.units.by_statement.values() if u.scope is last.scope and last.order < u.order < end.order
+        )
+        branches = [{outer for outer in file.ancestors(s) if isinstance(outer, ast.If)} for s in step.anchors]
+        conditional = any(
+            found - set(file.ancestors(unit.statement))
+            for found in branches
+            for unit in step.own_units
+            if self.creates(unit)
+        )
+        inline = any(
+            node.expr not in set(ast.walk(end.statement))
+            and not self.units.is_moved(node.visit)
+            and node.kind is Kind.TENSOR
+            for leaf in step.leaves
+            for node in leaf.nodes
+        )
+        return not conditional and not inline and not any(map(self._looks, between))
+
+    def finish(self, stages: list[Stage]) -> None:
+        for stage in stages:
+            foreign = any(stage in step.items and step.scope is not stage.scope for step in self.steps.all)
+            stage.repeatable = any(self.counts_names(u) or (foreign and self.touches_store(u)) for u in stage.units)
+        for step in self.steps.all:
+            if step.runs and any(map(self.touches_store, step.units)) and self._is_scoped(step):
+                step.traced_at_once = True
+        self._keep_numbering_together([*stages, *self.steps.all])
+        self._check_selections()
+
+    def _is_scoped(self, step: Step) -> bool:
+        """Whether the store would look different by the time of the first call."""
+        callers = step.frame.caller.ancestors() if step.frame.caller else ()
+        opened = any(node.kind is Kind.SCOPE for outer in callers for node in outer.made)
+        return (
+            opened
+            or len({node.graph for node in self.facts.of_kind(Kind.VARIABLE)}) > 1
+            or len(self.facts.frames_of[step.scope]) > 1
+        )
+
+    def _keep_numbering_together(self, routines: list[Stage | Step]) -> None:
+        """Default names count from the start of a variable scope, so entering it twice would repeat them."""
+        counted: dict[Unit, list[Unit]] = {}
+        for unit in self.units.by_statement.values():
+            numbered = (n for n in unit.made if n.kind in (Kind.VARIABLE, Kind.SCOPE) and n.facts.get("numbered"))
+            if not self.units.is_open(unit.statement) and any(True for _ in numbered):
+                for guard in list(self.steps.bindings.with_guards(unit))[:-1]:
+                    if any(node.op == "variable_scope" for visit in guard.visits for node in visit.made):
+                        counted.setdefault(guard, []).append(unit)
+        for guard, units in counted.items():
+            together = all(set(units) <= set(r.own_units) or not set(units) & set(r.own_units) for r in routines)
+            if not together and guard.statement in self.units.pinned:
+                raise guard.blocked("TFM304", "this scope numbers its layers, and cannot move as a whole")
+            if not together:
+                raise KeepWhole(guard.statement)
+
+    def _check_selections(self) -> None:
+        """A list of variables that is read during a trace must not have grown since its line first ran."""
+        for event in self.facts.events("select"):
+            if not self.units.is_moved(event.visit):
+                continue
+            key, prefix, known = event.detail
+            graph = known[0].graph if known else None
+            later = [v for v in self.facts.of_kind(Kind.VARIABLE) if v not in known and v.graph is graph]
+            trained = [v for v in later if key != "trainable_variables" or v.facts["trainable"] is not False]
+            differentiated = self._is_only_differentiated(event.visit)
+            if any(may_match(v.facts["name"], prefix) for v in trained) and not differentiated:
+                raise event.visit.blocked("TFM307", "more variables are made after this line lists them", event.expr)
+
+    def _is_only_differentiated(self, visit: Visit) -> bool:
+        """Variables that come later have no gradient, so an optimizer passes them over."""
+        return any(event.action == "optimize" for event in visit.events)

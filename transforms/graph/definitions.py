@@ -1,0 +1,343 @@
+"""Names the steps and stages, and writes their definitions."""
+
+import ast
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+
+import libcst as cst
+
+from tfmigrate.analysis.values import Instance, Kind
+from tfmigrate.transforms.editing.blocks import BLANK, Line, block, lines, remains
+from tfmigrate.transforms.editing.editor import with_comments_of
+from tfmigrate.transforms.graph import bodies
+from tfmigrate.transforms.graph.bindings import Usage
+from tfmigrate.transforms.graph.effects import OPTIMIZING, Effects
+from tfmigrate.transforms.graph.facts import below, upstream
+from tfmigrate.transforms.graph.files import File
+from tfmigrate.transforms.graph.names import label
+from tfmigrate.transforms.graph.placement import Placement
+from tfmigrate.transforms.graph.reach import expression_for, receiver_name, sees
+from tfmigrate.transforms.graph.routines import Leaf, Routine, Stage, Step
+from tfmigrate.transforms.graph.units import Unit
+
+_WIDTH = 110
+
+
+@dataclass
+class Style:
+    """What the way of keeping state changes in generated functions."""
+
+    uses_store: bool = True
+    # How the model's attributes read inside its own `call`.
+    in_call: Mapping[ast.AST, str] = field(default_factory=dict)
+    # For a step, the units that go under a tape.
+    taped: dict[Step, list[Unit | Stage]] = field(default_factory=dict)
+    model: str = ""
+
+
+class Definitions:
+    def __init__(self, placement: Placement, effects: Effects, style: Style) -> None:
+        self.placement, self.effects, self.style = placement, effects, style
+        self.steps, self.bindings, self.units = placement.steps, placement.bindings, placement.units
+        self.facts, self.files = placement.facts, placement.files
+        self._commented: set[Unit] = set()
+        self._emptied: set[ast.AST] = set()
+        self.carried: set[ast.AST] = set()
+
+    def _nested(self, routine: Routine) -> list[bodies.Item]:
+        return bodies.nest(routine, self.bindings, self.placement.outside(routine))
+
+    def connect(self) -> None:
+        """Works out what each stage takes and returns."""
+        for stage in self.steps.stages:
+            stage.parameters = list(bodies.free_names(self._nested(stage), self.bindings))
+            stage.results = [name for _, defines in bodies.flow(self._nested(stage), self.bindings) for name in defines]
+        wanted: dict[Stage, dict[str, None]] = {stage: {} for stage in self.steps.stages}
+        earlier: dict[Stage, set[str]] = {stage: set() for stage in self.steps.stages}
+        for step in self.steps.all:
+            items = self._nested(step)
+            for index, stage in ((i, item) for i, item in enumerate(items) if isinstance(item, Stage)):
+                later = items[index + 1 :]
+                needed = {
+                    *bodies.free_names(later, self.bindings),
+                    *(set(self._leaf_uses(step)) - bodies.always_defined(later, self.bindings)),
+                }
+                wanted[stage].update({name: None for name in stage.results if name in needed})
+                earlier[stage] |= {name for _, defines in bodies.flow(items[:index], self.bindings) for name in defines}
+                earlier[stage] |= {one.name for one in step.inputs}
+        order = [one.name for one in sorted(self.bindings.inputs.all, key=lambda one: one.node.visit.order)]
+        for stage in self.steps.stages:
+            stage.results = list(dict.fromkeys(name for name in stage.results if name in wanted[stage]))
+            unsure = set(stage.results) - bodies.always_defined(self._nested(stage), self.bindings)
+            taken = dict.fromkeys(name for name in [*stage.parameters, *sorted(unsure)] if name in earlier[stage])
+            stage.parameters = sorted(taken, key=lambda name: order.index(name) if name in order else -1)
+
+    def _leaf_uses(self, step: Step) -> list[str]:
+        silent = {self._code(step, leaf) for leaf in step.leaves if self._is_silent(leaf)}
+        return [name for name in (*step.usage.uses, *(one.name for one in step.usage.inputs)) if name not in silent]
+
+    def _is_silent(self, leaf: Leaf) -> bool:
+        """A named effect that has acted by the time that the step returns."""
+        named = not any(isinstance(node, ast.Call) for node in ast.walk(leaf.expr))
+        return named and (leaf.idle or leaf.valueless) and not self.effects.pending(leaf.nodes)
+
+    def _code(self, step: Step, leaf: Leaf) -> str:
+        return self.files[leaf.path].code(leaf.expr, step.usage.overrides)
+
+    def name_all(self) -> None:
+        for step in sorted(self.steps.all, key=lambda step: (not step.runs, -len(step.runs))):
+            file = self.files[step.frame.path]
+            wishes = [wish for wish in self._step_wishes(step) if wish]
+            free = (wish for wish in wishes if self.bindings.is_vacated(file, wish) and not self._is_input(wish))
+            step.name = self.bindings.claim(file, next(free, "") or file.fresh(*wishes))
+        for stage in (stage for stage in self.steps.stages if not stage.is_call):
+            results = stage.results or [label(stage.units[-1].statement) or "graph"]
+            verb = "apply" if stage.units[0].has_effect else "compute"
+            first = not any(other.name == "forward" for other in self.steps.stages if other.scope is stage.scope)
+            inputs = {one.name for one in self.bindings.inputs.all}
+            trunk = first and len(stage.units) > 2 and set(stage.parameters) <= inputs and verb == "compute"
+            stage.name = self.files[stage.frame.path].fresh(
+                "forward" * trunk, f"{verb}_{results[-1]}", f"build_{results[-1]}"
+            )
+
+    def _is_input(self, name: str) -> bool:
+        return any(one.name == name for one in self.bindings.inputs.all)
+
+    def _step_wishes(self, step: Step) -> Iterator[str]:
+        acting = [leaf for leaf in step.leaves if any(node.kind is Kind.EFFECT for node in upstream(leaf.nodes))]
+        words = [word for leaf in step.leaves if leaf not in acting and (word := self._word(leaf))]
+        base = step.wish or (self._word(acting[0]) if acting else "_and_".join(words) if len(words) < 3 else "")
+        optimizing = {node.expr for node in self.facts.of_kind(Kind.EFFECT) if node.op in OPTIMIZING}
+        trains = any(node.op in OPTIMIZING for leaf in acting for node in upstream(leaf.nodes))
+        if trains:
+            here = {expr for expr in optimizing if expr in self.files[step.frame.path].parents}
+            yield from ["train_step"] if len(here) <= 1 or len(acting) > 1 else [base, f"{base}_step"]
+            yield from (f"{'train_step' if len(here) <= 1 else base}_with_{word}" for word in reversed(words))
+        yield from [base] if base else ["evaluate", "_and_".join(words[:2])]
+        yield f"{'run' if acting else 'compute'}_{base or 'outputs'}"
+        yield from (f"{base or 'evaluate'}_with_{word}" for word in reversed(words) if word not in base)
+        yield from (f"{base}_of_{one.name}" for one in step.inputs if base)
+
+    def _word(self, leaf: Leaf) -> str:
+        calls = [node for node in ast.walk(leaf.expr) if isinstance(node, ast.Call)]
+        inner = next((word for call in calls for arg in call.args if (word := label(arg))), "")
+        return f"{label(leaf.expr)}_{inner}".strip("_") if isinstance(leaf.expr, ast.Call) else label(leaf.expr)
+
+    def reference(self, routine: Routine, home: object, frame: object) -> str:
+        """Code that names, in `frame`, a function that the frame `home` defines."""
+        if isinstance(routine, Stage) and routine.is_call:
+            return self.style.model
+        if sees(frame, home):  # type: ignore[arg-type]
+            return routine.name
+        routine.published = isinstance(home.receiver, Instance)  # type: ignore[attr-defined]
+        owner = expression_for(home.receiver if routine.published else home, frame, self.bindings.inputs.name_of)  # type: ignore[attr-defined,arg-type]
+        if owner is None:
+            raise routine.units[-1].blocked("TFM304", "the code that needs this statement cannot reach where it stands")
+        return f"{owner}.{routine.name}"
+
+    def write_all(self, emptied: set[ast.AST]) -> None:
+        """`emptied` holds the blocks that no longer stand in their old places."""
+        self._emptied = emptied
+        steps = sorted(self.steps.all, key=lambda step: max((unit.order for unit in step.units), default=(1 << 30, 0)))
+        texts = {step: self._step(step) for step in steps}
+        routines: list[Routine] = [*(stage for stage in self.steps.stages if not stage.is_call), *steps]
+        places: dict[tuple[str, ast.stmt, bool], list[Routine]] = {}
+        for routine in routines:
+            assert routine.position
+            places.setdefault((routine.frame.path, routine.position, routine.above), []).append(routine)
+        for (path, position, above), group in places.items():
+            file = self.files[path]
+            gap = [BLANK] * (
+                2 if isinstance(file.parents[position], ast.Module) or self._is_unwrapped(file, position) else 1
+            )
+            written = [texts[r] if isinstance(r, Step) else self.stage(r) for r in group if isinstance(r, Step | Stage)]
+            found = [line for definition in written for line in (*gap, *definition)]
+            found += [*gap, *self._after(group), BLANK] if self._after(group) else gap
+            (file.insert_before if above else file.insert_after)(position, partial(list, found))
+
+    def _is_unwrapped(self, file: File, position: ast.stmt) -> bool:
+        holders = list(file.ancestors(position))[1:-1]
+        return all(isinstance(holder, ast.With) and not self.placement.is_scope(holder) for holder in holders)
+
+    def _after(self, group: list[Routine]) -> list[Line]:
+        owner = partial(receiver_name, group[0].scope)
+        text = [f"{owner()}.{r.name} = {r.name}" for r in group if r.published]
+        steps = sorted((r for r in group if isinstance(r, Step) and r.traced_at_once), key=lambda step: not step.builds)
+        for step in steps:
+            why = "creates the weights" if step.builds else "traced now, before what it reads can change"
+            text.append(f"{step.name}.get_concrete_function()  # {why}")
+        return lines("\n".join(text)) if text else []
+
+    def _step(self, step: Step) -> list[Line]:
+        file, inputs = self.files[step.frame.path], self.bindings.inputs
+        specs = [inputs.spec(one, step.frame) for one in step.inputs]
+        parameters = [
+            f"{one.name}={inputs.default(one, step.frame)}" if one.has_default else one.name for one in step.inputs
+        ]
+        signature = f"(input_signature=[{', '.join(specs)}])" if specs else ""
+        if len(signature) > _WIDTH:
+            signature = "(input_signature=[\n" + "".join(f"    {spec},\n" for spec in specs) + "])"
+        header = f"@{file.tf}.function{signature}\n"
+        if self.style.uses_store and self._gathers(step):
+            header += f"@{file.store}.collecting()\n"
+        step.published |= not step.runs and not step.builds and isinstance(step.frame.receiver, Instance)
+        body = [*self._prologue(step), *self._body(step), *self._return(step)]
+        return [block(f"{header}def {step.name}({', '.join(parameters)}):", body)]
+
+    def _gathers(self, step: Step) -> bool:
+        visits = [*step.visits, *(run.visit for run in step.runs)]
+        return any(event.action == "gather" for visit in visits for event in below(visit, "events"))
+
+    def _prologue(self, routine: Routine) -> list[Line]:
+        """What helpers expect to find, and locals that only some branches set."""
+        found: list[Line] = []
+        usages = [self.bindings.usage(unit) for unit in routine.own_units]
+        for cell, one in {cell: one for usage in usages for cell, one in usage.attributes.items()}.items():
+            owner = expression_for(cell.owner, routine.frame, self.bindings.inputs.name_of)
+            text = f"{owner}.{cell.name} = {one.name}"
+            if owner and not any(cst.Module([line]).code.strip() == text for line in found):  # type: ignore[list-item]
+                found += lines(text)
+        for helper in {helper: None for usage in usages for helper in usage.helpers}:
+            overrides = {
+                key: value for usage in usages if helper in usage.helpers for key, value in usage.overrides.items()
+            }
+            found += [BLANK, bodies.tidy(self.files[routine.frame.path].statement(helper, overrides)), BLANK]
+        items = self._nested(routine)
+        known = {*(routine.parameters if isinstance(routine, Stage) else (one.name for one in routine.inputs))}  # type: ignore[attr-defined]
+        passed = [
+            name
+            for index, item in enumerate(items)
+            if isinstance(item, Stage)
+            for name in item.parameters
+            if name not in bodies.always_defined(items[:index], self.bindings)
+        ]
+        if isinstance(routine, Stage):
+            passed += [name for name in routine.results if name not in bodies.always_defined(items, self.bindings)]
+        unset = list(dict.fromkeys(name for name in passed if name not in known))
+        return [*found, *lines(" = ".join([*unset, "None"]))] if unset else found
+
+    def stage(self, stage: Stage) -> list[Line]:
+        file = self.files[stage.frame.path]
+        body = [*self._prologue(stage), *self._body(stage)]
+        body += lines(f"return {', '.join(stage.results)}") if stage.results else []
+        header = f"@{file.store}.repeatable\n" if stage.repeatable else ""
+        name, parameters = ("call", ["self", *stage.parameters]) if stage.is_call else (stage.name, stage.parameters)
+        return [block(f"{header}def {name}({', '.join(parameters)}):", body)]
+
+    def _body(self, routine: Routine) -> list[Line]:
+        items = self._nested(routine)
+        used = {name for uses, _ in self._live_flow(routine, items) for name in uses}
+        used |= {*(self._leaf_uses(routine) if isinstance(routine, Step) else routine.results)}  # type: ignore[attr-defined]
+        writer = bodies.BodyWriter(
+            self.bindings,
+            partial(self._unit, routine, used),
+            partial(self._call, routine),
+            partial(self._open_with, routine),
+            lambda unit: self.files[unit.path].code(unit.statement.test, self._overrides(routine, unit)),  # type: ignore[attr-defined]
+            self._comments_above,
+        )
+        taped = self.style.taped.get(routine) if isinstance(routine, Step) else None
+        if not taped:
+            return writer.write(items)
+        outside = self.placement.outside(routine)
+        parts = [taped, [item for item in routine.items if item not in taped]]
+        first, rest = (
+            writer.write(bodies.nest(Routine(routine.frame, part), self.bindings, outside)) for part in parts
+        )
+        return [block(f"with {self.files[routine.frame.path].tf}.GradientTape() as tape:", first), *rest]
+
+    def _comments_above(self, guard: Unit) -> list[Line]:
+        if guard.statement not in self._emptied or guard.statement in self.carried:
+            return []
+        self.carried.add(guard.statement)
+        return [*bodies.tidy(self.files[guard.path].rendered(guard.statement)).leading_lines]
+
+    def _live_flow(self, routine: Routine, items: list[bodies.Item]) -> Iterator[tuple[list[str], list[str]]]:
+        """Without the groups and `with` lines that only name effects which have already acted."""
+        silent = [self.bindings.usage(unit) for unit in self._silent_units(routine)]
+        for uses, defines in bodies.flow(items, self.bindings):
+            if not any(list(usage.defines) == defines and list(usage.uses) == uses for usage in silent):
+                yield uses, defines
+
+    def _silent_units(self, routine: Routine) -> list[Unit]:
+        found = []
+        for unit in (part for own in routine.own_units for part in self.bindings.with_guards(own)):
+            own = [node for visit in unit.visits for node in visit.made]
+            joins = bool(own) and all(node.op in ("group", "control_dependencies") for node in own)
+            calls = any(visit.callees for visit in unit.visits)
+            if joins and not calls and not self.effects.pending([n for node in own for n in node.inputs]):
+                found.append(unit)
+        needed = set(self._leaf_uses(routine) if isinstance(routine, Step) else getattr(routine, "results", ()))
+        needed |= {name for unit in routine.units if unit not in found for name in self.bindings.usage(unit).uses}
+        return [unit for unit in found if not needed & self.bindings.usage(unit).defines.keys()]
+
+    def _overrides(self, routine: Routine, unit: Unit) -> dict[ast.AST, str]:
+        usage: Usage = self.bindings.usage(unit)
+        in_call = self.style.in_call if isinstance(routine, Stage) and routine.is_call else {}
+        return {**in_call, **usage.overrides}
+
+    def _unit(self, routine: Routine, used: set[str], unit: Unit) -> list[Line]:
+        file, statement, overrides = self.files[unit.path], unit.statement, self._overrides(routine, unit)
+        written = bodies.tidy(file.statement(statement, overrides))
+        if unit in self._commented or unit.copied:
+            written = bodies.without_comments(written)
+        self._commented.add(unit)
+        if unit.step_code:
+            return with_comments_of(written, lines(unit.step_code))
+        if unit in self._silent_units(routine):
+            return remains(written)
+        if not isinstance(statement, ast.Assign) or not isinstance(written, cst.SimpleStatementLine):
+            return [written]
+        assign = cst.ensure_type(written.body[0], cst.Assign)
+        names = [file.code(target, overrides) for target in statement.targets]
+        value = file.code(statement.value, overrides)
+        acts = self.facts.is_only(statement.value, Kind.EFFECT) and isinstance(statement.value, ast.Call)
+        unused = acts and not self.effects.pending(self.facts.nodes_at(statement.value))
+        targets = [
+            target
+            for index, (target, name) in enumerate(zip(assign.targets, names, strict=True))
+            if name != value and name not in names[:index] and not (unused and name.isidentifier() and name not in used)
+        ]
+        if targets:
+            return [written.with_changes(body=[assign.with_changes(targets=targets)])]
+        return [written.with_changes(body=[cst.Expr(assign.value)])] if acts else remains(written)
+
+    def _call(self, routine: Routine, stage: Stage) -> str:
+        assert isinstance(routine, Step)
+        callee = self.reference(stage, routine.frames[stage.scope], routine.frame)
+        call = f"{callee}({', '.join(stage.parameters)})"
+        return f"{', '.join(stage.results)} = {call}" if stage.results else call
+
+    def _open_with(self, routine: Routine, guard: bodies.Guard) -> tuple[list[Line], list[str]]:
+        unit, statement = guard.unit, guard.unit.statement
+        assert isinstance(statement, ast.With)
+        file, overrides = self.files[unit.path], self._overrides(routine, unit)
+        managers = []
+        for item in statement.items:
+            nodes = self.facts.nodes_at(item.context_expr)
+            if not nodes:
+                continue
+            if nodes[0].op == "control_dependencies":
+                return self.effects.before_dependent(file, statement, overrides), []
+            if (
+                nodes[0].kind is Kind.SCOPE
+                and nodes[0].op != "as_default"
+                and item.context_expr not in file.dropped_scopes
+            ):
+                bound = f" as {file.code(item.optional_vars)}" if item.optional_vars else ""
+                managers.append(file.code(item.context_expr, overrides) + bound)
+        return [], managers
+
+    def _return(self, step: Step) -> list[Line]:
+        file, before, values = self.files[step.frame.path], [], []
+        pending = [leaf for leaf in step.leaves if self.effects.pending(leaf.nodes)]
+        apply = file.imports.support("updates.apply_updates") if pending else ""
+        for leaf in step.leaves:
+            code = self._code(step, leaf)
+            if (leaf.idle or leaf.valueless) and not self._is_silent(leaf):
+                before.append(f"{apply}({code})" if leaf in pending else code)
+            if not leaf.idle:
+                values.append("None" if leaf.valueless else f"{apply}({code})" if leaf in pending else code)
+        text = [*before, *([f"return {', '.join(values)}"] if values else [])]
+        return lines("\n".join(text)) if text else []

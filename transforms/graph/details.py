@@ -1,0 +1,98 @@
+"""Small differences between a graph's values and TensorFlow 2's."""
+
+import ast
+
+import libcst as cst
+
+from tfmigrate.analysis.values import Host, Kind
+from tfmigrate.transforms.graph.bindings import Bindings
+from tfmigrate.transforms.graph.facts import Facts
+from tfmigrate.transforms.graph.files import File, Files
+
+_REFUSED = {
+    "equality": ("TFM301", "`==` compared graph values by identity, and now compares their elements"),
+    "probe": ("TFM304", "this looks for an attribute that the graph sets"),
+}
+
+
+def refuse_unknowns(facts: Facts) -> None:
+    for trace in facts.traces:
+        for blocker in trace.blockers:
+            raise blocker
+    for event in facts.events("unsupported"):
+        raise event.visit.blocked("TFM308", f"`tf.{event.detail}` holds state that has no native form yet", event.expr)
+    for event in facts.events("equality"):
+        raise event.visit.blocked(*_REFUSED["equality"], event.expr)
+    for event in facts.events("probe"):
+        if any(facts.holds_deferred(content) for _, _, content in event.detail.writes):
+            raise event.visit.blocked(*_REFUSED["probe"], event.expr)
+    for event in facts.events("set_shape"):
+        if event.nodes[0].kind is Kind.INPUT:
+            raise event.visit.blocked("TFM303", "the shape of a placeholder is set afterwards", event.expr)
+    for event in facts.events("name", "op"):
+        if any(node.kind is not Kind.VARIABLE for node in event.nodes) and not _is_harmless(event, facts):
+            raise event.visit.blocked("TFM308", "the name or op of a tensor is used", event.expr)
+    for event in facts.events("key"):
+        if any(node.kind is not Kind.INPUT for node in event.nodes) and not _in_literal_feed(event.expr, facts):
+            raise event.visit.blocked(
+                "TFM303", "a variable or a computed tensor is the key of a dictionary", event.expr
+            )
+
+
+def _in_literal_feed(key: ast.AST, facts: Facts) -> bool:
+    return any(isinstance(run.feed_expr, ast.Dict) and key in run.feed_expr.keys for run in facts.runs)
+
+
+def _is_harmless(event: object, facts: Facts) -> bool:
+    """A name that only labels a summary or a scope, or that is printed."""
+    visit = event.visit  # type: ignore[attr-defined]
+    calls = [node for node in ast.walk(visit.statement) if isinstance(node, ast.Call) and event.expr in ast.walk(node)]  # type: ignore[attr-defined]
+    return any(
+        facts.callee(call).startswith(("summary.", "name_scope")) or getattr(call.func, "id", "") == "print"
+        for call in calls
+    )
+
+
+def rewrite_dimensions(facts: Facts, file: File) -> None:
+    """A size in a shape is a plain `int` now."""
+    for node in (node for node in ast.walk(file.tree) if isinstance(node, ast.Attribute) and node.attr == "value"):
+        values = facts.values(node.value)
+        known = any(isinstance(value, Host) and "shape" in value.roots for value in values)
+        spelled = isinstance(node.value, ast.Subscript) and ast.unparse(node.value.value).endswith(
+            ("get_shape()", ".shape")
+        )
+        if (known or spelled) and isinstance(node.ctx, ast.Load) and ".dims" not in ast.unparse(node):
+            file.edit(node, lambda old: old.value)
+
+
+def rewrite_variable_attributes(facts: Facts, files: Files) -> None:
+    for event in {event.expr: event for event in facts.events("op")}.values():
+        file = files[event.visit.frame.path]
+        parent = file.parents.get(event.expr)
+        if event.nodes[0].kind is Kind.VARIABLE and isinstance(event.expr, ast.Attribute):
+            if not isinstance(parent, ast.Attribute) or parent.attr != "name":
+                raise event.visit.blocked("TFM308", "the op of a variable is used", event.expr)
+            file.replace(parent, f"{file.imports.support('variables.name_of')}({{0}})", event.expr.value)
+    for event in {event.expr: event for event in facts.events("variable_method")}.values():
+        if event.detail == "initialized_value" and isinstance(event.expr, ast.Call):
+            files[event.visit.frame.path].edit(
+                event.expr.func, lambda old: old.with_changes(attr=cst.Name("read_value"))
+            )
+
+
+def rename_spec_reads(bindings: Bindings) -> None:
+    """Whatever still mentions a placeholder means its spec."""
+    inputs, facts = bindings.inputs, bindings.facts
+    for expr, reads in facts.reads_of.items():
+        own = [read for read in reads if read.cell in inputs.renamed and any(n.kind is Kind.INPUT for n in read.nodes)]
+        if not own or not isinstance(expr, ast.Name | ast.Attribute) or any(map(bindings.units.reads_moved, reads)):
+            continue
+        file = bindings.files[own[0].visit.frame.path]
+        remote = bindings.units.is_moved(own[0].visit) and own[0].visit.statement not in bindings.units.by_statement
+        looked_at = getattr(file.parents.get(expr), "attr", "") in ("shape", "get_shape", "dtype")
+        if not remote or (looked_at and isinstance(expr, ast.Name)):
+            inputs.rename(file, expr, inputs.renamed[own[0].cell])
+    for event in {event.expr: event for event in facts.events("inspect")}.values():
+        call = event.expr
+        if event.detail == "get_shape" and event.nodes[0].kind is Kind.INPUT and isinstance(call, ast.Call):
+            bindings.files[event.visit.frame.path].edit(call, lambda old: old.func.with_changes(attr=cst.Name("shape")))

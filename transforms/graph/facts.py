@@ -1,0 +1,144 @@
+"""The traces of a program's entry points, indexed by syntax."""
+
+import ast
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Any
+
+from tfmigrate.analysis.modules import Modules
+from tfmigrate.analysis.trace import Event, Frame, Read, Run, Trace, Visit, Write
+from tfmigrate.analysis.values import Kind, Library, Node, Value, nodes_in, options
+
+COMPUTED = (Kind.TENSOR, Kind.EFFECT)
+# They exist only to run a graph, and have no counterpart in TensorFlow 2.
+VANISHING = (Kind.SESSION, Kind.CONFIG, Kind.INITIALIZER, Kind.GRAPH)
+
+
+def upstream(nodes: Iterable[Node], stop: Iterable[Node] = ()) -> dict[Node, None]:
+    """The nodes, and all that running them runs."""
+    found: dict[Node, None] = {}
+    stops, pending = set(stop), list(nodes)
+    while pending:
+        if (node := pending.pop()) not in found:
+            found[node] = None
+            if node not in stops and node.kind is not Kind.VARIABLE:
+                pending += node.inputs
+    return found
+
+
+class Facts:
+    def __init__(self, modules: Modules, traces: list[Trace]) -> None:
+        self.modules, self.traces = modules, traces
+        self.visits = [visit for trace in traces for visit in trace.visits]
+        self.nodes = [node for visit in self.visits for node in visit.made]
+        self.runs = [run for visit in self.visits for run in visit.runs.values()]
+        self.visits_of: dict[ast.AST, list[Visit]] = defaultdict(list)
+        self.made_at: dict[ast.AST, list[Node]] = defaultdict(list)
+        self.sites: dict[ast.Call, list[Run]] = defaultdict(list)
+        self._events: dict[str, list[Event]] = defaultdict(list)
+        for visit in self.visits:
+            self.visits_of[visit.statement].append(visit)
+        for node in self.nodes:
+            self.made_at[node.expr].append(node)
+        for run in self.runs:
+            self.sites[run.call].append(run)
+        for event in (event for trace in traces for event in trace.events):
+            self._events[event.action].append(event)
+        self.defaulted = self._mark_defaulted()
+
+    def events(self, *actions: str) -> list[Event]:
+        return [event for action in actions for event in self._events[action]]
+
+    def of_kind(self, *kinds: Kind) -> list[Node]:
+        return [node for node in self.nodes if node.kind in kinds]
+
+    @cached_property
+    def reads_of(self) -> dict[ast.AST, list[Read]]:
+        found: dict[ast.AST, list[Read]] = defaultdict(list)
+        for read in (read for visit in self.visits for read in visit.reads):
+            found[read.expr].append(read)
+        return found
+
+    @cached_property
+    def writes(self) -> list[Write]:
+        return [write for visit in self.visits for write in visit.writes]
+
+    @cached_property
+    def frames_of(self) -> dict[ast.AST, list[Frame]]:
+        found: dict[ast.AST, list[Frame]] = defaultdict(list)
+        for frame in dict.fromkeys(visit.frame for visit in self.visits):
+            found[frame.scope].append(frame)
+        return found
+
+    @cached_property
+    def _values(self) -> dict[ast.AST, dict[Value, None]]:
+        found: dict[ast.AST, dict[Value, None]] = defaultdict(dict)
+        for visit in self.visits:
+            for expr, value in visit.values.items():
+                found[expr].update(dict.fromkeys(options(value)))
+        return found
+
+    def values(self, expr: ast.AST | None) -> list[Value]:
+        """All that the expression may be, in any context."""
+        return list(self._values.get(expr, ())) if expr else []
+
+    def nodes_at(self, expr: ast.AST | None) -> list[Node]:
+        return nodes_in(*self.values(expr))
+
+    def is_only(self, expr: ast.AST | None, *kinds: Kind) -> bool:
+        values = self.values(expr)
+        return bool(values) and all(isinstance(value, Node) and value.kind in kinds for value in values)
+
+    def callee(self, call: ast.AST) -> str:
+        """The TensorFlow 1 name that a call calls, without "tensorflow.", or ""."""
+        values = self.values(call.func) if isinstance(call, ast.Call) else []
+        name = values[0].name if len(values) == 1 and isinstance(values[0], Library) else ""
+        return name.removeprefix("tensorflow.") if name.startswith("tensorflow.") else ""
+
+    def _mark_defaulted(self) -> set[Node]:
+        """Constant tensors that are fed, such as a zero state, are inputs with a default."""
+        fed = {node for run in self.runs for node in (*run.feed.certain, *run.feed.maybe)}
+        optional = {node for node in self.nodes if node.op == "placeholder_with_default"}
+        found = {n for n in fed | optional if n.kind is Kind.TENSOR and not any(other.live for other in n.inputs)}
+        found = {node for node in found if node in optional or not node.live}
+        for node in found:
+            node.kind, node.live = Kind.INPUT, True
+        changed = bool(found)
+        while changed:
+            changed = False
+            for node in self.nodes:
+                if node.kind is Kind.TENSOR and not node.live and any(other.live for other in node.inputs):
+                    node.live = changed = True
+        return found
+
+    @cached_property
+    def fetched(self) -> dict[Node, None]:
+        return upstream(node for run in self.runs for node in run.fetched)
+
+    @cached_property
+    def deferred(self) -> set[Node]:
+        """What only a step may compute. That which merely gives a variable its start is computed at once."""
+        starts = upstream(node for variable in self.of_kind(Kind.VARIABLE) for node in variable.inputs)
+        eager = {n for n in starts if n not in self.fetched and all(m.kind is not Kind.INPUT for m in n.upstream())}
+        live = (node for node in self.nodes if node.live and node.kind in (*COMPUTED, Kind.LAYER))
+        return {node for node in live if node not in eager}
+
+    def has_side_effect(self, expr: ast.AST, visit: Visit) -> bool:
+        inside = set(ast.walk(expr))
+        called = (top for frame in visit.callees if frame.call in inside for top in frame.body)
+        return any(at in inside for at, _ in visit.impure) or any(True for top in called for _ in below(top, "impure"))
+
+    def holds_deferred(self, content: Any) -> bool:
+        return isinstance(content, Value) and any(node in self.deferred for node in nodes_in(content))
+
+
+def below(visit: Visit, field: str) -> Iterator[Any]:
+    """The reads, writes, events or the like of a visit and of all that ran within it."""
+    return (item for inner in visit.subtree for item in getattr(inner, field))
+
+
+def argument(call: ast.Call, index: int | None, name: str) -> ast.expr | None:
+    if index is not None and index < len(call.args):
+        return call.args[index]
+    return next((keyword.value for keyword in call.keywords if keyword.arg == name), None)

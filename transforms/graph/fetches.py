@@ -1,0 +1,171 @@
+"""Reads what each run fetches, and restates it in terms of the function that will compute it."""
+
+import ast
+from functools import cached_property
+
+from tfmigrate.analysis.trace import Frame, Read, Run, Visit, Write
+from tfmigrate.analysis.values import Kind, Library, Node, nodes_in, options
+from tfmigrate.transforms.graph.bindings import Bindings, Usage, slot_of
+from tfmigrate.transforms.graph.facts import Facts
+from tfmigrate.transforms.graph.reach import expression_for
+from tfmigrate.transforms.graph.routines import Leaf, Site
+
+_DISPLAYS = (ast.List, ast.Tuple, ast.Dict)
+
+
+class OutOfReach(Exception):
+    """The fetch uses a host value that only the run site has."""
+
+
+def named_display(facts: Facts, runs: list[Run]) -> ast.Assign | None:
+    """The statement `fetches = [...]`, if it serves this run alone."""
+    reads = facts.reads_of.get(runs[0].fetch_expr, [])
+    writers = {writer.statement for read in reads for writer in read.writers}
+    statement = writers.pop() if len(writers) == 1 else None
+    if not isinstance(runs[0].fetch_expr, ast.Name) or not isinstance(statement, ast.Assign):
+        return None
+    if not isinstance(statement.value, _DISPLAYS) or any(visit.made for visit in facts.visits_of[statement]):
+        return None
+    frames = {read.visit.frame for read in reads}
+    others = (read for frame in frames for visit in facts.visits if visit.frame is frame for read in visit.reads)
+    alone = all(read in reads for read in others if any(writer.statement is statement for writer in read.writers))
+    return statement if alone and all(read.cell.owner is read.visit.frame for read in reads) else None
+
+
+def site_of(facts: Facts, call: ast.Call, runs: list[Run]) -> Site:
+    display = named_display(facts, runs)
+    fetch = display.value if display else runs[0].fetch_expr
+    listed = isinstance(fetch, ast.List | ast.Tuple) and not any(isinstance(e, ast.Starred) for e in fetch.elts)
+    parts = fetch.elts if listed and isinstance(fetch, ast.List | ast.Tuple) else [fetch]
+    site = Site(call, runs, fetch, [leaf_of(facts, part, runs[0].visit.frame.path) for part in parts])
+    statement = runs[0].visit.statement
+    whole = getattr(statement, "value", None) is call
+    targets = statement.targets if whole and isinstance(statement, ast.Assign) else []
+    site.discards = whole and (
+        isinstance(statement, ast.Expr) or (bool(targets) and not _is_read(facts, targets, runs))
+    )
+    if (
+        listed
+        and len(targets) == 1
+        and isinstance(targets[0], ast.Tuple | ast.List)
+        and len(targets[0].elts) == len(parts)
+    ):
+        names = targets[0].elts
+        if not any(leaf.idle and _is_read(facts, [name], runs) for leaf, name in zip(site.leaves, names, strict=True)):
+            site.targets = names
+    if not site.discards and not site.targets:
+        for leaf in site.leaves:
+            leaf.idle = False
+    return site
+
+
+def _is_read(facts: Facts, targets: list[ast.expr], runs: list[Run]) -> bool:
+    """Only the conventional `_` is dropped, and only if nothing looks at it."""
+    names = [node for target in targets for node in ast.walk(target) if isinstance(node, ast.expr)]
+    if not all(isinstance(node, ast.Tuple | ast.List) or getattr(node, "id", "") == "_" for node in names):
+        return True
+    visits = {run.visit for run in runs}
+    frames = {visit.frame for visit in visits}
+    reads = (read for visit in facts.visits if visit.frame in frames for read in visit.reads if read.cell.name == "_")
+    return any(read.writers & visits for read in reads)
+
+
+def leaf_of(facts: Facts, expr: ast.expr, path: str, nodes: list[Node] | None = None) -> Leaf:
+    values = facts.values(expr) if nodes is None else nodes
+    found = nodes_in(*values)
+    single = bool(values) and all(isinstance(value, Node) for value in values)
+    valueless = bool(found) and all(n.facts.get("valueless") or n.kind is Kind.INITIALIZER for n in found)
+    dense = not any(node.nested or _may_be_slices(node) for node in found)
+    return Leaf(expr, path, found, valueless and single, single and dense, idle=valueless)
+
+
+def _may_be_slices(node: Node) -> bool:
+    return any(n.op in ("gradients", "compute_gradients") for n in (node, *(node.inputs if node.op == "part" else ())))
+
+
+class Fetches:
+    def __init__(self, bindings: Bindings) -> None:
+        self.bindings, self.units, self.facts = bindings, bindings.units, bindings.facts
+
+    @cached_property
+    def _holders(self) -> dict[Node, Write]:
+        """Where moved code first put each tensor."""
+        found: dict[Node, Write] = {}
+        for write in sorted(self.facts.writes, key=lambda write: write.time):
+            named = (
+                isinstance(write.target, ast.Name | ast.Attribute) and write.visit.statement in self.units.by_statement
+            )
+            local = isinstance(write.cell.owner, Frame) or slot_of(write.cell) in self.bindings.locals
+            if named and local and self.units.is_moved(write.visit):
+                for node in (option for option in options(write.value) if isinstance(option, Node)):
+                    found.setdefault(node, write)
+        return found
+
+    def reads(self, leaf: Leaf, run: Run) -> list[Read]:
+        """What the leaf reads in this run's context, itself or through the functions that it calls."""
+        visits = [run.visit] + [w for read in run.visit.reads if read.expr is run.fetch_expr for w in read.writers]
+        inside = set(ast.walk(leaf.expr))
+        found = [read for visit in visits for read in visit.reads if read.expr in inside]
+        called = (frame for frame in run.visit.callees if frame.call in inside)
+        return found + [read for frame in called for top in frame.body for visit in top.subtree for read in visit.reads]
+
+    def passed_holder(self, read: Read) -> Write | None:
+        """For a tensor that came to the run as an argument or by an import."""
+        if self.units.reads_moved(read) or not any(node in self.facts.deferred for node in read.nodes):
+            return None
+        if isinstance(read.cell.owner, Frame) and read.cell.owner.scope not in self.units.homes:
+            return None
+        holder = self._holders.get(read.value) if isinstance(read.value, Node) else None
+        if holder is None or any(time > holder.time and self.units.is_moved(v) for time, v, _ in holder.cell.writes):
+            raise read.visit.blocked("TFM302", "what this run fetches was passed in from too far away", read.expr)
+        return holder
+
+    def roots(self, leaf: Leaf, run: Run) -> list[Visit]:
+        """The moved units that the leaf names."""
+        reads = self.reads(leaf, run)
+        holders = (self.passed_holder(read) for read in reads)
+        owners = [self.units.owner(writer) for read in reads for writer in read.writers]
+        owners += [holder.visit for holder in holders if holder]
+        return [owner for owner in dict.fromkeys(owners) if owner and self.units.is_moved(owner)]
+
+    def usage(self, leaves: list[Leaf], run: Run, frame: Frame) -> Usage:
+        usage = Usage()
+        for leaf in leaves:
+            reads = {read.expr: read for read in self.reads(leaf, run)}
+            self.bindings.scan(leaf.expr, usage, [run.visit])
+            self._translate(leaf.expr, reads, usage, run.visit, frame)
+            inside = set(ast.walk(leaf.expr))
+            for read in (read for expr, read in reads.items() if expr not in inside):
+                if isinstance(read.cell.owner, Frame) and read.cell.owner.scope in self.units.homes:
+                    remote = self.units.reads_moved(read) or any(node.kind is Kind.INPUT for node in read.nodes)
+                    if remote:
+                        raise read.visit.blocked("TFM304", "this helper reads a tensor from outside", read.expr)
+        return usage
+
+    def _translate(self, expr: ast.AST, reads: dict[ast.AST, Read], usage: Usage, visit: Visit, frame: Frame) -> None:
+        read = reads.get(expr)
+        if expr in usage.overrides:
+            return
+        if read and (holder := self.passed_holder(read)):
+            usage.overrides[expr] = self.bindings.local(holder.cell)
+            usage.uses[usage.overrides[expr]] = None
+        elif isinstance(expr, ast.Name) and read and not self.units.reads_moved(read):
+            if not self._means_the_same(read, frame):
+                found = expression_for(read.value, frame, self.bindings.inputs.name_of)
+                if found is None or not isinstance(read.value, Node) and not hasattr(read.value, "cells"):
+                    raise OutOfReach
+                usage.overrides[expr] = found
+        else:
+            for child in ast.iter_child_nodes(expr):
+                self._translate(child, reads, usage, visit, frame)
+
+    def _means_the_same(self, read: Read, frame: Frame) -> bool:
+        if isinstance(read.cell.owner, Frame) and read.cell.owner.scope not in self.units.homes:
+            return True
+        name = read.cell.name
+        cell = next(
+            (outer.cells[name] for outer in frame.enclosing() if outer.cells.get(name) and outer.cells[name].writes),
+            None,
+        )
+        same_library = cell and isinstance(read.value, Library) and cell.writes[-1][2] == read.value
+        return cell is read.cell or bool(same_library)

@@ -1,0 +1,144 @@
+"""The editors of a program's files, and the edits that many rules share."""
+
+import ast
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+import libcst as cst
+
+from tfmigrate.transforms.editing.blocks import Line, comments_in, without_leading_blanks
+from tfmigrate.transforms.editing.editor import Editor
+from tfmigrate.transforms.editing.imports import Imports
+from tfmigrate.transforms.graph.names import first_free, label, words
+
+
+class File(Editor):
+    def __init__(self, path: str, text: str, tree: ast.Module) -> None:
+        super().__init__(text, tree)
+        self.path, self.imports = path, Imports(self)
+        # Code that no longer exists, so that what it read no longer matters.
+        self.gone: set[ast.AST] = set()
+        # Statements in whose place something new stands, so that their block is not empty.
+        self.kept: set[ast.AST] = set()
+        self.dissolved: set[ast.AST] = set()
+        self.redrawn: set[ast.AST] = set()
+        # Scopes that only named things, where nothing needs the names any more.
+        self.dropped_scopes: set[ast.AST] = set()
+
+    @property
+    def tf(self) -> str:
+        return self.imports.name("tensorflow")
+
+    @property
+    def keras(self) -> str:
+        return self.imports.name("keras")
+
+    @property
+    def store(self) -> str:
+        return self.imports.name("tf_support.weight_store.store")
+
+    @cached_property
+    def words(self) -> set[str]:
+        return words([self.tree])
+
+    @cached_property
+    def binders(self) -> dict[str, list[ast.AST]]:
+        """What gives each name or attribute a meaning."""
+        found: dict[str, list[ast.AST]] = defaultdict(list)
+        for node in ast.walk(self.tree):
+            if isinstance(node, ast.Name | ast.Attribute) and not isinstance(node.ctx, ast.Load):
+                found[label(node)].append(node)
+            elif isinstance(node, ast.arg):
+                found[node.arg].append(node)
+            elif isinstance(node, ast.FunctionDef | ast.ClassDef | ast.alias):
+                found[getattr(node, "asname", None) or node.name].append(node)
+        return found
+
+    def fresh(self, *wishes: str) -> str:
+        name = first_free(wishes, self.words)
+        self.words.add(name)
+        self.binders[name].append(self.tree.body[0])
+        return name
+
+    def ancestors(self, node: ast.AST) -> Iterator[ast.AST]:
+        """Itself, then outwards."""
+        current: ast.AST | None = node
+        while current:
+            yield current
+            current = self.parents.get(current)
+
+    def statement_of(self, node: ast.AST) -> ast.stmt:
+        return next(outer for outer in self.ancestors(node) if isinstance(outer, ast.stmt))
+
+    def block_of(self, statement: ast.AST) -> list[ast.stmt]:
+        parent = self.parents[statement]
+        blocks = (getattr(parent, field, ()) for field in ("body", "orelse", "finalbody"))
+        return next(block for block in blocks if statement in block)
+
+    def is_gone(self, node: ast.AST) -> bool:
+        return any(outer in self.gone for outer in self.ancestors(node))
+
+    def delete(self, statement: ast.stmt) -> None:
+        if statement not in self.gone:
+            self.gone.add(statement)
+            self.remove(statement)
+
+    def substitute(self, expr: ast.expr, code: str) -> None:
+        """Replaces an expression with code that owes it nothing."""
+        if expr not in self.gone:
+            self.gone.add(expr)
+            self.replace(expr, code)
+
+    def change_arguments(self, call: ast.Call, drop: Sequence[ast.AST] = (), add: Sequence[str] = ()) -> None:
+        """Drops arguments, given by their values, and appends others. The layout of the rest is kept."""
+        self.gone.update(drop)
+        values = sorted([*call.args, *(k.value for k in call.keywords)], key=lambda v: (v.lineno, v.col_offset))
+        edits = self._argument_edits.get(call)
+        if edits is None:
+            edits = self._argument_edits[call] = (set(), [])
+            self.edit(call, lambda old: _with_arguments(old, values, *edits))
+        edits[0].update(drop)
+        edits[1].extend(code for code in add if code not in edits[1])
+
+    @cached_property
+    def _argument_edits(self) -> dict[ast.AST, tuple[set[ast.AST], list[str]]]:
+        return {}
+
+
+def _with_arguments(call: Any, values: list[ast.expr], dropped: set[ast.AST], added: list[str]) -> Any:
+    if not isinstance(call, cst.Call):
+        return call
+    kept = [arg for arg, value in zip(call.args, values, strict=True) if value not in dropped]
+    if kept and call.args[-1] is not kept[-1]:
+        last = call.args[-1]
+        kept[-1] = kept[-1].with_changes(comma=last.comma, whitespace_after_arg=last.whitespace_after_arg)
+    if kept and added:
+        kept[-1] = kept[-1].with_changes(comma=cst.MaybeSentinel.DEFAULT, whitespace_after_arg=cst.SimpleWhitespace(""))
+    new = cst.ensure_type(cst.parse_expression(f"f({', '.join(added)})"), cst.Call).args
+    opening = call.whitespace_before_args if kept else cst.SimpleWhitespace("")
+    return call.with_changes(args=[*kept, *new], whitespace_before_args=opening)
+
+
+class Files(dict[str, File]):
+    def __init__(self, sources: Mapping[str, str], trees: Mapping[str, ast.Module]) -> None:
+        self._sources, self._trees = sources, trees
+
+    def __missing__(self, path: str) -> File:
+        file = self[path] = File(path, self._sources[path], self._trees[path])
+        return file
+
+
+def unwrapped(block: Any, first: Sequence[Line] = ()) -> list[Line]:
+    """The body of a `with` in place of the whole, with the comments of its header."""
+    body = block.body
+    if isinstance(body, cst.SimpleStatementSuite):
+        return [
+            *block.leading_lines,
+            *first,
+            cst.SimpleStatementLine(body.body, trailing_whitespace=body.trailing_whitespace),
+        ]
+    header = comments_in(block.with_changes(leading_lines=(), body=body.with_changes(body=(), footer=())))
+    statements = [without_leading_blanks(line) if index == 0 else line for index, line in enumerate(body.body)]
+    return [*block.leading_lines, *(cst.EmptyLine(comment=text) for text in header), *first, *statements, *body.footer]

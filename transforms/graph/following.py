@@ -1,0 +1,72 @@
+"""Interprets a program, and again with the branches that its own constants switch off, since those may be edited."""
+
+import ast
+from collections.abc import Iterator, Mapping
+
+from tfmigrate.analysis.interpreter import interpret, mentions_graph, words_in
+from tfmigrate.analysis.machine import LibraryFacts
+from tfmigrate.analysis.modules import Modules, is_main_guard
+from tfmigrate.analysis.values import Value, nodes_in
+from tfmigrate.transforms.api import GRAPH_NAMES, libraries, public_name
+from tfmigrate.transforms.api.source import Source
+from tfmigrate.transforms.graph.facts import Facts
+
+_ROUNDS = 6
+_OWN_HANDLING = ("optimizers.", "weight_store.", "averages.")
+
+
+def _library_facts() -> LibraryFacts:
+    targets = libraries.LIBRARY_NAMES
+    stateful = frozenset(
+        name for name in libraries.STATEFUL_NAMES if not targets.get(name, "").startswith(_OWN_HANDLING)
+    )
+    return LibraryFacts(stateful, libraries.COLLECTS, public_name)
+
+
+def follow(modules: Modules, entries: list[str]) -> Facts:
+    both_ways: frozenset[ast.AST] = frozenset()
+    for _ in range(_ROUNDS):
+        facts = Facts(modules, interpret(modules, entries, _library_facts(), both_ways))
+        if not (more := set(_untaken(facts)) - both_ways):
+            break
+        both_ways |= more
+    return facts
+
+
+def _untaken(facts: Facts) -> Iterator[ast.AST]:
+    """The conditions with a side that was not followed, where that side has to do with the graph."""
+    holders = {(write.visit.frame.path, write.cell.name) for write in facts.writes if _holds_graph(write.value)}
+    tops = {
+        visit.frame.scope
+        for visit in facts.visits
+        if visit.runs
+        or visit.frame.outer is None
+        or any(n.op == "placeholder" for n in visit.made)
+        or visit.frame.receiver
+    }
+    for statement, visits in facts.visits_of.items():
+        frame = visits[0].frame
+        skipped: list[tuple[ast.AST, list[ast.AST]]] = []
+        if isinstance(statement, ast.If) and not is_main_guard(statement):
+            taken = {side for visit in visits for side in visit.taken}
+            skipped = (
+                [(statement, [*(statement.orelse if True in taken else statement.body)])] if len(taken) == 1 else []
+            )
+        seen = {expr for visit in visits for expr in visit.values}
+        for choice in (expr for expr in seen if isinstance(expr, ast.IfExp)):
+            skipped.append((choice, [arm for arm in (choice.body, choice.orelse) if arm not in seen]))
+        for condition, nodes in skipped:
+            words = {word for node in nodes for word in words_in(node)}
+            named = frame.scope in tops and ("tf" in words or any((frame.path, word) in holders for word in words))
+            if named or any(map(mentions_graph, nodes)):
+                yield condition
+
+
+def _holds_graph(value: object) -> bool:
+    return isinstance(value, Value) and any(node.live for node in nodes_in(value))
+
+
+def builds_graph(tree: ast.Module, inherited: Mapping[str, str], is_tf1: bool) -> bool:
+    """Whether a file has anything for this pass: a Session, a placeholder, or TensorFlow 1's kind of state."""
+    references = [r for r in Source(tree, inherited).references.values() if is_tf1 or r.through_compat]
+    return any(r.name in GRAPH_NAMES or r.name in libraries.STATEFUL_NAMES for r in references)

@@ -1,0 +1,130 @@
+"""Sessions, initializers and graphs decide when variables start afresh. Variables now have values from the start."""
+
+import ast
+from collections import defaultdict
+
+from tfmigrate.analysis.tf_names import RANDOM_OPS
+from tfmigrate.analysis.trace import Event, Run, Trace
+from tfmigrate.analysis.values import Kind, Node
+from tfmigrate.transforms.graph.facts import Facts, argument, upstream
+from tfmigrate.transforms.graph.files import Files
+
+_EVERYTHING = ("global_variables_initializer", "initialize_all_variables", "initializers.global_variables")
+
+
+class Lifetimes:
+    def __init__(self, facts: Facts) -> None:
+        self.facts = facts
+        self.initializing = {run.call: run for run in facts.runs if _initializers(run)}
+        # The runs of an initializer that change something, with the variables that they change.
+        self.restarts: dict[ast.Call, dict[Node, None]] = defaultdict(dict)
+        for run in self.initializing.values():
+            if len(_initializers(run)) < len(run.fetched):
+                raise run.visit.blocked("TFM302", "this run both initializes and computes", run.call)
+        for trace in facts.traces:
+            self._find_restarts(trace)
+            self._check_sessions(trace)
+        graphs = {node.graph for node in facts.of_kind(Kind.VARIABLE)}
+        repeated = any(graph and (graph.many or len(facts.made_at[graph.expr]) > 1) for graph in graphs)
+        per_trace = ({n.graph for n in trace.nodes if n.kind is Kind.VARIABLE} for trace in facts.traces)
+        self.several_graphs = repeated or any(len(found) > 1 for found in per_trace)
+
+    def _find_restarts(self, trace: Trace) -> None:
+        changed: set[Node] = set()
+        for index, event in enumerate(trace.events):
+            if event.action == "create":
+                changed -= set(event.nodes)
+            elif event.action in ("restore", "load"):
+                changed |= set(event.nodes)
+            elif event.action == "run" and (initializers := _initializers(event.detail)):
+                started = {n for node in initializers for n in node.upstream() if n.kind is Kind.VARIABLE}
+                for variable in started & changed:
+                    if _is_used_again(variable, trace.events[index + 1 :]):
+                        self.restarts[event.detail.call][variable] = None
+            elif event.action == "run":
+                changed |= {n for node in upstream(event.nodes) for n in node.facts.get("changes", ())}
+
+    def _check_sessions(self, trace: Trace) -> None:
+        """Two open Sessions each have their own copy of a graph's variables."""
+        users: dict[Node, list[Node]] = defaultdict(list)
+        for event in trace.events:
+            session = (
+                event.detail.session if event.action == "run" else event.detail if event.action == "restore" else None
+            )
+            touched = (node for node in upstream(event.nodes) if node.kind is Kind.VARIABLE) if session else ()
+            for variable in touched:
+                if users[variable][-1:] != [session]:
+                    if session in users[variable] and not session.many:
+                        raise event.visit.blocked(
+                            "TFM304", "two Sessions hold different values of one variable", event.expr
+                        )
+                    users[variable].append(session)
+
+    def rewrite(self, files: Files) -> dict[ast.Call, str]:
+        """Returns the code that replaces each run of an initializer."""
+        found = dict.fromkeys(self.initializing, "")
+        for call, variables in self.restarts.items():
+            run = self.initializing[call]
+            file, ops = (
+                files[run.visit.frame.path],
+                {node.op for node in upstream(run.fetched) if node.kind is Kind.INITIALIZER},
+            )
+            ops -= {"group", "tables_initializer"}
+            calls = [f"{file.store}.initialize()"] * bool(ops & set(_EVERYTHING))
+            calls += [f"{file.store}.initialize({file.store}.local())"] * any("local" in op for op in ops)
+            if len(calls) < len(ops):
+                calls = [f"{file.store}.initialize({self._listed(files, run)})"]
+            found[call] = (
+                calls[0]
+                if len(calls) == 1
+                else f"{file.store}.initialize([*{file.store}.all(), *{file.store}.local()])"
+            )
+            for variable in variables:
+                self._draw_again(files, variable)
+        return found
+
+    def _listed(self, files: Files, run: Run) -> str:
+        fetch, file = run.fetch_expr, files[run.visit.frame.path]
+        if isinstance(fetch, ast.Attribute) and fetch.attr == "initializer":
+            return f"[{file.code(fetch.value)}]"
+        listed = argument(fetch, 0, "var_list") if isinstance(fetch, ast.Call) else None
+        if listed is None or not self.facts.callee(fetch):
+            raise run.visit.blocked(
+                "TFM306", "some variables are initialized again, and they are listed elsewhere", run.call
+            )
+        return file.code(listed)
+
+    def _draw_again(self, files: Files, variable: Node) -> None:
+        """A random start has to be a function, to give new numbers each time."""
+        random = [n for start in variable.inputs for n in start.upstream() if RANDOM_OPS.match(n.op)]
+        if not random or not isinstance(variable.expr, ast.Call):
+            return
+        file = files[variable.visit.frame.path]
+        start = argument(variable.expr, *((0, "initial_value") if variable.op == "Variable" else (3, "initializer")))
+        if start is None or any(node.expr not in set(ast.walk(start)) for node in random) or variable.many:
+            raise variable.visit.blocked("TFM306", "this variable is initialized again from a value drawn elsewhere")
+        if start not in file.redrawn:
+            file.redrawn.add(start)
+            file.replace(start, "lambda: {0}", start)
+
+
+def _initializers(run: Run) -> list[Node]:
+    return [node for node in run.fetched if node.kind is Kind.INITIALIZER]
+
+
+def _is_used_again(variable: Node, later: list[Event]) -> bool:
+    for event in later:
+        if variable in event.nodes and event.action in ("restore", "create"):
+            # A restore that may not happen leaves the new start in force.
+            if event.action == "create" or not any(
+                len(outer.taken) > 1 for outer in event.visit.ancestors() if not _is_main(outer.statement)
+            ):
+                return False
+        elif event.action in ("run", "save") and not (event.action == "run" and _initializers(event.detail)):
+            if variable in upstream(event.nodes) or any(variable in n.facts.get("changes", ()) for n in event.nodes):
+                return True
+    return False
+
+
+def _is_main(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.If) and "__name__" in ast.unparse(statement.test)

@@ -1,0 +1,209 @@
+"""Where each generated function is defined, and whether what it reads is still the same when it is traced."""
+
+import ast
+from collections.abc import Iterable, Iterator
+
+from tfmigrate.analysis.trace import Frame, Read, Visit
+from tfmigrate.analysis.values import Cell, Container, Host, Kind
+from tfmigrate.transforms.graph.facts import below
+from tfmigrate.transforms.graph.files import File
+from tfmigrate.transforms.graph.names import label
+from tfmigrate.transforms.graph.routines import Routine, Stage, Step
+from tfmigrate.transforms.graph.steps import Steps
+from tfmigrate.transforms.graph.units import Unit
+
+_LOOPS = (ast.For, ast.While, ast.AsyncFor)
+_ENDS_BUILDING = frozenset({"run", "open", "saver", "select", "graph", "save", "restore", "load"})
+
+
+class Placement:
+    def __init__(self, steps: Steps) -> None:
+        self.steps, self.bindings, self.units, self.facts = steps, steps.bindings, steps.units, steps.facts
+        self.files = steps.bindings.files
+        self.mutations = {root: found for trace in self.facts.traces for root, found in trace.mutations.items()}
+        self._snapshots: dict[tuple[ast.AST, str], str] = {}
+
+    def place(self, step: Step) -> None:
+        file = self.files[step.frame.path]
+        statements = [unit.statement for unit in step.units if unit.scope is step.scope]
+        # What another frame built is ready once the call that built it has returned.
+        made = [*step.visits, *(node.visit for one in step.inputs for node in one.nodes)]
+        statements += self._callers(made, step.scope)
+        needs = [read for run in step.runs for leaf in step.leaves for read in self.steps.fetches.reads(leaf, run)]
+        host_needs = [read for read in needs if not self.units.reads_moved(read) and not read.nodes]
+        here = [run.visit.statement for run in step.runs if run.visit.frame.scope is step.scope]
+        if statements:
+            last = max(statements, key=_order)
+            step.position = self._slid(file, self._hoisted(file, [*step.anchors, last]))
+        if not statements or any(self._changes_after(read, step) for read in host_needs):
+            if len({run.call for run in step.runs}) > 1 or not here:
+                raise step.runs[0].visit.blocked("TFM304", "this fetch uses a value that changes between runs")
+            step.position, step.above = here[0], True
+        self._check_loops(step, file)
+
+    def _callers(self, visits: Iterable[Visit], scope: ast.AST) -> Iterator[ast.stmt]:
+        for visit in visits:
+            outer = next((outer for outer in visit.ancestors() if outer.frame.scope is scope), None)
+            if outer and not outer.memo.get("outside"):
+                yield outer.statement
+
+    def _changes_after(self, read: Read, step: Step) -> bool:
+        ends = [visit.ends[0] for visit in self.facts.visits_of[step.position]] if step.position else []
+        return any(time > min(ends) for time, _ in self._changes(read) if time <= read.time) or (
+            len({id(content) for _, _, content in read.cell.writes}) > 1
+            and any(t > read.time for t, _ in self._changes(read))
+        )
+
+    def _hoisted(self, file: File, statements: list[ast.stmt]) -> ast.stmt:
+        """The statement that holds the last of these, in the innermost block that holds them all."""
+        last = max(statements, key=_order)
+        chains = [set(file.ancestors(statement)) for statement in statements]
+        found = next(
+            outer
+            for outer in file.ancestors(last)
+            if isinstance(outer, ast.stmt) and all(chain & set(file.block_of(outer)) for chain in chains)
+        )
+        for outer in file.ancestors(found):
+            if isinstance(outer, ast.FunctionDef | ast.Module) and outer is not found:
+                break
+            if self.is_scope(outer) and isinstance(outer, ast.stmt) and not self._runs_within(outer):
+                found = outer
+        return found
+
+    def is_scope(self, statement: ast.AST) -> bool:
+        """A `with` that shapes the ops made in it, and so has to be open while they are traced."""
+        items = statement.items if isinstance(statement, ast.With) else []
+        nodes = [node for item in items for node in self.facts.nodes_at(item.context_expr)]
+        return any(node.kind is Kind.SCOPE and node.op != "as_default" for node in nodes)
+
+    def _runs_within(self, statement: ast.AST) -> bool:
+        events = (event for visit in self.facts.visits_of[statement] for event in below(visit, "events"))
+        return any(event.action in _ENDS_BUILDING - {"select"} for event in events)
+
+    def _slid(self, file: File, position: ast.stmt) -> ast.stmt:
+        """Goes on past the rest of the graph, so that the functions stand together."""
+        block = file.block_of(position)
+        for statement in block[block.index(position) + 1 :]:
+            visits = [inner for visit in self.facts.visits_of[statement] for inner in visit.subtree]
+            eager = [visit for visit in visits if not self.units.is_moved(visit)]
+            ends = any(event.action in _ENDS_BUILDING for visit in eager for event in visit.events)
+            leaves = any(isinstance(inner, ast.Return | ast.Break | ast.Continue) for inner in ast.walk(statement))
+            if (
+                ends
+                or leaves
+                or any(visit.impure for visit in eager)
+                or isinstance(statement, ast.FunctionDef | ast.ClassDef)
+            ):
+                break
+            if len(eager) < len(visits):
+                position = statement
+        return position
+
+    def outside(self, routine: Routine) -> set[ast.AST]:
+        """The blocks that already hold the function, so that it does not repeat them."""
+        assert routine.position
+        return set(self.files[routine.frame.path].ancestors(routine.position)) - {routine.position}
+
+    def _check_loops(self, step: Step, file: File) -> None:
+        outside = self.outside(step)
+        for unit in step.units:
+            for guard in self.bindings.with_guards(unit, outside):
+                if guard is not unit and not isinstance(guard.statement, ast.If | ast.With):
+                    raise guard.blocked("TFM304", "this block both builds the graph and runs it")
+        if any(map(self.is_scope, outside)):
+            step.traced_at_once = True
+        loop = next((outer for outer in file.ancestors(step.position or file.tree) if isinstance(outer, _LOOPS)), None)
+        region = set(ast.walk(loop or step.scope))
+        builds = any(unit.made for unit in step.units if unit.statement in region)
+        inline = any(node.expr in region for leaf in step.leaves for node in leaf.nodes)
+        specs = any(one.node.expr in region for one in step.inputs)
+        if step.runs and not builds and not inline and not specs:
+            raise step.runs[0].visit.blocked("TFM302", "what this run fetches is chosen while the program runs")
+
+    def place_stage(self, stage: Stage, users: list[Step]) -> None:
+        file = self.files[stage.frame.path]
+        statements = [unit.statement for unit in stage.units]
+        position = self._hoisted(file, statements)
+        outsides = [self.outside(step) if step.scope is stage.scope else set() for step in users]
+        for outer in list(file.ancestors(position))[1:]:
+            if outer is stage.scope:
+                break
+            if isinstance(outer, ast.If) and not all(self._same_branch(file, outer, position, step) for step in users):
+                position = outer
+            elif isinstance(outer, _LOOPS) and not all(outer in outside for outside in outsides):
+                raise stage.units[0].blocked("TFM304", "this loop both builds the graph and runs it")
+        stage.position = self._slid(file, position)
+        local = [step.position for step in users if step.scope is stage.scope and step.position]
+        stage.position = min([stage.position, *(p for p in local if p in file.block_of(position))], key=_order)
+
+    def _same_branch(self, file: File, branching: ast.If, position: ast.stmt, step: Step) -> bool:
+        def side(statement: ast.AST | None) -> bool | None:
+            chain = set(file.ancestors(statement)) if statement else set()
+            return True if chain & set(branching.body) else False if chain & set(branching.orelse) else None
+
+        return step.frame.path == file.path and side(position) == side(step.position)
+
+    def _changes(self, read: Read) -> Iterator[tuple[int, Visit]]:
+        """When the host sets or changes what was read."""
+        cells: list[Cell] = [read.cell, *(part.cell for part in read.parts if isinstance(part, Container))]
+        found = [(time, visit) for cell in cells for time, visit, _ in cell.writes]
+        found += [
+            m
+            for part in read.parts
+            if isinstance(part, Host)
+            for root in part.roots
+            for m in self.mutations.get(root, ())
+        ]
+        return ((time, visit) for time, visit in found if not self.units.is_moved(visit))
+
+    def keep_reads_stable(self, step: Step, exempt: set[ast.AST]) -> None:
+        """Python looks a name up when the step is traced, which may be long after the statement stood."""
+        assert step.position
+        ends = sorted(end for visit in self.facts.visits_of[step.position] for end in visit.ends)
+        skipped = self.outside(step)
+        holders = (h for visit in step.visits for h in (*self.steps.slicer.guards(visit), visit))
+        for holder in dict.fromkeys(h for h in holders if h.statement not in skipped):
+            for read in self.units.outer_reads(holder):
+                if read.expr in exempt or self.units.reads_moved(read) or self._is_copied(read):
+                    continue
+                if any(node.kind is Kind.INPUT for node in read.nodes) and read.cell in self.bindings.inputs.renamed:
+                    continue
+                defined = next((end for end in ends if end >= read.time), ends[-1])
+                later = [(t, v) for t, v in self._changes(read) if t > read.time and not _is_new_call(read, v)]
+                if any(time <= defined for time, _ in later):
+                    self._snapshot(read, self.units.by_statement[holder.statement], defined)
+                step.traced_at_once |= any(time > defined for time, _ in later)
+
+    def _is_copied(self, read: Read) -> bool:
+        return any(self.units.is_moved(writer) for writer in read.writers)
+
+    def _snapshot(self, read: Read, unit: Unit, defined: int) -> None:
+        rebound = {time for time, _, _ in read.cell.writes}
+        mutated = [time for time, _ in self._changes(read) if read.time < time <= defined and time not in rebound]
+        if (
+            mutated
+            or not isinstance(read.expr, ast.Name)
+            or read.visit.frame.scope is not unit.scope
+            and not _is_inside(read, unit)
+        ):
+            raise read.visit.blocked("TFM307", f"`{read.cell.name}` changes before the step can be traced", read.expr)
+        key, file = (unit.statement, read.cell.name), self.files[unit.path]
+        if key not in self._snapshots:
+            owner = label(unit.statement) or "graph"
+            self._snapshots[key] = file.fresh(f"{owner}_{read.cell.name}", f"{read.cell.name}_for_{owner}")
+            file.insert_before(unit.statement, f"{self._snapshots[key]} = {read.cell.name}")
+            file.kept.add(unit.statement)
+        self.bindings.usage(unit).overrides[read.expr] = self._snapshots[key]
+
+
+def _is_inside(read: Read, unit: Unit) -> bool:
+    return any(node is read.expr for node in ast.walk(unit.statement))
+
+
+def _is_new_call(read: Read, writer: Visit) -> bool:
+    """A loop that calls a function again binds a new frame's parameters, not the old one's."""
+    return isinstance(read.cell.owner, Frame) and writer is read.cell.owner.caller
+
+
+def _order(statement: ast.stmt) -> tuple[int, int]:
+    return statement.lineno, statement.col_offset

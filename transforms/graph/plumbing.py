@@ -1,0 +1,277 @@
+"""Removes Sessions, graphs and initializers, and the parameters and assignments that only passed them along."""
+
+import ast
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import libcst as cst
+
+from tfmigrate.analysis.trace import Frame, Read, Visit
+from tfmigrate.analysis.values import NONE, Container, Host, Kind, Node, Value, flatten, options
+from tfmigrate.outcome import Place, SignatureChange
+from tfmigrate.transforms.graph.bindings import Bindings
+from tfmigrate.transforms.graph.facts import VANISHING, argument
+from tfmigrate.transforms.graph.files import File, unwrapped
+
+_PASSING = (ast.Return, ast.Tuple, ast.List, ast.Dict, ast.Call, ast.keyword, ast.Assign, ast.Yield)
+
+
+class Plumbing:
+    def __init__(self, bindings: Bindings, keeps_graphs: bool) -> None:
+        """With `keeps_graphs`, each graph becomes a namespace of the weight store."""
+        self.bindings, self.units, self.facts, self.files = bindings, bindings.units, bindings.facts, bindings.files
+        self.keeps_graphs = keeps_graphs
+        self.vanishing = [kind for kind in VANISHING if kind is not Kind.GRAPH or not keeps_graphs]
+        self.changes: list[SignatureChange] = []
+
+    def remove(self) -> None:
+        for event in self.facts.events("close", "graph_summary"):
+            self._remove_call(event.visit, event.expr)
+        for event in self.facts.events("graph"):
+            self._graph(event.visit, event.expr)
+        for event in self.facts.events("save", "restore", "load", "writer"):
+            self._drop_arguments(self.files[event.visit.frame.path], event.expr, event.action)
+        for visit in {visit.statement: visit for visit in self.facts.visits}.values():
+            if isinstance(visit.statement, ast.With):
+                self._with(self.files[visit.frame.path], visit.statement)
+        for scope in self.units.homes:
+            self._parameters(scope)
+        for visit, expr in list(self._void_expressions()):
+            self._remove_expression(visit, expr)
+
+    def _remove_call(self, visit: Visit, call: ast.AST) -> None:
+        file = self.files[visit.frame.path]
+        if isinstance(visit.statement, ast.Expr) and visit.statement.value is call:
+            file.delete(visit.statement)
+        elif isinstance(call, ast.expr):
+            file.substitute(call, "None")
+
+    def _graph(self, visit: Visit, call: ast.AST) -> None:
+        file, resets = self.files[visit.frame.path], self.facts.callee(call) == "reset_default_graph"
+        if resets and not self.keeps_graphs:
+            self._remove_call(visit, call)
+        elif self.keeps_graphs and isinstance(call, ast.expr) and not file.is_gone(call):
+            inline = isinstance(file.parents[call], ast.Attribute)
+            if resets or not inline:
+                file.substitute(
+                    call,
+                    f"{file.store}.reset()"
+                    if resets
+                    else f"{file.imports.name('tf_support.weight_store.Namespace')}()",
+                )
+
+    def _drop_arguments(self, file: File, call: ast.AST, action: str) -> None:
+        if not isinstance(call, ast.Call) or file.is_gone(call):
+            return
+        index, name = {"writer": (1, "graph"), "load": (1, "session")}.get(action, (0, "sess"))
+        given = [argument(call, index, name), argument(call, None, "graph_def") if action == "writer" else None]
+        if action == "writer" and len(call.args) > 2:
+            file.substitute(call.args[1], "None")
+        elif any(given):
+            file.change_arguments(call, drop=[value for value in given if value])
+        if action == "load" and call.func not in file.redrawn:
+            file.redrawn.add(call.func)
+            file.edit(call.func, lambda old: old.with_changes(attr=cst.Name("assign")))
+
+    def _with(self, file: File, statement: ast.With) -> None:
+        keep = []
+        for item in statement.items:
+            nodes = self.facts.nodes_at(item.context_expr)
+            default = nodes[0].facts.get("makes_default", nodes[0]) if nodes else None
+            graph = self._entered_graph(file, item.context_expr, default) if default and self.keeps_graphs else None
+            keep.append(graph is not None or not default or default.kind not in (Kind.SESSION, Kind.GRAPH))
+            if graph is not None:
+                file.substitute(item.context_expr, f"{file.store}.using({graph})")
+            elif not keep[-1]:
+                file.gone.update([item.context_expr, item])
+        if not any(keep):
+            file.dissolved.add(statement)
+            file.edit_statement(statement, unwrapped)
+        elif not all(keep):
+            file.edit(statement, partial(_with_items, keep))
+
+    def _entered_graph(self, file: File, manager: ast.expr, default: Node) -> str | None:
+        if not isinstance(manager, ast.Call):
+            return None
+        if default.kind is Kind.GRAPH and isinstance(manager.func, ast.Attribute):
+            graph = manager.func.value
+            return "" if self.facts.callee(graph) == "Graph" else file.code(graph)
+        given = argument(manager, 1, "graph") if default.kind is Kind.SESSION and self.facts.callee(manager) else None
+        return None if given is None else "" if self.facts.callee(given) == "Graph" else file.code(given)
+
+    def is_void(self, value: Value) -> bool:
+        """Whether nothing is left of the value: it only ran a graph, or only a step can compute it."""
+        parts = [part for part in flatten(value) if not isinstance(part, Container) and part != NONE]
+        gone = (
+            isinstance(part, Node) and (part.kind in self.vanishing or part in self.facts.deferred) for part in parts
+        )
+        return bool(parts) and all(gone)
+
+    def _parameters(self, scope: ast.AST) -> None:
+        frames = self.facts.frames_of[scope]
+        if not isinstance(scope, ast.FunctionDef) or not frames:
+            return
+        file, spec = self.files[frames[0].path], scope.args
+        for parameter in (*spec.args, *spec.kwonlyargs):
+            if (
+                self._is_unused(file, frames, parameter.arg)
+                and (given := self._given(scope, frames, parameter)) is not None
+            ):
+                for path, call, value in given:
+                    self.files[path].change_arguments(call, drop=[value])
+                file.edit(scope, partial(_without_parameter, parameter.arg))
+                self.changes.append(
+                    SignatureChange(Place(file.path, scope.lineno), scope.name, f"no longer takes `{parameter.arg}`")
+                )
+
+    def _is_unused(self, file: File, frames: list[Frame], name: str) -> bool:
+        """A parameter that held graph values, and that the new code has no use for."""
+        bound = [frame.cells[name].writes[0][2] for frame in frames if frame.cells[name].writes]
+        uses = [node for node in ast.walk(frames[0].scope) if isinstance(node, ast.Name) and node.id == name]
+        parts = [part for value in bound for part in flatten(value) if not isinstance(part, Container) and part != NONE]
+        if any(isinstance(part, Host) for part in parts):
+            sessions = {getattr(run.call.func, "value", None) for run in self.facts.runs}
+            return bool(uses) and all(file.is_gone(use) for use in uses) and bool(sessions & set(uses))
+        if not parts or not all(isinstance(part, Node) for part in parts):
+            return False
+        if all(self.is_void(value) or value == NONE for value in bound):
+            return all(isinstance(use.ctx, ast.Load) for use in uses)
+        return (
+            bool(uses)
+            and all(file.is_gone(use) for use in uses)
+            and not any(self._holds_step(frame) for frame in frames)
+        )
+
+    def _holds_step(self, frame: Frame) -> bool:
+        return any(unit.scope is frame.scope for unit in self.units.moved)
+
+    def _given(
+        self, scope: ast.FunctionDef, frames: list[Frame], parameter: ast.arg
+    ) -> list[tuple[str, ast.Call, ast.expr]] | None:
+        """The argument at each call. None if some call cannot be changed along with the function."""
+        found = []
+        for frame in frames:
+            call, caller = frame.call, frame.caller
+            if caller is None or caller.memo.get("outside"):
+                continue
+            if (
+                not isinstance(call, ast.Call)
+                or any(isinstance(a, ast.Starred) for a in call.args)
+                or any(not k.arg for k in call.keywords)
+            ):
+                return None
+            others = {
+                other.scope
+                for visit in self.facts.visits_of[caller.statement]
+                for other in visit.callees
+                if other.call is call
+            }
+            if any(
+                not any(arg.arg == parameter.arg for arg in getattr(other, "args", scope.args).args) for other in others
+            ):
+                return None
+            explicit = (
+                isinstance(call.func, ast.Attribute) and call.args and frame.receiver in self.facts.values(call.args[0])
+            )
+            skipped = int(frame.receiver is not None and not explicit)
+            index = scope.args.args.index(parameter) - skipped if parameter in scope.args.args else None
+            value = argument(call, index, parameter.arg)
+            callees = [part for part in self.facts.values(call.func) if not isinstance(part, Host)]
+            indirect = any(getattr(part, "name", "").count(".") for part in callees) or (
+                value and self.facts.has_side_effect(value, caller) and not self.facts.is_only(value, *VANISHING)
+            )
+            if indirect or (value and any(other.call in set(ast.walk(value)) for other in caller.callees)):
+                return None
+            found += [(caller.frame.path, call, value)] if value else []
+        return found
+
+    def _void_expressions(self) -> Iterator[tuple[Visit, ast.expr]]:
+        """Outermost first."""
+        for visit in self.facts.visits:
+            moved = self.units.is_moved(visit)
+            for expr, value in reversed(visit.values.items()):
+                called = any(frame.call is expr for frame in visit.callees)
+                void = self.is_void(value) and not (
+                    moved and any(node in self.facts.deferred for node in flatten(value))
+                )
+                if (
+                    void
+                    and not called
+                    and isinstance(expr, ast.expr)
+                    and all(self.is_void(v) or v == NONE for v in self.facts.values(expr))
+                ):
+                    yield visit, expr
+
+    def _remove_expression(self, visit: Visit, expr: ast.expr) -> None:
+        file, statement = self.files[visit.frame.path], visit.statement
+        if file.is_gone(expr) or any(outer in self.bindings.fetched_expressions for outer in file.ancestors(expr)):
+            return
+        inside = set(ast.walk(expr))
+        if any(node in self.facts.deferred and node.expr in inside for node in visit.made) or any(
+            frame.call in inside for frame in visit.callees
+        ):
+            return
+        parent = file.parents.get(expr)
+        if parent is statement and isinstance(statement, ast.Assign | ast.Expr) and statement.value is expr:
+            file.delete(statement)
+        elif isinstance(parent, ast.Return) and parent is statement:
+            file.gone.add(expr)
+            file.replace_statement(parent, "return")
+        elif isinstance(parent, _PASSING) and getattr(parent, "func", None) is not expr:
+            shown = any(event.action == "show" and event.expr is parent for event in visit.events)
+            if shown and not self.facts.is_only(expr, *VANISHING):
+                raise visit.blocked("TFM304", "this shows a tensor that only a step can compute", expr)
+            file.substitute(expr, "None")
+
+    def check_nothing_is_left(self) -> None:
+        """Host code must not be left with a read of anything that moved or vanished."""
+        for visit in self.facts.visits:
+            file, unit = self.files[visit.frame.path], self.units.unit_of(visit)
+            if unit and unit.moved and not unit.copied:
+                items: list[Any] = [read for read in visit.reads if any(n.kind in self.vanishing for n in read.nodes)]
+            else:
+                items = [read for read in visit.reads if self._is_lost(read)]
+                items += [node for node in visit.made if node in self.facts.deferred or node.kind in self.vanishing]
+            for item in items:
+                if not self._is_accounted_for(file, visit, item.expr):
+                    what = f"`{item.cell.name}`" if isinstance(item, Read) else "this value"
+                    raise visit.blocked(
+                        "TFM304", f"{what} belongs to the graph, but host code needs it here", item.expr
+                    )
+
+    def _is_lost(self, read: Read) -> bool:
+        held = (node for option in options(read.value) for node in [option] if isinstance(node, Node))
+        return self.units.reads_moved(read) or any(
+            node.kind in self.vanishing or node in self.facts.deferred for node in held
+        )
+
+    def _is_accounted_for(self, file: File, visit: Visit, expr: ast.AST) -> bool:
+        if isinstance(expr, ast.alias) and expr.name == "*":
+            return True
+        if file.is_gone(expr) or any(outer in self.bindings.fetched_expressions for outer in file.ancestors(expr)):
+            return True
+        call = visit.frame.call
+        caller = visit.frame.caller
+        return bool(
+            call
+            and caller
+            and self._is_accounted_for(self.files[caller.frame.path], caller, call)
+            and not caller.memo.get("outside")
+        )
+
+
+def _with_items(keep: list[bool], statement: Any) -> Any:
+    items = [item for item, kept in zip(statement.items, keep, strict=True) if kept]
+    return statement.with_changes(items=[*items[:-1], items[-1].with_changes(comma=cst.MaybeSentinel.DEFAULT)])
+
+
+def _without_parameter(name: str, function: Any) -> Any:
+    spec = function.params
+    last = [*spec.params, *spec.kwonly_params][-1]
+    kept = {field: [p for p in getattr(spec, field) if p.name.value != name] for field in ("params", "kwonly_params")}
+    group = kept["kwonly_params"] or kept["params"]
+    if group and last.name.value == name and not isinstance(spec.star_arg, cst.Param) and not spec.star_kwarg:
+        group[-1] = group[-1].with_changes(comma=last.comma, whitespace_after_param=last.whitespace_after_param)
+    star = spec.star_arg if kept["kwonly_params"] or isinstance(spec.star_arg, cst.Param) else cst.MaybeSentinel.DEFAULT
+    return function.with_changes(params=spec.with_changes(star_arg=star, **kept))

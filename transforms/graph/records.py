@@ -1,0 +1,44 @@
+"""What became of each run and each variable, for verify and the reports."""
+
+import ast
+from collections.abc import Mapping
+
+from tfmigrate.analysis.tf_contexts import UNKNOWN
+from tfmigrate.analysis.values import Kind, Node
+from tfmigrate.outcome import Binding, Place, RunRecord, StepRecord, VariableRecord
+from tfmigrate.transforms.graph.facts import Facts, upstream
+from tfmigrate.transforms.graph.files import File
+from tfmigrate.transforms.graph.names import label
+from tfmigrate.transforms.graph.routines import Step
+from tfmigrate.transforms.graph.steps import Steps
+
+
+def _origin(node: Node) -> Place:
+    return Place(node.visit.frame.path, getattr(node.expr, "lineno", node.visit.statement.lineno))
+
+
+def run_records(steps: Steps) -> list[RunRecord]:
+    records = []
+    for site in steps.sites:
+        called = (_step_record(site.step, steps.bindings.files[site.step.frame.path]),) if site.step else ()
+        records.append(RunRecord(Place(site.path, site.call.lineno), site.call.end_lineno or site.call.lineno, called))
+    return sorted(records, key=lambda record: (record.place.path, record.place.line))
+
+
+def _step_record(step: Step, file: File) -> StepRecord:
+    holders = [outer for outer in file.ancestors(step.scope) if isinstance(outer, ast.FunctionDef | ast.ClassDef)]
+    prefix = "".join(f"{h.name}." + "<locals>." * isinstance(h, ast.FunctionDef) for h in reversed(holders))
+    parameters = tuple(Binding(one.name, _origin(one.node)) for one in step.inputs)
+    results = tuple(Binding(label(leaf.expr) or "value", _origin(leaf.nodes[0])) for leaf in step.values if leaf.nodes)
+    updates = any(node.kind is Kind.EFFECT for leaf in step.leaves for node in upstream(leaf.nodes))
+    return StepRecord(file.path, prefix + step.name, parameters, results, False, updates)
+
+
+def variable_records(facts: Facts, owners: Mapping[Node, str]) -> list[VariableRecord]:
+    found = (
+        VariableRecord(
+            _origin(node), None if UNKNOWN in node.facts["name"] else node.facts["name"], owners.get(node, "store")
+        )
+        for node in facts.of_kind(Kind.VARIABLE)
+    )
+    return list(dict.fromkeys(found))

@@ -1,0 +1,232 @@
+"""Turns each run into a call of its step, or into plain eager code."""
+
+import ast
+from functools import partial
+from typing import Any
+
+import libcst as cst
+
+from tfmigrate.analysis.trace import Frame, Run
+from tfmigrate.analysis.values import Const, Host, Kind
+from tfmigrate.transforms.editing.editor import atom
+from tfmigrate.transforms.graph.definitions import Definitions
+from tfmigrate.transforms.graph.fetches import named_display
+from tfmigrate.transforms.graph.files import File
+from tfmigrate.transforms.graph.inputs import Input
+from tfmigrate.transforms.graph.reach import sees
+from tfmigrate.transforms.graph.routines import Leaf, Site, Step
+
+_WIDTH = 100
+_STRICT_TYPES = ("bool", "int8", "int16", "int32", "int64", "uint8")
+
+
+class RunSites:
+    def __init__(self, definitions: Definitions, initializations: dict[ast.Call, str]) -> None:
+        """`initializations` holds, for each run of an initializer, the code that takes its place."""
+        self.definitions, self.initializations = definitions, initializations
+        self.facts, self.files, self.inputs = definitions.facts, definitions.files, definitions.bindings.inputs
+
+    def rewrite(self) -> None:
+        self._name_keys()
+        for site in self.definitions.steps.sites:
+            file = self.files[site.path]
+            if site.call in self.initializations:
+                self._initialization(file, site)
+            elif site.step:
+                self._call(file, site, site.step)
+            else:
+                self._eager(file, site)
+
+    def _name_keys(self) -> None:
+        """A feed that is built away from its run is keyed by the names of the parameters."""
+        literal = {run.feed_expr for run in self.facts.runs}
+        for event in self.facts.events("key"):
+            file = self.files[event.visit.frame.path]
+            if file.parents.get(event.expr) in literal:
+                continue
+            one = self.inputs.at(event.expr)
+            if one is None or not isinstance(event.expr, ast.expr):
+                raise event.visit.blocked("TFM303", "this key is not always the same placeholder", event.expr)
+            file.substitute(event.expr, f'"{one.name}"')
+
+    def _initialization(self, file: File, site: Site) -> None:
+        statement = site.runs[0].visit.statement
+        if code := self.initializations[site.call]:
+            file.substitute(site.call, code)
+        elif site.discards:
+            file.delete(statement)
+        else:
+            file.substitute(site.call, "None")
+
+    def _eager(self, file: File, site: Site) -> None:
+        run, effects = site.runs[0], self.definitions.effects
+        if run.feed_expr and self.facts.has_side_effect(run.feed_expr, run.visit):
+            raise run.visit.blocked("TFM303", "this run needs no feed, but making one does something", site.call)
+        if any(node.op in ("gradients", "minimize", "compute_gradients") for node in run.fetched):
+            raise run.visit.blocked("TFM302", "this run differentiates in the middle of host code", site.call)
+        self._forget(file, site, keep=[site.fetch, run.fetch_expr])
+        template = "{0}"
+        if effects.pending(run.fetched):
+            template = f"{file.imports.support('updates.apply_updates')}({{0}})"
+        if not site.discards and not all(leaf.valueless for leaf in site.leaves):
+            plain = not site.is_list and site.leaves[0].plain
+            template = (
+                (template if "(" in template else "{0:atom}") + ".numpy()"
+                if plain
+                else f"{file.imports.support('feeds.to_numpy')}({template})"
+            )
+        if site.discards and not any(isinstance(node, ast.Call) for node in ast.walk(run.fetch_expr)):
+            file.delete(run.visit.statement)
+        else:
+            file.replace(site.call, template, run.fetch_expr)
+
+    def _forget(self, file: File, site: Site, keep: list[ast.expr]) -> None:
+        """Marks all of the call as gone, but the parts that live on."""
+        kept = {outer for expr in keep for outer in file.ancestors(expr)}
+        pending: list[ast.AST] = [site.call]
+        while pending:
+            node = pending.pop()
+            if node not in kept:
+                file.gone.add(node)
+            elif node not in keep:
+                pending += ast.iter_child_nodes(node)
+
+    def _call(self, file: File, site: Site, step: Step) -> None:
+        run = site.runs[0]
+        callees = {self._callee(file, site, step, run, home) for run, home in zip(site.runs, site.homes, strict=True)}
+        if len(callees) > 1:
+            raise run.visit.blocked("TFM304", "this run reaches its graph in more than one way", site.call)
+        arguments, kept = self._arguments(file, site, step)
+        self._forget(file, site, kept)
+        if display := named_display(self.facts, site.runs):
+            file.delete(display)
+        statement = run.visit.statement
+        callee, (before, _, after) = callees.pop(), self._converted(file, site, "\0").partition("\0")
+        file.edit(
+            site.call,
+            lambda old: file.fitted(site.call, old, before + _laid_out(file, site, callee, arguments) + after),
+        )
+        if isinstance(statement, ast.Assign) and (site.discards or site.targets):
+            keep = [not site.discards and not leaf.idle for leaf in site.leaves]
+            file.edit(statement, partial(_with_targets, keep))
+
+    def _callee(self, file: File, site: Site, step: Step, run: Run, home: Frame) -> str:
+        if not sees(run.visit.frame, home) and home.receiver:
+            for node in (node for leaf in site.leaves for node in ast.walk(leaf.expr)):
+                values = self.facts.values(node) if isinstance(node, ast.Name | ast.Attribute) else []
+                if home.receiver in values and set(values) <= {other.receiver for other in site.homes}:
+                    step.published = True
+                    return f"{ast.unparse(node)}.{step.name}"
+        return self.definitions.reference(step, home, run.visit.frame)
+
+    def _arguments(self, file: File, site: Site, step: Step) -> tuple[list[tuple[str, ast.expr]], list[ast.expr]]:
+        """Each argument as a template with the expression that fills it, and the expressions that are used."""
+        feed, run = site.runs[0].feed_expr, site.runs[0]
+        if feed is None or not step.inputs:
+            return [], []
+        if isinstance(feed, ast.Dict) and all(feed.keys):
+            pairs = [
+                (self.inputs.at(key), key, value) for key, value in zip(feed.keys, feed.values, strict=True) if key
+            ]
+            if any(one is None and self.facts.is_only(key, Kind.INPUT) for one, key, _ in pairs):
+                raise run.visit.blocked("TFM303", "a key of this feed is not always the same placeholder", feed)
+            given = {one: value for one, _, value in pairs if one in step.inputs and one}
+            if sum(self.facts.has_side_effect(value, run.visit) for value in given.values()) < 2:
+                given = {one: given[one] for one in step.inputs if one in given}
+            arguments, positional = [], True
+            for index, (one, value) in enumerate(given.items()):
+                positional &= step.inputs[index] is one and not isinstance(value, ast.Constant)
+                arguments.append((("" if positional else f"{one.name}=") + self._cast(file, one, value), value))
+            return arguments, list(given.values())
+        return self._from_dictionary(file, site, step, feed), [feed]
+
+    def _from_dictionary(self, file: File, site: Site, step: Step, feed: ast.expr) -> list[tuple[str, ast.expr]]:
+        fed = {self.inputs.of.get(node) for run in site.runs for node in (*run.feed.certain, *run.feed.maybe)}
+        always = [
+            one
+            for one in step.inputs
+            if all(any(self.inputs.of.get(n) is one for n in run.feed.certain) for run in site.runs)
+        ]
+        casts = {one: self._cast(file, one, None) for one in step.inputs if one in fed}
+        if fed <= set(step.inputs) and set(casts.values()) == {"{0}"} and all(run.feed.certain for run in site.runs):
+            return [("**{0:atom}", feed)]
+        if not isinstance(feed, ast.Name | ast.Attribute) or set(casts) != set(always) or len(casts) > 3:
+            return [(f"**{file.imports.support('feeds.arguments')}({{callee}}, {{0}})", feed)]
+        skipped = [step.inputs[: index + 1] != list(casts)[: index + 1] for index in range(len(casts))]
+        return [
+            (f"{one.name}=" * skip + cast.replace("{0}", f'{{0}}["{one.name}"]'), feed)
+            for (one, cast), skip in zip(casts.items(), skipped, strict=True)
+        ]
+
+    def _cast(self, file: File, one: Input, value: ast.expr | None) -> str:
+        """A signature converts arrays as a feed did, but not lists of floats to integers, nor sparse triples."""
+        if one.is_sparse:
+            return f"{file.imports.support('feeds.sparse')}({{0}}, {file.tf}.{one.dtype or 'float32'})"
+        if one.dtype not in _STRICT_TYPES or (value and self._converts(value, one.dtype)):
+            return "{0}"
+        numpy = file.imports.name("numpy")
+        return f"{numpy}.asarray({{0}}, {'bool' if one.dtype == 'bool' else f'{numpy}.{one.dtype}'})"
+
+    def _converts(self, expr: ast.expr, dtype: str) -> bool:
+        def is_array(value: object) -> bool:
+            if isinstance(value, Const):
+                return type(value.value) is (bool if dtype == "bool" else int)
+            origins = [root[1] for root in getattr(value, "roots", ()) if isinstance(root, tuple)]
+            texts = [ast.unparse(origin.func) for origin in origins if isinstance(origin, ast.Call)]
+            known = [
+                text.startswith(("np.", "numpy.")) or text.endswith(("astype", "read_data_sets")) for text in texts
+            ]
+            return isinstance(value, Host) and any(known) and not any(text.endswith("tolist") for text in texts)
+
+        values = [Const(expr.value, type(expr.value))] if isinstance(expr, ast.Constant) else self.facts.values(expr)
+        return bool(values) and all(map(is_array, values))
+
+    def _converted(self, file: File, site: Site, call: str) -> str:
+        values: list[Leaf] = [leaf for leaf in site.leaves if not leaf.idle]
+        if site.discards or not values:
+            return call
+        if len(values) == 1:
+            code = (
+                call
+                if values[0].valueless
+                else f"{call}.numpy()"
+                if values[0].plain
+                else f"{self._to_numpy(file)}({call})"
+            )
+            return f"[{code}]" if site.is_list and not site.targets else code
+        if all(leaf.plain and not leaf.valueless for leaf in values):
+            return f"[value.numpy() for value in {call}]"
+        return (
+            f"{self._to_numpy(file)}({call})"
+            if site.targets or isinstance(site.fetch, ast.Tuple)
+            else f"list({self._to_numpy(file)}({call}))"
+        )
+
+    def _to_numpy(self, file: File) -> str:
+        return file.imports.support("feeds.to_numpy")
+
+
+def _laid_out(file: File, site: Site, callee: str, arguments: list[tuple[str, ast.expr]]) -> str:
+    parts = []
+    for template, value in arguments:
+        code = file.code(value)
+        parts.append(template.replace("{callee}", callee).replace("{0:atom}", "\0").replace("{0}", "\1"))
+        parts[-1] = (
+            parts[-1]
+            .replace("\0", atom(code))
+            .replace("\1", atom(code) if isinstance(value, ast.Tuple | ast.GeneratorExp) else code)
+        )
+    line = f"{callee}({', '.join(parts)})"
+    if len(line) + site.call.col_offset <= _WIDTH or len(parts) < 2 or site.call.lineno == site.call.end_lineno:
+        return line
+    return f"{callee}(\n" + "".join(f"    {part},\n" for part in parts) + ")"
+
+
+def _with_targets(keep: list[bool], assign: Any) -> Any:
+    if not any(keep):
+        return cst.Expr(assign.value, semicolon=assign.semicolon)
+    target = assign.targets[0].target
+    elements = [element for element, kept in zip(target.elements, keep, strict=True) if kept]
+    elements[-1] = elements[-1].with_changes(comma=cst.MaybeSentinel.DEFAULT)
+    new = elements[0].value if len(elements) == 1 else target.with_changes(elements=elements)
+    return assign.with_changes(targets=[assign.targets[0].with_changes(target=new)])

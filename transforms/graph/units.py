@@ -1,0 +1,210 @@
+"""Sorts statements into those that stay where they are and those that move into steps.
+
+A home is a function or module whose statements are sorted one by one. A unit is one statement of a home, with all that
+it calls.
+"""
+
+import ast
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache
+
+from tfmigrate.analysis.trace import Blocked, Frame, Read, Visit
+from tfmigrate.analysis.values import Cell, Container, Instance, Kind, Node
+from tfmigrate.transforms.graph.facts import Facts, argument, below
+
+_HOST_ACTIONS = frozenset({"run", "open", "save", "restore", "saver", "load", "graph", "writer"})
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
+
+
+@dataclass(eq=False)
+class Unit:
+    statement: ast.stmt
+    scope: ast.AST
+    path: str
+    visits: list[Visit] = field(default_factory=list)
+    moved: bool = False
+    # A plain host statement that steps repeat, and that also stays.
+    copied: bool = False
+    # It makes an optimizer, which stays, with this learning rate, which steps compute.
+    rate: ast.expr | None = None
+    # What steps say in its place, if not the statement itself.
+    step_code: str | None = None
+
+    @property
+    def order(self) -> tuple[int, int]:
+        return self.statement.lineno, self.statement.col_offset
+
+    @property
+    def made(self) -> list[Node]:
+        return [node for visit in self.visits for node in below(visit, "made")]
+
+    @property
+    def has_effect(self) -> bool:
+        return any(node.kind is Kind.EFFECT and not node.facts.get("deferred") for node in self.made)
+
+    def blocked(self, code: str, cause: str) -> Blocked:
+        return self.visits[0].blocked(code, cause)
+
+
+def computed_rate(facts: Facts, call: ast.AST) -> ast.expr | None:
+    """The learning rate of an optimizer, if only a step can know it."""
+    if not isinstance(call, ast.Call) or not any(node.kind is Kind.OPTIMIZER for node in facts.made_at.get(call, ())):
+        return None
+    rate = argument(call, 0, "learning_rate")
+    return rate if any(node.live and node.kind is not Kind.VARIABLE for node in facts.nodes_at(rate)) else None
+
+
+class Units:
+    def __init__(self, facts: Facts, whole: frozenset[ast.AST], fetch_lists: set[ast.AST]) -> None:
+        """`whole` holds the blocks that must not be split, and `fetch_lists` statements that belong to a run."""
+        self.facts, self.whole, self.fetch_lists = facts, whole, fetch_lists
+        self.homes: dict[ast.AST, None] = {}
+        # Statements that hold a run, an input or a home, and so cannot move as a whole.
+        self.pinned: set[ast.AST] = set()
+        self.by_statement: dict[ast.AST, Unit] = {}
+        self.owner = cache(self._owner)
+        self._find_homes()
+        for scope in self.homes:
+            for frame in facts.frames_of[scope]:
+                self._collect(frame.body)
+        self._mark_moved()
+
+    @property
+    def moved(self) -> list[Unit]:
+        return [unit for unit in self.by_statement.values() if unit.moved]
+
+    def _pin(self, visit: Visit) -> None:
+        for outer in visit.ancestors():
+            self.pinned.add(outer.statement)
+            self.homes[outer.frame.scope] = None
+
+    def _find_homes(self) -> None:
+        facts = self.facts
+        for trace in facts.traces:
+            self.homes.update(dict.fromkeys(frame.scope for frame in trace.modules.values()))
+        for event in facts.events(*_HOST_ACTIONS):
+            self._pin(event.visit)
+        for node in facts.of_kind(Kind.INPUT, Kind.INITIALIZER):
+            self._pin(node.visit)
+        for visit in facts.visits:
+            if visit.memo.get("outside") or self._builds_feed(visit):
+                self._pin(visit)
+        # An object that the host goes on using is built where it was, so its builders are sorted too.
+        count = -1
+        while count != len(self.homes):
+            count = len(self.homes)
+            residents = {frame.receiver for scope in self.homes for frame in facts.frames_of[scope]}
+            for write in facts.writes:
+                frame = write.visit.frame
+                built = write.cell.owner is frame.receiver and frame.receiver in residents
+                if built and facts.holds_deferred(write.value) and self._is_builder(frame):
+                    self._pin(frame.caller or write.visit)
+                    self.homes[frame.scope] = None
+
+    def _builds_feed(self, visit: Visit) -> bool:
+        return any(e.action == "key" and all(n.kind is Kind.INPUT for n in e.nodes) for e in visit.events)
+
+    def _is_builder(self, frame: Frame) -> bool:
+        """A constructor, or a method that a builder calls for its assignments alone."""
+        caller = frame.caller
+        if caller is None or getattr(frame.scope, "name", "") == "__init__":
+            return caller is not None
+        alone = isinstance(caller.statement, ast.Expr) and caller.statement.value is frame.call
+        given = (content for cell in frame.cells.values() for _, visit, content in cell.writes if visit is caller)
+        at_home = caller.frame.scope in self.homes or (caller.frame.receiver and self._is_builder(caller.frame))
+        return alone and bool(at_home) and not any(map(self.facts.holds_deferred, given))
+
+    def _collect(self, visits: list[Visit]) -> None:
+        for visit in visits:
+            statement = visit.statement
+            unit = Unit(statement, visit.frame.scope, visit.frame.path)
+            self.by_statement.setdefault(statement, unit).visits.append(visit)
+            if self.is_open(statement):
+                self._collect(visit.inner)
+
+    def is_open(self, statement: ast.AST) -> bool:
+        """Whether the statements inside this one are units of their own."""
+        return statement in self.pinned or (isinstance(statement, ast.If | ast.With) and statement not in self.whole)
+
+    def _owner(self, visit: Visit) -> Visit | None:
+        """The visit of the unit that this one ran within."""
+        for outer in visit.ancestors():
+            if outer.statement in self.by_statement:
+                return outer
+        return None
+
+    def unit_of(self, visit: Visit) -> Unit | None:
+        owner = self.owner(visit)
+        return self.by_statement[owner.statement] if owner else None
+
+    def is_moved(self, visit: Visit) -> bool:
+        unit = self.unit_of(visit)
+        return bool(unit and unit.moved)
+
+    def own(self, visit: Visit) -> list[Visit]:
+        """A unit's visit with those within it, but for other units."""
+        return [inner for inner in visit.subtree if self.owner(inner) is visit]
+
+    def outer_reads(self, visit: Visit) -> Iterator[Read]:
+        """What a unit reads that it did not itself put there."""
+        for inner in self.own(visit):
+            yield from (r for r in inner.reads if any(self.owner(writer) is not visit for writer in r.writers))
+
+    def reads_moved(self, read: Read) -> bool:
+        units = map(self.unit_of, read.writers)
+        return any(unit and unit.moved and not unit.copied for unit in units)
+
+    def _can_move(self, unit: Unit) -> bool:
+        statement = unit.statement
+        fixed = isinstance(statement, (*_DEFINITIONS, ast.Return)) or statement in self.fetch_lists
+        return not fixed and not self.is_open(statement)
+
+    def _mark_moved(self) -> None:
+        movable = [unit for unit in self.by_statement.values() if self._can_move(unit)]
+        for unit in movable:
+            unit.rate = (
+                computed_rate(self.facts, unit.statement.value) if isinstance(unit.statement, ast.Assign) else None
+            )
+            unit.copied = unit.rate is not None
+        pending = [unit for unit in movable if unit.rate or any(node in self.facts.deferred for node in unit.made)]
+        while pending:
+            for unit in pending:
+                unit.moved = True
+            pulled = {other for unit in self.moved for other in self._needed_with(unit)}
+            pending = [u for u in movable if not u.moved and (u in pulled or self._follows_moved(u))]
+            for unit in pending:
+                unit.copied = unit in pulled and self._is_plain(unit) and self._host_reads(unit)
+
+    def _follows_moved(self, unit: Unit) -> bool:
+        return any(self.reads_moved(read) for visit in unit.visits for read in self.outer_reads(visit))
+
+    def _needed_with(self, unit: Unit) -> Iterator[Unit | None]:
+        """Whoever starts a name or a container that moved code goes on to change."""
+        for visit in unit.visits:
+            for write in below(visit, "writes"):
+                if isinstance(write.cell.owner, Container | Instance) and not self._is_resident(write.cell):
+                    yield self.unit_of(write.cell.owner.made_by)
+            for read in self.outer_reads(visit):
+                if self.reads_moved(read) or self._is_rebound_by(read.cell, unit):
+                    yield from map(self.unit_of, read.writers)
+
+    def _is_rebound_by(self, cell: Cell, unit: Unit) -> bool:
+        return any(self.unit_of(visit) is unit for _, visit, _ in cell.writes)
+
+    def _is_resident(self, cell: Cell) -> bool:
+        return isinstance(cell.owner, Instance) and cell.owner.made_by.statement in self.pinned
+
+    def _is_plain(self, unit: Unit) -> bool:
+        visits = [inner for visit in unit.visits for inner in visit.subtree]
+        holds = any(
+            isinstance(w.value, Container | Instance) or isinstance(w.target, ast.Attribute)
+            for v in visits
+            for w in v.writes
+        )
+        return not holds and not any(v.made or v.impure for v in visits) and not self._follows_moved(unit)
+
+    def _host_reads(self, unit: Unit) -> bool:
+        cells = {write.cell for visit in unit.visits for write in visit.writes}
+        reads = (read for visit in self.facts.visits for read in visit.reads if read.cell in cells)
+        return any(read.writers & set(unit.visits) and not self.is_moved(read.visit) for read in reads)

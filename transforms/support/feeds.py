@@ -1,0 +1,68 @@
+"""Converts between the values that host code works with and those that steps take and return."""
+
+import inspect
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+import tensorflow as tf
+
+
+def to_numpy(values: Any) -> Any:
+    """The same structure, with arrays in place of its tensors and variables."""
+    return tf.nest.map_structure(_host_value, values)
+
+
+def _host_value(value: Any) -> Any:
+    if isinstance(value, tf.SparseTensor):
+        return SparseValue(value.indices.numpy(), value.values.numpy(), value.dense_shape.numpy())
+    if isinstance(value, tf.IndexedSlices):
+        return SlicesValue(*to_numpy((value.values, value.indices, value.dense_shape)))
+    return value.numpy() if hasattr(value, "numpy") else value
+
+
+class SparseValue(NamedTuple):
+    indices: Any
+    values: Any
+    dense_shape: Any
+
+
+class SlicesValue(NamedTuple):
+    values: Any
+    indices: Any
+    dense_shape: Any
+
+
+def spec_of(values: Any) -> Any:
+    """The specs of a structure of tensors."""
+    return tf.nest.map_structure(lambda value: tf.TensorSpec(value.shape, value.dtype), values)
+
+
+def like(model: Any, values: Any) -> Any:
+    """The values as tensors, in the structure and types of `model`."""
+    if tf.nest.is_nested(model):
+        parts = [like(part, value) for part, value in zip(model, values, strict=True)]
+        return type(model)(*parts) if hasattr(model, "_fields") else type(model)(parts)
+    if isinstance(model, tf.SparseTensorSpec):
+        return sparse(values, model.dtype)
+    if not tf.is_tensor(values):
+        values = np.asarray(values, model.dtype.as_numpy_dtype)
+    return tf.convert_to_tensor(values)
+
+
+def static_shape(shape: Any) -> Any:
+    """A shape that may have been given as a constant tensor."""
+    return shape.numpy().tolist() if tf.is_tensor(shape) else shape
+
+
+def sparse(value: Any, dtype: Any) -> Any:
+    """A sparse tensor from (indices, values, shape)."""
+    indices, values, shape = (value.indices, value.values, value.dense_shape) if hasattr(value, "indices") else value
+    values = np.asarray(values, tf.as_dtype(dtype).as_numpy_dtype)
+    return tf.SparseTensor(np.asarray(indices, np.int64), values, np.asarray(shape, np.int64))
+
+
+def arguments(step: Any, feed: Mapping[str, Any] | None) -> dict[str, Any]:
+    """The entries of a feed that a step takes, converted for its signature."""
+    specs = zip(inspect.signature(step.python_function).parameters, step.input_signature, strict=True)
+    return {name: like(spec, feed[name]) for name, spec in specs if feed and name in feed}
