@@ -9,7 +9,7 @@ from tfmigrate.transforms.api.patching import first_line
 from tfmigrate.transforms.api.plan import Plan
 
 _TODO = "TODO(tfmigrate):"
-_BLOCKER = "tfmigrate: not native because"
+_BLOCKER = "tfmigrate: not native:"
 
 
 def add_comments(plan: Plan, text: str, given: Iterable[Finding] = ()) -> None:
@@ -18,7 +18,7 @@ def add_comments(plan: Plan, text: str, given: Iterable[Finding] = ()) -> None:
     notes = dict.fromkeys((finding.line, f"{_TODO} {finding.cause}. {finding.advice}") for finding in todo)
     blocker = min((finding for finding in given if finding.status is Status.COMPAT), default=None)
     if blocker and plan.has_edits and _BLOCKER not in text:
-        notes[blocker.line, f"{_BLOCKER} {blocker.cause[:1].lower()}{blocker.cause[1:]}"] = None
+        notes[blocker.line, f"{_BLOCKER} {blocker.cause}"] = None
     lines = text.split("\n")
     for line, note in notes:
         statement = _statement_at(plan, lines, line)

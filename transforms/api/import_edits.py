@@ -28,12 +28,17 @@ def edit_imports(plan: Plan, tidy: bool = True) -> None:
     for binding in importer.rebound - dead:
         assert binding.statement
         new[binding.statement].add(Import(importer.root, binding.local))
+    written: set[Import] = set()
+    for top in (statement for statement in plan.source.tree.body if statement in new):
+        new[top] -= written
+        written |= new[top]
     gone = dead | importer.rebound
     for statement in dict.fromkeys([*(b.statement for b in plan.source.bindings if b in gone), *new]):
         if statement:
             _edit(plan, statement, [b for b in gone if b.statement is statement], new[statement])
     _collapse_fallbacks(plan, gone, new)
-    _add_at_top(plan, importer.added[None])
+    staying = {binding.statement for binding in plan.source.bindings if binding not in gone}
+    _add_at_top(plan, importer.added[None], staying | {statement for statement in new if new[statement]})
     anchors: dict[ast.stmt, list[str]] = defaultdict(list)
     for code, needs in plan.definitions.items():
         anchors[_run_of_imports(plan, needs)[-1] if needs in plan.source.tree.body else needs].append(code)
@@ -158,7 +163,7 @@ def _collapsed(text: str, old: Statement) -> list[Line]:
     return with_comments_of(old, lines(text) if text else [])
 
 
-def _add_at_top(plan: Plan, imports: set[Import]) -> None:
+def _add_at_top(plan: Plan, imports: set[Import], staying: set[ast.stmt | None]) -> None:
     standard = {new for new in imports if package_of(new.target) in sys.stdlib_module_names}
     support = {new for new in imports if package_of(new.target) == SUPPORT}
     libraries = imports - standard - support
@@ -175,7 +180,8 @@ def _add_at_top(plan: Plan, imports: set[Import]) -> None:
         anchor = next((statement for statement in reversed(run) if statement in own), first)
         _insert(plan, anchor or body[0], "\n".join(import_lines(libraries)), before=not anchor)
     if support:
-        _insert(plan, run[-1] if run else body[0], "\n".join(import_lines(support)), before=not run, spaced=True)
+        spaced = not run or bool(libraries or standard) or not staying.isdisjoint(run)
+        _insert(plan, run[-1] if run else body[0], "\n".join(import_lines(support)), before=not run, spaced=spaced)
 
 
 def _add_standard(plan: Plan, texts: list[str]) -> None:
@@ -184,6 +190,7 @@ def _add_standard(plan: Plan, texts: list[str]) -> None:
     start += sum(isinstance(s, ast.ImportFrom) and s.module == "__future__" for s in body)
     run = _run_of_imports(plan, body[start]) if isinstance(body[start], _IMPORTS) else []
     standard = [s for s in run if isinstance(s, ast.Import) and package_of(s.names[0].name) in sys.stdlib_module_names]
+    standard = [statement for statement in standard if statement.lineno < plan.importer.first_need]
     for text in texts:
         earlier = [statement for statement in standard if ast.unparse(statement) < text]
         if earlier:

@@ -43,6 +43,8 @@ class Importer:
                 self._retire_root(binding)
             elif is_stale(binding):
                 self.stale[binding] = successor(binding)
+        stars = {binding.alias for binding in self.stale if binding.local == "*"}
+        self.stale |= {b: None for b in self.source.bindings if b.alias in stars and b not in self.stale}
 
     def _retire_root(self, binding: Binding) -> None:
         if self._is_plain_root(binding):

@@ -18,7 +18,7 @@ RENAMED = {
     "optimizers.legacy": "optimizers",
 }
 # Where the members of Keras 2's inner modules are now, if not in the top module of the same name.
-_HOMES = {"engine": ("layers", "models"), "preprocessing": ("utils",), "layers": ("layers", "activations")}
+_HOMES = {"engine": ("layers", "models"), "preprocessing": ("utils",), "models": ("models", "layers")}
 _KNOWN = {**catalog.ONLY_IN_TF_KERAS, **catalog.KERAS}
 
 

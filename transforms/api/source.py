@@ -1,6 +1,7 @@
 """One walk over a file that finds every use of a library name, whatever the import spelling."""
 
 import ast
+import builtins
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from typing import TypeVar, cast
 
 from tfmigrate.analysis.names import canonical, dotted, imported_names
 from tfmigrate.transforms.api import catalog
+from tfmigrate.transforms.api.libraries import LIBRARY_NAMES
 from tfmigrate.transforms.api.spellings import public_name
 
 Node = TypeVar("Node", bound=ast.AST)
@@ -246,7 +248,7 @@ class Source:
         if local not in self._inherited:
             for star in reversed(self._stars):
                 target = f"{star.target}.{local}"
-                if is_tensorflow_module(target) or public_name(target).removeprefix("tensorflow.") in catalog.TF1:
+                if self._brings(star, local):
                     self._inherited[local] = Binding(local, target, self.tree, star.statement, star.alias)
                     break
                 if star.target == "numpy" and local in _REMOVED_FROM_STAR:
@@ -255,6 +257,17 @@ class Source:
                 if local in _CONVENTIONS:
                     self._inherited[local] = Binding(local, _CONVENTIONS[local], self.tree)
         return self._inherited.get(local)
+
+    def _brings(self, star: Binding, local: str) -> bool:
+        name = public_name(f"{star.target}.{local}")
+        if package_of(name) != "tensorflow":
+            return False
+        if name in LIBRARY_NAMES or name.removeprefix("tensorflow.") in catalog.TF1:
+            return True
+        if not name.startswith("tensorflow.contrib."):
+            return is_tensorflow_module(name)
+        # Nothing lists contrib's members, but a name that has no other source must be one.
+        return len(self._stars) == 1 and not hasattr(builtins, local) and not local.startswith("__")
 
     def _find_references(self) -> None:
         known = {binding.local for binding in self.bindings} | self._inherited.keys()

@@ -66,6 +66,8 @@ SAME_AS = {
     "core.framework.graph_pb2.GraphDef": "GraphDef",
     "core.framework.summary_pb2.Summary": "Summary",
     "core.protobuf.config_pb2.ConfigProto": "ConfigProto",
+    "python.framework.constant_op.constant": "constant",
+    "python.ops.variables.Variable": "Variable",
     "python.keras": "keras",
     "python.keras._impl.keras": "keras",
     "python.layers.utils.smart_cond": "python.framework.smart_cond.smart_cond",

@@ -9,7 +9,7 @@ from tfmigrate.transforms.api.comments import add_comments
 from tfmigrate.transforms.api.graph_mode import equivalent, needs_graph_store, runs_in_compat
 from tfmigrate.transforms.api.graph_names import GRAPH_NAMES
 from tfmigrate.transforms.api.import_edits import edit_imports
-from tfmigrate.transforms.api.importer import is_root
+from tfmigrate.transforms.api.importer import is_root, top_imports
 from tfmigrate.transforms.api.meaning import is_private, is_tf2_only, relative, written_for_tf1
 from tfmigrate.transforms.api.plan import Plan, Rewritten
 from tfmigrate.transforms.api.renames import STRINGS
@@ -145,6 +145,7 @@ def _after_import(plan: Plan, use: Reference, function: str) -> None:
     statement: ast.stmt | None = use.binding.statement
     if statement and isinstance(holder := source.parents[statement], ast.Try) and holder in source.tree.body:
         statement = holder
-    stars = (binding.statement for binding in source.bindings if binding.local == "*" or binding.alias)
-    if statement := statement or next(stars, None):
+    if not statement or isinstance(statement, ast.Assign) and statement in source.tree.body:
+        statement = next(iter([*top_imports(source), *(b.statement for b in source.bindings if b.alias)]), None)
+    if statement:
         plan.define(plan.spell(function, use) + "()", after=statement)

@@ -97,6 +97,7 @@ def _migrate(plan: Plan, reference: Reference) -> None:
         numpy = plan.spell("numpy", reference) if "{0}" in CONSTANTS[name] else ""
         plan.substitute(reference, CONSTANTS[name].format(numpy))
     elif (gone := catalog.longest_prefix(name, GONE)) and not is_guarded(plan.source, reference.node):
+        plan.respell(reference, name)  # so that it fails here, and not at the import
         report_gone(plan, reference.node, f"`{name}`", GONE[gone])
 
 

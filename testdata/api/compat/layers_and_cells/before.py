@@ -1,0 +1,14 @@
+import numpy as np
+import tensorflow as tf
+from tensorflow.contrib import rnn
+import os
+
+series = tf.constant(np.sin(np.arange(12.0)).reshape(2, 3, 2), tf.float32)
+with tf.variable_scope("net", initializer=tf.constant_initializer(0.3)):
+    outputs, _ = tf.nn.dynamic_rnn(rnn.MultiRNNCell([rnn.GRUCell(2), rnn.LSTMCell(2)]), series, dtype=tf.float32)
+    scores = tf.layers.dense(outputs, 3) * [1.0, 2.0, 3.0]
+loss = tf.contrib.seq2seq.sequence_loss(scores, tf.ones([2, 3], tf.int32), tf.ones([2, 3]))
+step = tf.train.RMSPropOptimizer(0.1).minimize(loss)
+with tf.train.MonitoredSession() as session:
+    results = {"losses": [session.run([loss, step])[0] for _ in range(3)]}
+print([variable.name for variable in tf.trainable_variables()], os.sep)

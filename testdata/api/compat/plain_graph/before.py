@@ -1,0 +1,16 @@
+"""Needs no tf-keras."""
+import numpy as np
+import tensorflow as tf
+from tensorflow.python.ops import math_ops
+from tensorflow.python.platform import flags
+
+flags.DEFINE_integer("count", 1, "How many.")
+
+labels = tf.keras.utils.to_categorical([1, 0]).astype(np.float)
+queue = tf.train.input_producer(labels, shuffle=False)
+w = tf.get_variable("w", [2], tf.float64, tf.constant_initializer(2.0), tf.contrib.layers.l2_regularizer(0.5))
+loss = math_ops.reduce_sum(w * queue.dequeue()) + tf.losses.get_regularization_loss()
+step = tf.train.AdamOptimizer(0.1).minimize(loss)
+with tf.train.MonitoredSession() as session:
+    for _ in range(flags.FLAGS.count):
+        print("%.5f" % session.run([loss, step])[0], w.shape[0].value)

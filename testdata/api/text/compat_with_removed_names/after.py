@@ -1,0 +1,19 @@
+import tensorflow.compat.v1 as tf
+
+tf.disable_v2_behavior()
+
+
+# TODO(tfmigrate): `tf.contrib.eager.defun` is gone from TensorFlow. Take gradients with
+# `tf.GradientTape`, iterate over a dataset directly, and compile with `tf.function`.
+@tf.contrib.eager.defun
+def clusters(points, mode):
+    if mode == "train":
+        return None
+    # TODO(tfmigrate): `tf.contrib.image.rotate` is gone from TensorFlow. Use `tf.image`, or
+    # `keras.ops.image.affine_transform` for rotations and shifts.
+    elif tf.contrib.image.rotate(points):
+        # TODO(tfmigrate): `tf.contrib.factorization.KMeans` is gone from TensorFlow. Use
+        # `sklearn.cluster.KMeans` or `sklearn.mixture.GaussianMixture`.
+        return tf.contrib.factorization.KMeans(points, 3)  # three is enough
+    # tfmigrate: not native: `tf.RunOptions` has no native rewrite
+    return tf.RunOptions()

@@ -1,0 +1,100 @@
+"""Files in which nothing may change, and what one file's place in its project changes."""
+
+import ast
+
+import pytest
+
+from tfmigrate.transforms.api import check_api, may_matter, neighbours, rewrite_native, shows_tf1, shows_tf2
+from tfmigrate.transforms.compat import rewrite_compat
+
+TF = "import tensorflow as tf\n"
+UNTOUCHED = {
+    "no_tensorflow": "import math as tf\ntf.log(2)\n",
+    "only_in_text": TF + "x = tf.abs(1)  # tf.log\ny = 'tf.to_float(x)'\n",
+    "parameter_of_that_name": TF + "def f(tf): return tf.log(1)\ntf.abs(1)\n",
+    "own_attribute_on_the_module": TF + "tf.model = 1\nprint(tf.model, tf.abs(1))\n",
+    "explicitly_tf2": TF + "tf.compat.v2.nn.dropout(x, 0.1)\n",
+    "already_a_rate": TF + "tf.nn.dropout(x, rate=0.1)\n",
+    "constant_labels": TF + "tf.nn.softmax_cross_entropy_with_logits(labels=tf.one_hot(y, 2), logits=x)\n",
+    "odd_spacing": TF + "try :\n\ttf.abs( 1 )\nexcept E :\n\tpass\n\x0c\n",
+    "numpy_that_works": "import numpy as np\nnp.bool(1), np.array([1], copy=True), np.sum([1]), np.stack([a])\n",
+    "another_tostring": "import numpy as np\nfrom xml.etree import ElementTree\nElementTree.tostring(np.e)\n",
+    "own_method": "import keras\nclass A(keras.Model):\n def fit_generator(self): pass\nA().fit_generator()\n",
+    "another_predict_proba": "import keras\nkeras.Input(1)\nforest.predict_proba(x)\nforest.save('a')\n",
+    "both_spellings": "try:\n from collections.abc import Set\nexcept ImportError:\n from collections import Set\n",
+}
+
+
+@pytest.mark.parametrize("name", UNTOUCHED)
+def test_nothing_changes(name):
+    text = UNTOUCHED[name]
+    assert rewrite_native("a.py", text, imported=False).text == text
+    assert check_api("a.py", ast.parse(text)) == []
+
+
+def test_tf2_code_keeps_its_meaning():
+    text = TF + "tf.nn.dropout(x, 0.1), tf.where(c, x, y), tf.image.resize(x, s), tf.keras.layers.LSTM(2)\n"
+    assert rewrite_native("a.py", text, assume_tf1=False).text == text
+    assert rewrite_compat("a.py", text, assume_tf1=False).text == text
+
+
+def test_compat_names_in_tf2_code_have_tf1s_meaning():
+    text = TF + "tf.nn.dropout(x, 0.1), tf.compat.v1.nn.dropout(x, 0.1)\n"
+    expected = TF + "tf.nn.dropout(x, 0.1), tf.nn.dropout(x, rate=0.9)\n"
+    assert rewrite_native("a.py", text, assume_tf1=False).text == expected
+
+
+@pytest.mark.parametrize(
+    ("use", "tf1", "tf2"),
+    [
+        ("tf.log(x)", True, False),
+        ("tf.reduce_sum(x, keep_dims=True)", True, False),
+        ("tf.optimizers.Adam()", False, True),
+        ("tf.config.list_physical_devices()", False, True),
+        ("tf.nn.dropout(x, 0.5), tf.keras.layers.Dense, tf.data.Dataset.zip, tf.float32.max", False, False),
+        ("tf.compat.v1.Session()", False, False),
+    ],
+)
+def test_which_version_a_file_shows(use, tf1, tf2):
+    assert (shows_tf1(ast.parse(TF + use)), shows_tf2(ast.parse(TF + use))) == (tf1, tf2)
+
+
+def test_files_that_cannot_matter_are_not_parsed():
+    assert not may_matter("import numpy as np\nnp.zeros(3)")
+    assert rewrite_native("a.py", "not ( python").text == rewrite_compat("a.py", "not ( python").text == "not ( python"
+
+
+def migrated(sources):
+    places = neighbours({path: ast.parse(text) for path, text in sources.items()})
+    return {path: rewrite_native(path, text, **vars(places[path])).text for path, text in sources.items()}
+
+
+def test_alias_from_another_file_is_followed():
+    new = migrated({"base.py": "import tensorflow as flow\n", "main.py": "from base import *\nflow.log(1)\n"})
+    assert new == {"base.py": "import tensorflow as flow\n", "main.py": "from base import *\nflow.math.log(1)\n"}
+
+
+@pytest.mark.parametrize(
+    ("user", "stays"),
+    [("from base import x", False), ("from base import np", True), ("import base\nbase.np.e", True)],
+)
+def test_import_stays_only_if_another_file_takes_it(user, stays):
+    new = migrated({"base.py": "import numpy as np\nx = np.float(1)\n", "main.py": user})
+    assert new["base.py"] == "import numpy as np\n" * stays + "x = float(1)\n"
+
+
+def test_flags_of_an_imported_file_parse_themselves():
+    text = TF + "FLAGS = tf.flags.FLAGS\ndef main(_): print(FLAGS.a)\nif __name__ == '__main__': tf.app.run()\n"
+    assert "lazy_flags" not in migrated({"train.py": text})["train.py"]
+    assert "lazy_flags" in migrated({"train.py": text, "other.py": "import train"})["train.py"]
+
+
+def test_star_import_of_contrib_hides_nothing():
+    text = "from tensorflow.contrib.layers import *\nprint(xavier_initializer(), sparse_column_with_keys('a'))\n"
+    assert [(f.line, f.code) for f in check_api("a.py", ast.parse(text))] == [(2, "TFM203")]
+    assert "print(xavier_initializer(), tf.contrib.layers.sparse" in rewrite_native("a.py", text).text
+
+
+def test_new_import_avoids_the_files_own_names():
+    new = rewrite_native("a.py", TF + "ops = tf.div(a, b)\n", imported=False).text
+    assert new == "from tf_support import ops as tf_ops\nops = tf_ops.div(a, b)\n"
