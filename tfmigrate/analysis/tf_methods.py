@@ -235,7 +235,9 @@ def _tensor_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast
     return None
 
 
-def _run(m: Machine, session: Node | None, fetches: Value, feed: Value | None, expr: ast.AST, on_session: bool) -> Value:
+def _run(
+    m: Machine, session: Node | None, fetches: Value, feed: Value | None, expr: ast.AST, on_session: bool
+) -> Value:
     if not isinstance(expr, ast.Call) or not isinstance(expr.func, ast.Attribute) or _has_stars(expr):
         m.block("TFM302", "a Session is run indirectly", expr)
         return HOST
@@ -307,5 +309,3 @@ def _feed(m: Machine, value: Value, expr: ast.AST) -> Feed:
     for feed in feeds[1:]:
         merged = Feed(*_merged(merged.certain, merged.maybe, feed.certain, feed.maybe))
     return merged
-
-

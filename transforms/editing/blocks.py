@@ -38,9 +38,15 @@ def attach(body: Iterable[Line]) -> tuple[list[Statement], list[cst.EmptyLine]]:
 def _merged(loose: list[cst.EmptyLine], own: Sequence[cst.EmptyLine]) -> list[cst.EmptyLine]:
     """Joins the two, without letting removed statements leave a pile of blank lines."""
     merged: list[cst.EmptyLine] = []
-    for line in [*loose, *own]:
-        if line.comment or len(merged) < 2 or merged[-1].comment or merged[-2].comment:
-            merged.append(line)
+    run: list[cst.EmptyLine] = []
+    for line in [*loose, *own, None]:
+        if line and not line.comment:
+            run.append(line)
+            continue
+        # Generated definitions bring their own spacing. Gaps that merely met are one gap.
+        wanted = max(sum(blank is BLANK for blank in run), sum(any(blank is mine for mine in own) for blank in run), 1)
+        merged += [*run[: min(wanted, 2)], *([line] if line else [])]
+        run = []
     return merged
 
 

@@ -2,7 +2,8 @@
 
 import ast
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 
@@ -103,14 +104,18 @@ class Editor:
         """Deletes a statement and keeps its comments. A block that is left empty gets `pass`."""
         self.edit_statement(node, remains)
 
-    def insert_before(self, node: ast.stmt, new: str | Callable[[], Sequence[Line]]) -> None:
+    def insert_before(self, node: ast.stmt, new: str | Callable[[], Sequence[Line]], first: bool = False) -> None:
         """Inserts above the statement and the comments that lead it."""
         self._touch(node)
-        self._before[node].append((lambda: lines(new)) if isinstance(new, str) else new)
+        self._before[node].insert(
+            0 if first else len(self._before[node]), (lambda: lines(new)) if isinstance(new, str) else new
+        )
 
-    def insert_after(self, node: ast.stmt, new: str | Callable[[], Sequence[Line]]) -> None:
+    def insert_after(self, node: ast.stmt, new: str | Callable[[], Sequence[Line]], first: bool = False) -> None:
         self._touch(node)
-        self._after[node].append((lambda: lines(new)) if isinstance(new, str) else new)
+        self._after[node].insert(
+            0 if first else len(self._after[node]), (lambda: lines(new)) if isinstance(new, str) else new
+        )
 
     def code(self, node: ast.AST, overrides: Overrides | None = None) -> str:
         """An expression's text with the edits so far. `overrides` replaces parts of it for this call only."""
@@ -118,15 +123,31 @@ class Editor:
 
     def rendered(self, node: ast.AST, overrides: Overrides | None = None) -> Any:
         """The libcst twin of a node, with the edits in it applied."""
-        outer = self._overrides
-        if overrides:
-            for target in overrides:
-                self._touch(target)
-            self._overrides = {**outer, **overrides}
-        try:
+        with self.overriding(overrides or {}):
             return self._twin(node).visit(_Applier(self))
+
+    @contextmanager
+    def overriding(self, overrides: Overrides) -> Iterator[None]:
+        outer = self._overrides
+        for target in overrides:
+            self._touch(target) if target in self.parents else None
+        self._overrides = {**outer, **overrides}
+        try:
+            yield
         finally:
             self._overrides = outer
+
+    def edit_count(self, node: ast.AST) -> int:
+        return len(self._edits.get(node, ()))
+
+    def code_before(self, node: ast.AST, count: int | None) -> str:
+        """An expression's text with only the first `count` of its own edits."""
+        edits = self._edits[node]
+        self._edits[node] = edits[:count]
+        try:
+            return self.code(node)
+        finally:
+            self._edits[node] = edits
 
     def statement(self, node: ast.stmt, overrides: Overrides | None = None) -> Statement:
         """A copy of a statement to put elsewhere, with its comments."""
@@ -135,7 +156,18 @@ class Editor:
             return copy
         holder = self._twin(self.parents[node])
         line = next((line for line in _simple_lines(holder) if line.body[0] is twin), cst.SimpleStatementLine([]))
-        return line.with_changes(body=[copy.with_changes(semicolon=cst.MaybeSentinel.DEFAULT)])
+        alone = line.with_changes(body=[copy.with_changes(semicolon=cst.MaybeSentinel.DEFAULT)])
+        return self._keeping_comments(twin, alone)
+
+    def _keeping_comments(self, old: cst.CSTNode, new: cst.SimpleStatementLine) -> cst.SimpleStatementLine:
+        """Comments from inside an expression that was replaced go above the statement."""
+        parts = old.body if isinstance(old, cst.SimpleStatementLine) else [old]
+        spans = (self._originals.get(id(part)) for part in parts)
+        if all(getattr(node, "lineno", 0) == getattr(node, "end_lineno", 0) for node in spans):
+            return new
+        kept = {text.value for text in comments_in(new)}
+        lost = [cst.EmptyLine(comment=text) for part in parts for text in comments_in(part) if text.value not in kept]
+        return new.with_changes(leading_lines=[*new.leading_lines, *lost])
 
     def result(self) -> str:
         if not self._touched:
@@ -246,6 +278,8 @@ class _Applier(cst.CSTTransformer):
     def on_leave(self, original_node: Any, updated_node: Any) -> Any:
         if isinstance(original_node, cst.Module | cst.IndentedBlock | cst.SimpleStatementSuite):
             return self._block(original_node, updated_node)
+        if isinstance(original_node, cst.SimpleStatementLine) and self.on_visit(original_node):
+            return self.editor._keeping_comments(original_node, updated_node)
         node = self._node(original_node)
         if node is None:
             return updated_node

@@ -1,6 +1,7 @@
 """Writes the body of a step or stage: its units, inside the `if` and `with` blocks that held them."""
 
 import ast
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,6 +12,8 @@ from tfmigrate.transforms.editing.blocks import Line, Statement, attach, block, 
 from tfmigrate.transforms.graph.bindings import Bindings
 from tfmigrate.transforms.graph.routines import Routine, Stage
 from tfmigrate.transforms.graph.units import Unit
+
+_HEADING = re.compile(r"#\s*(%%|In\s*\[|[#=*~-]{4,})")
 
 
 @dataclass
@@ -133,6 +136,24 @@ def without_comments(statement: Statement) -> Statement:
 
 def tidy(statement: Statement) -> Statement:
     """One blank line at most, and only above a comment."""
+    statement = statement.with_changes(leading_lines=split_heading(statement.leading_lines)[1])
     tight = without_leading_blanks(statement)
     spaced = tight.leading_lines and len(tight.leading_lines) < len(statement.leading_lines)
     return tight.with_changes(leading_lines=[cst.EmptyLine(indent=False), *tight.leading_lines]) if spaced else tight
+
+
+def returning_directly(body: list[Line]) -> list[Line]:
+    """`y = f(x)` and `return y` become one line."""
+    small = [line.body[0] if isinstance(line, cst.SimpleStatementLine) else None for line in body[-2:]]
+    match small:
+        case [cst.Assign(targets=[only]) as assign, cst.Return(value=cst.BaseExpression() as value)]:
+            if only.target.deep_equals(value):
+                return [*body[:-2], body[-2].with_changes(body=[cst.Return(assign.value)])]
+    return body
+
+
+def split_heading(leading: Sequence[cst.EmptyLine]) -> tuple[list[cst.EmptyLine], list[cst.EmptyLine]]:
+    """Section banners and cell markers belong to their place in the file. The rest belongs to the statement."""
+    ends = [index + 1 for index, line in enumerate(leading) if line.comment and _HEADING.match(line.comment.value)]
+    end = max(ends, default=0)
+    return list(leading[:end]), list(leading[end:])

@@ -33,7 +33,8 @@ class Style:
     in_call: Mapping[ast.AST, str] = field(default_factory=dict)
     # For a step, the units that go under a tape.
     taped: dict[Step, list[Unit | Stage]] = field(default_factory=dict)
-    model: str = ""
+    # The stages that are the `call` of a model, and its name.
+    models: dict[Stage, str] = field(default_factory=dict)
 
 
 class Definitions:
@@ -42,7 +43,8 @@ class Definitions:
         self.steps, self.bindings, self.units = placement.steps, placement.bindings, placement.units
         self.facts, self.files = placement.facts, placement.files
         self._commented: set[Unit] = set()
-        self._emptied: set[ast.AST] = set()
+        # The blocks that no longer stand in their old places.
+        self.emptied: set[ast.AST] = set()
         self.carried: set[ast.AST] = set()
 
     def _nested(self, routine: Routine) -> list[bodies.Item]:
@@ -127,7 +129,7 @@ class Definitions:
     def reference(self, routine: Routine, home: object, frame: object) -> str:
         """Code that names, in `frame`, a function that the frame `home` defines."""
         if isinstance(routine, Stage) and routine.is_call:
-            return self.style.model
+            return self.style.models[routine]
         if sees(frame, home):  # type: ignore[arg-type]
             return routine.name
         routine.published = isinstance(home.receiver, Instance)  # type: ignore[attr-defined]
@@ -136,9 +138,7 @@ class Definitions:
             raise routine.units[-1].blocked("TFM304", "the code that needs this statement cannot reach where it stands")
         return f"{owner}.{routine.name}"
 
-    def write_all(self, emptied: set[ast.AST]) -> None:
-        """`emptied` holds the blocks that no longer stand in their old places."""
-        self._emptied = emptied
+    def write_all(self) -> None:
         steps = sorted(self.steps.all, key=lambda step: max((unit.order for unit in step.units), default=(1 << 30, 0)))
         texts = {step: self._step(step) for step in steps}
         routines: list[Routine] = [*(stage for stage in self.steps.stages if not stage.is_call), *steps]
@@ -182,7 +182,7 @@ class Definitions:
         if self.style.uses_store and self._gathers(step):
             header += f"@{file.store}.collecting()\n"
         step.published |= not step.runs and not step.builds and isinstance(step.frame.receiver, Instance)
-        body = [*self._prologue(step), *self._body(step), *self._return(step)]
+        body = bodies.returning_directly([*self._prologue(step), *self._body(step), *self._return(step)])
         return [block(f"{header}def {step.name}({', '.join(parameters)}):", body)]
 
     def _gathers(self, step: Step) -> bool:
@@ -221,6 +221,7 @@ class Definitions:
         file = self.files[stage.frame.path]
         body = [*self._prologue(stage), *self._body(stage)]
         body += lines(f"return {', '.join(stage.results)}") if stage.results else []
+        body = bodies.returning_directly(body)
         header = f"@{file.store}.repeatable\n" if stage.repeatable else ""
         name, parameters = ("call", ["self", *stage.parameters]) if stage.is_call else (stage.name, stage.parameters)
         return [block(f"{header}def {name}({', '.join(parameters)}):", body)]
@@ -248,7 +249,7 @@ class Definitions:
         return [block(f"with {self.files[routine.frame.path].tf}.GradientTape() as tape:", first), *rest]
 
     def _comments_above(self, guard: Unit) -> list[Line]:
-        if guard.statement not in self._emptied or guard.statement in self.carried:
+        if guard.statement not in self.emptied or guard.statement in self.carried:
             return []
         self.carried.add(guard.statement)
         return [*bodies.tidy(self.files[guard.path].rendered(guard.statement)).leading_lines]

@@ -3,6 +3,7 @@
 import ast
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -12,6 +13,8 @@ from tfmigrate.transforms.editing.blocks import Line, comments_in, without_leadi
 from tfmigrate.transforms.editing.editor import Editor
 from tfmigrate.transforms.editing.imports import Imports
 from tfmigrate.transforms.graph.names import first_free, label, words
+
+_NO_SPACE = cst.SimpleWhitespace("")
 
 
 class File(Editor):
@@ -23,6 +26,10 @@ class File(Editor):
         # Statements in whose place something new stands, so that their block is not empty.
         self.kept: set[ast.AST] = set()
         self.dissolved: set[ast.AST] = set()
+        self.unwrapped_variables: set[ast.expr] = set()
+        self._argument_changes: dict[ast.AST, _ArgumentChanges] = {}
+        # For each such expression, how many edits it had by then.
+        self.became_attribute: dict[ast.AST, int] = {}
         self.redrawn: set[ast.AST] = set()
         # Scopes that only named things, where nothing needs the names any more.
         self.dropped_scopes: set[ast.AST] = set()
@@ -74,11 +81,15 @@ class File(Editor):
 
     def block_of(self, statement: ast.AST) -> list[ast.stmt]:
         parent = self.parents[statement]
-        blocks = (getattr(parent, field, ()) for field in ("body", "orelse", "finalbody"))
+        blocks = (getattr(parent, name, ()) for name in ("body", "orelse", "finalbody"))
         return next(block for block in blocks if statement in block)
 
     def is_gone(self, node: ast.AST) -> bool:
         return any(outer in self.gone for outer in self.ancestors(node))
+
+    def code_without(self, expr: ast.expr) -> str:
+        """An expression's text as it was before it became an attribute."""
+        return self.code_before(expr, self.became_attribute.get(expr))
 
     def delete(self, statement: ast.stmt) -> None:
         if statement not in self.gone:
@@ -91,34 +102,42 @@ class File(Editor):
             self.gone.add(expr)
             self.replace(expr, code)
 
-    def change_arguments(self, call: ast.Call, drop: Sequence[ast.AST] = (), add: Sequence[str] = ()) -> None:
-        """Drops arguments, given by their values, and appends others. The layout of the rest is kept."""
+    def change_arguments(
+        self, call: ast.Call, drop: Sequence[ast.AST] = (), add: Sequence[str] = (), positional: Sequence[ast.AST] = ()
+    ) -> None:
+        """Drops arguments, given by their values, appends others, and takes the keywords off the `positional` ones."""
         self.gone.update(drop)
-        values = sorted([*call.args, *(k.value for k in call.keywords)], key=lambda v: (v.lineno, v.col_offset))
-        edits = self._argument_edits.get(call)
-        if edits is None:
-            edits = self._argument_edits[call] = (set(), [])
-            self.edit(call, lambda old: _with_arguments(old, values, *edits))
-        edits[0].update(drop)
-        edits[1].extend(code for code in add if code not in edits[1])
-
-    @cached_property
-    def _argument_edits(self) -> dict[ast.AST, tuple[set[ast.AST], list[str]]]:
-        return {}
+        if call not in self._argument_changes:
+            values = sorted([*call.args, *(k.value for k in call.keywords)], key=lambda v: (v.lineno, v.col_offset))
+            self._argument_changes[call] = _ArgumentChanges(values)
+            self.edit(call, self._argument_changes[call].apply)
+        changes = self._argument_changes[call]
+        changes.dropped.update(drop)
+        changes.positional.update(positional)
+        changes.added += [code for code in add if code not in changes.added]
 
 
-def _with_arguments(call: Any, values: list[ast.expr], dropped: set[ast.AST], added: list[str]) -> Any:
-    if not isinstance(call, cst.Call):
-        return call
-    kept = [arg for arg, value in zip(call.args, values, strict=True) if value not in dropped]
-    if kept and call.args[-1] is not kept[-1]:
-        last = call.args[-1]
-        kept[-1] = kept[-1].with_changes(comma=last.comma, whitespace_after_arg=last.whitespace_after_arg)
-    if kept and added:
-        kept[-1] = kept[-1].with_changes(comma=cst.MaybeSentinel.DEFAULT, whitespace_after_arg=cst.SimpleWhitespace(""))
-    new = cst.ensure_type(cst.parse_expression(f"f({', '.join(added)})"), cst.Call).args
-    opening = call.whitespace_before_args if kept else cst.SimpleWhitespace("")
-    return call.with_changes(args=[*kept, *new], whitespace_before_args=opening)
+@dataclass
+class _ArgumentChanges:
+    values: list[ast.expr]
+    dropped: set[ast.AST] = field(default_factory=set)
+    positional: set[ast.AST] = field(default_factory=set)
+    added: list[str] = field(default_factory=list)
+
+    def apply(self, call: Any) -> Any:
+        if not isinstance(call, cst.Call) or len(call.args) != len(self.values):
+            return call
+        pairs = [pair for pair in zip(call.args, self.values, strict=True) if pair[1] not in self.dropped]
+        pairs.sort(key=lambda pair: pair[1] not in self.positional)
+        bare = {"keyword": None, "equal": cst.MaybeSentinel.DEFAULT}
+        kept = [arg.with_changes(**bare) if value in self.positional else arg for arg, value in pairs]
+        if kept and (self.added or pairs[-1][1] is not self.values[-1]):
+            kept[-1] = kept[-1].with_changes(comma=cst.MaybeSentinel.DEFAULT, whitespace_after_arg=_NO_SPACE)
+        new = cst.ensure_type(cst.parse_expression(f"f({', '.join(self.added)})"), cst.Call).args
+        spread = len(kept) > 1 or (kept and not self.dropped)
+        return call.with_changes(
+            args=[*kept, *new], whitespace_before_args=call.whitespace_before_args if spread else _NO_SPACE
+        )
 
 
 class Files(dict[str, File]):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from tfmigrate.analysis.trace import Frame, Write
 from tfmigrate.analysis.values import Cell, Const, Container, Entries, Kind, Library, Node, Value, flatten
-from tfmigrate.transforms.graph.facts import argument
+from tfmigrate.transforms.graph.facts import argument, below
 from tfmigrate.transforms.graph.files import File, Files
 from tfmigrate.transforms.graph.names import first_free, identifier, label
 from tfmigrate.transforms.graph.reach import expression_for
@@ -78,20 +78,22 @@ class Inputs:
 
     def _avoid_other_meanings(self) -> None:
         """A parameter must not hide a name that moved code uses for something else."""
-        others: dict[str, list[tuple[Cell, object]]] = defaultdict(list)
+        others: dict[tuple[str, str], list[tuple[Cell, object]]] = defaultdict(list)
         for visit in (visit for unit in self.units.moved for visit in unit.visits):
             inside = set(ast.walk(visit.statement))
-            for inner in visit.subtree:
-                items = [(r.expr, r.cell, r.value) for r in inner.reads] + [
-                    (w.target, w.cell, w.value) for w in inner.writes
-                ]
-                for expr, cell, value in items:
-                    if isinstance(expr, ast.Name) and expr in inside:
-                        others[cell.name].append((cell, value))
+            reads = [(read.expr, read.cell, read.value) for read in below(visit, "reads")]
+            writes = [(write.target, write.cell, write.value) for write in below(visit, "writes")]
+            for expr, cell, value in (*reads, *writes):
+                if isinstance(expr, ast.Name) and expr in inside:
+                    others[visit.frame.path, cell.name].append((cell, value))
         for one in self.all:
             own = {write.cell for node in one.nodes for write in node.visit.writes if write.value is node}
-            if any(cell not in own and value not in one.nodes for cell, value in others[one.name]):
-                one.name = first_free([f"{one.name}_input"], others)
+            uses = others[one.node.visit.frame.path, one.name]
+            if any(cell not in own and not self._is_namesake(value, one) for cell, value in uses):
+                one.name = first_free([f"{one.name}_input"], {name for _, name in others})
+
+    def _is_namesake(self, value: object, one: Input) -> bool:
+        return isinstance(value, Node) and value in self.of and self.of[value].name == one.name
 
     def _tell_apart(self) -> None:
         for run in self.facts.runs:

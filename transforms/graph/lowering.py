@@ -1,16 +1,18 @@
 """Plans and writes the native form of one program, or raises `Blocked` with the line that prevents it."""
 
 import ast
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from tfmigrate.analysis.values import Kind, Node
+from tfmigrate.analysis.trace import Blocked
+from tfmigrate.analysis.values import Kind
 from tfmigrate.findings import Finding
 from tfmigrate.outcome import RunRecord, SignatureChange, VariableRecord
-from tfmigrate.transforms.graph import details, records, store_state
+from tfmigrate.transforms.graph import details, records
 from tfmigrate.transforms.graph.bindings import Bindings
 from tfmigrate.transforms.graph.building import Building, KeepWhole
-from tfmigrate.transforms.graph.definitions import Definitions, Style
+from tfmigrate.transforms.graph.definitions import Definitions
 from tfmigrate.transforms.graph.effects import OPTIMIZING, Effects
 from tfmigrate.transforms.graph.facts import Facts
 from tfmigrate.transforms.graph.fetches import named_display
@@ -18,6 +20,7 @@ from tfmigrate.transforms.graph.files import Files
 from tfmigrate.transforms.graph.inputs import Inputs
 from tfmigrate.transforms.graph.lifetimes import Lifetimes
 from tfmigrate.transforms.graph.optimizers import Optimizers
+from tfmigrate.transforms.graph.owned import NeedsStore, OwnedState
 from tfmigrate.transforms.graph.placement import Placement
 from tfmigrate.transforms.graph.plumbing import Plumbing
 from tfmigrate.transforms.graph.repeating import unrepeatable
@@ -25,6 +28,7 @@ from tfmigrate.transforms.graph.run_sites import RunSites
 from tfmigrate.transforms.graph.settings import rewrite_settings
 from tfmigrate.transforms.graph.stages import share
 from tfmigrate.transforms.graph.steps import Steps
+from tfmigrate.transforms.graph.store_state import StoredState
 from tfmigrate.transforms.graph.units import Units
 from tfmigrate.transforms.graph.vacating import Vacating
 
@@ -42,77 +46,105 @@ class Lowered:
 def lower(facts: Facts, sources: Mapping[str, str]) -> Lowered:
     """`sources` holds the program's files. The texts that come back still have TensorFlow 1's plain names."""
     details.refuse_unknowns(facts)
+    try:
+        OwnedState.check(facts)
+        return _Lowering(facts, sources, frozenset(), owned=True).run()
+    except (NeedsStore, Blocked):
+        if os.environ.get("TFMIGRATE_WHY"):
+            print(
+                "WHY",
+                [
+                    f"{os.path.basename(f.filename)}:{f.lineno}"
+                    for f in __import__("traceback").extract_tb(__import__("sys").exc_info()[2])
+                ][-2:],
+                {ast.unparse(e.expr)[:30] for e in facts.events("needs_store", "gather")},
+                __import__("sys").exc_info()[1],
+            )
     whole: frozenset[ast.AST] = frozenset()
     while True:
         try:
-            return _Lowering(facts, sources, whole).run()
+            return _Lowering(facts, sources, whole, owned=False).run()
         except KeepWhole as retry:
             whole |= {retry.block}
 
 
 class _Lowering:
-    def __init__(self, facts: Facts, sources: Mapping[str, str], whole: frozenset[ast.AST]) -> None:
-        self.facts, self.sources = facts, sources
+    def __init__(self, facts: Facts, sources: Mapping[str, str], whole: frozenset[ast.AST], owned: bool) -> None:
+        self.facts, self.sources, self.owned = facts, sources, owned
         self.files = Files(sources, facts.modules.trees)
         displays = (named_display(facts, runs) for runs in facts.sites.values())
-        self.units = Units(facts, whole, {display for display in displays if display})
+        self.units = Units(facts, whole, {display for display in displays if display}, lazy=owned)
         self.inputs = Inputs(self.units, self.files)
         self.inputs.rename_holders()
         self.bindings = Bindings(self.units, self.inputs, self.files)
         self.lifetimes = Lifetimes(facts)
+        if owned and self.lifetimes.restarts:
+            raise NeedsStore
         self.steps = Steps(self.bindings, set(self.lifetimes.initializing))
         self.optimizers = Optimizers(self.bindings)
         self.placement = Placement(self.steps)
+        self.effects = Effects(self.steps)
 
     def run(self) -> Lowered:
-        facts, files, steps = self.facts, self.files, self.steps
-        effects = Effects(steps)
-        self._check_repeatable()
+        for path in self.sources:
+            details.rewrite_dimensions(self.facts, self.files[path])
+        state = (
+            OwnedState(self.placement, self.effects, self.optimizers)
+            if self.owned
+            else StoredState(self.steps, self.sources)
+        )
+        self._plan(state)
+        notes, changes = self._write(state)
+        texts = {path: self.files[path].result() for path in self.sources}
+        if self.owned:
+            OwnedState.check_result(texts)
+        variables = records.variable_records(self.facts, state.owners)
+        return Lowered(texts, state.form, notes, records.run_records(self.steps), variables, changes)
+
+    def _plan(self, state: OwnedState | StoredState) -> None:
+        steps, lifted = self.steps, state.lifted if isinstance(state, OwnedState) else set()
+        for unit in self.units.moved:
+            if found := unrepeatable(unit, self.bindings, lifted):
+                visit, expr, reason = found
+                raise visit.blocked("TFM307", f"the graph is built with {reason}, which must not happen again", expr)
         building = Building(steps, self.optimizers.traced)
-        building.add_builders()
+        if state.needs_building():
+            building.add_builders()
         for step in steps.all:
             self.placement.place(step)
-        steps.stages = share(steps.all, building.must_be_shared)
+        steps.stages = share(steps.all, lambda *group: not self.owned and building.must_be_shared(*group))
         for stage in steps.stages:
             self.placement.place_stage(stage, [step for step in steps.all if stage in step.items])
-        building.finish(steps.stages)
+        state.finish_plan(building)
+        # A checkpoint cannot tell which variables each of several optimizers has state for.
+        restores = bool(self.facts.events("restore")) and len(self.optimizers.nodes) > 1
         for step in (step for step in steps.all if step.runs or step.builds):
-            self.placement.keep_reads_stable(step, set())
-            restores = facts.events("restore") and len(self.optimizers.nodes) > 1
-            step.traced_at_once |= bool(restores) and any(n.op in OPTIMIZING for u in step.units for n in u.made)
+            self.placement.keep_reads_stable(step, lifted)
+            step.traced_at_once |= restores and any(node.op in OPTIMIZING for unit in step.units for node in unit.made)
 
-        for path in self.sources:
-            details.rewrite_dimensions(facts, files[path])
-            store_state.use_store(files[path])
-        store_state.save_optimizers_too(facts, files)
+    def _write(self, state: OwnedState | StoredState) -> tuple[list[Finding], list[SignatureChange]]:
+        facts, files, steps = self.facts, self.files, self.steps
         details.rewrite_variable_attributes(facts, files)
         details.rename_spec_reads(self.bindings)
         self.inputs.write_specs()
         initializations = self.lifetimes.rewrite(files)
         notes = rewrite_settings(facts, files)
-        effects.rewrite()
-        self.optimizers.rewrite(registered=bool(facts.of_kind(Kind.SAVER) or self.lifetimes.restarts))
-
-        definitions = Definitions(self.placement, effects, Style())
+        self.effects.rewrite()
+        style = state.rewrite()
+        self.optimizers.rewrite(not self.owned and bool(facts.of_kind(Kind.SAVER) or self.lifetimes.restarts))
+        definitions = Definitions(self.placement, self.effects, style)
         definitions.connect()
         definitions.name_all()
         RunSites(definitions, initializations).rewrite()
-        plumbing = Plumbing(self.bindings, self.lifetimes.several_graphs)
+        plumbing = Plumbing(self.bindings, self.lifetimes.several_graphs and not self.owned)
         plumbing.remove()
-        vacating = Vacating(self.bindings, {r.position for r in (*steps.all, *steps.stages) if r.position})
-        definitions.write_all(vacating.emptied)
+        plumbing.check_nothing_is_left()
+        state.vacated()
+        positions = {routine.position for routine in (*steps.all, *steps.stages) if routine.position}
+        vacating = Vacating(self.bindings, {*positions, *state.occupied})
+        definitions.emptied = vacating.emptied
+        state.write(definitions)
+        definitions.write_all()
         vacating.unwrap_idle_scopes()
         vacating.remove(definitions.carried)
-        plumbing.check_nothing_is_left()
-
-        owners: dict[Node, str] = {}
-        texts = {path: files[path].result() for path in self.sources}
-        return Lowered(
-            texts, 4, notes, records.run_records(steps), records.variable_records(facts, owners), plumbing.changes
-        )
-
-    def _check_repeatable(self) -> None:
-        for unit in self.units.moved:
-            if found := unrepeatable(unit, self.bindings):
-                visit, expr, reason = found
-                raise visit.blocked("TFM307", f"the graph is built with {reason}, which must not happen again", expr)
+        return notes, plumbing.changes

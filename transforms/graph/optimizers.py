@@ -4,7 +4,6 @@ import ast
 
 from tfmigrate.analysis.values import Instance, Kind, Node
 from tfmigrate.transforms.graph.bindings import Bindings
-from tfmigrate.transforms.graph.facts import argument
 from tfmigrate.transforms.graph.files import File
 from tfmigrate.transforms.graph.names import label
 from tfmigrate.transforms.graph.units import Unit, computed_rate
@@ -17,6 +16,9 @@ class Optimizers:
     def __init__(self, bindings: Bindings) -> None:
         self.bindings, self.units, self.facts, self.files = bindings, bindings.units, bindings.facts, bindings.files
         self.nodes = list({node.expr: node for node in self.facts.of_kind(Kind.OPTIMIZER)}.values())
+        # The calls that have become stock Keras optimizers, and the names of those that were given one.
+        self.stock: set[ast.AST] = set()
+        self.names: dict[ast.AST, str] = {}
         self.hoisted = {node.expr: unit for node in self.nodes if (unit := self._hoistable(node))}
         # Those that helpers make while they are traced keep their state in the store, by name.
         self.traced = {n.expr for n in self.nodes if n.expr not in self.hoisted and self._is_traced(n)}
@@ -53,11 +55,13 @@ class Optimizers:
                 file.replace(call, f"{file.store}.add_optimizer({{0}})", call)
             if unit := self.hoisted.get(call):
                 self._hoist(file, unit, call, rate)
+            elif isinstance(node.visit.statement, ast.Assign) and not rate and node.visit.statement.value is call:
+                self.names[call] = file.code(node.visit.statement.targets[0])
             elif rate:
                 self._leave_rate_to_steps(file, self.units.by_statement[node.visit.statement], rate)
 
     def _hoist(self, file: File, unit: Unit, call: ast.Call, rate: ast.expr | None) -> None:
-        name = self._name(file, unit)
+        name = self.names[call] = self._name(file, unit)
         code = file.code(call, {rate: "None"} if rate else None)
         file.insert_before(unit.statement, f"{name} = {code}")
         file.kept.add(unit.statement)
@@ -107,7 +111,3 @@ class Optimizers:
 
 def _settings(optimizer: Node) -> list[Node]:
     return [value for value in optimizer.facts["arguments"].all() if isinstance(value, Node)]
-
-
-def rate_of(call: ast.Call) -> ast.expr | None:
-    return argument(call, 0, "learning_rate")

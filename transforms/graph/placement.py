@@ -34,7 +34,7 @@ class Placement:
         here = [run.visit.statement for run in step.runs if run.visit.frame.scope is step.scope]
         if statements:
             last = max(statements, key=_order)
-            step.position = self._slid(file, self._hoisted(file, [*step.anchors, last]))
+            step.position = self._slid(file, self.hoisted(file, [*step.anchors, last]))
         if not statements or any(self._changes_after(read, step) for read in host_needs):
             if len({run.call for run in step.runs}) > 1 or not here:
                 raise step.runs[0].visit.blocked("TFM304", "this fetch uses a value that changes between runs")
@@ -49,12 +49,12 @@ class Placement:
 
     def _changes_after(self, read: Read, step: Step) -> bool:
         ends = [visit.ends[0] for visit in self.facts.visits_of[step.position]] if step.position else []
-        return any(time > min(ends) for time, _ in self._changes(read) if time <= read.time) or (
+        return any(time > min(ends) for time, _ in self.changes(read) if time <= read.time) or (
             len({id(content) for _, _, content in read.cell.writes}) > 1
-            and any(t > read.time for t, _ in self._changes(read))
+            and any(t > read.time for t, _ in self.changes(read))
         )
 
-    def _hoisted(self, file: File, statements: list[ast.stmt]) -> ast.stmt:
+    def hoisted(self, file: File, statements: list[ast.stmt]) -> ast.stmt:
         """The statement that holds the last of these, in the innermost block that holds them all."""
         last = max(statements, key=_order)
         chains = [set(file.ancestors(statement)) for statement in statements]
@@ -123,7 +123,7 @@ class Placement:
     def place_stage(self, stage: Stage, users: list[Step]) -> None:
         file = self.files[stage.frame.path]
         statements = [unit.statement for unit in stage.units]
-        position = self._hoisted(file, statements)
+        position = self.hoisted(file, statements)
         outsides = [self.outside(step) if step.scope is stage.scope else set() for step in users]
         for outer in list(file.ancestors(position))[1:]:
             if outer is stage.scope:
@@ -143,7 +143,7 @@ class Placement:
 
         return step.frame.path == file.path and side(position) == side(step.position)
 
-    def _changes(self, read: Read) -> Iterator[tuple[int, Visit]]:
+    def changes(self, read: Read) -> Iterator[tuple[int, Visit]]:
         """When the host sets or changes what was read."""
         cells: list[Cell] = [read.cell, *(part.cell for part in read.parts if isinstance(part, Container))]
         found = [(time, visit) for cell in cells for time, visit, _ in cell.writes]
@@ -169,7 +169,7 @@ class Placement:
                 if any(node.kind is Kind.INPUT for node in read.nodes) and read.cell in self.bindings.inputs.renamed:
                     continue
                 defined = next((end for end in ends if end >= read.time), ends[-1])
-                later = [(t, v) for t, v in self._changes(read) if t > read.time and not _is_new_call(read, v)]
+                later = [(t, v) for t, v in self.changes(read) if t > read.time and not _is_new_call(read, v)]
                 if any(time <= defined for time, _ in later):
                     self._snapshot(read, self.units.by_statement[holder.statement], defined)
                 step.traced_at_once |= any(time > defined for time, _ in later)
@@ -179,7 +179,7 @@ class Placement:
 
     def _snapshot(self, read: Read, unit: Unit, defined: int) -> None:
         rebound = {time for time, _, _ in read.cell.writes}
-        mutated = [time for time, _ in self._changes(read) if read.time < time <= defined and time not in rebound]
+        mutated = [time for time, _ in self.changes(read) if read.time < time <= defined and time not in rebound]
         if (
             mutated
             or not isinstance(read.expr, ast.Name)

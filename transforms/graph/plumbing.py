@@ -240,6 +240,14 @@ class Plumbing:
                         "TFM304", f"{what} belongs to the graph, but host code needs it here", item.expr
                     )
 
+    def _is_emptied_header(self, visit: Visit) -> bool:
+        """An `if` or `with` that only holds moved statements goes with them."""
+        inner = [within for within in visit.subtree[1:] if not isinstance(within.statement, ast.If | ast.With)]
+        ordering = any(node.op == "control_dependencies" for node in visit.made)
+        return isinstance(visit.statement, ast.If | ast.With) and (
+            ordering or (bool(inner) and all(map(self.units.is_moved, inner)))
+        )
+
     def _is_lost(self, read: Read) -> bool:
         held = (node for option in options(read.value) for node in [option] if isinstance(node, Node))
         return self.units.reads_moved(read) or any(
@@ -250,6 +258,8 @@ class Plumbing:
         if isinstance(expr, ast.alias) and expr.name == "*":
             return True
         if file.is_gone(expr) or any(outer in self.bindings.fetched_expressions for outer in file.ancestors(expr)):
+            return True
+        if visit.statement in self.units.by_statement and self._is_emptied_header(visit):
             return True
         call = visit.frame.call
         caller = visit.frame.caller

@@ -23,12 +23,14 @@ _HARMLESS = (
 )
 
 
-def unrepeatable(unit: Unit, bindings: Bindings) -> tuple[Visit, ast.AST, str] | None:
-    """The first thing in the unit that would go differently a second time."""
+def unrepeatable(unit: Unit, bindings: Bindings, lifted: set[ast.AST]) -> tuple[Visit, ast.AST, str] | None:
+    """The first thing in the unit that would go differently a second time. What is `lifted` runs only once."""
     units = bindings.units
     for visit in (inner for own in unit.visits for inner in own.subtree):
         for expr, reason in visit.impure:
-            if not reason.startswith(_HARMLESS):
+            if not reason.startswith(_HARMLESS) and not any(
+                e in lifted for e in (expr, *(o.frame.call for o in visit.ancestors()))
+            ):
                 return visit, expr, f"`{reason}`" if " " not in reason else reason
         for event in visit.events:
             made_by = event.detail[0] if event.action == "mutate" and isinstance(event.detail, tuple) else None

@@ -1,16 +1,20 @@
 """State that stays where its builder made it, in a Keras-owned store of weights by name."""
 
 import ast
+from collections.abc import Iterable
 
-from tfmigrate.analysis.values import Kind
+from tfmigrate.analysis.values import Instance, Kind, Node
 from tfmigrate.transforms.api.source import Source
+from tfmigrate.transforms.graph.building import Building
+from tfmigrate.transforms.graph.definitions import Definitions, Style
 from tfmigrate.transforms.graph.facts import Facts, argument
 from tfmigrate.transforms.graph.files import File, Files
+from tfmigrate.transforms.graph.steps import Steps
 
 _MEMBERS = {"tensorflow.Variable": "new", "tensorflow.name_scope": "name_scope"}
 
 
-def use_store(file: File) -> None:
+def _use_store(file: File) -> None:
     for node, reference in Source(file.tree).references.items():
         tests_type = reference.call is None and any(
             isinstance(outer, ast.Call | ast.arg) for outer in list(file.ancestors(node))[1:3]
@@ -19,7 +23,7 @@ def use_store(file: File) -> None:
             file.replace(node, f"{file.store}.{_MEMBERS[reference.name]}")
 
 
-def save_optimizers_too(facts: Facts, files: Files) -> None:
+def _save_optimizers_too(facts: Facts, files: Files) -> None:
     """An optimizer's state does not exist before its first step, so a list of all variables would miss it."""
     for node in {node.expr: node for node in facts.of_kind(Kind.SAVER)}.values():
         listed = argument(node.expr, 0, "var_list") if isinstance(node.expr, ast.Call) else None
@@ -35,3 +39,51 @@ def save_optimizers_too(facts: Facts, files: Files) -> None:
             file.change_arguments(node.expr, drop=[listed]) if len(node.expr.args) < 2 else file.substitute(
                 listed, "None"
             )
+
+
+class StoredState:
+    form = 4
+
+    def __init__(self, steps: Steps, paths: Iterable[str]) -> None:
+        self.steps, self.paths = steps, paths
+        self.owners: dict[Node, str] = {}
+        self.occupied: set[ast.AST] = set()
+
+    def needs_building(self) -> bool:
+        return True
+
+    def finish_plan(self, building: Building) -> None:
+        building.finish(self.steps.stages)
+
+    def rewrite(self) -> Style:
+        facts, files = self.steps.facts, self.steps.bindings.files
+        for path in self.paths:
+            _use_store(files[path])
+        _save_optimizers_too(facts, files)
+        _adopt_keras_layers(facts, files)
+        return Style()
+
+    def vacated(self) -> None:
+        """Nothing moves but what the steps take."""
+
+    def write(self, definitions: Definitions) -> None:
+        """The builders stay as they are."""
+
+
+def _adopt_keras_layers(facts: Facts, files: Files) -> None:
+    """Keras layers make their own weights, which an optimizer still has to find."""
+    calls = {node.expr: node.visit for node in facts.of_kind(Kind.LAYER) if node.op.startswith("keras.")}
+    for instance in (instance for trace in facts.traces for instance in trace.instances if instance.cls):
+        if any(base.startswith("tensorflow.keras.") for base in instance.cls.library_bases()):  # type: ignore[union-attr]
+            made = (frame for frame in instance.made_by.callees if frame.receiver is instance and frame.call)
+            calls.update({frame.call: instance.made_by for frame in made if frame.call})
+    for call, visit in calls.items():
+        owner = visit.frame.receiver
+        nested = (
+            isinstance(owner, Instance)
+            and owner.cls
+            and any(b.startswith("tensorflow.keras.") for b in owner.cls.library_bases())
+        )
+        if isinstance(call, ast.Call) and not nested:
+            file = files[visit.frame.path]
+            file.replace(call, f"{file.store}.adopt({{0}})", call)

@@ -33,7 +33,7 @@ class Unit:
 
     @property
     def order(self) -> tuple[int, int]:
-        return self.statement.lineno, self.statement.col_offset
+        return self.statement.lineno, getattr(self.statement, "col_offset", 0)
 
     @property
     def made(self) -> list[Node]:
@@ -56,9 +56,11 @@ def computed_rate(facts: Facts, call: ast.AST) -> ast.expr | None:
 
 
 class Units:
-    def __init__(self, facts: Facts, whole: frozenset[ast.AST], fetch_lists: set[ast.AST]) -> None:
+    def __init__(self, facts: Facts, whole: frozenset[ast.AST], fetch_lists: set[ast.AST], lazy: bool) -> None:
         """`whole` holds the blocks that must not be split, and `fetch_lists` statements that belong to a run."""
         self.facts, self.whole, self.fetch_lists = facts, whole, fetch_lists
+        # With layers that build on first use, a list of variables has to be made in the step.
+        self._listing = {event.visit.statement for event in facts.events("select")} if lazy else set()
         self.homes: dict[ast.AST, None] = {}
         # Statements that hold a run, an input or a home, and so cannot move as a whole.
         self.pinned: set[ast.AST] = set()
@@ -168,6 +170,7 @@ class Units:
             )
             unit.copied = unit.rate is not None
         pending = [unit for unit in movable if unit.rate or any(node in self.facts.deferred for node in unit.made)]
+        pending += [unit for unit in movable if unit.statement in self._listing]
         while pending:
             for unit in pending:
                 unit.moved = True

@@ -8,6 +8,7 @@ import libcst as cst
 from tfmigrate.analysis.values import Kind
 from tfmigrate.transforms.editing.blocks import Line, Statement, remains
 from tfmigrate.transforms.graph.bindings import Bindings
+from tfmigrate.transforms.graph.bodies import split_heading
 from tfmigrate.transforms.graph.files import File, unwrapped
 from tfmigrate.transforms.graph.units import Unit
 
@@ -80,9 +81,9 @@ class Vacating:
         """`carried` holds the blocks whose leading comments now stand in a generated function."""
         for unit in self.units.moved:
             if not unit.copied:
-                self.files[unit.path].edit_statement(unit.statement, _space_above)
+                self.files[unit.path].edit_statement(unit.statement, space_above)
         for helper, path in self.bindings.moved_helpers.items():
-            self.files[path].edit_statement(helper, _space_above)
+            self.files[path].edit_statement(helper, space_above)
         for unit in self.units.by_statement.values():
             statement, file = unit.statement, self.files[unit.path]
             if statement in self.emptied:
@@ -92,12 +93,13 @@ class Vacating:
                     file.edit(statement, _without_else)
 
 
-def _space_above(statement: Statement) -> list[Line]:
-    return [line for line in statement.leading_lines[:1] if not line.comment]
+def space_above(statement: Statement) -> list[Line]:
+    heading, own = split_heading(statement.leading_lines)
+    return [*heading] if heading else [line for line in own[:1] if not line.comment]
 
 
 def _other_comments(statement: Statement) -> list[Line]:
-    return [*_space_above(statement), *remains(statement.with_changes(leading_lines=()))]
+    return [*space_above(statement), *remains(statement.with_changes(leading_lines=()))]
 
 
 def _without_else(statement: Any) -> Any:

@@ -1,0 +1,79 @@
+"""The layer functions of TensorFlow 1 that a stock Keras class matches number for number."""
+
+import ast
+from dataclasses import dataclass
+
+from tfmigrate.transforms.graph.files import File
+from tfmigrate.transforms.graph.owned.holders import NeedsStore
+
+_COMMON = ("activation", "use_bias", "kernel_initializer", "bias_initializer", "trainable")
+_CONVOLUTION = ("filters", "kernel_size", "strides", "padding", "data_format", "dilation_rate")
+# The Keras class, the parameters that keep their positions, and those that keep only their names.
+_CLASSES = {
+    "layers.dense": ("Dense", ("units", *_COMMON[:4]), _COMMON),
+    "layers.conv1d": ("Conv1D", _CONVOLUTION, _COMMON),
+    "layers.conv2d": ("Conv2D", _CONVOLUTION, _COMMON),
+    "layers.conv3d": ("Conv3D", _CONVOLUTION, _COMMON),
+    "layers.conv2d_transpose": ("Conv2DTranspose", _CONVOLUTION[:4], ("data_format", *_COMMON)),
+}
+_FULLY_CONNECTED = ("contrib.layers.fully_connected", "contrib.slim.fully_connected")
+_CONTRIB_NAMES = {
+    "num_outputs": "units",
+    "activation_fn": "activation",
+    "weights_initializer": "kernel_initializer",
+    "biases_initializer": "bias_initializer",
+    "trainable": "trainable",
+}
+_NAMING = ("name", "scope", "reuse")
+
+
+@dataclass
+class StockLayer:
+    kind: str
+    inputs: ast.expr
+    # Each argument of the constructor, with its keyword or "".
+    settings: list[tuple[str, ast.expr | str]]
+
+    @property
+    def expressions(self) -> list[ast.expr]:
+        return [value for _, value in self.settings if isinstance(value, ast.expr)]
+
+    def constructor(self, file: File) -> str:
+        parts = (
+            f"{key}=" * bool(key) + (value if isinstance(value, str) else file.code(value))
+            for key, value in self.settings
+        )
+        return f"{file.keras}.layers.{self.kind}({', '.join(parts)})"
+
+
+def stock_layer(name: str, call: ast.Call) -> StockLayer:
+    keywords = {keyword.arg or "**": keyword.value for keyword in call.keywords if keyword.arg not in _NAMING}
+    inputs = call.args[0] if call.args else keywords.pop("inputs", None)
+    positional = call.args[1:]
+    if inputs is None or any(isinstance(arg, ast.Starred) for arg in call.args):
+        raise NeedsStore
+    if name in _FULLY_CONNECTED:
+        return _fully_connected(inputs, positional, keywords)
+    kind, by_position, by_name = _CLASSES.get(name, ("", (), ()))
+    if not kind or len(positional) > len(by_position) or keywords.keys() - {*by_position, *by_name}:
+        raise NeedsStore
+    unset = {key for key, value in keywords.items() if key.endswith("initializer") and _is_none(value)}
+    return StockLayer(
+        kind, inputs, [*(("", v) for v in positional), *((k, v) for k, v in keywords.items() if k not in unset)]
+    )
+
+
+def _fully_connected(inputs: ast.expr, positional: list[ast.expr], keywords: dict[str, ast.expr]) -> StockLayer:
+    if len(positional) > 2 or keywords.keys() - _CONTRIB_NAMES.keys():
+        raise NeedsStore
+    if "biases_initializer" in keywords and not isinstance(keywords["biases_initializer"], ast.Call):
+        raise NeedsStore
+    settings: list[tuple[str, ast.expr | str]] = [("", value) for value in positional]
+    settings += [(_CONTRIB_NAMES[key], value) for key, value in keywords.items() if not _is_none(value)]
+    if len(positional) < 2 and "activation_fn" not in keywords:
+        settings.append(("activation", '"relu"'))
+    return StockLayer("Dense", inputs, settings)
+
+
+def _is_none(expr: ast.expr) -> bool:
+    return isinstance(expr, ast.Constant) and expr.value is None
