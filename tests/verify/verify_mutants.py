@@ -1,6 +1,6 @@
 """Breaks the migrations in testdata/verify in many small ways. As a script, it counts how many verify catches.
 
-    python tests/verify/verify_mutants.py [--samples] [--tf1-python PYTHON] [WAY ...]
+python tests/verify/verify_mutants.py [--samples] [--tf1-python PYTHON] [WAY ...]
 """
 
 import argparse
@@ -43,7 +43,10 @@ WAYS = {
         (r"(?s)x, self.first(.*?)hidden, self.second", [r"x, self.second\1hidden, self.first"]),
         (r"self.mean\(hidden\), self.spread\(hidden\)", ["self.spread(hidden), self.mean(hidden)"]),
         (r"(?s)text, gate(.*?)hidden, weights", [r"text, weights\1hidden, gate"]),
-        (r"(?s)self.online\(state\)(.*?)self.target\(after\)", [r"self.target(state) + 0 * self.online(state)\1self.online(after)"]),
+        (
+            r"(?s)self.online\(state\)(.*?)self.target\(after\)",
+            [r"self.target(state) + 0 * self.online(state)\1self.online(after)"],
+        ),
         (r"(?<=hidden, )self.second|(?<=hidden, )weights", [r"tf.transpose(\g<0>)"]),
     ],
     "sharing": [
@@ -62,8 +65,14 @@ WAYS = {
         (r"self.target.variables", ["self.target.variables[:-1]"]),
     ],
     "frozen noise": [
-        (r"tf.random.normal\(tf.shape\(mean\)\)", [SEEDED_NOISE, "0.0", "np.random.randn(2).astype('f')", "tf.random.normal([2])"]),
-        (r"self.dropout\((.*), training=training\)", [r"keras.random.dropout(\1, 0.25, seed=1) if training else \1", r"\1"]),
+        (
+            r"tf.random.normal\(tf.shape\(mean\)\)",
+            [SEEDED_NOISE, "0.0", "np.random.randn(2).astype('f')", "tf.random.normal([2])"],
+        ),
+        (
+            r"self.dropout\((.*), training=training\)",
+            [r"keras.random.dropout(\1, 0.25, seed=1) if training else \1", r"\1"],
+        ),
         (r"tf.nn.dropout\((.*), rate=0.2\)", [r"tf.nn.experimental.stateless_dropout(\1, 0.2, [1, 2])", r"\1"]),
         (r"(?m)^    with tf.GradientTape\(\) as tape:\n(?=        text)", [r"    tf.random.set_seed(1)\n\g<0>"]),
     ],

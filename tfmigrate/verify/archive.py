@@ -43,6 +43,13 @@ def writing(path: Path) -> Iterator[Archive]:
         partial.unlink(missing_ok=True)
 
 
+def is_recording(path: Path) -> bool:
+    if not zipfile.is_zipfile(path):
+        return False
+    with zipfile.ZipFile(path) as archive:
+        return _INDEX in archive.namelist() and FORMAT.encode() in archive.read(_INDEX)
+
+
 def launches(path: Path) -> list[Launch]:
     try:
         with zipfile.ZipFile(path) as archive:

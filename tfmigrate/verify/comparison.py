@@ -62,7 +62,7 @@ def record(request: Request, file: Path) -> tuple[list[str], bool]:
     """Saves the old side. Returns lines for the user, and whether every launch could be saved."""
     if request.new or request.against:
         raise VerifyError("--record takes only the original tree; compare later with `verify NEW --against FILE`")
-    if file.exists() and not zipfile.is_zipfile(file):
+    if file.exists() and not archive.is_recording(file):
         raise VerifyError(f"{file} exists and is not a recording, so it is not written over")
     old, results, lines, whole = _old_tree(request), Results(), [], True
     with Verifier(request.tf1_python) as verifier, archive.writing(file) as saved:

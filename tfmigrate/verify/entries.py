@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tfmigrate.project import settings
-from tfmigrate.project.sources import SUFFIXES, Sources, reachable
+from tfmigrate.project.modules import reachable
+from tfmigrate.project.sources import SUFFIXES, Sources
 from tfmigrate.project.tree import Tree
 from tfmigrate.verify.launch import Launch, from_build
 from tfmigrate.verify.result import VerifyError

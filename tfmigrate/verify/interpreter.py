@@ -12,6 +12,7 @@ from typing import Any
 from tfmigrate.verify.probe.recording import EVENTS, Recording
 from tfmigrate.verify.result import VerifyError
 
+LEGACY_KERAS = "TF_USE_LEGACY_KERAS"
 _SERVER = Path(__file__).parent / "probe" / "serve.py"
 _START_SECONDS = 300
 # For a side that ran out of time to write down what it has.
@@ -36,7 +37,7 @@ class Interpreter:
             "TF_CPP_MIN_LOG_LEVEL": "3",
             "TF_ENABLE_ONEDNN_OPTS": "0",
             "TF_NUM_INTEROP_THREADS": "1",
-            "TF_USE_LEGACY_KERAS": "1" if self._legacy_keras else "0",
+            LEGACY_KERAS: "1" if self._legacy_keras else "0",
             "TMPDIR": str(self._folder / "tmp"),
         }
         environment.pop("PYTHONSAFEPATH", None)

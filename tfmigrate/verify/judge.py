@@ -40,7 +40,7 @@ def judge(check: Check, old: Recording, new: Recording, record: dict[str, Any], 
     steps = len(old["runs"]) if ended else new["reached"]
     if failure:
         steps = min(steps, new["cursor"] if failure["run"] is None else failure["run"]) + 1
-    shapes = structure.compare(old, new, bool(record["runs"]))
+    shapes = structure.compare(old, new, record)
     fetched = values.compare(old, new, record, tolerance, steps)
     lines = printed.compare(old["printed"], new["printed"], old["end"] == "finished", tolerance, fetched.raced)
     _cover(check, old, new, record, shapes, fetched, lines)
@@ -112,8 +112,10 @@ def _state_difference(old: Recording, new: Recording, failure: dict[str, Any]) -
 def _shuffling(old: Recording, new: Recording) -> Difference | None:
     if bool(old["shuffles"]) == bool(new["shuffles"]):
         return None
-    places = (shown(side["shuffles"][0]["stack"]) if side["shuffles"] else None for side in (old, new))
-    return Difference(None, f"only the {'old' if old['shuffles'] else 'new'} side shuffles its data set", *places)
+    old_place, new_place = (shown(side["shuffles"][0]["stack"]) if side["shuffles"] else None for side in (old, new))
+    return Difference(
+        None, f"only the {'old' if old['shuffles'] else 'new'} side shuffles its data set", old_place, new_place
+    )
 
 
 def _cause(new: Recording, difference: Difference) -> str | None:
@@ -122,7 +124,8 @@ def _cause(new: Recording, difference: Difference) -> str | None:
         if fault["step"] <= number:
             return str(fault["cause"])
     if str(number) in new["undrawn"]:
-        return f"the noise at {new['undrawn'][str(number)]} is not drawn on the new side: it is frozen, missing or of another shape"
+        place = new["undrawn"][str(number)]
+        return f"the noise at {place} is not drawn on the new side: it is frozen, missing or of another shape"
     for event in new["results"]:
         if event["run"] == number and event["other_input"]:
             return f"the step is given another value for {event['other_input']}"
@@ -147,19 +150,19 @@ def _cover(
         len(old["runs"]),
         updates,
         fetched.count,
-        shapes.paired,
+        shapes.paired.total(),
         lines.count,
         [*dict.fromkeys(f"the run at {place['path']}:{place['line']}" for place in missed), *shapes.never_reached],
         [*fetched.not_compared, *shapes.not_compared],
     )
     check.series = list(fetched.series.values())
-    matching = "the rewrite's record" if record["runs"] else "name, shape and order"
     slots = sum(old["variables"][index]["role"] == "slot" for index in new["compared"])
     evidence = {
-        f"{counted(shapes.paired, 'variable')} matched by {matching}": shapes.paired,
+        **{f"{counted(count, 'variable')} matched by {grounds}": count for grounds, count in shapes.paired.items()},
         counted(slots, "optimizer slot"): slots,
         counted(updates, "update"): updates,
-        counted(fetched.count, "fetched value"): fetched.count,
+        counted(fetched.count - fetched.searched, "fetched value"): fetched.count - fetched.searched,
+        f"{counted(fetched.searched, 'fetched value')} found among the new side's results": fetched.searched,
         counted(lines.count, "printed number"): lines.count,
     }
     check.evidence = [text for text, count in evidence.items() if count]

@@ -72,6 +72,7 @@ def record_for(launch: Launch, programs: Sequence[Program]) -> dict[str, Any]:
     """The part of the rewrite's record that the two sides need, as plain data."""
     own = [program for program in programs if launch.entry in (*program.entry_points, *program.files)]
     return {
+        "rewritten": bool(own),
         "runs": [asdict(run) for program in own for run in program.runs],
         "variables": [asdict(variable) for program in own for variable in program.variables],
         "files": sorted(

@@ -8,8 +8,8 @@ from tfmigrate.verify.result import Difference, counted
 def astray(new: Recording, difference: Difference | None, crashed: bool) -> str | None:
     """Why a difference or a crash may be the work of the rehearsal, and not of the migration."""
     if crashed and new["error"]["from_samples"]:
-        place = shown(new["error"]["stack"])
-        return f"the new side cannot take the samples{f' at {place}' if place else ''} ({new['error']['text']}); use --run"
+        where = f" at {shown(new['error']['stack'])}" if new["error"]["stack"] else ""
+        return f"the new side cannot take the samples{where} ({new['error']['text']}); use --run"
     for step in new["samples"].get("unfollowed", ()):
         # A difference up to that step stands. One without a step is about the variables themselves.
         after = new["reached"] >= step["step"] if crashed else difference and (difference.step or 0) > step["step"]

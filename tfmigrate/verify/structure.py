@@ -1,9 +1,10 @@
 """Compares the two sides' variables as they were made: number, shape, dtype, trainability and initial value."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
-from tfmigrate.verify.probe import starts
+from tfmigrate.verify.probe import pairing, starts
 from tfmigrate.verify.probe.places import shown
 from tfmigrate.verify.probe.recording import Recording, size_of
 from tfmigrate.verify.result import Difference
@@ -14,14 +15,15 @@ class Structure:
     difference: Difference | None = None
     # Why the variables cannot be matched at all.
     obstacle: str | None = None
-    paired: int = 0
+    # How many variables were matched, by each kind of evidence.
+    paired: Counter[str] = field(default_factory=Counter)
     alike: list[str] = field(default_factory=list)
     never_reached: list[str] = field(default_factory=list)
     not_compared: list[str] = field(default_factory=list)
 
 
-def compare(old: Recording, new: Recording, recorded: bool) -> Structure:
-    found = Structure()
+def compare(old: Recording, new: Recording, record: dict[str, Any]) -> Structure:
+    found, recorded = Structure(), record["rewritten"]
     partners = {variable["old"]: variable for variable in new["variables"] if variable["role"] == "weight"}
     changed = {int(index) for run in old["runs"] for index in run["changes"]}
     lost = []
@@ -34,7 +36,7 @@ def compare(old: Recording, new: Recording, recorded: bool) -> Structure:
         if not used:
             found.never_reached.append(name)
         if index in partners:
-            found.paired += 1
+            found.paired[pairing.grounds(variable, partners[index], record["variables"])] += 1
             found.difference = found.difference or _mismatch(variable, partners[index], recorded)
             found.alike += [variable["name"]] * (partners[index].get("start") == starts.ALIKE)
         elif index in changed and "float" in variable["dtype"] and (variable["trainable"] or size_of(variable) > 1):

@@ -19,6 +19,8 @@ class Values:
     difference: Difference | None = None
     count: int = 0
     floats: int = 0
+    # Values for which neither the record nor a session said which result stands for them.
+    searched: int = 0
     # Values that were NaN or infinite on both sides.
     blank: int = 0
     not_compared: dict[str, None] = field(default_factory=dict)
@@ -101,6 +103,7 @@ class _Search:
     def _count(self, number: int, value: dict[str, Any], output: _Output, gap: Gap, raced: bool) -> None:
         found = self.found
         found.count += gap.evidence
+        found.searched += gap.evidence and not self._named(number, value)
         found.floats += gap.evidence and "f" in value["array"]["dtype"]
         found.blank += not gap.evidence and size_of(value["array"]) > 0
         self._plot(number, value, output)

@@ -1,6 +1,7 @@
-"""Runs the old side, then the new side against it, until the two are matched as well as they can be."""
+"""Runs the old side, then the new side against it."""
 
 import copy
+import os
 import sys
 import tempfile
 from collections.abc import Sequence
@@ -10,8 +11,8 @@ from types import TracebackType
 from typing import Any, Self
 
 from tfmigrate.outcome import Program
-from tfmigrate.verify import judge, planning, workspace
-from tfmigrate.verify.interpreter import Interpreter
+from tfmigrate.verify import attempts, judge, workspace
+from tfmigrate.verify.interpreter import LEGACY_KERAS, Interpreter
 from tfmigrate.verify.launch import Launch, record_for
 from tfmigrate.verify.probe.closeness import Tolerance
 from tfmigrate.verify.probe.recording import Recording
@@ -41,10 +42,10 @@ class Verifier:
 
     def __init__(self, tf1_python: str | None = None, tf2_python: str | None = None) -> None:
         self._pythons = {"old": tf1_python or sys.executable, "new": tf2_python or sys.executable}
-        self._emulated = tf1_python is None
+        self._legacy_keras = {"old": tf1_python is None, "new": _is_on(os.environ.get(LEGACY_KERAS))}
         self._scratch = tempfile.TemporaryDirectory(prefix="tfmigrate-", ignore_cleanup_errors=True)
         self.folder = Path(self._scratch.name).resolve()
-        self._interpreters: dict[str, Interpreter] = {}
+        self._interpreters: dict[tuple[str, bool], Interpreter] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -56,17 +57,19 @@ class Verifier:
             interpreter.close()
         self._scratch.cleanup()
 
-    def interpreter(self, side: str) -> Interpreter:
-        if side not in self._interpreters:
-            legacy = side == "old" and self._emulated
-            self._interpreters[side] = Interpreter(self._pythons[side], self.folder / f"{side}-python", legacy)
-        return self._interpreters[side]
+    def interpreter(self, side: str, legacy_keras: bool = False) -> Interpreter:
+        key = self._pythons[side], legacy_keras or self._legacy_keras[side]
+        if key not in self._interpreters:
+            self._interpreters[key] = Interpreter(key[0], self.folder / f"python-{len(self._interpreters)}", key[1])
+        return self._interpreters[key]
 
-    def _run(self, side: str, tree: Tree, launch: Launch, options: Options, **more: Any) -> Recording | str:
+    def _run(
+        self, side: str, tree: Tree, launch: Launch, options: Options, legacy_keras: bool = False, **more: Any
+    ) -> Recording | str:
         # Both sides run at one path, since programs print it.
         root = self.folder / "copy" / "tree"
         workspace.clear(root.parent)
-        workspace.copy(tree, root)
+        workspace.copy(tree, root, workspace.COPY_BYTES)
         workspace.make_runnable(root, launch.entry, python2=side == "old")
         job = {
             **vars(launch),
@@ -77,7 +80,7 @@ class Verifier:
             "rtol": options.rtol,
             "atol": options.atol,
         }
-        return self.interpreter(side).run({**job, **more})
+        return self.interpreter(side, legacy_keras).run({**job, **more})
 
     def record(self, tree: Tree, launch: Launch, options: Options) -> Recording | str:
         """The old side's recording, which lasts until the next, or why there is none."""
@@ -106,11 +109,16 @@ class Verifier:
             blank.summary = old if isinstance(old, str) else f"the new tree has no {launch.entry}"
             return blank
         blank.reference = {"tensorflow": old["tensorflow"], "emulated": old["emulated"]}
-        record = record_for(launch, programs)
+        legacy_keras = False
 
-        def attempt(plan: dict[str, Any]) -> tuple[Check, Recording | None]:
+        def attempt(plan: dict[str, Any], record: dict[str, Any]) -> tuple[Check, Recording | None]:
+            nonlocal legacy_keras
             check = copy.deepcopy(blank)
-            new = self._run("new", tree, launch, options, reference=old.folder, plan=plan, record=record)
+            new = self._run("new", tree, launch, options, legacy_keras, reference=old.folder, plan=plan, record=record)
+            # TensorFlow was loaded before the program could choose its Keras.
+            if isinstance(new, Recording) and _is_on(new["legacy_keras"]) and not legacy_keras:
+                legacy_keras = True
+                return attempt(plan, record)
             if isinstance(new, Recording):
                 judge.judge(check, old, new, record, Tolerance(options.rtol, options.atol))
                 return check, new
@@ -119,37 +127,8 @@ class Verifier:
                 check.verdict, check.difference = Verdict.DIFFERS, Difference(None, check.summary)
             return check, None
 
-        return _best_attempt(attempt, old, record)
+        return attempts.best(attempt, old, record_for(launch, programs))
 
 
-def _best_attempt(attempt: Any, old: Recording, record: dict[str, Any]) -> Check:
-    """The first run has to guess each variable's partner before it has seen the rest. Later ones need not guess."""
-    used: dict[str, Any] = {}
-    check: Check
-    check, new = attempt(used)
-    for _ in range(3):
-        if new is None or new["end"] == "timeout":
-            return check
-        plan = planning.plan(old, new, record, by_use=False)
-        plan["ranks"] = {**used.get("ranks", {}), **plan["ranks"]}
-        settled = planning.pairs_were_followed(plan, new) and planning.starts_were_followed(plan, new)
-        if settled and (check.verdict is Verdict.EQUAL or plan["ranks"] == used.get("ranks", {})):
-            break
-        used = plan
-        check, new = attempt(used)
-    if new is None or check.verdict is not Verdict.DIFFERS:
-        return check
-    # Where names and the record leave two ways to match, or to share out the noise, either may be the right one.
-    others = (
-        [{**plan, "skip_idle": True}]
-        if any(run["idle_noise"] and run["draws"] and not run["writes"] for run in old["runs"]) and not record["runs"]
-        else []
-    )
-    by_use = {**planning.plan(old, new, record, by_use=True), "ranks": plan["ranks"]}
-    if by_use["pairs"] != plan["pairs"]:
-        others.append(by_use)
-    for other in others:
-        second: Check = attempt(other)[0]
-        if second.verdict is Verdict.EQUAL:
-            return second
-    return check
+def _is_on(setting: str | None) -> bool:
+    return setting in ("1", "true", "True")

@@ -24,7 +24,7 @@ class Tree:
         return self.overlay[path] is not None if path in self.overlay else (self.root / path).is_file()
 
 
-def copy(tree: Tree, destination: Path, budget: int = COPY_BYTES) -> None:
+def copy(tree: Tree, destination: Path, budget: int) -> None:
     clear(destination)
     files: list[tuple[int, Path, Path]] = []
     _gather(tree.root.resolve(), destination, files, {destination.parent.resolve()})
@@ -64,6 +64,7 @@ def _gather(source: Path, target: Path, files: list[tuple[int, Path, Path]], anc
             continue
         if entry.is_file():
             files.append((entry.stat().st_size, path, target / entry.name))
-        elif entry.is_dir() and entry.name not in _LEFT_OUT and not (path / "pyvenv.cfg").exists():
-            if path not in ancestors and not source.is_relative_to(path):
+        elif entry.is_dir() and entry.name not in _LEFT_OUT:
+            is_loop = path in ancestors or source.is_relative_to(path)
+            if not is_loop and not (path / "pyvenv.cfg").exists():
                 _gather(path, target / entry.name, files, ancestors | {source})

@@ -11,6 +11,7 @@ from typing import Any, Callable, NamedTuple
 import tensorflow as tf
 
 from .places import Places, frames
+from .subgraph import WRITER
 from .surroundings import on_main_thread
 
 _ASSIGNMENTS = (
@@ -22,7 +23,7 @@ _ASSIGNMENTS = (
     "scatter_update",
     "scatter_nd_update",
 )
-_LIBRARIES = ("tensorflow.", "keras.", "numpy.", "tf_support.")
+_CONVERSIONS = ("numpy", "__array__", "__float__", "__int__", "__format__", "__bool__")
 
 
 class Call(NamedTuple):
@@ -69,7 +70,7 @@ class Eager:
         _wrap(functions.Function, "__init__", self._define)
         _wrap(functions.Function, "__call__", self._call)
         _wrap(_module("eager.polymorphic_function.concrete_function").ConcreteFunction, "__call__", self._call)
-        _wrap(_module("framework.ops")._EagerTensorBase, "numpy", self._read)
+        _wrap(_module("framework.ops")._EagerTensorBase, "_numpy", self._read)
         _wrap(_module("eager.context"), "set_global_seed", self._reseed)
         _wrap(tf.GradientTape, "__enter__", self._start_gradient)
         _wrap(self._keras.layers.Layer, "__init__", self._create_layer)
@@ -77,7 +78,9 @@ class Eager:
         _wrap(_module("autograph.impl.api"), "_convert_actual", self._convert)
         _wrap(self._keras.optimizers.Optimizer, "apply", self._apply)
         for name in _ASSIGNMENTS:
-            _wrap(variables.BaseResourceVariable, name, self._assign)
+            _wrap(variables.ResourceVariable, name, self._assign)
+        for name in filter(WRITER.match, dir(tf.raw_ops)):
+            _wrap(tf.raw_ops, name, self._assign)
 
     def _at_top(self) -> bool:
         return bool(not self.follower.busy and tf.executing_eagerly() and on_main_thread())
@@ -196,12 +199,17 @@ class Eager:
 
     def _read(self, real: Any, tensor: Any) -> Any:
         value = real(tensor)
-        if self._at_top():
-            callers = (frame.f_globals.get("__name__", "") for frame in itertools.islice(frames(), 2, 10))
-            reader = next((name for name in callers if not name.startswith(_LIBRARIES)), __name__)
-            if not reader.startswith(__name__.partition(".")[0]):
-                self.follower.on_read(value)
+        if self._at_top() and self._is_read_by_program():
+            self.follower.on_read(value)
         return value
+
+    def _is_read_by_program(self) -> bool:
+        """Libraries also read tensors, for ends of their own."""
+        frame: Any = sys._getframe(3)
+        while frame.f_code.co_name in _CONVERSIONS or frame.f_globals.get("__name__", "").startswith("numpy."):
+            frame = frame.f_back
+        module = frame.f_globals.get("__name__", "")
+        return bool(self.places.path_of(frame.f_code.co_filename) or module.endswith("tf_support.feeds"))
 
     def _reseed(self, real: Any, seed: Any) -> None:
         self.follower.noise.era += 1

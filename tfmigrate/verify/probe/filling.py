@@ -27,7 +27,7 @@ class Maker:
 
     def fill(self, run: Run) -> dict[str, str]:
         """Returns the token of each feed that it replaced."""
-        tokens = {name: token for name, token in ((name, token_of(value)) for name, value in run.feeds.items()) if token}
+        tokens = {name: token for name, token in zip(run.feeds, map(token_of, run.feeds.values())) if token}
         wanted = {name: token for name, token in tokens.items() if not self._take_given(run, name)}
         if not wanted:
             return tokens

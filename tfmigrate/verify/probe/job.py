@@ -12,15 +12,17 @@ import tensorflow as tf
 
 from . import emulation, loading, surroundings
 from .absent import Absent
-from .models import Exercise, Unmatched
-from .rehearsal import Following, Leading, Rehearsal, involves_absent_data
 from .eager import Eager
 from .follower import Follower
+from .models import Exercise, Unmatched
 from .recorder import Recorder
+from .rehearsal import Following, Leading, Rehearsal, involves_absent_data
 from .side import Side
 from .transcript import Transcript
 
 _FOLDER = os.path.dirname(__file__)
+# These only pass the program's own calls and errors along.
+_RELAYS = ("absent", "draws", "eager", "emulation", "filling", "loading", "models", "rehearsal", "surroundings")
 
 
 def run(job: dict[str, Any]) -> NoReturn:
@@ -97,9 +99,8 @@ def _report(side: Side, error: BaseException) -> NoReturn:
     text = f"{type(error).__name__}: {lines[-1 if 'in user code' in str(error) else 0] if lines else ''}"[:400]
     missing = error.name if isinstance(error, ModuleNotFoundError) else None
     traceback.print_exc()
-    # These only pass the program's own calls and errors along.
-    relays = ("loading.py", "emulation.py", "surroundings.py", "eager.py", "draws.py", "absent.py", "filling.py", "models.py", "rehearsal.py", "samples.py")
-    ours = os.path.dirname(entries[-1].filename) == _FOLDER and not entries[-1].filename.endswith(relays)
+    folder, file = os.path.split(entries[-1].filename)
+    ours = folder == _FOLDER and os.path.splitext(file)[0] not in _RELAYS
     from_samples = side.job["samples"] and (isinstance(error, Unmatched) or involves_absent_data(error, side.places))
     described = {"text": text, "stack": stack[:1], "missing": missing, "from_samples": from_samples}
     side.finish("fault" if ours else "crash", described)

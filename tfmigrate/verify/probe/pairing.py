@@ -41,6 +41,15 @@ def guess(new: dict[str, Any], olds: Sequence[dict[str, Any]], taken: set[int], 
     return max(free, key=likeness, default=None)
 
 
+def grounds(old: dict[str, Any], new: dict[str, Any], record: Sequence[Any]) -> str:
+    """The strongest reason to think that two partners belong together."""
+    if new["exact"] and old["name"] == new["name"]:
+        return "TF1 name"
+    if any(_is_recorded(entry, old) and _is_owned(entry["owner"], new) for entry in record):
+        return "the rewrite's record"
+    return "shape, order and likeness of name"
+
+
 def _group(variable: dict[str, Any]) -> Any:
     return variable["role"], squeezed(variable), "float" in variable["dtype"]
 

@@ -198,9 +198,7 @@ class Recorder(Side):
             "stack": stack,
             "order": tensor.op._id,
             "token": token,
-            "array": self.writer.add(array)
-            if array is not None and (token or array.size <= _LARGEST_FEED)
-            else None,
+            "array": self.writer.add(array) if array is not None and (token or array.size <= _LARGEST_FEED) else None,
         }
 
     def events(self, end: str) -> dict[str, Any]:
@@ -215,7 +213,13 @@ class Recorder(Side):
                 run.update(draws=[], writes=False)
         emulated = not tf.__version__.startswith("1.")
         built = [place[:2] for op in self.sessions.variables for place in self.places.of_op(op)]
-        return {"built": sorted(set(map(tuple, built))), "variables": self.variables, "runs": self.runs, "limit": self._limit, "emulated": emulated}
+        return {
+            "built": sorted(set(map(tuple, built))),
+            "variables": self.variables,
+            "runs": self.runs,
+            "limit": self._limit,
+            "emulated": emulated,
+        }
 
 
 def _is_bookkeeping(fetch: Any) -> bool:

@@ -67,10 +67,13 @@ def free_lengths(tensor: Any, shape: tuple[int, ...]) -> dict[int, int]:
 
 
 def generate(tensor: Any, ops: Collection[Any], free: dict[int, int], token: str, switch: bool) -> Any:
-    """`ops` are those of the run, `free` gives free dimensions by axis, and `switch` is the value for a lone boolean."""
+    """`ops` are those of the run, `free` gives free dimensions by axis, and `switch` is a lone boolean's value."""
     uses, random = list(_uses(tensor, ops)), np.random.RandomState(key_for(token))
-    shape = [free.get(axis, SIZE) if fixed is None else fixed for axis, fixed in enumerate(_declared_shape(tensor, uses))]
+    shape = [
+        free.get(axis, SIZE) if fixed is None else fixed for axis, fixed in enumerate(_declared_shape(tensor, uses))
+    ]
     dtype = tensor.dtype.base_dtype
+    values: Any
     if dtype.is_bool:
         values = random.random_sample(shape) < 0.5 if shape else switch
     elif dtype.is_integer:

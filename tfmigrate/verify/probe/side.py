@@ -51,6 +51,7 @@ class Side:
             common = {
                 "tensorflow": tf.__version__,
                 "end": end,
+                "legacy_keras": os.environ.get("TF_USE_LEGACY_KERAS"),
                 "error": error,
                 "printed": self.printed,
                 "seeded": sorted(self.seeded),

@@ -81,7 +81,8 @@ class State:
         targets: list[int | None] = list(self.upcoming())
         targets.insert(1, None)
         if paired is not None:
-            targets = [number for number in targets if number is not None and number <= paired][::-1] or [None]
+            targets = [number for number in targets[::-1] if number is not None and number <= paired]
+            targets = targets or [None]
         first = None
         for target in targets if changed else targets[:1]:
             mismatch = self._try(target, changed)
@@ -131,7 +132,8 @@ class State:
             expected.update({int(index): value for index, value in run["changes"].items()})
         near_kink = any(run["near_kink"] for run in runs)
         first = None
-        for other in [{}, *(runs[-1]["others"] if runs else ())]:
+        orders: list[dict[str, Any]] = [{}, *(runs[-1]["others"] if runs else ())]
+        for other in orders:
             accepted = {**expected, **{int(index): value for index, value in other.items()}}
             outcome = self._compare(accepted, changed, near_kink)
             if not isinstance(outcome, Mismatch):

@@ -9,7 +9,7 @@ import tensorflow as tf
 
 from .draws import UNPINNED
 
-_WRITER = re.compile(r"^(Resource)?(Assign|(Sparse)?Apply|Scatter(?!Nd$)|CountUpTo|StridedSliceAssign)")
+WRITER = re.compile(r"^(Resource)?(Assign|(Sparse)?Apply|Scatter(?!Nd$)|CountUpTo|StridedSliceAssign)")
 _CALLS = ("StatefulPartitionedCall", "While", "If", "Case")
 _CARRIERS = ("Identity", "RefIdentity", "Switch", "RefSwitch", "Enter", "RefEnter")
 _SHAPE_ONLY = ("Shape", "ShapeN", "Size", "Rank", "ZerosLike", "VariableShape", "IsVariableInitialized")
@@ -40,7 +40,7 @@ class Subgraph:
         self.initialized = [op for op in self.used if variables[op].initializer in self.ops]
         self.writers: dict[Any, list[Any]] = {}
         for op in self.ops:
-            targets = op.inputs[:1] if _WRITER.match(op.type) else op.inputs if op.type in _CALLS else ()
+            targets = op.inputs[:1] if WRITER.match(op.type) else op.inputs if op.type in _CALLS else ()
             for target in {_source(tensor.op) for tensor in targets}.intersection(self.used):
                 self.writers.setdefault(target, []).append(op)
         # An optimizer's kernel also writes the slots that it is given.
@@ -48,7 +48,7 @@ class Subgraph:
         self.written = [op for op in self.used if op in self.writers or op in given]
         self.unpinned = sorted({op.type for op in self.ops} & UNPINNED)
         self.repeatable = all(
-            not op.op_def.is_stateful or _WRITER.match(op.type) or _REPEATABLE.search(op.type) for op in self.ops
+            not op.op_def.is_stateful or WRITER.match(op.type) or _REPEATABLE.search(op.type) for op in self.ops
         )
         self.racing_reads: dict[str, Any] = {}
         self.racing_fetches: set[int] = set()
@@ -86,7 +86,7 @@ class Subgraph:
         for variable, writers in self.writers.items():
             mask = sum(bits[op] for op in writers)
             reads = [op for op in children[variable] if op.type in ("Identity", "ReadVariableOp")]
-            users = reachable(reads, lambda op: children[op] if op in reads or op.type in _CARRIERS else ())
+            users = reachable(reads, lambda op: children[op] if op.type in (*_CARRIERS, "ReadVariableOp") else ())
             users = {op for op in users - set(reads) if op.type not in _CARRIERS + _SHAPE_ONLY and op.outputs}
             loose = {op for op in users if (precedes.get(op, 0) | follows.get(op, 0)) & mask != mask}
             fed_or_fetched = {*self._fed, *(fetch.name for fetch in self._fetches)}
@@ -109,7 +109,7 @@ class Subgraph:
 
 def _source(op: Any) -> Any:
     """The variable behind a reference, which control flow and other assignments pass along."""
-    while op.inputs and (op.type in _CARRIERS or _WRITER.match(op.type)):
+    while op.inputs and (op.type in _CARRIERS or WRITER.match(op.type)):
         op = op.inputs[0].op
     return op
 

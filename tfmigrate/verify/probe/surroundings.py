@@ -42,7 +42,7 @@ def pin_seeds(seeded_by_old_side: Collection[str]) -> set[str]:
         real = module.seed
 
         def seed(seed: Any = None, *_: Any, **__: Any) -> None:
-            # keras.utils.set_random_seed also seeds these two. Where the old side left them to chance, any stream is right.
+            # keras.utils.set_random_seed also seeds these. If the old side left them to chance, any stream is right.
             from_keras = sys._getframe(1).f_globals.get("__name__", "").startswith("keras.")
             if seed is not None and (not from_keras or name in seeded_by_old_side):
                 seeded.add(name)

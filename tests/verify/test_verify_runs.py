@@ -1,0 +1,247 @@
+"""Everything that needs TensorFlow, in one file so that one worker loads it."""
+
+import json
+import random
+import zipfile
+
+import numpy as np
+import pytest
+from verify_mutants import WAYS, mutants
+from verify_programs import NAMES, PROGRAMS, RUN, SAMPLES, tree
+
+from tfmigrate.findings import Status
+from tfmigrate.outcome import Binding, Place, Program, RunRecord, StepRecord
+from tfmigrate.verify.verifier import Options
+
+OLD = """
+x = tf.placeholder(tf.float32, [None, 2])
+w = tf.Variable([1.0, 2.0], name="w")
+loss = tf.reduce_mean(tf.square(x * w - 1))
+size = tf.reduce_sum(x * w)
+train = tf.train.GradientDescentOptimizer(0.1).minimize(loss)
+sess = tf.Session()
+sess.run(tf.global_variables_initializer())
+for step in range(3):
+    sess.run([train, loss], {x: np.random.rand(4, 2)})
+sess.run([loss, size], {x: np.ones((1, 2))})
+sess.run([loss, size], {x: np.zeros((1, 2))})
+"""
+NEW = """
+w = tf.Variable([1.0, 2.0], name="w")
+@tf.function(input_signature=[tf.TensorSpec([None, 2])])
+def train(x):
+    loss = tf.reduce_mean(tf.square(x * w - 1))
+    w.assign_sub(0.1 * tf.gradients(loss, w)[0])
+    return loss
+@tf.function(input_signature=[tf.TensorSpec([None, 2])])
+def measure(x):
+    return tf.reduce_mean(tf.square(x * w - 1)), tf.reduce_sum(x * w)
+for step in range(3):
+    train(np.random.rand(4, 2))
+measure(np.ones((1, 2)))
+measure(np.zeros((1, 2)))
+"""
+SESSION = "sess = tf.Session()\nsess.run(tf.global_variables_initializer())\n"
+
+
+def record_of(*lines):
+    """The rewrite's record for OLD and NEW, with steps for the runs at `lines` only."""
+    x, loss, size = (Binding(name, Place("main.py", line)) for name, line in (("x", 2), ("loss", 4), ("size", 5)))
+    train = StepRecord("main.py", "train", (x,), (loss,), False, True)
+    measure = StepRecord("main.py", "measure", (x,), (loss, size), False, False)
+    steps = {10: train, 11: measure, 12: measure}
+    runs = [RunRecord(Place("main.py", line), line, (step,) * (line in lines)) for line, step in steps.items()]
+    return [Program(["main.py"], ["main.py"], Status.NATIVE, runs=runs)]
+
+
+def sampled_mutants():
+    """One of each way, half of them for a real run and half for sample inputs."""
+    chance = random.Random(1)
+    chosen = [chance.choice([mutant for mutant in mutants() if mutant.way == way]) for way in WAYS]
+    return {False: chosen[::2], True: chosen[1::2]}
+
+
+@pytest.mark.parametrize("started", [RUN, SAMPLES], ids=["run", "samples"])
+@pytest.mark.parametrize("name", NAMES)
+def test_a_hand_migration_is_equal_and_its_mutants_are_not(verifier, name, started):
+    old = verifier.record(tree(name, "before", started), started, Options())
+    check = verifier.compare(old, tree(name, "after", started), started, Options())
+    assert (check.verdict, check.coverage.not_compared) == ("equal", [])
+    assert check.coverage.updates >= 6
+    assert any("samples were fed" in note for note in check.notes) == started.samples
+    for mutant in (each for each in sampled_mutants()[started.samples] if each.program == name):
+        check = verifier.compare(old, tree(name, "after", started, mutant.text), started, Options())
+        assert check.verdict == "differs" and "crashed" not in check.summary, mutant.change
+
+
+def test_there_are_enough_mutants():
+    texts = {mutant.text for mutant in mutants()}
+    assert len(texts) >= 100 and len({mutant.way for mutant in mutants()}) == len(WAYS) >= 12
+    assert not texts & {path.read_text() for path in PROGRAMS.glob("*/after/main.py")}
+
+
+def test_weights_that_keras_builds_late_are_still_told_apart_by_name(verifier):
+    swapped = next(each for each in mutants() if (each.way, each.program) == ("swapped weights", "autoencoder"))
+    old = verifier.record(tree("autoencoder", "before", RUN), RUN, Options(steps=1))
+    check = verifier.compare(old, tree("autoencoder", "after", RUN, swapped.text), RUN, Options(steps=1))
+    assert check.verdict == "differs"
+
+
+def test_a_difference_names_its_step_places_size_and_cause(against):
+    check = against(OLD)
+    found = check(NEW.replace("0.1 *", "0.2 *")).difference
+    assert (found.step, found.old, found.new) == (1, "main.py:10", "main.py:3")
+    assert found.max_rel == pytest.approx(1, rel=1e-3) and "2 times" in found.cause
+    crashed = check(NEW.replace("measure(np.ones", "measure(np.once"))
+    assert (crashed.verdict, crashed.difference.step, crashed.difference.new) == ("differs", 4, "main.py:13")
+    assert check("").verdict == "differs"
+
+
+def test_the_verdict_says_how_much_of_it_rests_on_the_record(against):
+    check = against(OLD)
+    whole, partial, none = (check(NEW, record_of(*lines)) for lines in ((10, 11, 12), (10, 12), ()))
+    assert {whole.verdict, partial.verdict, none.verdict} == {"equal"}
+    assert whole.evidence == ["1 variable matched by TF1 name", "3 updates", "7 fetched values"]
+    assert partial.evidence[-1] == none.evidence[-1] == "7 fetched values found among the new side's results"
+    wrong = NEW.replace("tf.reduce_sum(x * w)", "tf.reduce_sum(x * w) + 1")
+    assert [check(wrong, record_of(*lines)).verdict for lines in ((10, 11, 12), (10, 12), ())] == ["differs"] * 3
+    dropped = NEW.replace("measure(np.zeros((1, 2)))", "")
+    assert "did not compute loss" in check(dropped, record_of(10, 11, 12)).summary
+    assert "loss (main.py:4)" in check(dropped).coverage.not_compared[0]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        (OLD.replace("range(3)", "1 / 0"), NEW, "the old side crashed at main.py:9: ZeroDivisionError"),
+        ("w = tf.Variable(1.0)\n" + SESSION + "for batch in []: sess.run(w)", NEW, "ran no step"),
+        ("tf.contrib.layers", NEW, "--tf1-python"),
+        (SESSION + "sess.run(tf.sqrt(-1.0))", "tf.sqrt(-1.0).numpy()", "NaN"),
+        (SESSION + "sess.run(tf.sqrt(2.0))", "", "nothing was compared"),
+        (SESSION + "sess.run(tf.random_gamma([], 1.0))", "", "RandomGamma"),
+    ],
+    ids=["crash", "no data", "contrib", "NaN", "no result", "unpinned noise"],
+)
+def test_no_evidence_is_no_pass(against, old, new, cause):
+    check = against(old)(new)
+    assert check.verdict == "unverified" and cause in check.summary
+
+
+def test_a_side_that_hangs_is_ended_with_its_children(against, tmp_path):
+    fcntl = pytest.importorskip("fcntl")
+    lock = tmp_path / "lock"
+    hanging = f"""
+        import fcntl, subprocess
+        held = open({str(lock)!r}, "w")
+        fcntl.flock(held, fcntl.LOCK_EX)
+        subprocess.run(["sleep", "600"], stdout=held)
+    """
+    assert "ran out of time" in against(hanging, timeout=1)(NEW).summary
+    with lock.open() as file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+
+
+def test_an_endless_program_is_stopped_after_the_steps_asked_for(against):
+    check = against(OLD.replace("for step in range(3)", "while True"), steps=5)
+    result = check(NEW.replace("for step in range(3)", "while True"))
+    assert (result.verdict, result.coverage.updates) == ("equal", 5)
+
+
+def test_either_order_of_a_race_is_accepted_and_reported(against):
+    check = against("w = tf.Variable(1.0)\nstep = w.assign_add(1.0).op\n" + SESSION + "sess.run([step, 3 * w])")
+    start = "w = tf.Variable(1.0)\n@tf.function\ndef step():\n"
+    before = check(start + "    value = 3 * w; w.assign_add(1.0); return value\nstep()")
+    assert before.verdict == "equal" and "races" in before.notes[0]
+    assert check(start + "    w.assign_add(1.0); return 3 * w\nstep()").verdict == "equal"
+    assert check(start + "    w.assign_add(1.0); return 4 * w\nstep()").verdict == "differs"
+
+
+def test_printed_numbers_count(against):
+    check = against(SESSION + "print('half', sess.run(tf.sqrt(2.0)) / 2)")
+    assert "printed number" in check("print('half', tf.sqrt(2.0).numpy() / 3)").summary
+
+
+def test_a_program_left_on_compat_is_compared_run_for_run(against):
+    compat = "import tensorflow.compat.v1 as tf; tf.disable_v2_behavior()" + OLD
+    check = against(OLD)
+    assert check(compat).evidence == ["1 variable matched by TF1 name", "3 updates", "7 fetched values"]
+    assert check(compat.replace("0.1", "0.11")).verdict == "differs"
+
+
+def test_samples_reach_the_steps_after_a_long_loop_and_fit_the_graph(against):
+    old = """
+        import no_such_loader
+        ids, switch = tf.placeholder(tf.int32, [None]), tf.placeholder(tf.bool, [])
+        rows = tf.gather(tf.constant([1.0, 2.0, 3.0]), ids) + tf.zeros([7, 1])[:, 0]
+        result = tf.cond(switch, lambda: rows, lambda: -rows)
+        sess = tf.Session()
+        for step in range(10**9):
+            batch, flag = no_such_loader.batch()
+            sess.run(result, {ids: batch, switch: flag})
+        print(sess.run(tf.sqrt(2.0)))
+    """
+    new = """
+        import no_such_loader
+        @tf.function
+        def result(ids, switch):
+            rows = tf.gather([1.0, 2.0, 3.0], ids) + tf.zeros([7])
+            return tf.where(switch, rows, -rows)
+        for step in range(10**9):
+            batch, flag = no_such_loader.batch()
+            result(np.asarray(batch, np.int32), flag)
+        print(tf.sqrt(2.0).numpy())
+    """
+    check = against(old, samples=True)
+    equal = check(new)
+    assert (equal.verdict, equal.coverage.printed) == ("equal", 1)
+    assert check(new.replace("-rows", "rows")).verdict == "differs"
+    renamed = check(new.replace("step in range(10**9)", "turn in range(30)"))
+    assert renamed.verdict == "unverified" and "use --run" in renamed.summary
+
+
+def test_models_that_no_script_builds_take_given_inputs(command, write, tmp_path):
+    old = write(
+        "old",
+        """
+        class Scale:
+            def __init__(self, factor):
+                self.x = tf.placeholder(tf.float32, [None])
+                self.y = tf.minimum(self.x, 5.0) * factor
+        """,
+        "net.py",
+    )
+    new = write(
+        "new",
+        """
+        class Scale:
+            def __init__(self, factor):
+                self.y = tf.function(lambda x: x * factor)
+        """,
+        "net.py",
+    )
+    code, text = command("verify", old, new)
+    assert code == 2 and "could not build net.py:Scale: it needs factor" in text
+    assert command("verify", old, new, "--build", "net.py:Scale(3)")[0] == 0
+    np.savez(tmp_path / "large.npz", x=np.array([1, 9], np.float32))
+    assert command("verify", old, new, "--build", "net.py:Scale(3)", "--inputs", tmp_path / "large.npz")[0] == 1
+
+
+def test_a_recording_is_checked_later_without_the_original(command, write, tmp_path):
+    saved, old = tmp_path / "old.zip", write("old", OLD + "open('written', 'w')")
+    assert command("verify", old, "--run", "main.py", "--record", saved) == (0, "recorded 5 steps of main.py\n")
+    assert [path.name for path in old.iterdir()] == ["main.py"]
+    assert zipfile.ZipFile(saved).namelist() == ["0/events.json", "0/arrays.bin", "index.json"]
+    code, text = command("verify", write("new", NEW), "--against", saved)
+    assert code == 0 and "emulated" in text
+    wrong = write("new", NEW.replace("0.1 *", "0.101 *"))
+    code, text = command("verify", wrong, "--against", saved, "--format", "json")
+    assert (code, json.loads(text)["checks"][0]["difference"]["step"]) == (1, 1)
+    assert command("verify", wrong, "--against", saved, "--rtol", "0.05")[0] == 0
+
+
+def test_a_large_file_is_linked_and_still_safe_from_open(against, write, monkeypatch):
+    monkeypatch.setattr("tfmigrate.verify.workspace.COPY_BYTES", 0)
+    data = write("old", "", "data.txt") / "data.txt"
+    before = data.read_text()
+    check = against("import os\nassert os.path.islink('data.txt')\nopen('data.txt', 'a').write('more')" + OLD)
+    assert check(NEW).verdict == "equal" and data.read_text() == before

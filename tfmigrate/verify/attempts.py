@@ -1,0 +1,59 @@
+"""Runs the new side again until its variables and draws are matched as well as they can be."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from tfmigrate.verify import planning
+from tfmigrate.verify.probe import starts
+from tfmigrate.verify.probe.recording import Recording
+from tfmigrate.verify.probe.sites import steps_of
+from tfmigrate.verify.result import Check, Verdict
+
+Plan = dict[str, Any]
+Record = dict[str, Any]
+_RERUNS = 3
+
+
+def best(attempt: Callable[[Plan, Record], tuple[Check, Recording | None]], old: Recording, record: Record) -> Check:
+    """The first run has to guess each variable's partner before it has seen the rest. Later ones need not guess."""
+    used: Plan = {}
+    check, new = attempt(used, record)
+    for _ in range(_RERUNS):
+        if new is None or new["end"] == "timeout":
+            return check
+        plan = planning.plan(old, new, record, by_use=False)
+        plan["ranks"] = {**used.get("ranks", {}), **plan["ranks"]}
+        if _is_settled(check, new, used, plan):
+            break
+        used = plan
+        check, new = attempt(used, record)
+    if new is None or check.verdict is not Verdict.DIFFERS:
+        return check
+    for other_plan, other_record in _other_readings(old, new, plan, record):
+        second = attempt(other_plan, other_record)[0]
+        lost_values = other_record is not record and second.coverage.not_compared
+        if second.verdict is Verdict.EQUAL and not lost_values:
+            return second
+    return check
+
+
+def _is_settled(check: Check, new: Recording, used: Plan, plan: Plan) -> bool:
+    if not planning.pairs_were_followed(plan, new):
+        return False
+    if check.verdict is Verdict.EQUAL:
+        exact = all(variable.get("start") != starts.ALIKE for variable in new["variables"])
+        return exact or planning.starts_were_followed(plan, new)
+    return planning.starts_were_followed(plan, new) and bool(plan["ranks"] == used.get("ranks", {}))
+
+
+def _other_readings(old: Recording, new: Recording, plan: Plan, record: Record) -> Iterator[tuple[Plan, Record]]:
+    """Where names and the record leave two ways to match, or to share out the noise, either may be the right one."""
+    unlisted = [run for run in old["runs"] if not steps_of(run, record["runs"])]
+    if any(run["idle_noise"] and run["draws"] and not run["writes"] for run in unlisted):
+        yield {**plan, "skip_idle": True}, record
+    by_use = {**planning.plan(old, new, record, by_use=True), "ranks": plan["ranks"]}
+    if by_use["pairs"] != plan["pairs"]:
+        yield by_use, record
+    # A run that the record says nothing about may call a listed step, which is then taken for a later run.
+    if unlisted and len(unlisted) < len(old["runs"]):
+        yield plan, {**record, "runs": []}
