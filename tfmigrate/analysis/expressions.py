@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import cache, partial
 from typing import Any
 
-from tfmigrate.analysis import containers, python_calls, tf_methods
+from tfmigrate.analysis import containers, python_calls, tf_methods, tf_state
 from tfmigrate.analysis.calls import is_tensor_like
 from tfmigrate.analysis.importing import submodule
 from tfmigrate.analysis.machine import Arguments, Machine
@@ -406,6 +406,8 @@ def each(m: Machine, items: Items, body: Callable[[Value], object], *, unroll: b
 
 
 def _comprehension(m: Machine, expr: ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.DictComp) -> Value:
+    if picked := tf_state.variables_by_name(m, expr):
+        return picked
     certain: list[Value] = []
     possible: list[Value] = []
 

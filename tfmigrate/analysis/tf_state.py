@@ -7,7 +7,7 @@ from tfmigrate.analysis import tf_contexts, tf_names
 from tfmigrate.analysis.containers import sequence
 from tfmigrate.analysis.machine import Arguments, Machine
 from tfmigrate.analysis.tf_contexts import UNKNOWN, state, text
-from tfmigrate.analysis.values import NONE, Kind, Library, Node, Value, join, known, nodes_in, options
+from tfmigrate.analysis.values import NONE, Container, Kind, Library, Node, Value, join, known, nodes_in, options
 
 
 def _create(m: Machine, op: str, name: str, args: Arguments, trainable: Value | None, expr: ast.AST) -> Node:
@@ -116,7 +116,9 @@ def read_collection(m: Machine, key: str, scope: Value | None, expr: ast.AST) ->
         wanted = [v for v in graph.variables if key != "trainable_variables" or v.facts["trainable"] is not False]
         found = [variable for variable in wanted if may_match(variable.facts["name"], prefix)]
         m.event("select", expr, found, (key, prefix, list(graph.variables)))
-        return sequence(m, expr, (), join(found) if found else None)
+        listed = sequence(m, expr, (), join(found) if found else None)
+        listed.made_by.memo["selection", listed] = key
+        return listed
     keys = list(graph.collections) if key == UNKNOWN else [key]
     found = [node for name in keys for node in graph.collections.get(name, ())]
     found = [node for node in found if may_match(node.facts.get("scope", UNKNOWN), prefix)]
@@ -128,3 +130,44 @@ def read_collection(m: Machine, key: str, scope: Value | None, expr: ast.AST) ->
     if key == "regularization_losses":
         return sequence(m, expr, (), m.node(Kind.TENSOR, "regularization", expr, [*found, *graph.variables]))
     return sequence(m, expr, (), join(found) if found else None)
+
+
+def variables_by_name(m: Machine, expr: ast.expr) -> Value | None:
+    """`[v for v in tf.trainable_variables() if v.name.startswith("a")]`, or `"a" in v.name`, where the names decide it."""
+    if not isinstance(expr, ast.ListComp) or len(expr.generators) > 1 or len(expr.generators[0].ifs) != 1:
+        return None
+    clause = expr.generators[0]
+    subject = f"{ast.unparse(clause.target)}.name"
+    match clause.ifs[0]:
+        case ast.Call(func=func, args=[ast.Constant(value=str() as word)]) if (
+            ast.unparse(func) == f"{subject}.startswith"
+        ):
+            anywhere = False
+        case ast.Compare(left=ast.Constant(value=str() as word), ops=[ast.In()], comparators=[right]) if (
+            ast.unparse(right) == subject
+        ):
+            anywhere = True
+        case _:
+            return None
+    listed = m.evaluate(clause.iter) if ast.unparse(expr.elt) == ast.unparse(clause.target) else None
+    key = isinstance(listed, Container) and listed.made_by.memo.get(("selection", listed))
+    verdicts = {v: _is_called(v, word, anywhere) for v in nodes_in(listed)} if key and listed else {}
+    if not verdicts or None in verdicts.values():
+        return None
+    found = [variable for variable, verdict in verdicts.items() if verdict]
+    m.event("select", expr, found, (key, "" if anywhere else word, list(state(m).variables)))
+    return sequence(m, expr, (), join(found) if found else None)
+
+
+def _is_called(variable: Node, word: str, anywhere: bool) -> bool | None:
+    name = variable.facts["name"]
+    head = name.partition(UNKNOWN)[0]
+    if word in head if anywhere else head.startswith(word):
+        return True
+    if not anywhere:
+        return None if word.startswith(head) else False
+    plain = variable.op.endswith("ariable")
+    endings = (
+        [":0"] if plain else ["/kernel:0", "/bias:0"] if variable.op.startswith(("layers.dense", "layers.conv")) else []
+    )
+    return False if endings and head == name and not any(word in name + ending for ending in endings) else None

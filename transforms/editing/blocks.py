@@ -10,6 +10,8 @@ Statement = cst.SimpleStatementLine | cst.BaseCompoundStatement
 Line = Statement | cst.EmptyLine
 
 BLANK = cst.EmptyLine(indent=False)
+# The space above a statement that has gone. It adds to no other.
+GAP = cst.EmptyLine(indent=False)
 
 
 def lines(text: str) -> list[Line]:
@@ -43,8 +45,8 @@ def _merged(loose: list[cst.EmptyLine], own: Sequence[cst.EmptyLine]) -> list[cs
         if line and not line.comment:
             run.append(line)
             continue
-        # Generated definitions bring their own spacing. Gaps that merely met are one gap.
-        wanted = max(sum(blank is BLANK for blank in run), sum(any(blank is mine for mine in own) for blank in run), 1)
+        made, mine = sum(blank is BLANK for blank in run), sum(any(blank is o for o in own) for blank in run)
+        wanted = max(made, mine, len(run) - made - mine - sum(blank is GAP for blank in run), 1)
         merged += [*run[: min(wanted, 2)], *([line] if line else [])]
         run = []
     return merged
@@ -83,4 +85,6 @@ def remains(statement: Statement) -> list[Line]:
     """What a deleted statement leaves behind: its comments, and the space above it."""
     inner = comments_in(statement.with_changes(leading_lines=()))
     leading = list(statement.leading_lines)
+    if len(leading) == 1 or (leading and not leading[0].comment and leading[1].comment):
+        leading[0] = leading[0] if leading[0].comment else GAP
     return [*leading, *(cst.EmptyLine(comment=text) for text in inner)]

@@ -30,6 +30,7 @@ class Usage:
     helpers: dict[ast.stmt, None] = field(default_factory=dict)
     # Placeholders that called methods read from their object.
     attributes: dict[Cell, Input] = field(default_factory=dict)
+    has_snapshots: bool = False
 
 
 def slot_of(cell: Cell) -> Slot:
@@ -118,12 +119,16 @@ class Bindings:
             ):
                 raise read.visit.blocked("TFM304", "this code reads a tensor from outside its own scope", read.expr)
 
+    def roots(self, unit: Unit) -> list[ast.AST]:
+        """The part of a unit's statement that a step repeats."""
+        statement = unit.statement
+        if isinstance(statement, ast.If | ast.With) and self.units.is_open(statement):
+            return [statement.test] if isinstance(statement, ast.If) else [*statement.items]
+        return [unit.rate or statement]
+
     def _usage(self, unit: Unit) -> Usage:
         """For an open statement, that of its header."""
         usage, statement = Usage(), unit.statement
-        roots: list[ast.AST] = [unit.rate or statement]
-        if isinstance(statement, ast.If | ast.With) and self.units.is_open(statement):
-            roots = [statement.test] if isinstance(statement, ast.If) else [*statement.items]
         for visit in unit.visits:
             own = self.units.own(visit)
             called = (frame.scope for inner in own for frame in inner.callees)
@@ -132,7 +137,7 @@ class Bindings:
             for write in (write for inner in own for write in inner.writes if write.target and not unit.rate):
                 if write.cell.owner is visit.frame or slot_of(write.cell) in self.locals:
                     usage.defines[self.local(write.cell)] = None
-        for root in (*roots, *usage.helpers):
+        for root in (*self.roots(unit), *usage.helpers):
             self.scan(root, usage, unit.visits)
         return usage
 

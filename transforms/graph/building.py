@@ -1,8 +1,10 @@
 """With the weight store, variables come into being when their builder is first traced. This sees that it is in time."""
 
 import ast
+import re
 from collections.abc import Iterator
 
+from tfmigrate.analysis.tf_names import SPARSE_GRADIENT_OPS
 from tfmigrate.analysis.tf_state import may_match
 from tfmigrate.analysis.trace import Visit
 from tfmigrate.analysis.values import Kind
@@ -13,6 +15,7 @@ from tfmigrate.transforms.graph.steps import Steps
 from tfmigrate.transforms.graph.units import Unit
 
 _SEES_VARIABLES = frozenset({"create", "select", "saver", "run", "graph", "restore", "save"})
+_DENSE_ANYWAY = re.compile("GradientDescent|Adam|Adagrad")
 
 
 class KeepWhole(Exception):
@@ -23,16 +26,18 @@ class KeepWhole(Exception):
 
 
 class Building:
-    def __init__(self, steps: Steps, traced_optimizers: set[ast.AST]) -> None:
+    def __init__(self, steps: Steps, traced_optimizers: set[ast.AST], once: set[Unit]) -> None:
+        """`once` holds the units that may not run twice."""
         self.steps, self.units, self.facts = steps, steps.units, steps.facts
         self.traced_optimizers = traced_optimizers
+        self.once = once | set(self._listing_too_early())
 
     def _actions(self, unit: Unit) -> set[str]:
         return {event.action for visit in unit.visits for event in below(visit, "events")}
 
     def creates(self, unit: Unit) -> bool:
         made = (node for node in unit.made if node.kind is Kind.VARIABLE or node.expr in self.traced_optimizers)
-        return any(True for _ in made)
+        return unit in self.once or any(True for _ in made)
 
     def touches_store(self, unit: Unit) -> bool:
         return self.creates(unit) or bool(self._actions(unit) & {"reuse", "select", "gather", "collect", "needs_store"})
@@ -62,7 +67,7 @@ class Building:
         return not facts.get("numbered") or any(n.op == "variable_scope" for outer in inside for n in outer.made)
 
     def must_be_shared(self, group: list[Unit], repeated: bool) -> bool:
-        return repeated and any(map(self.counts_names, group))
+        return repeated and any(unit in self.once or self.counts_names(unit) for unit in group)
 
     def add_builders(self) -> None:
         """Traces each stretch of building once, in the order written, before anything looks at the variables."""
@@ -85,15 +90,19 @@ class Building:
             ):
                 if unit.moved and self.creates(unit):
                     stretch.append(unit)
-                elif stretch and self._looks(unit):
+                elif stretch and self._looks(unit, stretch):
                     yield stretch
                     stretch = []
             if stretch:
                 yield stretch
 
-    def _looks(self, unit: Unit) -> bool:
+    def _looks(self, unit: Unit, stretch: list[Unit]) -> bool:
         if unit.moved or (self.units.is_open(unit.statement) and hasattr(unit.statement, "body")):
             return False
+        if self.once.intersection(stretch) and any(
+            inner.impure or inner.callees for v in unit.visits for inner in v.subtree
+        ):
+            return True
         return bool(self._actions(unit) & _SEES_VARIABLES) or isinstance(unit.statement, ast.Return)
 
     def _ends_in_time(self, step: Step, last: Unit) -> bool:
@@ -119,17 +128,19 @@ class Building:
             for leaf in step.leaves
             for node in leaf.nodes
         )
-        return not conditional and not inline and not any(map(self._looks, between))
+        return not conditional and not inline and not any(self._looks(unit, step.units) for unit in between)
 
     def finish(self, stages: list[Stage]) -> None:
         for stage in stages:
             foreign = any(stage in step.items and step.scope is not stage.scope for step in self.steps.all)
+            stage.once = bool(self.once.intersection(stage.units))
+            if stage.once:
+                self._check_replay(stage)
             stage.repeatable = any(self.counts_names(u) or (foreign and self.touches_store(u)) for u in stage.units)
         for step in self.steps.all:
             if step.runs and any(map(self.touches_store, step.units)) and self._is_scoped(step):
                 step.traced_at_once = True
         self._keep_numbering_together([*stages, *self.steps.all])
-        self._check_selections()
 
     def _is_scoped(self, step: Step) -> bool:
         """Whether the store would look different by the time of the first call."""
@@ -157,18 +168,42 @@ class Building:
             if not together:
                 raise KeepWhole(guard.statement)
 
-    def _check_selections(self) -> None:
+    def _check_replay(self, stage: Stage) -> None:
+        """Collections do not reach out of a replayed function, and gradients through it are dense and never None."""
+        unit = next(unit for unit in stage.units if unit in self.once)
+        made = {node for own in stage.units for node in own.made}
+        gathered = (e for e in self.facts.events("gather") if self.units.unit_of(e.visit) not in stage.units)
+        if any(made.intersection(event.nodes) for event in gathered):
+            raise unit.blocked("TFM307", "this may run only once, and adds to a collection that is read elsewhere")
+        for node in (
+            n for n in self.facts.nodes if "optimizer" in n.facts and n not in made and made & n.upstream().keys()
+        ):
+            optimizer = node.facts["optimizer"]
+            sparse = any(SPARSE_GRADIENT_OPS.match(other.op) for other in made)
+            if (
+                len(optimizer.facts["applications"]) > 1
+                or "Ftrl" in optimizer.op
+                or (sparse and not _DENSE_ANYWAY.search(optimizer.op))
+            ):
+                raise unit.blocked(
+                    "TFM307", "this may run only once, which would change its gradients for their optimizer"
+                )
+
+    def _listing_too_early(self) -> Iterator[Unit]:
         """A list of variables that is read during a trace must not have grown since its line first ran."""
         for event in self.facts.events("select"):
-            if not self.units.is_moved(event.visit):
+            unit = self.units.unit_of(event.visit)
+            if unit is None or not unit.moved:
                 continue
             key, prefix, known = event.detail
-            graph = known[0].graph if known else None
-            later = [v for v in self.facts.of_kind(Kind.VARIABLE) if v not in known and v.graph is graph]
+            later = [
+                v for v in self.facts.of_kind(Kind.VARIABLE) if v not in known and known and v.graph is known[0].graph
+            ]
             trained = [v for v in later if key != "trainable_variables" or v.facts["trainable"] is not False]
-            differentiated = self._is_only_differentiated(event.visit)
-            if any(may_match(v.facts["name"], prefix) for v in trained) and not differentiated:
-                raise event.visit.blocked("TFM307", "more variables are made after this line lists them", event.expr)
+            if any(may_match(v.facts["name"], prefix) for v in trained) and not self._is_only_differentiated(
+                event.visit
+            ):
+                yield unit
 
     def _is_only_differentiated(self, visit: Visit) -> bool:
         """Variables that come later have no gradient, so an optimizer passes them over."""

@@ -1,12 +1,14 @@
 """Names the steps and stages, and writes their definitions."""
 
 import ast
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 
 import libcst as cst
 
+from tfmigrate.analysis.trace import Frame
 from tfmigrate.analysis.values import Instance, Kind
 from tfmigrate.transforms.editing.blocks import BLANK, Line, block, lines, remains
 from tfmigrate.transforms.editing.editor import with_comments_of
@@ -15,13 +17,14 @@ from tfmigrate.transforms.graph.bindings import Usage
 from tfmigrate.transforms.graph.effects import OPTIMIZING, Effects
 from tfmigrate.transforms.graph.facts import below, upstream
 from tfmigrate.transforms.graph.files import File
+from tfmigrate.transforms.graph.methods import is_fixed
 from tfmigrate.transforms.graph.names import label
 from tfmigrate.transforms.graph.placement import Placement
 from tfmigrate.transforms.graph.reach import expression_for, receiver_name, sees
 from tfmigrate.transforms.graph.routines import Leaf, Routine, Stage, Step
 from tfmigrate.transforms.graph.units import Unit
 
-_WIDTH = 110
+_WIDTH = 85
 
 
 @dataclass
@@ -126,63 +129,96 @@ class Definitions:
         inner = next((word for call in calls for arg in call.args if (word := label(arg))), "")
         return f"{label(leaf.expr)}_{inner}".strip("_") if isinstance(leaf.expr, ast.Call) else label(leaf.expr)
 
-    def reference(self, routine: Routine, home: object, frame: object) -> str:
+    def reference(self, routine: Routine, home: Frame, frame: Frame) -> str:
         """Code that names, in `frame`, a function that the frame `home` defines."""
         if isinstance(routine, Stage) and routine.is_call:
             return self.style.models[routine]
-        if sees(frame, home):  # type: ignore[arg-type]
-            return routine.name
+        if sees(frame, home):
+            return f"{receiver_name(routine.scope)}.{routine.name}" if routine.is_method else routine.name
         routine.published = isinstance(home.receiver, Instance)  # type: ignore[attr-defined]
         owner = expression_for(home.receiver if routine.published else home, frame, self.bindings.inputs.name_of)  # type: ignore[attr-defined,arg-type]
         if owner is None:
             raise routine.units[-1].blocked("TFM304", "the code that needs this statement cannot reach where it stands")
         return f"{owner}.{routine.name}"
 
+    def drop_unused_specs(self) -> None:
+        """A method's decorator spells its specs out, so the attributes that held them may have no reader left."""
+        for one in self.bindings.inputs.all:
+            users = [step for step in self.steps.all if one in step.inputs]
+            if not one.write or not users or not all(s.is_method and self._has_fixed_signature(s) for s in users):
+                continue
+            file, cells = self.files[one.write.visit.frame.path], {w.cell for n in one.nodes for w in n.visit.writes}
+            reads = (read for found in self.facts.reads_of.values() for read in found if read.cell in cells)
+            replaced = {expr for unit in self.units.moved for expr in self.bindings.usage(unit).overrides}
+            replaced |= {expr for step in self.steps.all for expr in step.usage.overrides}
+            if all(r.expr in replaced or self.files[r.visit.frame.path].is_gone(r.expr) for r in reads):
+                file.delete(one.write.visit.statement)
+
     def write_all(self) -> None:
-        steps = sorted(self.steps.all, key=lambda step: max((unit.order for unit in step.units), default=(1 << 30, 0)))
-        texts = {step: self._step(step) for step in steps}
-        routines: list[Routine] = [*(stage for stage in self.steps.stages if not stage.is_call), *steps]
-        places: dict[tuple[str, ast.stmt, bool], list[Routine]] = {}
-        for routine in routines:
+        # Comments go with the first copy of a statement, so the steps that run come first.
+        texts: dict[Routine, list[Line]] = {step: self._step(step) for step in self.steps.all}
+        texts.update({stage: self.stage(stage) for stage in self.steps.stages if not stage.is_call})
+        places: dict[tuple[str, ast.stmt, bool], list[Routine]] = defaultdict(list)
+        for routine in sorted(texts, key=_written_order):
             assert routine.position
-            places.setdefault((routine.frame.path, routine.position, routine.above), []).append(routine)
+            places[routine.frame.path, routine.position, routine.above].append(routine)
         for (path, position, above), group in places.items():
             file = self.files[path]
-            gap = [BLANK] * (
-                2 if isinstance(file.parents[position], ast.Module) or self._is_unwrapped(file, position) else 1
-            )
-            written = [texts[r] if isinstance(r, Step) else self.stage(r) for r in group if isinstance(r, Step | Stage)]
-            found = [line for definition in written for line in (*gap, *definition)]
-            found += [*gap, *self._after(group), BLANK] if self._after(group) else gap
+            gap = [BLANK] * (1 + self._is_at_top(file, position))
+            found = [line for routine in group if not routine.is_method for line in (*gap, *texts[routine])]
+            after = self._after(group)
+            found += [*gap * bool(found), *after, *[BLANK] * bool(found)] if after else gap * bool(found)
             (file.insert_before if above else file.insert_after)(position, partial(list, found))
+            for method in (routine for routine in group if routine.is_method):
+                assert isinstance(method.scope, ast.stmt)
+                file.insert_after(method.scope, partial(list, [BLANK, *texts[method]]))
 
-    def _is_unwrapped(self, file: File, position: ast.stmt) -> bool:
+    def _is_at_top(self, file: File, position: ast.stmt) -> bool:
         holders = list(file.ancestors(position))[1:-1]
-        return all(isinstance(holder, ast.With) and not self.placement.is_scope(holder) for holder in holders)
+        return all(holder in file.dissolved for holder in holders)
 
     def _after(self, group: list[Routine]) -> list[Line]:
-        owner = partial(receiver_name, group[0].scope)
-        text = [f"{owner()}.{r.name} = {r.name}" for r in group if r.published]
-        steps = sorted((r for r in group if isinstance(r, Step) and r.traced_at_once), key=lambda step: not step.builds)
-        for step in steps:
+        """What follows the definitions in the code that built the graph."""
+        text = []
+        for routine in group:
+            own = f"{receiver_name(routine.scope)}.{routine.name}" if routine.published or routine.is_method else ""
+            if routine.is_method and (wrapper := self._instance_wrapper(routine)):
+                text.append(f"{own} = {wrapper.format(own)}")
+            elif own and not routine.is_method:
+                text.append(f"{own} = {routine.name}")
+        steps = [routine for routine in group if isinstance(routine, Step) and routine.traced_at_once]
+        for step in sorted(steps, key=lambda step: not step.builds):
             why = "creates the weights" if step.builds else "traced now, before what it reads can change"
-            text.append(f"{step.name}.get_concrete_function()  # {why}")
+            text.append(f"{self.reference(step, step.frame, step.frame)}.get_concrete_function()  # {why}")
         return lines("\n".join(text)) if text else []
+
+    def _instance_wrapper(self, routine: Routine) -> str:
+        """A method whose decorator would depend on its object is wrapped when the object is built."""
+        if isinstance(routine, Stage):
+            return f"{decorator}({{0}})" if (decorator := self._stage_decorator(routine)) else ""
+        assert isinstance(routine, Step)
+        if self._has_fixed_signature(routine):
+            return ""
+        specs = [self.bindings.inputs.spec(one, routine.frame) for one in routine.inputs]
+        listed = _listed(specs, len(routine.name) * 2 + 40).replace("{", "{{").replace("}", "}}")
+        return f"{self.files[routine.frame.path].tf}.function({{0}}, input_signature={listed})"
+
+    def _has_fixed_signature(self, step: Step) -> bool:
+        here = all(one.node.visit.frame.path == step.frame.path for one in step.inputs)
+        return here and all(is_fixed(one, self.placement) for one in step.inputs)
 
     def _step(self, step: Step) -> list[Line]:
         file, inputs = self.files[step.frame.path], self.bindings.inputs
-        specs = [inputs.spec(one, step.frame) for one in step.inputs]
-        parameters = [
-            f"{one.name}={inputs.default(one, step.frame)}" if one.has_default else one.name for one in step.inputs
-        ]
-        signature = f"(input_signature=[{', '.join(specs)}])" if specs else ""
-        if len(signature) > _WIDTH:
-            signature = "(input_signature=[\n" + "".join(f"    {spec},\n" for spec in specs) + "])"
-        header = f"@{file.tf}.function{signature}\n"
+        parameters = [f"{i.name}={inputs.default(i, step.frame)}" if i.has_default else i.name for i in step.inputs]
+        header = ""
+        if not step.is_method or self._has_fixed_signature(step):
+            specs = [file.code(i.node.expr) if step.is_method else inputs.spec(i, step.frame) for i in step.inputs]
+            header = f"@{file.tf}.function" + f"(input_signature={_listed(specs, 0)})" * bool(specs) + "\n"
         if self.style.uses_store and self._gathers(step):
             header += f"@{file.store}.collecting()\n"
         step.published |= not step.runs and not step.builds and isinstance(step.frame.receiver, Instance)
         body = bodies.returning_directly([*self._prologue(step), *self._body(step), *self._return(step)])
+        parameters = [receiver_name(step.scope), *parameters] if step.is_method else parameters
         return [block(f"{header}def {step.name}({', '.join(parameters)}):", body)]
 
     def _gathers(self, step: Step) -> bool:
@@ -217,14 +253,23 @@ class Definitions:
         unset = list(dict.fromkeys(name for name in passed if name not in known))
         return [*found, *lines(" = ".join([*unset, "None"]))] if unset else found
 
-    def stage(self, stage: Stage) -> list[Line]:
+    def _stage_decorator(self, stage: Stage) -> str:
         file = self.files[stage.frame.path]
+        return (
+            file.imports.support("tracing.once")
+            if stage.once
+            else f"{file.store}.repeatable"
+            if stage.repeatable
+            else ""
+        )
+
+    def stage(self, stage: Stage) -> list[Line]:
         body = [*self._prologue(stage), *self._body(stage)]
         body += lines(f"return {', '.join(stage.results)}") if stage.results else []
-        body = bodies.returning_directly(body)
-        header = f"@{file.store}.repeatable\n" if stage.repeatable else ""
-        name, parameters = ("call", ["self", *stage.parameters]) if stage.is_call else (stage.name, stage.parameters)
-        return [block(f"{header}def {name}({', '.join(parameters)}):", body)]
+        decorator = "" if stage.is_method else self._stage_decorator(stage)
+        own = ["self"] if stage.is_call else [receiver_name(stage.scope)] if stage.is_method else []
+        header = f"def {'call' if stage.is_call else stage.name}({', '.join([*own, *stage.parameters])}):"
+        return [block(f"@{decorator}\n" * bool(decorator) + header, bodies.returning_directly(body))]
 
     def _body(self, routine: Routine) -> list[Line]:
         items = self._nested(routine)
@@ -340,5 +385,18 @@ class Definitions:
                 before.append(f"{apply}({code})" if leaf in pending else code)
             if not leaf.idle:
                 values.append("None" if leaf.valueless else f"{apply}({code})" if leaf in pending else code)
+        if step.returns_dict:
+            values = [
+                "{" + ", ".join(f'"{leaf.key}": {code}' for leaf, code in zip(step.values, values, strict=True)) + "}"
+            ]
         text = [*before, *([f"return {', '.join(values)}"] if values else [])]
         return lines("\n".join(text)) if text else []
+
+
+def _written_order(routine: Routine) -> tuple[bool, tuple[int, int]]:
+    return isinstance(routine, Step), max((unit.order for unit in routine.units), default=(1 << 30, 0))
+
+
+def _listed(specs: list[str], taken: int) -> str:
+    line = f"[{', '.join(specs)}]"
+    return line if taken + len(line) <= _WIDTH else "[\n" + "".join(f"    {spec},\n" for spec in specs) + "]"

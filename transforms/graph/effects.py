@@ -43,7 +43,7 @@ class Effects:
 
     def _selected(self) -> Iterator[Node]:
         """Effects among which the program picks after it has made them."""
-        runs = {run.visit for run in self.facts.runs}
+        runs = {run.visit for site in self.steps.sites if site.carriers is None for run in site.runs}
         for visit in (visit for visit in self.facts.visits if visit in runs or self.units.is_moved(visit)):
             for expr, value in visit.values.items():
                 found = [n for n in getattr(value, "options", [value]) if isinstance(n, Node) and n.kind is Kind.EFFECT]
@@ -70,7 +70,7 @@ class Effects:
         order = {unit: index for index, unit in enumerate(step.units)}
         visits = sorted(step.visits, key=lambda visit: order[self.steps.slicer.unit(visit)])
         made = [node for visit in visits for node in below(visit, "made")]
-        wanted = upstream(node for run in step.runs for node in run.fetched) if step.runs else dict.fromkeys(made)
+        wanted = upstream(node for leaf in step.leaves for node in leaf.nodes) if step.runs else dict.fromkeys(made)
         for index, node in enumerate(made):
             if not self._acts(node) or node.expr in self.deferred:
                 continue

@@ -6,7 +6,9 @@ from functools import cached_property
 from tfmigrate.analysis.trace import Frame, Read, Run, Visit, Write
 from tfmigrate.analysis.values import Kind, Library, Node, nodes_in, options
 from tfmigrate.transforms.graph.bindings import Bindings, Usage, slot_of
+from tfmigrate.transforms.graph.choices import acts, carriers, effect_sets, named_values
 from tfmigrate.transforms.graph.facts import Facts
+from tfmigrate.transforms.graph.names import first_free, label
 from tfmigrate.transforms.graph.reach import expression_for
 from tfmigrate.transforms.graph.routines import Leaf, Site
 
@@ -26,6 +28,8 @@ def named_display(facts: Facts, runs: list[Run]) -> ast.Assign | None:
         return None
     if not isinstance(statement.value, _DISPLAYS) or any(visit.made for visit in facts.visits_of[statement]):
         return None
+    if any(isinstance(node, ast.IfExp) for node in ast.walk(statement)):
+        return None
     frames = {read.visit.frame for read in reads}
     others = (read for frame in frames for visit in facts.visits if visit.frame is frame for read in visit.reads)
     alone = all(read in reads for read in others if any(writer.statement is statement for writer in read.writers))
@@ -34,6 +38,8 @@ def named_display(facts: Facts, runs: list[Run]) -> ast.Assign | None:
 
 def site_of(facts: Facts, call: ast.Call, runs: list[Run]) -> Site:
     display = named_display(facts, runs)
+    if not display and (choosing := carriers(facts, runs)) is not None:
+        return _chosen_site(facts, call, runs, choosing)
     fetch = display.value if display else runs[0].fetch_expr
     listed = isinstance(fetch, ast.List | ast.Tuple) and not any(isinstance(e, ast.Starred) for e in fetch.elts)
     parts = fetch.elts if listed and isinstance(fetch, ast.List | ast.Tuple) else [fetch]
@@ -53,10 +59,42 @@ def site_of(facts: Facts, call: ast.Call, runs: list[Run]) -> Site:
         names = targets[0].elts
         if not any(leaf.idle and _is_read(facts, [name], runs) for leaf, name in zip(site.leaves, names, strict=True)):
             site.targets = names
+    for leaf in site.leaves if site.discards else ():
+        leaf.idle |= any(map(acts, leaf.nodes))
     if not site.discards and not site.targets:
         for leaf in site.leaves:
             leaf.idle = False
     return site
+
+
+def _chosen_site(facts: Facts, call: ast.Call, runs: list[Run], choosing: list[ast.stmt]) -> Site:
+    fetch, path = runs[0].fetch_expr, runs[0].visit.frame.path
+    site = Site(call, runs, fetch, [], carriers=choosing)
+    site.discards = isinstance(runs[0].visit.statement, ast.Expr) and runs[0].visit.statement.value is call
+    keys: dict[str, str] = {}
+    for expr in named_values(facts, [*choosing, fetch]):
+        site.leaves.append(leaf := leaf_of(facts, expr, path))
+        leaf.key = keys.get(ast.unparse(expr)) or first_free([label(expr)], keys.values())
+        keys[ast.unparse(expr)] = leaf.key
+    sets = [effect_sets(run.visit.values[fetch]) for run in runs]
+    if None in sets or any(node.expr in set(ast.walk(fetch)) for run in runs for node in run.fetched):
+        raise runs[0].visit.blocked("TFM302", "this run chooses among too many things to fetch", call)
+    distinct = list({leaf.key: leaf for leaf in site.leaves}.values())
+    acting = {leaf.key: {node.expr for node in leaf.nodes if acts(node)} for leaf in distinct}
+    wanted = {tuple(key for key, own in acting.items() if own & effects) for found in sets for effects in found or ()}
+    for chosen in sorted(wanted, key=lambda chosen: (-len(chosen), chosen)):
+        leaves = [leaf for leaf in distinct if leaf.key in chosen or not acting[leaf.key]]
+        site.variants.append(([*chosen], Site(call, runs, fetch, leaves, carriers=choosing)))
+    return site
+
+
+def belongs_to_runs(facts: Facts) -> set[ast.AST]:
+    """The statements that only say what a run fetches."""
+    found: set[ast.AST] = set()
+    for runs in facts.sites.values():
+        display = named_display(facts, runs)
+        found.update([display] if display else carriers(facts, runs) or ())
+    return found
 
 
 def _is_read(facts: Facts, targets: list[ast.expr], runs: list[Run]) -> bool:
@@ -106,6 +144,10 @@ class Fetches:
         visits = [run.visit] + [w for read in run.visit.reads if read.expr is run.fetch_expr for w in read.writers]
         inside = set(ast.walk(leaf.expr))
         found = [read for visit in visits for read in visit.reads if read.expr in inside]
+        if leaf.key:
+            found = [
+                r for node in inside for r in self.facts.reads_of.get(node, ()) if r.visit.frame is run.visit.frame
+            ]
         called = (frame for frame in run.visit.callees if frame.call in inside)
         return found + [read for frame in called for top in frame.body for visit in top.subtree for read in visit.reads]
 

@@ -15,10 +15,11 @@ from tfmigrate.transforms.graph.building import Building, KeepWhole
 from tfmigrate.transforms.graph.definitions import Definitions
 from tfmigrate.transforms.graph.effects import OPTIMIZING, Effects
 from tfmigrate.transforms.graph.facts import Facts
-from tfmigrate.transforms.graph.fetches import named_display
+from tfmigrate.transforms.graph.fetches import belongs_to_runs
 from tfmigrate.transforms.graph.files import Files
 from tfmigrate.transforms.graph.inputs import Inputs
 from tfmigrate.transforms.graph.lifetimes import Lifetimes
+from tfmigrate.transforms.graph.methods import choose_methods
 from tfmigrate.transforms.graph.optimizers import Optimizers
 from tfmigrate.transforms.graph.owned import NeedsStore, OwnedState
 from tfmigrate.transforms.graph.placement import Placement
@@ -72,8 +73,7 @@ class _Lowering:
     def __init__(self, facts: Facts, sources: Mapping[str, str], whole: frozenset[ast.AST], owned: bool) -> None:
         self.facts, self.sources, self.owned = facts, sources, owned
         self.files = Files(sources, facts.modules.trees)
-        displays = (named_display(facts, runs) for runs in facts.sites.values())
-        self.units = Units(facts, whole, {display for display in displays if display}, lazy=owned)
+        self.units = Units(facts, whole, belongs_to_runs(facts), lazy=owned)
         self.inputs = Inputs(self.units, self.files)
         self.inputs.rename_holders()
         self.bindings = Bindings(self.units, self.inputs, self.files)
@@ -84,6 +84,7 @@ class _Lowering:
         self.optimizers = Optimizers(self.bindings)
         self.placement = Placement(self.steps)
         self.effects = Effects(self.steps)
+        self.traces_once = False
 
     def run(self) -> Lowered:
         for path in self.sources:
@@ -99,15 +100,17 @@ class _Lowering:
         if self.owned:
             OwnedState.check_result(texts)
         variables = records.variable_records(self.facts, state.owners)
-        return Lowered(texts, state.form, notes, records.run_records(self.steps), variables, changes)
+        return Lowered(
+            texts, 5 if self.traces_once else state.form, notes, records.run_records(self.steps), variables, changes
+        )
 
     def _plan(self, state: OwnedState | StoredState) -> None:
         steps, lifted = self.steps, state.lifted if isinstance(state, OwnedState) else set()
-        for unit in self.units.moved:
-            if found := unrepeatable(unit, self.bindings, lifted):
-                visit, expr, reason = found
-                raise visit.blocked("TFM307", f"the graph is built with {reason}, which must not happen again", expr)
-        building = Building(steps, self.optimizers.traced)
+        once = {unit for unit in self.units.moved if unrepeatable(unit, self.bindings, lifted)}
+        building = Building(steps, self.optimizers.traced, once)
+        if self.owned and building.once:
+            raise NeedsStore
+        self.traces_once = bool(building.once)
         if state.needs_building():
             building.add_builders()
         for step in steps.all:
@@ -124,6 +127,7 @@ class _Lowering:
 
     def _write(self, state: OwnedState | StoredState) -> tuple[list[Finding], list[SignatureChange]]:
         facts, files, steps = self.facts, self.files, self.steps
+        choose_methods(self.placement, state.lifted if isinstance(state, OwnedState) else set())
         details.rewrite_variable_attributes(facts, files)
         details.rename_spec_reads(self.bindings)
         self.inputs.write_specs()
@@ -140,6 +144,7 @@ class _Lowering:
         plumbing.remove()
         plumbing.check_nothing_is_left()
         state.vacated()
+        definitions.drop_unused_specs()
         positions = {routine.position for routine in (*steps.all, *steps.stages) if routine.position}
         vacating = Vacating(self.bindings, {*positions, *state.occupied})
         definitions.emptied = vacating.emptied

@@ -8,12 +8,13 @@ from tfmigrate.analysis.values import Cell, Container, Host, Kind
 from tfmigrate.transforms.graph.facts import below
 from tfmigrate.transforms.graph.files import File
 from tfmigrate.transforms.graph.names import label
+from tfmigrate.transforms.graph.reach import expression_for, receiver_name
 from tfmigrate.transforms.graph.routines import Routine, Stage, Step
 from tfmigrate.transforms.graph.steps import Steps
 from tfmigrate.transforms.graph.units import Unit
 
 _LOOPS = (ast.For, ast.While, ast.AsyncFor)
-_ENDS_BUILDING = frozenset({"run", "open", "saver", "select", "graph", "save", "restore", "load"})
+_ENDS_BUILDING = frozenset({"run", "open", "mutate", "saver", "select", "graph", "save", "restore", "load"})
 
 
 class Placement:
@@ -24,17 +25,19 @@ class Placement:
         self._snapshots: dict[tuple[ast.AST, str], str] = {}
 
     def place(self, step: Step) -> None:
+        """A step that creates variables stops short of the next that are made, to keep their order."""
         file = self.files[step.frame.path]
         statements = [unit.statement for unit in step.units if unit.scope is step.scope]
         # What another frame built is ready once the call that built it has returned.
         made = [*step.visits, *(node.visit for one in step.inputs for node in one.nodes)]
         statements += self._callers(made, step.scope)
         needs = [read for run in step.runs for leaf in step.leaves for read in self.steps.fetches.reads(leaf, run)]
-        host_needs = [read for read in needs if not self.units.reads_moved(read) and not read.nodes]
+        replaced = {node for expr in step.usage.overrides for node in ast.walk(expr)}
+        host_needs = [r for r in needs if not self.units.reads_moved(r) and not r.nodes and r.expr not in replaced]
         here = [run.visit.statement for run in step.runs if run.visit.frame.scope is step.scope]
         if statements:
             last = max(statements, key=_order)
-            step.position = self._slid(file, self.hoisted(file, [*step.anchors, last]))
+            step.position = self._slid(file, self.hoisted(file, [*step.anchors, last]), step.builds)
         if not statements or any(self._changes_after(read, step) for read in host_needs):
             if len({run.call for run in step.runs}) > 1 or not here:
                 raise step.runs[0].visit.blocked("TFM304", "this fetch uses a value that changes between runs")
@@ -78,15 +81,15 @@ class Placement:
 
     def _runs_within(self, statement: ast.AST) -> bool:
         events = (event for visit in self.facts.visits_of[statement] for event in below(visit, "events"))
-        return any(event.action in _ENDS_BUILDING - {"select"} for event in events)
+        return any(event.action in _ENDS_BUILDING - {"select", "mutate"} for event in events)
 
-    def _slid(self, file: File, position: ast.stmt) -> ast.stmt:
+    def _slid(self, file: File, position: ast.stmt, builds: bool = False) -> ast.stmt:
         """Goes on past the rest of the graph, so that the functions stand together."""
         block = file.block_of(position)
         for statement in block[block.index(position) + 1 :]:
             visits = [inner for visit in self.facts.visits_of[statement] for inner in visit.subtree]
             eager = [visit for visit in visits if not self.units.is_moved(visit)]
-            ends = any(event.action in _ENDS_BUILDING for visit in eager for event in visit.events)
+            ends = any(e.action in _ENDS_BUILDING or (builds and e.action == "create") for v in eager for e in v.events)
             leaves = any(isinstance(inner, ast.Return | ast.Break | ast.Continue) for inner in ast.walk(statement))
             if (
                 ends
@@ -103,6 +106,11 @@ class Placement:
         """The blocks that already hold the function, so that it does not repeat them."""
         assert routine.position
         return set(self.files[routine.frame.path].ancestors(routine.position)) - {routine.position}
+
+    def reaches_through_self(self, step: Routine, stage: Stage) -> bool:
+        home = step.frames[stage.scope] if isinstance(step, Step) else step.frame
+        path = expression_for(home.receiver or home, step.frame, self.bindings.inputs.name_of) or ""
+        return home.outer is None or path.partition(".")[0] == receiver_name(step.scope)
 
     def _check_loops(self, step: Step, file: File) -> None:
         outside = self.outside(step)
@@ -193,6 +201,7 @@ class Placement:
             self._snapshots[key] = file.fresh(f"{owner}_{read.cell.name}", f"{read.cell.name}_for_{owner}")
             file.insert_before(unit.statement, f"{self._snapshots[key]} = {read.cell.name}")
             file.kept.add(unit.statement)
+        self.bindings.usage(unit).has_snapshots = True
         self.bindings.usage(unit).overrides[read.expr] = self._snapshots[key]
 
 

@@ -207,6 +207,8 @@ class Plumbing:
         file, statement = self.files[visit.frame.path], visit.statement
         if file.is_gone(expr) or any(outer in self.bindings.fetched_expressions for outer in file.ancestors(expr)):
             return
+        if statement in self.units.fetch_lists:
+            return
         inside = set(ast.walk(expr))
         if any(node in self.facts.deferred and node.expr in inside for node in visit.made) or any(
             frame.call in inside for frame in visit.callees
@@ -215,6 +217,9 @@ class Plumbing:
         parent = file.parents.get(expr)
         if parent is statement and isinstance(statement, ast.Assign | ast.Expr) and statement.value is expr:
             file.delete(statement)
+        elif (index := _paired_index(statement, expr)) is not None:
+            file.gone.add(expr)
+            file.edit(statement, partial(_without_pair, ast.unparse(statement.targets[0].elts[index])))  # type: ignore[attr-defined]
         elif isinstance(parent, ast.Return) and parent is statement:
             file.gone.add(expr)
             file.replace_statement(parent, "return")
@@ -255,7 +260,7 @@ class Plumbing:
         )
 
     def _is_accounted_for(self, file: File, visit: Visit, expr: ast.AST) -> bool:
-        if isinstance(expr, ast.alias) and expr.name == "*":
+        if visit.statement in self.units.fetch_lists or (isinstance(expr, ast.alias) and expr.name == "*"):
             return True
         if file.is_gone(expr) or any(outer in self.bindings.fetched_expressions for outer in file.ancestors(expr)):
             return True
@@ -269,6 +274,30 @@ class Plumbing:
             and self._is_accounted_for(self.files[caller.frame.path], caller, call)
             and not caller.memo.get("outside")
         )
+
+
+def _paired_index(statement: ast.stmt, expr: ast.expr) -> int | None:
+    """Where the expression stands in `a, b = c, d`."""
+    match statement:
+        case ast.Assign(targets=[ast.Tuple(elts=names)], value=ast.Tuple(elts=values)) if expr in values:
+            return values.index(expr) if len(names) == len(values) else None
+    return None
+
+
+def _without_pair(name: str, assign: Any) -> Any:
+    target = assign.targets[0]
+    if not isinstance(target.target, cst.Tuple):
+        return assign.with_changes(value=cst.Name("None"))
+    keep = [cst.Module([]).code_for_node(element.value) != name for element in target.target.elements]
+
+    def shortened(both: cst.Tuple) -> cst.BaseExpression:
+        kept = [element for element, wanted in zip(both.elements, keep, strict=True) if wanted]
+        kept[-1] = kept[-1].with_changes(comma=cst.MaybeSentinel.DEFAULT)
+        return kept[0].value if len(kept) == 1 else both.with_changes(elements=kept)
+
+    return assign.with_changes(
+        targets=[target.with_changes(target=shortened(target.target))], value=shortened(assign.value)
+    )
 
 
 def _with_items(keep: list[bool], statement: Any) -> Any:

@@ -20,7 +20,8 @@ def _origin(node: Node) -> Place:
 def run_records(steps: Steps) -> list[RunRecord]:
     records = []
     for site in steps.sites:
-        called = (_step_record(site.step, steps.bindings.files[site.step.frame.path]),) if site.step else ()
+        chosen = [step for step in (site.step, *(variant.step for _, variant in site.variants)) if step]
+        called = tuple(_step_record(step, steps.bindings.files[step.frame.path]) for step in chosen)
         records.append(RunRecord(Place(site.path, site.call.lineno), site.call.end_lineno or site.call.lineno, called))
     return sorted(records, key=lambda record: (record.place.path, record.place.line))
 
@@ -28,10 +29,13 @@ def run_records(steps: Steps) -> list[RunRecord]:
 def _step_record(step: Step, file: File) -> StepRecord:
     holders = [outer for outer in file.ancestors(step.scope) if isinstance(outer, ast.FunctionDef | ast.ClassDef)]
     prefix = "".join(f"{h.name}." + "<locals>." * isinstance(h, ast.FunctionDef) for h in reversed(holders))
+    prefix = prefix.removesuffix(f"{holders[0].name}.<locals>.") if step.is_method else prefix
     parameters = tuple(Binding(one.name, _origin(one.node)) for one in step.inputs)
-    results = tuple(Binding(label(leaf.expr) or "value", _origin(leaf.nodes[0])) for leaf in step.values if leaf.nodes)
+    results = tuple(
+        Binding(leaf.key or label(leaf.expr) or "value", _origin(leaf.nodes[0])) for leaf in step.values if leaf.nodes
+    )
     updates = any(node.kind is Kind.EFFECT for leaf in step.leaves for node in upstream(leaf.nodes))
-    return StepRecord(file.path, prefix + step.name, parameters, results, False, updates)
+    return StepRecord(file.path, prefix + step.name, parameters, results, step.returns_dict, updates)
 
 
 def variable_records(facts: Facts, owners: Mapping[Node, str]) -> list[VariableRecord]:

@@ -25,6 +25,8 @@ class Leaf:
     plain: bool
     # It gives nothing that the run site needs.
     idle: bool = False
+    # In a list that the host puts together, the name that stands for it.
+    key: str = ""
 
 
 @dataclass(eq=False)
@@ -39,6 +41,7 @@ class Routine:
     published: bool = False
     # Defined above `position` instead: the run itself builds part of its graph.
     above: bool = False
+    is_method: bool = False
 
     @property
     def scope(self) -> ast.AST:
@@ -60,6 +63,8 @@ class Stage(Routine):
     parameters: list[str] = field(default_factory=list)
     results: list[str] = field(default_factory=list)
     repeatable: bool = False
+    # Its Python runs once, and steps replay its operations.
+    once: bool = False
     # It is the `call` of the Keras model.
     is_call: bool = False
 
@@ -86,6 +91,10 @@ class Step(Routine):
         return [leaf for leaf in self.leaves if not leaf.idle]
 
     @property
+    def returns_dict(self) -> bool:
+        return any(leaf.key for leaf in self.values)
+
+    @property
     def stages(self) -> list[Stage]:
         return [item for item in self.items if isinstance(item, Stage)]
 
@@ -99,6 +108,9 @@ class Site:
     fetch: ast.expr
     leaves: list[Leaf]
     step: Step | None = None
+    # For a fetch that the host chooses: the statements that do, and the step for each set of effects, by their keys.
+    carriers: list[ast.stmt] | None = None
+    variants: list[tuple[list[str], Site]] = field(default_factory=list)
     # Nothing looks at the result.
     discards: bool = False
     # The names that the result is unpacked into, one for each leaf.

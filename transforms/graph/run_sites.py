@@ -2,12 +2,13 @@
 
 import ast
 from functools import partial
+from textwrap import indent
 from typing import Any
 
 import libcst as cst
 
 from tfmigrate.analysis.trace import Frame, Run
-from tfmigrate.analysis.values import Const, Host, Kind
+from tfmigrate.analysis.values import Const, Container, Host, Items, Kind, options
 from tfmigrate.transforms.editing.editor import atom
 from tfmigrate.transforms.graph.definitions import Definitions
 from tfmigrate.transforms.graph.fetches import named_display
@@ -32,6 +33,8 @@ class RunSites:
             file = self.files[site.path]
             if site.call in self.initializations:
                 self._initialization(file, site)
+            elif site.variants:
+                self._choose(file, site)
             elif site.step:
                 self._call(file, site, site.step)
             else:
@@ -109,6 +112,39 @@ class RunSites:
         if isinstance(statement, ast.Assign) and (site.discards or site.targets):
             keep = [not site.discards and not leaf.idle for leaf in site.leaves]
             file.edit(statement, partial(_with_targets, keep))
+
+    def _choose(self, file: File, site: Site) -> None:
+        run, fetch = site.runs[0], site.fetch
+        for leaf in site.leaves:
+            file.substitute(leaf.expr, f'"{leaf.key}"')
+        names = file.code(fetch)
+        listed = names if isinstance(fetch, ast.Name) and self._is_flat(fetch) else f"{file.tf}.nest.flatten({names})"
+        calls, kept = [], [fetch]
+        for keys, variant in site.variants:
+            call = "None"
+            if step := variant.step:
+                arguments, used = self._arguments(file, variant, step)
+                call = _laid_out(file, variant, self._callee(file, variant, step, run, variant.homes[0]), arguments)
+                kept += used
+            calls.append((" and ".join(f'"{key}" in {listed}' for key in keys), call))
+        self._forget(file, site, kept)
+        branches = [f"{call} if {test}" for test, call in calls[:-1]] + [calls[-1][1]]
+        code = " else ".join(branches) if len(branches) < 2 else "(\n    " + "\n    else ".join(branches) + "\n)"
+        statement = run.visit.statement
+        if site.discards:
+            file.replace_statement(statement, _as_statements(calls, ""))
+        elif len(calls) > 1 and isinstance(statement, ast.Assign) and statement.value is site.call:
+            results = file.fresh("outputs", "step_outputs", "results")
+            file.insert_before(statement, _as_statements(calls, f"{results} = "))
+            file.replace(site.call, "{0}", f"{file.imports.support('feeds.select')}({results}, {names})")
+        else:
+            file.replace(site.call, "{0}", f"{file.imports.support('feeds.select')}({code}, {names})")
+
+    def _is_flat(self, fetch: ast.expr) -> bool:
+        contents = [getattr(value, "content", None) for value in self.facts.values(fetch)]
+        lists = all(isinstance(content, Items) for content in contents)
+        inner = [item for content in contents if isinstance(content, Items) for item in (*content.known, content.rest)]
+        return lists and not any(isinstance(option, Container) for item in inner if item for option in options(item))
 
     def _callee(self, file: File, site: Site, step: Step, run: Run, home: Frame) -> str:
         if not sees(run.visit.frame, home) and home.receiver:
@@ -198,12 +234,20 @@ class RunSites:
             return f"[value.numpy() for value in {call}]"
         return (
             f"{self._to_numpy(file)}({call})"
-            if site.targets or isinstance(site.fetch, ast.Tuple)
+            if site.targets or isinstance(site.fetch, ast.Tuple) or isinstance(file.parents[site.call], ast.Subscript)
             else f"list({self._to_numpy(file)}({call}))"
         )
 
     def _to_numpy(self, file: File) -> str:
         return file.imports.support("feeds.to_numpy")
+
+
+def _as_statements(calls: list[tuple[str, str]], prefix: str) -> str:
+    if len(calls) == 1:
+        return prefix + calls[0][1]
+    headers = [f"{'el' * bool(index)}if {test}:" for index, (test, _) in enumerate(calls[:-1])] + ["else:"]
+    bodies = (indent(prefix + call, "    ") for _, call in calls)
+    return "\n".join(f"{header}\n{body}" for header, body in zip(headers, bodies, strict=True))
 
 
 def _laid_out(file: File, site: Site, callee: str, arguments: list[tuple[str, ast.expr]]) -> str:

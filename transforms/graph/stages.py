@@ -33,7 +33,7 @@ def share(steps: list[Step], must_be_shared: Callable[[list[Unit], bool], bool])
         holders = users[group[0]]
         foreign = any(step.scope is not group[0].scope for step in holders)
         lines = sum((unit.statement.end_lineno or 0) - unit.statement.lineno + 1 for unit in group)
-        worthwhile = len(holders) > 1 and lines >= _FEWEST_LINES and not group[0].has_effect
+        worthwhile = len(holders) > 1 and (lines >= _FEWEST_LINES or len(group) > 1) and not group[0].has_effect
         if foreign or worthwhile or must_be_shared(group, len(holders) > 1):
             stages.append(Stage(holders[0].frames[group[0].scope], [*group]))
             for step in holders:

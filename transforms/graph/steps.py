@@ -26,7 +26,8 @@ class Steps:
         # Sites with results come first, so that those without can share their steps.
         for site in sorted(self.sites, key=lambda site: all(leaf.idle for leaf in site.leaves)):
             if site.call not in initializing:
-                self._plan(site)
+                for planned in [variant for _, variant in site.variants] or [site]:
+                    self._plan(planned)
         self._cover_the_rest()
 
     def _plan(self, site: Site) -> None:
@@ -34,7 +35,7 @@ class Steps:
         needs = {
             run: self._visits_for(run, site, [root for found in roots[run] for root in found]) for run in site.runs
         }
-        used = upstream(node for run in site.runs for node in run.fetched)
+        used = upstream(node for run in site.runs for node in _fetched(run, site))
         fed = [node for run in site.runs for node in (*run.feed.certain, *run.feed.maybe)]
         if inner := next((node for node in fed if node in used and node.kind is not Kind.INPUT), None):
             what = "a variable" if inner.kind is Kind.VARIABLE else "a computed tensor"
@@ -43,7 +44,10 @@ class Steps:
             )
         wanted = [n for n in used if n.kind is Kind.INPUT and (self.inputs.of[n].is_placeholder or n in fed)]
         self.bindings.fetched_expressions.update(leaf.expr for leaf in site.leaves)
+        self.bindings.fetched_expressions.update([site.fetch] if site.carriers is not None else [])
         if not wanted and not any(needs.values()):
+            if site.carriers is not None and site.leaves:
+                raise site.runs[0].visit.blocked("TFM302", "this run chooses among values that need no step", site.call)
             return
         wanted += self._fed_for_effect(site)
         step = self._step_for(site, needs, wanted)
@@ -62,7 +66,7 @@ class Steps:
         return [node for key in acting for node in self.facts.nodes_at(key) if node.kind is Kind.INPUT]
 
     def _visits_for(self, run: Run, site: Site, roots: list[Visit]) -> list[Visit]:
-        inline = [node for node in upstream(run.fetched) if not self.units.is_moved(node.visit)]
+        inline = [node for node in upstream(_fetched(run, site)) if not self.units.is_moved(node.visit)]
         visits = self.slicer.closure([*roots, *self.slicer.makers(n for node in inline for n in node.inputs)])
         frames = {visit.frame for visit in visits}
         if len({frame.scope for frame in frames}) < len(frames):
@@ -127,7 +131,9 @@ class Steps:
 
     def _check_fed(self, site: Site, step: Step) -> None:
         for run in site.runs:
-            fed = {self.inputs.of.get(node) for node in (*run.feed.certain, *run.feed.maybe)}
+            # Every value that may be chosen is computed, so its inputs have to be there every time.
+            maybe = run.feed.maybe if site.carriers is None else ()
+            fed = {self.inputs.of.get(node) for node in (*run.feed.certain, *maybe)}
             for one in step.inputs:
                 if one not in fed and not one.has_default:
                     cause = f"this run does not feed `{one.name}`, which a statement that it needs also uses"
@@ -148,8 +154,9 @@ class Steps:
 
         for other in self.all:
             if other.scope is step.scope and other.inputs == step.inputs and effects(other) == effects(step):
-                same = other.items == step.items and results(other) == results(step)
-                only_effects = not step.values and effects(step)
+                keys = [[leaf.key for leaf in of.values] for of in (other, step)]
+                same = other.items == step.items and results(other) == results(step) and keys[0] == keys[1]
+                only_effects = not step.values and effects(step) and not any(leaf.key for leaf in step.leaves)
                 if same or (only_effects and set(step.items) <= set(other.items)):
                     other.visits += step.visits
                     return other
@@ -188,6 +195,11 @@ class Steps:
                 step.leaves = [leaf_of(self.facts, target, unit.path, values)]
                 self.bindings.scan(target, step.usage, unit.visits)
                 step.usage.uses[step.usage.overrides.get(target, label(target))] = None
+
+
+def _fetched(run: Run, site: Site) -> list[Node]:
+    listed = {node for leaf in site.leaves for node in leaf.nodes}
+    return [node for node in run.fetched if site.carriers is None or node in listed]
 
 
 def _is_public(frame: Frame) -> bool:

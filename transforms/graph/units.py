@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from tfmigrate.analysis.trace import Blocked, Frame, Read, Visit
-from tfmigrate.analysis.values import Cell, Container, Instance, Kind, Node
+from tfmigrate.analysis.values import Cell, Container, Instance, Kind, Node, members, nodes_in
 from tfmigrate.transforms.graph.facts import Facts, argument, below
 
 _HOST_ACTIONS = frozenset({"run", "open", "save", "restore", "saver", "load", "graph", "writer"})
@@ -154,8 +154,11 @@ class Units:
             yield from (r for r in inner.reads if any(self.owner(writer) is not visit for writer in r.writers))
 
     def reads_moved(self, read: Read) -> bool:
+        """Whether the name now gets its value in a step. A host container that a trace changes does not count."""
         units = map(self.unit_of, read.writers)
-        return any(unit and unit.moved and not unit.copied for unit in units)
+        binders = {visit for _, visit, _ in read.cell.writes} & read.writers
+        own = read.nodes or any(map(self.is_moved, binders))
+        return bool(own) and any(unit and unit.moved and not unit.copied for unit in units)
 
     def _can_move(self, unit: Unit) -> bool:
         statement = unit.statement
@@ -170,7 +173,8 @@ class Units:
             )
             unit.copied = unit.rate is not None
         pending = [unit for unit in movable if unit.rate or any(node in self.facts.deferred for node in unit.made)]
-        pending += [unit for unit in movable if unit.statement in self._listing]
+        shown = {e.visit.statement for e in self.facts.events("show") if any(n.kind is Kind.INPUT for n in e.nodes)}
+        pending += [unit for unit in movable if unit.statement in self._listing | shown]
         while pending:
             for unit in pending:
                 unit.moved = True
@@ -187,13 +191,28 @@ class Units:
         for visit in unit.visits:
             for write in below(visit, "writes"):
                 if isinstance(write.cell.owner, Container | Instance) and not self._is_resident(write.cell):
-                    yield self.unit_of(write.cell.owner.made_by)
+                    maker = self.unit_of(write.cell.owner.made_by)
+                    local = maker and (
+                        maker.scope is unit.scope
+                        or maker.visits[0].frame.receiver in {v.frame.receiver for v in unit.visits} - {None}
+                    )
+                    yield (
+                        maker
+                        if local
+                        and self._gets_graph_values(write.cell)
+                        or maker
+                        and maker.scope is unit.scope
+                        and write.visit.frame is visit.frame
+                        else None
+                    )
             for read in self.outer_reads(visit):
-                if self.reads_moved(read) or self._is_rebound_by(read.cell, unit):
+                rebound = any(self.is_moved(writer) for _, writer, _ in read.cell.writes)
+                if rebound and (read.cell.owner is visit.frame or isinstance(read.cell.owner, Instance)):
                     yield from map(self.unit_of, read.writers)
 
-    def _is_rebound_by(self, cell: Cell, unit: Unit) -> bool:
-        return any(self.unit_of(visit) is unit for _, visit, _ in cell.writes)
+    def _gets_graph_values(self, cell: Cell) -> bool:
+        contents = (content for _, _, content in cell.writes)
+        return isinstance(cell.owner, Instance) or any(nodes_in(*members(content)) for content in contents)
 
     def _is_resident(self, cell: Cell) -> bool:
         return isinstance(cell.owner, Instance) and cell.owner.made_by.statement in self.pinned

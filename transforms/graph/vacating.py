@@ -6,7 +6,7 @@ from typing import Any
 import libcst as cst
 
 from tfmigrate.analysis.values import Kind
-from tfmigrate.transforms.editing.blocks import Line, Statement, remains
+from tfmigrate.transforms.editing.blocks import GAP, Line, Statement, remains
 from tfmigrate.transforms.graph.bindings import Bindings
 from tfmigrate.transforms.graph.bodies import split_heading
 from tfmigrate.transforms.graph.files import File, unwrapped
@@ -95,7 +95,7 @@ class Vacating:
 
 def space_above(statement: Statement) -> list[Line]:
     heading, own = split_heading(statement.leading_lines)
-    return [*heading] if heading else [line for line in own[:1] if not line.comment]
+    return [*heading] if heading else [GAP for line in own[:1] if not line.comment]
 
 
 def _other_comments(statement: Statement) -> list[Line]:

@@ -66,3 +66,8 @@ def arguments(step: Any, feed: Mapping[str, Any] | None) -> dict[str, Any]:
     """The entries of a feed that a step takes, converted for its signature."""
     specs = zip(inspect.signature(step.python_function).parameters, step.input_signature, strict=True)
     return {name: like(spec, feed[name]) for name, spec in specs if feed and name in feed}
+
+
+def select(results: Mapping[str, Any] | None, names: Any) -> Any:
+    """The named results of a step, in the structure of the names. A name with no result gives None."""
+    return tf.nest.map_structure(lambda name: to_numpy((results or {}).get(name)), names)

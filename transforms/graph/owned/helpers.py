@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 from functools import partial
 
-from tfmigrate.analysis.trace import Frame
+from tfmigrate.analysis.trace import Frame, Read
 from tfmigrate.analysis.values import Function, Kind, Node, nodes_in
 from tfmigrate.transforms.editing.blocks import BLANK, Line, Statement, block, lines, remains
 from tfmigrate.transforms.graph.bodies import tidy
@@ -77,6 +77,10 @@ class HelperClass:
     @property
     def holder_arguments(self) -> set[ast.AST]:
         return {node for root in self.holder.arguments for node in ast.walk(root)}
+
+    def reads_from_outside(self) -> list[Read]:
+        reads = (read for node in ast.walk(self.function) for read in self.facts.reads_of.get(node, ()))
+        return [read for read in reads if read.cell.owner not in self.frames]
 
     def _creates(self, frame: Frame) -> bool:
         made = (node for visit in frame.body for node in below(visit, "made"))

@@ -49,11 +49,12 @@ class ScriptModel(Owner):
         self.holder = Holder(self.scope, self.file, self.file.fresh("model", "net", "network", "keras_model"))
         self.name = self.file.fresh("Model", "Net", "Network")
         self.creators = self._with_their_containers([unit for unit in units if not unit.moved and holds_state(unit)])
+        self._add_listings()
         self._hold_names()
         self.lift()
         self.holder.members.sort(key=lambda member: member.statement.lineno)
         sources = [*(unit.statement for unit in self.creators), *(member.statement for member in self.holder.members)]
-        self.position = placement.hoisted(self.file, sources)
+        self.position = placement.hoisted(self.file, self._earliest(sources))
         self._check_move(sources)
         self.holder.rename_uses()
         self.call: Stage | None = None
@@ -65,6 +66,17 @@ class ScriptModel(Owner):
             self.units.unit_of(write.cell.owner.made_by) for write in writes if isinstance(write.cell.owner, Container)
         }
         return sorted({*creators, *(unit for unit in makers if unit)}, key=lambda unit: unit.order)
+
+    def _add_listings(self) -> None:
+        """A list of some variables, written between them and the next, goes along."""
+        first, last = (pick((unit.order for unit in self.creators), default=(0, 0)) for pick in (min, max))
+        for unit in self.units.by_statement.values():
+            value = unit.statement.value if isinstance(unit.statement, ast.Assign) else None
+            listing = (
+                isinstance(value, ast.List | ast.Tuple | ast.BinOp) and not unit.made and self.facts.nodes_at(value)
+            )
+            if unit.scope is self.scope and first < unit.order < last and listing and not unit.moved:
+                self.creators = sorted([*self.creators, unit], key=lambda unit: unit.order)
 
     def _reads(self) -> list[Read]:
         visits = {visit for unit in self.creators for own in unit.visits for visit in own.subtree}
@@ -129,6 +141,18 @@ class ScriptModel(Owner):
             node for node in found if not any(f in self.file.ancestors(b) for f in functions[node] for b in binders)
         ]
 
+    def _earliest(self, sources: list[ast.stmt]) -> list[ast.stmt]:
+        """The statements after which `__init__` has all that it reads."""
+        reads = (
+            r for root in self.holder.arguments for node in ast.walk(root) for r in self.facts.reads_of.get(node, ())
+        )
+        helpers = [s for helper in self.helpers.classes.values() for s in helper.reads_from_outside()]
+        writers = [w.statement for read in (*reads, *helpers) for w in read.writers if w.frame.scope is self.scope]
+        writers += [helper for helper in self.helpers.classes if self.file.parents[helper] is self.scope]  # type: ignore[misc]
+        first = min(sources, key=lambda statement: statement.lineno)
+        own = [w for w in writers if w.lineno > first.lineno and not self.units.is_moved(self.facts.visits_of[w][0])]
+        return [first, *(unit.statement for unit in self.creators), *own]
+
     def _check_move(self, sources: list[ast.stmt]) -> None:
         """Everything is now made at one place. Nothing between there and where it stood may notice."""
         holders = set(self.file.ancestors(self.position)) - {self.position}
@@ -156,10 +180,8 @@ class ScriptModel(Owner):
             for read in (
                 read for node in needed for read in self.facts.reads_of.get(node, ()) if read.visit.frame is frame
             ):
-                if any(
-                    read.time < time <= end_visit.ends[0] and visit not in own
-                    for time, visit in self.placement.changes(read)
-                ):
+                low, high = sorted([read.time, end_visit.ends[0]])
+                if any(low < time <= high and visit not in own for time, visit in self.placement.changes(read)):
                     raise NeedsStore
 
     def local_names(self, roots: list[ast.AST]) -> list[str]:

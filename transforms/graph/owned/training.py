@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from tfmigrate.analysis.tf_contexts import UNKNOWN
 from tfmigrate.analysis.tf_names import SPARSE_GRADIENT_OPS
-from tfmigrate.analysis.trace import Frame
+from tfmigrate.analysis.trace import Event, Frame
 from tfmigrate.analysis.values import Const, Host, Kind, Node
 from tfmigrate.transforms.graph.effects import OPTIMIZING
 from tfmigrate.transforms.graph.facts import argument, upstream
@@ -90,16 +90,21 @@ class Training:
 
     def rewrite_selections(self) -> None:
         codes: dict[ast.AST, set[str]] = {}
-        for event in self.facts.events("select"):
+        outermost = [e for e in self.facts.events("select") if not self._is_inside_selection(e)]
+        for event in outermost:
             key, prefix, _ = event.detail
             names = [node.facts["name"].partition(UNKNOWN)[0] for node in event.nodes]
             if key != "trainable_variables" or UNKNOWN in prefix or not all(name.startswith(prefix) for name in names):
                 raise NeedsStore
             codes.setdefault(event.expr, set()).add(self.listing(event.nodes, event.visit.frame))
-        for event in self.facts.events("select"):
+        for event in outermost:
             if len(codes[event.expr]) > 1 or not isinstance(event.expr, ast.expr):
                 raise NeedsStore
             self.files[event.visit.frame.path].substitute(event.expr, next(iter(codes[event.expr])))
+
+    def _is_inside_selection(self, event: Event) -> bool:
+        outer = list(self.files[event.visit.frame.path].ancestors(event.expr))[1:]
+        return any(other.action == "select" and other.expr in outer for other in event.visit.events)
 
     def rewrite_optimizers(self) -> None:
         calls = {node.expr: node for node in self.facts.nodes if node.op in ("minimize", "compute_gradients")}
