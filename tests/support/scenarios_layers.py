@@ -120,6 +120,8 @@ def batch_norm_in_place():
 def other_norms():
     x = images() * v1.Variable(1.5)
     outputs = [slim.layer_norm(x), slim.layer_norm(x, scale=False, begin_norm_axis=-1), slim.instance_norm(x)]
+    wide = tf.concat([x, tf.sin(x)], -1)
+    outputs += [slim.group_norm(wide, 2), slim.group_norm(wide, 2, 2, [1, 3]), slim.maxout(wide, 2), slim.elu(x, 1)]
     return trained([*outputs, slim.layer_norm(x[:, 0], begin_params_axis=1, activation_fn=tf.tanh), slim.bias_add(x)])
 
 
@@ -161,6 +163,7 @@ def arg_scopes():
     result = trained([x, ends["net/pool"]])
     found = [slim.get_variables_to_restore(exclude=["net/conv1"]), slim.get_variables_by_name("biases")]
     found += [slim.get_trainable_variables("net/fc", "weights"), slim.filter_variables(slim.get_variables(), ["mean"])]
+    result["outputs"].append(slim.model_analyzer.analyze_vars(v1.trainable_variables()))
     result["outputs"] += [list(ends), *([item.name for item in items] for items in found)]
     return result
 

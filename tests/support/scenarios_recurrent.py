@@ -79,6 +79,10 @@ class DoubledGRU(rnn.GRUCell):
         "dropout": [lambda: rnn.DropoutWrapper(rnn.MultiRNNCell([rnn.LSTMCell(3)]), 0.7, unknown(0.6), 0.8)],
         "variational": [lambda: rnn.DropoutWrapper(rnn.LSTMCell(5), 0.7, 0.6, 0.8, True, 2, tf.float32)],
         "projections": [lambda: rnn.OutputProjectionWrapper(rnn.InputProjectionWrapper(rnn.GRUCell(2), 3, tf.tanh), 1)],
+        "highway": [
+            lambda: rnn.MultiRNNCell([rnn.HighwayWrapper(rnn.BasicRNNCell(2), coupled) for coupled in (True, False)])
+        ],
+        "attention": [lambda: rnn.AttentionCellWrapper(rnn.LSTMCell(2), 2, 3, 1)],
         "own": [lambda: rnn.MultiRNNCell([Leaky(2), Mixing(), Clipped(), DoubledGRU(2)])],
     }
 )
@@ -90,6 +94,20 @@ def cell(make):
 def own_cells_unrolled():
     inputs = steps()
     return trained([rnn.static_rnn(cell, inputs, dtype=tf.float32) for cell in (Leaky(2), Mixing(), Clipped())])
+
+
+@scenario
+def fused():
+    inputs, lengths = tf.transpose(sequences(), [1, 0, 2]), tf.constant([4, 0, 2])
+    forward = rnn.LSTMBlockFusedCell(2, use_peephole=True)(inputs, dtype=tf.float32, sequence_length=lengths)
+    backward = rnn.TimeReversedFusedRNN(rnn.LSTMBlockFusedCell(2))(inputs, forward[1], sequence_length=lengths)
+    return trained([forward, backward, rnn.LSTMBlockFusedCell(1)(inputs, dtype=tf.float32, scope="given")])
+
+
+@scenario
+def convolutional():
+    cell = rnn.Conv2DLSTMCell(input_shape=[3, 2, 1], output_channels=2, kernel_shape=[2, 2])
+    return trained(v1.nn.dynamic_rnn(cell, any_batch(data(2, 3, 3, 2, 1)), [3, 1], dtype=tf.float32))
 
 
 @scenario

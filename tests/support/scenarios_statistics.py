@@ -17,6 +17,9 @@ def running_metrics(weights):
         pairs += [metrics.accuracy(tf.cast(labels, tf.int64), guesses[:, None], weights), metrics.mean(scores)]
     counts = ["true_positives", "true_negatives", "false_positives", "false_negatives", "precision", "recall"]
     pairs += [getattr(metrics, name)(labels, guesses, weights) for name in counts]
+    pairs += [getattr(metrics, f"{name}_at_thresholds")(labels, scores, [0.4, 0.7], weights) for name in counts[:4]]
+    pairs += [metrics.mean_relative_error(labels, scores, labels * 2, weights)]
+    pairs += [metrics.mean_cosine_distance(data(6, 2), data(6, 2, seed=1) + step, 1, weights)]
     errors = ["mean_absolute_error", "mean_squared_error", "root_mean_squared_error", "auc"]
     pairs += [getattr(metrics, name)(labels, scores, weights) for name in errors]
     for method in ("careful_interpolation", "minoring", "trapezoidal"):

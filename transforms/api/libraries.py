@@ -40,10 +40,11 @@ _LAYER_CLASSES = """
     Dense Conv1D Conv2D Conv3D Conv2DTranspose Conv3DTranspose SeparableConv1D SeparableConv2D BatchNormalization
 """
 _SLIM_WEIGHTED = """
-    fully_connected linear relu convolution conv1d conv2d conv3d conv2d_transpose conv3d_transpose separable_conv2d
-    bias_add batch_norm layer_norm instance_norm embed_sequence repeat stack
+    fully_connected linear relu relu6 elu convolution conv1d conv2d conv3d conv2d_transpose conv3d_transpose
+    separable_conv2d
+    bias_add batch_norm layer_norm instance_norm group_norm embed_sequence repeat stack
 """
-_SLIM_PLAIN = "max_pool2d avg_pool2d max_pool3d avg_pool3d dropout flatten one_hot_encoding softmax unit_norm"
+_SLIM_PLAIN = "max_pool2d avg_pool2d max_pool3d avg_pool3d dropout flatten one_hot_encoding softmax unit_norm maxout"
 _SLIM_VARIABLES = """
     variable model_variable add_model_variable get_variables get_model_variables get_local_variables
     get_trainable_variables get_variables_by_suffix get_variables_by_name get_unique_variable get_variables_to_restore
@@ -67,7 +68,9 @@ _CRF = "crf_unary_score crf_binary_score crf_sequence_score crf_log_norm crf_log
 _METRICS = """
     mean mean_tensor accuracy mean_absolute_error mean_squared_error root_mean_squared_error percentage_below
     true_positives true_negatives false_positives false_negatives precision recall precision_at_thresholds
-    recall_at_thresholds auc mean_iou mean_per_class_accuracy
+    recall_at_thresholds auc mean_iou mean_per_class_accuracy mean_relative_error mean_cosine_distance
+    true_positives_at_thresholds true_negatives_at_thresholds false_positives_at_thresholds
+    false_negatives_at_thresholds
 """
 _STREAMING = "streaming_accuracy streaming_precision streaming_recall streaming_auc streaming_mean_squared_error"
 _DISTRIBUTIONS = "Normal Laplace Uniform Bernoulli Categorical Gamma Exponential Dirichlet Beta"
@@ -185,7 +188,10 @@ _NAMES = {
     **_same(_CELLS, "cells", "RNNCell BasicRNNCell GRUCell BasicLSTMCell LSTMCell LSTMStateTuple"),
     **_same("contrib.rnn python.ops.rnn_cell_impl", "cells", "LayerRNNCell"),
     "python.ops.rnn_cell_impl._LayerRNNCell": "cells.LayerRNNCell",
-    **_same("contrib.rnn", "cells", "LSTMBlockCell LayerNormBasicLSTMCell NASCell"),
+    **_same("contrib.rnn", "contrib_cells", "LSTMBlockCell LSTMBlockFusedCell TimeReversedFusedRNN NASCell"),
+    **_same("contrib.rnn", "contrib_cells", "LayerNormBasicLSTMCell ConvLSTMCell Conv2DLSTMCell"),
+    **_same("contrib.rnn", "cell_wrappers", "HighwayWrapper AttentionCellWrapper"),
+    "contrib.slim.model_analyzer.analyze_vars": "model_variables.analyze_vars",
     **_same(_CELLS, "cell_wrappers", "MultiRNNCell DropoutWrapper ResidualWrapper DeviceWrapper"),
     **_same(
         "contrib.rnn contrib.rnn.python.ops.core_rnn_cell",
@@ -242,6 +248,7 @@ STATEFUL_NAMES: frozenset[str] = frozenset().union(
     _names_of("slim", _SLIM_WEIGHTED),
     _names_of("model_variables", "variable model_variable"),
     _names_of("cells") - _names_of("cells", "LSTMStateTuple"),
+    _names_of("contrib_cells"),
     _names_of("cell_wrappers"),
     _names_of("rnn"),
     _names_of("legacy_seq2seq", _LEGACY_MODELS),
@@ -256,6 +263,7 @@ STATEFUL_NAMES: frozenset[str] = frozenset().union(
 LAYER_CLASSES: frozenset[str] = frozenset().union(
     _names_of("layers", f"{_LAYER_CLASSES} Layer Dropout Flatten MaxPooling AveragePooling"),
     _names_of("cells") - _names_of("cells", "LSTMStateTuple"),
+    _names_of("contrib_cells"),
     _names_of("cell_wrappers") - _names_of("cell_wrappers", "linear"),
     _names_of("attention", "AttentionWrapper"),
 )
@@ -264,7 +272,7 @@ LAYER_CLASSES: frozenset[str] = frozenset().union(
 CALLS_BACK: frozenset[str] = frozenset().union(
     _names_of("layers", f"{_LAYER_FUNCTIONS} {_LAYER_CLASSES}"),
     _names_of("slim", _SLIM_WEIGHTED),
-    *map(_names_of, ("cells", "cell_wrappers", "rnn", "legacy_seq2seq", "seq2seq", "attention")),
+    *map(_names_of, ("cells", "contrib_cells", "cell_wrappers", "rnn", "legacy_seq2seq", "seq2seq", "attention")),
     _names_of("train_ops", _TRAIN_OPS),
 )
 
@@ -283,7 +291,7 @@ NEEDS_STORE: frozenset[str] = frozenset().union(
     _names_of("summaries", "merge_all"),
     *map(_names_of, ("slim", "model_variables", "attention", "iterators", "input_queues")),
     _names_of("layers", f"{_LAYER_FUNCTIONS} BatchNormalization"),
-    _names_of("cell_wrappers", "linear"),
+    _names_of("cell_wrappers", "linear HighwayWrapper AttentionCellWrapper"),
     _names_of("legacy_seq2seq", _LEGACY_MODELS),
     _names_of("crf", "crf_log_likelihood"),
     _names_of("metrics", f"{_METRICS} {_STREAMING}"),
@@ -322,7 +330,7 @@ GRAPH_MODE_SAFE: frozenset[str] = frozenset().union(
 NEEDS_GRAPH_STORE: frozenset[str] = (
     frozenset().union(
         *map(_names_of, ("slim", "slim_losses", "regularizers", "model_variables", "cells", "cell_wrappers", "rnn")),
-        *map(_names_of, ("legacy_seq2seq", "seq2seq", "attention", "crf")),
+        *map(_names_of, ("contrib_cells", "legacy_seq2seq", "seq2seq", "attention", "crf")),
         _names_of("losses", "add_loss get_losses get_regularization_losses get_total_loss"),
     )
     - GRAPH_MODE_SAFE
@@ -340,7 +348,8 @@ _UNSUPPORTED = {
     **_each(_names_of("slim", "batch_norm"), "batch_weights renorm adjustment"),
     **_each(_names_of("model_variables", "variable model_variable"), "partitioner"),
     **_each(_names_of("cells", "LSTMCell"), "num_unit_shards num_proj_shards"),
-    **_each(_names_of("cells", "LSTMBlockCell"), "cell_clip"),
+    **_each(_names_of("contrib_cells", "LSTMBlockCell LSTMBlockFusedCell"), "cell_clip"),
+    **_each(_names_of("contrib_cells", "ConvLSTMCell Conv2DLSTMCell"), "skip_connection"),
     **_each(_names_of("cell_wrappers", "DropoutWrapper"), "dropout_state_filter_visitor"),
     **_each(_names_of("attention", "AttentionWrapper"), "attention_fn"),
     **_each(_names_of("distributions", f"{_DISTRIBUTIONS} {_MORE_DISTRIBUTIONS}"), "validate_args"),

@@ -241,3 +241,57 @@ class EmbeddingWrapper(_Wrapper):
         initializer = initializer or RandomUniform(-math.sqrt(3), math.sqrt(3))
         table = self.add_weight("embedding", self._shape, tf.nest.flatten(state)[0].dtype, initializer)
         return self._cell(tf.gather(table, tf.reshape(inputs, [-1])), state)
+
+
+class HighwayWrapper(_Unscoped):
+    """Mixes inputs and outputs by gates, whose weights are in the variable scope that it is called in."""
+
+    def __init__(self, cell: Any, couple_carry_transform_gates: bool = True, carry_bias_init: float = 1.0) -> None:
+        super().__init__(cell)
+        self._coupled, self._carry_bias_init = couple_carry_transform_gates, carry_bias_init
+
+    def _around(self, step: Any, inputs: Any) -> Any:
+        def gate(name: str, start: float) -> Any:
+            store, size = required_store("A HighwayWrapper"), inputs.shape[1]
+            product = tf.matmul(inputs, store.get(f"{name}_w", [size, size]))
+            return tf.sigmoid(product + store.get(f"{name}_b", [size], initializer=tf.constant_initializer(start)))
+
+        outputs, state = step(inputs)
+        carry = gate("carry", self._carry_bias_init)
+        transform = 1 - carry if self._coupled else gate("transform", -self._carry_bias_init)
+        return inputs * carry + outputs * transform, state
+
+
+class AttentionCellWrapper(RNNCell):
+    """Attends to its own last `attn_length` outputs. The state is (that of the cell, the context, those outputs)."""
+
+    def __init__(
+        self,
+        cell: Any,
+        attn_length: int,
+        attn_size: int | None = None,
+        attn_vec_size: int | None = None,
+        input_size: int | None = None,
+        state_is_tuple: bool = True,
+        reuse: Any = None,
+    ) -> None:
+        reject(joined_state=not state_is_tuple)
+        super().__init__(_reuse=reuse)
+        self._cell, self._attn_length, self._input_size = cell, attn_length, input_size
+        self.output_size = attn_size or cell.output_size
+        self._attn_vec_size = attn_vec_size or self.output_size
+        self.state_size = (cell.state_size, self.output_size, self.output_size * attn_length)
+
+    def call(self, inputs: Any, state: Any) -> Any:
+        store, size = required_store("An AttentionCellWrapper"), self.output_size
+        state, context, window = state
+        output, state = self._cell(linear([inputs, context], self._input_size or inputs.shape[1], True), state)
+        past = tf.reshape(window, [-1, self._attn_length, size])
+        with store.scope("attention"):
+            keys = tf.tensordot(past, store.get("attn_w", [1, 1, size, self._attn_vec_size])[0, 0], 1)
+            direction = store.get("attn_v", [self._attn_vec_size])
+            scores = tf.reduce_sum(direction * tf.tanh(keys + linear(state, self._attn_vec_size, True)[:, None]), 2)
+        context = tf.reduce_sum(tf.nn.softmax(scores)[:, :, None] * past, 1)
+        with store.scope("attn_output_projection"):
+            output = linear([output, context], size, True)
+        return output, (state, context, tf.concat([window[:, size:], output], 1))

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import tensorflow as tf
 
 from .base_layer import Layer
-from .layer_ops import activation_of, standardize
+from .layer_ops import activation_of
 from .scopes import variable_scope
 from .variables import active_store, reject
 
@@ -208,100 +208,3 @@ class BasicLSTMCell(LSTMCell):
     ) -> None:
         options.update(zip(("activation", "reuse", "name", "dtype"), args, strict=False))
         super().__init__(num_units, forget_bias=forget_bias, state_is_tuple=state_is_tuple, **options)
-
-
-class LSTMBlockCell(LSTMCell):
-    _PEEPHOLES = "ifo"
-
-    def __init__(
-        self,
-        num_units: int,
-        forget_bias: Any = 1.0,
-        cell_clip: Any = None,
-        use_peephole: bool = False,
-        dtype: Any = None,
-        reuse: Any = None,
-        name: Any = "lstm_cell",
-    ) -> None:
-        reject(cell_clip=cell_clip is not None and cell_clip > 0)  # its gradient ignored the clipping
-        super().__init__(num_units, use_peephole, forget_bias=forget_bias, reuse=reuse, name=name, dtype=dtype)
-
-
-class LayerNormBasicLSTMCell(RNNCell):
-    def __init__(
-        self,
-        num_units: int,
-        forget_bias: Any = 1.0,
-        input_size: Any = None,
-        activation: Any = tf.tanh,
-        layer_norm: bool = True,
-        norm_gain: float = 1.0,
-        norm_shift: float = 0.0,
-        dropout_keep_prob: Any = 1.0,
-        dropout_prob_seed: int | None = None,
-        reuse: Any = None,
-    ) -> None:
-        super().__init__(_reuse=reuse)
-        self._num_units, self._forget_bias, self._activation = num_units, forget_bias, activation
-        self._layer_norm, self._norm_gain, self._norm_shift = layer_norm, norm_gain, norm_shift
-        self._keep_prob, self._seed = dropout_keep_prob, dropout_prob_seed
-        self.state_size, self.output_size = LSTMStateTuple(num_units, num_units), num_units
-
-    def _normalize(self, values: Any, part: str) -> Any:
-        if not self._layer_norm:
-            return values
-        gamma, beta = (
-            self.add_weight(f"{part}/{name}", [self._num_units], initializer=tf.constant_initializer(start))
-            for name, start in (("gamma", self._norm_gain), ("beta", self._norm_shift))
-        )
-        return standardize(values, [1], beta, gamma, 1e-12)
-
-    def call(self, inputs: Any, state: Any) -> Any:
-        memory, output = state
-        joined = tf.concat([inputs, output], 1)
-        gates = tf.matmul(joined, self.add_weight("kernel", [joined.shape[-1], 4 * self._num_units]))
-        if not self._layer_norm:
-            gates += self.add_weight("bias", [4 * self._num_units])
-        parts = ("input", "transform", "forget", "output")
-        write, candidate, keep, read = map(self._normalize, tf.split(gates, 4, 1), parts)
-        candidate = tf.nn.dropout(self._activation(candidate), 1 - self._keep_prob, seed=self._seed)
-        memory = memory * tf.sigmoid(keep + self._forget_bias) + tf.sigmoid(write) * candidate
-        memory = self._normalize(memory, "state")
-        output = self._activation(memory) * tf.sigmoid(read)
-        return output, LSTMStateTuple(memory, output)
-
-
-class NASCell(LayerRNNCell):
-    """The cell that Zoph and Le found by architecture search."""
-
-    def __init__(
-        self, num_units: int, num_proj: int | None = None, use_bias: bool = False, reuse: Any = None, **options: Any
-    ) -> None:
-        super().__init__(_reuse=reuse, **options)
-        self._num_units, self._num_proj, self._use_bias = num_units, num_proj, use_bias
-        self.output_size = num_proj or num_units
-        self.state_size = LSTMStateTuple(num_units, self.output_size)
-
-    def build(self, input_shape: Any) -> None:
-        self.recurrent_kernel = self.add_weight("recurrent_kernel", [self.output_size, 8 * self._num_units])
-        self.kernel = self.add_weight("kernel", [input_shape[-1], 8 * self._num_units])
-        if self._use_bias:
-            self.bias = self.add_weight("bias", [8 * self._num_units], initializer=tf.zeros_initializer)
-        if self._num_proj:
-            self.projection_weights = self.add_weight("projection_weights", [self._num_units, self._num_proj])
-
-    def call(self, inputs: Any, state: Any) -> Any:
-        memory, output = state
-        past = tf.matmul(output, self.recurrent_kernel)
-        past = tf.split(past + self.bias if self._use_bias else past, 8, 1)
-        now = tf.split(tf.matmul(inputs, self.kernel), 8, 1)
-        mixed = [now[index] * past[index] if index == 3 else now[index] + past[index] for index in range(8)]
-        first = tf.tanh(tf.sigmoid(mixed[0]) * tf.nn.relu(mixed[1]))
-        second = tf.tanh(tf.sigmoid(mixed[2]) + tf.nn.relu(mixed[3]))
-        third = tf.tanh(tf.tanh(mixed[4]) * tf.sigmoid(mixed[5]))
-        fourth = tf.sigmoid(tf.tanh(mixed[6]) + tf.sigmoid(mixed[7]))
-        memory = tf.tanh(first + memory) * second
-        output = tf.tanh(memory * tf.tanh(third + fourth))
-        if self._num_proj:
-            output = tf.matmul(output, self.projection_weights)
-        return output, LSTMStateTuple(memory, output)

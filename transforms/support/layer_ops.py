@@ -29,6 +29,17 @@ def per_axis(sizes: Any, rank: int) -> list[int]:
     return found
 
 
+def sizes_of(inputs: Any) -> list[Any]:
+    """The shape, with tensors only for the sizes that are not known yet."""
+    return [tf.shape(inputs)[axis] if size is None else size for axis, size in enumerate(inputs.shape.as_list())]
+
+
+def in_groups(inputs: Any, axis: int, groups: int) -> Any:
+    """Splits an axis in two: the group, and the place in it."""
+    shape = sizes_of(inputs)
+    return tf.reshape(inputs, [*shape[:axis], groups, shape[axis] // groups, *shape[axis + 1 :]])
+
+
 def channel_axis(data_format: str | None) -> int:
     return 1 if (data_format or "").startswith(("NC", "channels_first")) else -1
 
@@ -66,7 +77,7 @@ def convolve(inputs: Any, kernel: Any, strides: Any, padding: str, data_format: 
 def convolve_transposed(inputs: Any, kernel: Any, strides: Any, padding: str, data_format: str | None) -> Any:
     layout = _layout(inputs, data_format)
     strides = per_axis(strides, len(layout) - 2)
-    shape = [tf.shape(inputs)[axis] if size is None else size for axis, size in enumerate(inputs.shape.as_list())]
+    shape = sizes_of(inputs)
     shape[layout.index("C")] = kernel.shape[-2]
     for index, stride in enumerate(strides):
         axis = index + (2 if layout.startswith("NC") else 1)

@@ -113,6 +113,21 @@ def root_mean_squared_error(labels: Any, predictions: Any, weights: Any = None, 
     return _mean_of("root_mean_squared_error", errors, weights, lambda *sums: tf.sqrt(_ratio(*sums)), *args, **options)
 
 
+def mean_relative_error(
+    labels: Any, predictions: Any, normalizer: Any, weights: Any = None, *args: Any, **options: Any
+) -> Metric:
+    errors = tf.math.divide_no_nan(*_aligned(tf.abs(tf.subtract(*_aligned(labels, predictions))), normalizer))
+    return _mean_of("mean_relative_error", errors, weights, _ratio, *args, **options)
+
+
+def mean_cosine_distance(
+    labels: Any, predictions: Any, dim: int, weights: Any = None, *args: Any, **options: Any
+) -> Metric:
+    """For vectors of length one."""
+    cosines = tf.reduce_sum(tf.multiply(*_aligned(labels, predictions)), dim, keepdims=True)
+    return _mean_of("mean_cosine_distance", cosines, weights, lambda *sums: 1 - _ratio(*sums), *args, **options)
+
+
 def percentage_below(values: Any, threshold: Any, weights: Any = None, *args: Any, **options: Any) -> Metric:
     return _mean_of("percentage_below_threshold", tf.less(values, threshold), weights, _ratio, *args, **options)
 
@@ -122,7 +137,7 @@ def _outcomes(labels: Any, predictions: Any, weights: Any, thresholds: Sequence[
     labels, predictions = _aligned(tf.cast(labels, tf.bool), tf.cast(predictions, tf.float32))
     weights, labels = tf.reshape(_weights_for(predictions, weights), [-1]), tf.reshape(labels, [-1])
     if thresholds is None:
-        chosen = tf.reshape(predictions, [-1]) != 0
+        chosen = tf.not_equal(tf.reshape(predictions, [-1]), 0)
     else:
         inside = tf.reduce_all((predictions >= 0) & (predictions <= 1))
         with tf.control_dependencies([tf.debugging.Assert(inside, ["predictions must be in [0, 1]"])]):
@@ -154,6 +169,29 @@ def false_positives(*args: Any, **options: Any) -> Metric:
 
 def false_negatives(*args: Any, **options: Any) -> Metric:
     return _count("false_negatives", *args, **options)
+
+
+def _counts(
+    outcome: str, labels: Any, predictions: Any, thresholds: Any, weights: Any = None, *args: Any, **options: Any
+) -> Metric:
+    amounts = {outcome: _outcomes(labels, predictions, weights, thresholds)[outcome]}
+    return _running(outcome, amounts, tf.identity, *args, **options)
+
+
+def true_positives_at_thresholds(*args: Any, **options: Any) -> Metric:
+    return _counts("true_positives", *args, **options)
+
+
+def true_negatives_at_thresholds(*args: Any, **options: Any) -> Metric:
+    return _counts("true_negatives", *args, **options)
+
+
+def false_positives_at_thresholds(*args: Any, **options: Any) -> Metric:
+    return _counts("false_positives", *args, **options)
+
+
+def false_negatives_at_thresholds(*args: Any, **options: Any) -> Metric:
+    return _counts("false_negatives", *args, **options)
 
 
 def _share(

@@ -114,3 +114,16 @@ def assign_from_checkpoint_fn(
         return None
     saver = Saver(by_name, reshape=reshape_variables)
     return lambda _=None: saver.restore(model_path)
+
+
+def analyze_vars(variables: Iterable[Any], print_info: bool = False) -> tuple[int, int]:
+    """The number of elements and of bytes in the variables."""
+    lines, elements, memory = ["-" * 9, "Variables: name (type shape) [size]", "-" * 9], 0, 0
+    for found in variables:
+        count = found.shape.num_elements() or 0
+        elements, memory = elements + count, memory + count * found.dtype.size
+        shape = "x".join(map(str, found.shape))
+        lines.append(f"{found.name} ({found.dtype.name} {shape}) [{count}, bytes: {count * found.dtype.size}]")
+    if print_info:
+        print(*lines, f"Total size of variables: {elements}", f"Total bytes of variables: {memory}", sep="\n")
+    return elements, memory

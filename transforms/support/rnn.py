@@ -126,7 +126,7 @@ def static_rnn(
     return outputs, state
 
 
-def _reversed(values: Any, lengths: Any, time_axis: int) -> Any:
+def reversed_in_time(values: Any, lengths: Any, time_axis: int) -> Any:
     def reverse(value: Any) -> Any:
         if lengths is None:
             return tf.reverse(value, [time_axis])
@@ -138,7 +138,7 @@ def _reversed(values: Any, lengths: Any, time_axis: int) -> Any:
 def _reversed_steps(steps: Sequence[Any], lengths: Any) -> list[Any]:
     if lengths is None:
         return list(steps)[::-1]
-    stacked = _reversed(tf.nest.map_structure(lambda *parts: tf.stack(parts), *steps), lengths, 0)
+    stacked = reversed_in_time(tf.nest.map_structure(lambda *parts: tf.stack(parts), *steps), lengths, 0)
     columns = [tf.unstack(part, len(steps)) for part in tf.nest.flatten(stacked)]
     return [tf.nest.pack_sequence_as(stacked, list(parts)) for parts in zip(*columns, strict=True)]
 
@@ -162,9 +162,9 @@ def bidirectional_dynamic_rnn(
         with variable_scope("fw") as opened:
             forward, state_fw = dynamic_rnn(cell_fw, inputs, sequence_length, initial_state_fw, *common, opened)
         with variable_scope("bw") as opened:
-            inputs = _reversed(inputs, sequence_length, time_axis)
+            inputs = reversed_in_time(inputs, sequence_length, time_axis)
             backward, state_bw = dynamic_rnn(cell_bw, inputs, sequence_length, initial_state_bw, *common, opened)
-    return (forward, _reversed(backward, sequence_length, time_axis)), (state_fw, state_bw)
+    return (forward, reversed_in_time(backward, sequence_length, time_axis)), (state_fw, state_bw)
 
 
 def static_bidirectional_rnn(

@@ -102,8 +102,15 @@ def relu(*args: Any, **options: Any) -> Any:
     return fully_connected(*args, **{"activation_fn": tf.nn.relu, **options})
 
 
-@add_arg_scope
-def convolution(
+def relu6(*args: Any, **options: Any) -> Any:
+    return fully_connected(*args, **{"activation_fn": tf.nn.relu6, **options})
+
+
+def elu(*args: Any, **options: Any) -> Any:
+    return fully_connected(*args, **{"activation_fn": tf.nn.elu, **options})
+
+
+def _convolution(
     inputs: Any,
     num_outputs: int,
     kernel_size: Any,
@@ -122,18 +129,23 @@ def convolution(
 
 
 @add_arg_scope
+def convolution(*args: Any, conv_dims: Any = None, **options: Any) -> Any:
+    return _convolution(*args, **options)
+
+
+@add_arg_scope
 def conv1d(*args: Any, **options: Any) -> Any:
-    return convolution(*args, **options)
+    return _convolution(*args, **options)
 
 
 @add_arg_scope
 def conv2d(*args: Any, **options: Any) -> Any:
-    return convolution(*args, **options)
+    return _convolution(*args, **options)
 
 
 @add_arg_scope
 def conv3d(*args: Any, **options: Any) -> Any:
-    return convolution(*args, **options)
+    return _convolution(*args, **options)
 
 
 def _transposed(
@@ -318,6 +330,47 @@ def instance_norm(
         beta, gamma = (tf.reshape(weights[name], aligned) if name in weights else None for name in wanted)
         outputs = layer_ops.standardize(inputs, axes, beta, gamma, epsilon)
         return _finish(outputs, activation_fn, outputs_collections, opened)
+
+
+@add_arg_scope
+def group_norm(
+    inputs: Any,
+    groups: int = 32,
+    channels_axis: int = -1,
+    reduction_axes: Iterable[int] = (-3, -2),
+    center: bool = True,
+    scale: bool = True,
+    epsilon: float = 1e-6,
+    activation_fn: Any = None,
+    param_initializers: Any = None,
+    reuse: Any = None,
+    variables_collections: Any = None,
+    outputs_collections: Any = None,
+    trainable: bool = True,
+    scope: Any = None,
+    mean_close_to_zero: bool = False,
+) -> Any:
+    inputs, wanted = tf.convert_to_tensor(inputs), {"beta": center, "gamma": scale}
+    rank = inputs.shape.rank
+    channels = channels_axis % rank
+    axes = [channels + 1, *(axis % rank + (axis % rank > channels) for axis in reduction_axes)]
+    aligned = [groups, -1] + [1] * (rank - channels - 1)
+    with store.scope(scope, "GroupNorm", reuse=reuse) as opened:
+        settings = (param_initializers, None, trainable, variables_collections)
+        weights = _norm_weights(inputs.shape[channels], inputs.dtype, wanted, *settings)
+        beta, gamma = (tf.reshape(weights[name], aligned) if name in weights else None for name in wanted)
+        outputs = layer_ops.standardize(layer_ops.in_groups(inputs, channels, groups), axes, beta, gamma, epsilon)
+        outputs = tf.ensure_shape(tf.reshape(outputs, tf.shape(inputs)), inputs.shape)
+        return _finish(outputs, activation_fn, outputs_collections, opened)
+
+
+@add_arg_scope
+def maxout(inputs: Any, num_units: int, axis: int = -1, scope: Any = None) -> Any:
+    """The groups are runs of neighbours in memory, which lie along `axis` only if that is the last."""
+    inputs = tf.convert_to_tensor(inputs)
+    shape = layer_ops.sizes_of(inputs)
+    shape[axis], pieces = num_units, shape[axis] // num_units
+    return tf.reduce_max(tf.reshape(inputs, [*shape, pieces]), -1)
 
 
 def embed_sequence(
