@@ -37,12 +37,13 @@ def old_results(seeds, cache=None):
         return {seed: json.loads(file.read_text()) for seed, file in files.items()}
 
 
-def checked(old, scratch):
+def checked(old, scratch, run_compat=True):
     """The outcome and the faults of each seed in `old`."""
     folders = {seed: write(seed, Path(scratch, str(seed))) for seed in old}
     outcomes = {seed: rewrite(folder) for seed, folder in folders.items()}
     faults = {seed: list(text_faults(outcomes[seed], folder)) for seed, folder in folders.items()}
     running = [seed for seed in old if can_run(outcomes[seed])]
+    running = [seed for seed in running if run_compat or status_of(outcomes[seed]) != Status.COMPAT]
     for seed, result in zip(running, run_new([Job(folders[seed]) for seed in running]), strict=True):
         faults[seed] += run_faults(outcomes[seed], old[seed], result)
     return {seed: (outcomes[seed], faults[seed]) for seed in old}
@@ -53,6 +54,7 @@ def main():
     parser.add_argument("count", type=int)
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--out", type=Path, default=Path("build/fuzz"), help="for failures and TF 1.15's results")
+    parser.add_argument("--skip-compat", action="store_true", help="do not run the programs that fall back")
     options = parser.parse_args()
 
     tally, blockers = Counter(), Counter()
@@ -60,7 +62,7 @@ def main():
     for start in range(0, len(seeds), BATCH):
         with tempfile.TemporaryDirectory() as scratch:
             old = old_results(seeds[start : start + BATCH], options.out / "tf1")
-            for seed, (outcome, faults) in checked(old, scratch).items():
+            for seed, (outcome, faults) in checked(old, scratch, not options.skip_compat).items():
                 form = max(program.form or 0 for program in outcome.programs)
                 tally["fault" if faults else f"{status_of(outcome)}{f' in form {form}' if form else ''}"] += 1
                 blockers.update({f.cause for p in outcome.programs for f in p.findings if f.status != Status.NATIVE})
@@ -70,7 +72,7 @@ def main():
                     write(seed, kept / "before")
                     shutil.copytree(Path(scratch, str(seed)), kept / "after")
                     (kept / "faults.txt").write_text("\n".join(faults))
-                    print(f"{kept} ({status_of(outcome)}): {faults[0].strip().splitlines()[-2:][0][:200]}", flush=True)
+                    print(f"{kept} ({status_of(outcome)}): {faults[0].strip().splitlines()[-1][:200]}", flush=True)
     print(*(f"{count:5} blocked: {cause}" for cause, count in blockers.most_common(10)), sep="\n")
     print(", ".join(f"{count} {name}" for name, count in sorted(tally.items())))
     return int("fault" in tally)

@@ -113,7 +113,7 @@ def run_forked(tf, job, command):
         status = os.waitpid(child, 0)[1]
         for file in (out, err, variables):
             file.seek(0)
-        error = f"{err.read()[-3000:]}\n`{command}` ended with wait status {status}." if status else ""
+        error = f"`{command}` ended with wait status {status}:\n{err.read()[-3000:]}" if status else ""
         return out.read(), json.loads(variables.read() or "[]"), error
 
 
