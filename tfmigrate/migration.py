@@ -90,7 +90,7 @@ class Migration:
         ):
             return graph.Lowered(self.sources)
         try:
-            return graph.lower(graph.follow(self.project.modules, self.members.entry_points), self.sources)
+            return graph.lower(graph.follow(self.project.modules, self.members.entry_points), self.project.sources, self.members.files)
         except Blocked:
             raise
         except Exception as error:

@@ -31,8 +31,9 @@ def migrate(sources: Mapping[str, str], options: Options) -> list[Program]:
     trees = {path: ast.parse(text) for path, text in sorted(sources.items())}
     modules = Modules(trees)
     _project = Project(sources, modules, api.neighbours(trees), options.stock_keras)
-    plain = (path for path in trees if path not in modules.with_tensorflow and api.may_matter(sources[path], None))
-    work = [*find_programs(modules), *(Members([path], [], []) for path in plain)]
+    work = find_programs(modules, sources)
+    taken = {path for members in work for path in members.files}
+    work += [Members([path], [], []) for path in trees if path not in taken and api.may_matter(sources[path], None)]
     work.sort(key=lambda members: -sum(len(sources[path]) for path in members.files))
     size = sum(len(sources[path]) for members in work[1:] for path in members.files)
     if options.jobs > 1 and size > _WORTH_SPREADING and "fork" in multiprocessing.get_all_start_methods():

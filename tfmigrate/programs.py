@@ -1,8 +1,13 @@
 """Splits a project into programs: graphs, each with all the code that builds and runs it."""
 
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from tfmigrate.analysis.modules import Modules
+
+# A file may feed or run a graph without importing TensorFlow.
+_HANDLES_GRAPH = re.compile(r"placeholders?\[|\bfeed(_dict)?\b|\bsess(ion)?\.run\(")
 
 
 @dataclass(frozen=True)
@@ -13,9 +18,10 @@ class Members:
     helpers: list[str]
 
 
-def find_programs(modules: Modules) -> list[Members]:
+def find_programs(modules: Modules, sources: Mapping[str, str]) -> list[Members]:
     """Files that use TensorFlow belong together if one imports the other."""
-    tainted = modules.with_tensorflow
+    imported = {other for path in modules.with_tensorflow for other in modules.closure(path)}
+    tainted = modules.with_tensorflow | {path for path in imported if _HANDLES_GRAPH.search(sources[path])}
     neighbours: dict[str, set[str]] = {path: set() for path in tainted}
     for path in tainted:
         for other in modules.imports[path] & tainted:

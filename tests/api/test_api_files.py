@@ -8,6 +8,7 @@ from tfmigrate.transforms.api import check_api, may_matter, neighbours, rewrite_
 from tfmigrate.transforms.compat import rewrite_compat
 
 TF = "import tensorflow as tf\n"
+V1 = "import tensorflow.compat.v1 as tf\n"
 UNTOUCHED = {
     "no_tensorflow": "import math as tf\ntf.log(2)\n",
     "only_in_text": TF + "x = tf.abs(1)  # tf.log\ny = 'tf.to_float(x)'\n",
@@ -98,3 +99,53 @@ def test_star_import_of_contrib_hides_nothing():
 def test_new_import_avoids_the_files_own_names():
     new = rewrite_native("a.py", TF + "ops = tf.div(a, b)\n", imported=False).text
     assert new == "from tf_support import ops as tf_ops\nops = tf_ops.div(a, b)\n"
+
+
+def test_private_import_that_stays_keeps_its_name():
+    new = rewrite_native("a.py", "from tensorflow.python.framework import ops\n" + TF + "tf.div(ops.uid(), b)\n").text
+    assert "from tensorflow.python.framework import ops\n" in new and "tf_ops.div(ops.uid(), b)" in new
+
+
+def test_private_names_beside_compat_v1_are_tf1s():
+    text = (
+        "import tensorflow.compat.v1 as tf\nfrom tensorflow.python.ops import nn_ops\nnn_ops.dropout(tf.log(x), 1.0)\n"
+    )
+    assert rewrite_native("a.py", text, assume_tf1=False).text == TF + "tf.nn.dropout(tf.math.log(x), rate=0.0)\n"
+
+
+def test_module_alias_with_two_values_is_no_import():
+    text = TF + "module = tf.layers\ntry:\n    module = other.layers\nexcept E:\n    pass\nmodule.dense(x, 1)\n"
+    assert [(f.line, f.code) for f in check_api("a.py", ast.parse(text))] == [(2, "TFM202")]
+
+
+def test_import_that_is_there_is_not_repeated():
+    text = "from absl import flags\n" + TF + "flags = tf.flags\nflags.DEFINE_bool('a', False, '')\n"
+    assert rewrite_native("a.py", text, imported=False).text.count("import flags") == 1
+
+
+def test_tf_slim_is_slim():
+    text = "import tf_slim as slim\nslim.flatten(x)\n"
+    assert shows_tf1(ast.parse(text))
+    assert rewrite_native("a.py", text).text == "from tf_support import slim\nslim.flatten(x)\n"
+
+
+def test_compat_drops_the_import_of_a_removed_module():
+    text = V1 + "from tensorflow.compat.v1 import estimator as e\ntf.log(e.ModeKeys.EVAL)\n"
+    new = rewrite_compat("a.py", text, assume_tf1=False).text
+    assert new == 'import tensorflow.compat.v1 as tf\ntf.log("eval")\n'
+
+
+@pytest.mark.parametrize(
+    ("use", "blocks"),
+    [
+        ("getattr(tf.train, name + 'Optimizer')", True),
+        ("eval('tf.train.%sOptimizer' % name)", True),
+        ("getattr(tf, name)(x)", True),
+        ("choose(tf.losses)", True),
+        ("getattr(tf.nn, name)(x)", False),
+        ("getattr(tf, config.dtype)", False),
+        ("hasattr(tf.train, 'Checkpoint')", False),
+    ],
+)
+def test_members_chosen_at_run_time(use, blocks):
+    assert [finding.code for finding in check_api("a.py", ast.parse(TF + use))] == ["TFM202"] * blocks

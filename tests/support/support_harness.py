@@ -63,6 +63,10 @@ def minimize(optimizer, *args, **kwargs):
     return (optimizer.minimize if IS_TF1 or IN_GRAPH else optimizer.deferred_minimize)(*args, **kwargs)
 
 
+def adopt(kind, *args, **options):
+    return kind(*args, **options) if IS_TF1 else resolve("weight_store.store").adopt(kind, *args, **options)
+
+
 def data(*shape, seed=0, dtype="float32"):
     return tf.constant(np.random.RandomState(seed + sum(shape)).randn(*shape), dtype)
 

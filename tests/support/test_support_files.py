@@ -1,6 +1,7 @@
 """Checkpoints, event files and the MNIST loader, against what real TF 1.15 wrote and read."""
 
 import os
+import random
 import shutil
 
 import keras
@@ -164,7 +165,11 @@ def test_mnist_batches_are_those_of_tf1(tmp_path):
 def test_mnist_fetches_missing_files_and_rejects_others(tmp_path):
     support_disk.write_mnist(tmp_path)
     options = {"validation_size": 2, "source_url": tmp_path.as_uri() + "/"}
+    random.seed(0)
+    draws = [random.random() for _ in range(5)]
+    random.seed(0)
     assert mnist.read_data_sets(tmp_path / "copy", **options).train.images.shape == (10, 784)
+    assert random.random() == draws[4]  # TF 1.15 drew once for each of the four files
     shutil.copy(tmp_path / "train-images-idx3-ubyte.gz", tmp_path / "copy" / "t10k-labels-idx1-ubyte.gz")
     with pytest.raises(ValueError, match="t10k-labels-idx1-ubyte.gz is not an MNIST file"):
         mnist.read_data_sets(tmp_path / "copy", **options)

@@ -157,3 +157,16 @@ def test_initializers_serve_keras_layers():
     first.build((None, 2)), second.build((None, 2))
     assert (first.kernel.numpy() != second.kernel.numpy()).all()
     assert shared.clone().get_config() == shared.get_config()
+
+
+def test_a_builder_that_runs_again_gets_its_keras_layers_back(store):
+    @store.repeatable
+    def build():
+        dropped = store.adopt(keras.layers.Dropout, 0.5)(tf.ones([1, 2]))
+        return [store.adopt(keras.layers.Dense, 2)(dropped) for _ in range(2)]
+
+    first = tf.function(build, autograph=False)()
+    assert all((old == new).numpy().all() for old, new in zip(first, build(), strict=True))
+    assert [item.name for item in store.all()[::2]] == ["dense/kernel:0", "dense_1/kernel:0"]
+    store.initialize()
+    assert (first[0] != build()[0]).numpy().all()

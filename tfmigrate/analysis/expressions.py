@@ -182,7 +182,7 @@ def attribute(m: Machine, value: Value, name: str, expr: ast.AST) -> Value:
             if name == "__class__" and value.cls:
                 return value.cls
             if name == "__dict__":
-                m.event("reflect", expr)
+                m.event("reflect", expr, detail=[value])
             return _inherited(m, value.cls.lineage() if value.cls else [], value, name, expr)
         case Class():
             return const(value.node.name) if name == "__name__" else _inherited(m, value.lineage(), value, name, expr)

@@ -179,6 +179,8 @@ class Machine(ABC):
 
     def escape(self, values: Iterable[Value], where: str, at: ast.AST) -> None:
         """Blocks if a graph value goes where it cannot be followed."""
+        if isinstance(self.visit.statement, ast.Raise):  # it only goes into a message
+            return
         if any(node.live or node.kind is not Kind.TENSOR for node in nodes_in(*values)):
             self.block("TFM301", f"a graph value goes into {where}, where it cannot be followed", at)
 

@@ -240,9 +240,15 @@ def _hasattr(m: Machine, args: Arguments, expr: ast.AST) -> Value:
     return HOST
 
 
-@_models("globals", "locals", "vars")
+@_models("globals", "locals", "vars", "eval", "exec")
 def _namespace(m: Machine, args: Arguments, expr: ast.AST) -> Value:
-    m.event("reflect", expr)
+    """The event names the namespace that is looked into."""
+    subject = args.get(0, "")
+    if not isinstance(expr, ast.Call) or ast.unparse(expr.func) != "vars" or subject is None:
+        m.event("reflect", expr, detail=list(m.frame.enclosing()))
+    elif isinstance(subject, Instance):
+        m.event("reflect", expr, detail=[subject])
+    m.impure(expr, "reflection")
     return m.host(expr)
 
 

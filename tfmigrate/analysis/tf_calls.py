@@ -3,7 +3,7 @@
 import ast
 from functools import partial
 
-from tfmigrate.analysis import python_calls, tf_contexts, tf_names, tf_state
+from tfmigrate.analysis import python_calls, tf_contexts, tf_input, tf_names, tf_state
 from tfmigrate.analysis.containers import items_of, sequence
 from tfmigrate.analysis.machine import Arguments, Machine
 from tfmigrate.analysis.values import (
@@ -34,7 +34,7 @@ def call(m: Machine, full_name: str, args: Arguments, expr: ast.AST) -> Value:
         m.event("unsupported", expr, detail=name)
         python_calls.call_back(m, args, expr)
         return m.host(expr)
-    for group in (_running, _scoping, _state, _collections, _effects, _host):
+    for group in (tf_input.call, _running, _scoping, _state, _collections, _effects, _host):
         if result := group(m, name, args, expr):
             return result
     return tensor_op(m, name, args, expr)
@@ -193,7 +193,8 @@ def assignment(m: Machine, op: str, target: Value, args: Arguments, expr: ast.AS
 
 def _host(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | None:
     if name == "train.global_step":
-        m.block("TFM308", "`tf.train.global_step` runs a Session", expr)
+        m.event("read_step", expr, nodes_in(args.get(1, "global_step_tensor") or HOST))
+        m.impure(expr, "a run")
         return HOST
     if tf_names.DESCRIPTIONS.match(name):
         m.escape(args.all(), f"`tf.{name}`", expr)

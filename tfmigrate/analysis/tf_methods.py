@@ -2,7 +2,7 @@
 
 import ast
 
-from tfmigrate.analysis import python_calls, tf_calls, tf_contexts, tf_names, tf_state
+from tfmigrate.analysis import python_calls, tf_calls, tf_contexts, tf_input, tf_names, tf_state
 from tfmigrate.analysis.containers import part_of, sequence
 from tfmigrate.analysis.machine import Arguments, Machine
 from tfmigrate.analysis.trace import Feed, Run
@@ -23,6 +23,7 @@ from tfmigrate.analysis.values import (
     Value,
     flatten,
     join,
+    known,
     members,
     nodes_in,
     options,
@@ -50,6 +51,11 @@ def attribute(m: Machine, node: Node, name: str, expr: ast.AST) -> Value:
     if name == "op" and node.kind in (Kind.VARIABLE, Kind.EFFECT, Kind.TENSOR, Kind.INPUT):
         m.event("op", expr, [node])
         return node
+    if name == "initializer" and node.facts.get("position"):
+        return tf_input.restart(m, node, [], expr)
+    if name in ("output_types", "output_shapes") and node.op == "dataset":
+        m.block("TFM308", f"a dataset no longer has `{name}`", expr)
+        return HOST
     if name == "initializer" and node.kind is Kind.VARIABLE:
         initializer = m.node(Kind.INITIALIZER, "variable_initializer", expr, [node])
         initializer.live = False
@@ -75,7 +81,8 @@ def call(m: Machine, node: Node, name: str, args: Arguments, expr: ast.AST) -> V
         Kind.SAVER: _saver_method,
         Kind.LAYER: _layer_method,
     }
-    if result := handlers.get(node.kind, _tensor_method)(m, node, name, args, expr):
+    handler = handlers.get(node.kind, _tensor_method)
+    if result := tf_input.method(m, node, name, args, expr) or handler(m, node, name, args, expr):
         return result
     m.block("TFM308", f"the method `{name}` of a graph value is not handled", expr)
     return HOST
@@ -85,6 +92,12 @@ def call_on_host(m: Machine, receiver: Value, name: str, args: Arguments, expr: 
     """A Session may come from a caller outside the project; what it is asked to run gives it away."""
     if name == "run" and nodes_in(args.get(0, "fetches") or HOST):
         return _run(m, None, args.get(0, "fetches") or HOST, args.get(1, "feed_dict"), expr, on_session=True)
+    if name in ("minimize", "compute_gradients", "apply_gradients") and nodes_in(*args.all()):
+        # An optimizer from a caller outside the project.
+        optimizer = m.node(Kind.OPTIMIZER, "given", getattr(expr, "func", expr))
+        optimizer.facts.update(arguments=Arguments(), applications={})
+        m.event("needs_store", expr)
+        return _optimizer_method(m, optimizer, name, args, expr) or HOST
     if name in ("add_graph", "add_run_metadata"):
         m.event("graph_summary", expr)
         return NONE
@@ -247,7 +260,7 @@ def _run(
     feed_expr = None if feed is None else given[1] if len(given) > 1 else keywords.get("feed_dict")
     if any(isinstance(part, Host | Instance | Function) for part in _fetched_parts(fetches)):
         m.block("TFM302", "what this run fetches is not known", expr)
-    if any(isinstance(part, Const) and part != NONE for part in _fetched_parts(fetches)):
+    if any(isinstance(known(part), str) for part in _fetched_parts(fetches)):
         m.block("TFM302", "this run fetches a tensor by its name", expr)
     certain = _always_in(fetches)
     maybe = dict.fromkeys(node for node in nodes_in(fetches) if node not in certain)
@@ -298,8 +311,8 @@ def _feed(m: Machine, value: Value, expr: ast.AST) -> Feed:
     for option in options(value):
         content = option.content if isinstance(option, Container) else Entries()
         keys = [key for key, _ in content.known] if isinstance(content, Entries) else [HOST]
-        known = isinstance(option, Container) or option == NONE
-        if not isinstance(content, Entries) or not known or content.rest or not all(isinstance(k, Node) for k in keys):
+        listed = isinstance(option, Container) or option == NONE
+        if not isinstance(content, Entries) or not listed or content.rest or not all(isinstance(k, Node) for k in keys):
             m.block("TFM303", "the keys of this feed are not known", expr)
             continue
         entries = {key: item for key, item in content.known if isinstance(key, Node)}

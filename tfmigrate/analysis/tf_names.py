@@ -9,7 +9,7 @@ HOST_CALLS = re.compile(
     r"|summary_iterator|Example|Feature|\w+List|SequenceExample)|keras\.(datasets|utils|preprocessing)\."
     r"|examples\.|contrib\.learn\.(datasets|preprocessing|python)|contrib\.training\.HParams|config\.|get_logger"
     r"|(random\.)?set_(random_)?seed|disable_|enable_|executing_eagerly|Summary|summary\.(Summary|FileWriter)"
-    r"|make_ndarray|make_tensor_proto|python\.client\.device_lib|RunOptions|RunMetadata"
+    r"|make_ndarray|make_tensor_proto|python\.client\.device_lib|RunOptions|RunMetadata|train\.Coordinator"
 )
 # They describe something and change nothing.
 DESCRIPTIONS = re.compile(
@@ -47,9 +47,9 @@ LAYER_CLASSES = re.compile(r".*\.(\w+Cell|\w+Wrapper)$|(keras\.)?layers\.[A-Z]")
 SPARSE_GRADIENT_OPS = re.compile(r"(.*\.)?(gather|gather_nd|embedding_lookup\w*|nce_loss|sampled_softmax_loss)$")
 # They hold state or start work that no lowering handles yet.
 UNSUPPORTED = re.compile(
-    r"data\.|contrib\.data\.|estimator\.|.*Queue$|\w+Reader$|saved_model\.|import_graph_def|keras\.(backend|models)\."
-    r"|keras\.(Model|Sequential|Input)|lookup\.|contrib\.lookup\.|contrib\.opt\.Scipy|graph_util\.|.*\.learning\."
-    r"|train\.(\w+_producer|batch|shuffle_batch|batch_join|Coordinator|start_queue_runners|Supervisor|Monitored"
+    r"data\.experimental|data\.Iterator(?!\.from_structure)|contrib\.data\.|estimator\.|.*Queue$|saved_model\."
+    r"|import_graph_def|keras\.(backend|models)\.|keras\.(Model|Sequential|Input)|lookup\.|contrib\.lookup\."
+    r"|contrib\.opt\.Scipy|graph_util\.|.*\.learning\.train$|train\.(batch_join|Supervisor|Monitored"
     r"|import_meta_graph|export_meta_graph|write_graph|init_from_checkpoint|\w+Hook|Server|ClusterSpec|replica_)"
     r"|RegisterGradient|report_uninitialized_variables|is_variable_initialized|GradientTape|function$"
     r"|.*\.(create_train_op|optimize_loss|assign_from_checkpoint\w*|assign_moving_average)$"

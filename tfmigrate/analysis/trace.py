@@ -149,6 +149,16 @@ class Visit:
             yield visit
             visit = visit.parent
 
+    def excludes(self, other: Visit) -> bool:
+        """Whether the two lie on different sides of one `if`, or in different targets of one call."""
+        mine = {outer.parent: outer for outer in self.ancestors()}
+        theirs = next((outer for outer in other.ancestors() if outer.parent in mine), None)
+        if theirs is None or theirs.parent is None or (ours := mine[theirs.parent]) is theirs:
+            return False
+        if isinstance(fork := theirs.parent.statement, ast.If) and ours.frame is theirs.frame is theirs.parent.frame:
+            return (ours.statement in fork.body) != (theirs.statement in fork.body)
+        return ours.frame.call is theirs.frame.call and ours.frame.scope is not theirs.frame.scope
+
     def blocked(self, code: str, cause: str, at: ast.AST | None = None) -> Blocked:
         return Blocked(self.frame.path, getattr(at, "lineno", self.statement.lineno), code, cause)
 

@@ -6,6 +6,7 @@ Names here are relative to the package: "nn.dropout".
 import json
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 _TABLE = json.loads(Path(__file__).with_name("tensorflow_names.json").read_text())
@@ -36,6 +37,7 @@ PRIVATE = Entry(successor=None, in_compat=False, aliases=[], signature=None)
 TF1 = {name: Entry(**entry) for name, entry in _TABLE["tf1"].items()}
 
 
+@cache
 def parameters(signature: str | None) -> dict[str, str | None]:
     """Each parameter with the text of its default. `*args` and `**kwargs` are called "*" and "**"."""
     pairs = (parameter.partition("=") for parameter in signature.split("; ")) if signature else ()

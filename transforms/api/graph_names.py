@@ -3,6 +3,7 @@
 _NAMES = """
     Session InteractiveSession get_default_session ConfigProto GPUOptions
     placeholder placeholder_with_default sparse_placeholder sparse.placeholder
+    train.global_step train.start_queue_runners
     Graph get_default_graph reset_default_graph
     global_variables_initializer local_variables_initializer variables_initializer tables_initializer
     initialize_all_variables initialize_local_variables initialize_variables initialize_all_tables

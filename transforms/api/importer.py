@@ -5,8 +5,10 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from tfmigrate.analysis.names import canonical
+from tfmigrate.transforms.api.meaning import is_private, relative
 from tfmigrate.transforms.api.source import Binding, Reference, Source, package_of
 from tfmigrate.transforms.editing.imports import SUPPORT
 
@@ -36,6 +38,10 @@ class Importer:
     needed: set[Binding] = field(default_factory=set)
     # The first line that uses an import which is to be added at the top.
     first_need: int = sys.maxsize
+
+    @cached_property
+    def _top(self) -> list[ast.stmt]:
+        return top_imports(self.source)
 
     def retire(self, is_stale: Callable[[Binding], bool], successor: Callable[[Binding], str | None]) -> None:
         for binding in self.source.bindings:
@@ -91,11 +97,17 @@ class Importer:
             meanings = [self.source.binding_at(store) for store in self.source.binders(name)]
             if not meanings and not any(binding.local == name for binding in self.source.bindings):
                 return name in self.source.used_names
-            return not all(b and self._stands_for(b) in (None, canonical(target)) for b in meanings)
+            free = (b and self._stands_for(b) in (None, canonical(target)) and not self._may_stay(b) for b in meanings)
+            return not all(free)
 
         while is_taken(local):
             local = f"tf_{local}"
         return local
+
+    def _may_stay(self, binding: Binding) -> bool:
+        """A stale import outlives the rewrite if a private name that has no public one goes through it."""
+        uses = (r for r in self.source.references.values() if r.binding is binding)
+        return binding in self.stale and any(is_private(relative(use.name)) for use in uses)
 
     def _stands_for(self, binding: Binding) -> str | None:
         if binding in self.stale:
@@ -133,7 +145,12 @@ class Importer:
 
     def _add(self, new: Import, at: ast.AST, origin: Binding | None) -> None:
         """TensorFlow that was imported late, or under a condition, stays so."""
-        top = top_imports(self.source)
+        top = self._top
+        for binding in self.source.bindings:
+            is_there = (binding.target, binding.local) == (new.target, new.local) and binding not in self.stale
+            if is_there and binding.statement in top and binding.statement and binding.statement.lineno <= _line(at):
+                self.needed.add(binding)
+                return
         early = top and (top[0].lineno <= _line(at) or self.source.scope_of(at) is not self.source.tree)
         if early or not origin or not origin.statement or not imports_tensorflow(new.target):
             self.added[None].add(new)

@@ -22,6 +22,7 @@ _HOMES = {"engine": ("layers", "models"), "preprocessing": ("utils",), "models":
 _KNOWN = {**catalog.ONLY_IN_TF_KERAS, **catalog.KERAS}
 
 
+@cache
 def split(name: str) -> tuple[str, str]:
     """The root and the path of a Keras name given in full. Both are empty for any other name."""
     name = public_name(name)

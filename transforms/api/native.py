@@ -9,8 +9,15 @@ from tfmigrate.transforms.api.comments import add_comments
 from tfmigrate.transforms.api.import_edits import edit_imports
 from tfmigrate.transforms.api.meaning import written_for_tf1, written_for_tf2
 from tfmigrate.transforms.api.plan import Plan, Rewritten
-from tfmigrate.transforms.api.rules import keras_calls, keras_files, keras_imports, traced_code, training_data
-from tfmigrate.transforms.api.source import Source
+from tfmigrate.transforms.api.rules import (
+    keras_calls,
+    keras_files,
+    keras_imports,
+    reflection,
+    traced_code,
+    training_data,
+)
+from tfmigrate.transforms.api.source import Source, source_of
 
 
 def shows_tf1(tree: ast.Module) -> bool:
@@ -18,19 +25,19 @@ def shows_tf1(tree: ast.Module) -> bool:
 
     `compat.v1` does not count: it is TF1 wherever it stands, and says nothing about the plain `tf.` names beside it.
     """
-    return written_for_tf1(Source(tree))
+    return written_for_tf1(source_of(tree))
 
 
 def shows_tf2(tree: ast.Module) -> bool:
     """Whether the file uses a name that TF 1.15 lacks, such as `tf.optimizers`."""
-    return written_for_tf2(Source(tree))
+    return written_for_tf2(source_of(tree))
 
 
 def check_api(
     path: str, tree: ast.Module, *, assume_tf1: bool = True, inherited: Mapping[str, str] | None = None
 ) -> list[Finding]:
     """Everything in an original file that cannot become native, and notes. Leaves out the graph pass's names."""
-    plan = _planned(Plan(path, Source(tree, inherited), assume_tf1, imported=True))
+    plan = _planned(Plan(path, source_of(tree, inherited), assume_tf1, imported=True))
     if plan.source.uses("tensorflow", "keras"):
         traced_code.check(plan)
         training_data.check(plan)
@@ -65,5 +72,6 @@ def _planned(plan: Plan) -> Plan:
         keras_calls.migrate(plan)
         keras_files.migrate(plan)
     tf1_names.migrate_names(plan)
+    reflection.check(plan)
     surroundings.migrate(plan)
     return plan

@@ -9,6 +9,7 @@ from functools import partial
 
 import libcst as cst
 
+from tfmigrate.analysis.names import dotted
 from tfmigrate.findings import Finding, Status
 from tfmigrate.transforms.api.alignment import aligned_brackets, shifted
 from tfmigrate.transforms.api.arguments import Arguments
@@ -68,12 +69,13 @@ class Plan:
 
     def substitute(self, reference: Reference, code: str) -> None:
         self.replaced.add(reference)
-        old = ast.unparse(reference.node)
+        old = dotted(reference.node) or ""
         if code != old:
             name = code if _PLAIN_NAME.fullmatch(code) else None
             self._patches.append(Patch(reference.node, lambda editor: editor.replace(reference.node, code), name))
-        if len(code) != len(old):
-            for bracket in aligned_brackets(self.source.statement_of(reference.node), reference.node):
+        statement = self.source.statement_of(reference.node)
+        if len(code) != len(old) and statement.end_lineno != statement.lineno:
+            for bracket in aligned_brackets(statement, reference.node):
                 self.edit(bracket, partial(shifted, len(code) - len(old)))
 
     def replace_call(self, reference: Reference, template: str, *holes: ast.expr | str) -> None:

@@ -119,6 +119,8 @@ def check_unseen_arguments(plan: Plan, reference: Reference, name: str, target: 
     renamed = [PARAMETERS.get(target, {}).get(parameter, parameter) for parameter in old]
     leading = [new_name(parameter, new) for parameter in renamed[:2] if parameter not in ("name", "_sentinel")]
     moved = "_sentinel" not in old and leading != list(new)[: len(leading)]
+    if not moved and not old.keys() - new.keys():
+        return
     library_calls = {other.call for other in plan.source.references.values() if other.name.startswith("tensorflow.")}
     keywords = {k.arg for call in plan.source.nodes(ast.Call) if call not in library_calls for k in call.keywords}
     if moved or keywords & (old.keys() - new.keys() - {"value", "input", "tensor", "data"}):

@@ -5,7 +5,7 @@ import builtins
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
 from typing import TypeVar, cast
 
 from tfmigrate.analysis.names import canonical, dotted, imported_names
@@ -90,6 +90,10 @@ class Source:
     def used_names(self) -> set[str]:
         return {node.id for node in self.nodes(ast.Name)}
 
+    @cached_property
+    def uses_compat(self) -> bool:
+        return any(reference.through_compat for reference in self.references.values())
+
     def ancestors(self, node: ast.AST) -> Iterator[ast.AST]:
         while node in self.parents:
             node = self.parents[node]
@@ -161,12 +165,12 @@ class Source:
             node, scope = stack.pop()
             by_type[type(node)].append(node)
             scope_of[node] = scope
+            if not (fields := _child_fields(type(node))):
+                continue
             inner = node if isinstance(node, _SCOPES) else scope
             whole = isinstance(node, COMPREHENSIONS)
-            for field in reversed(node._fields):
+            for field in fields:
                 value = getattr(node, field, None)
-                if field == "ctx" or value is None:
-                    continue
                 for child in reversed(value) if isinstance(value, list) else (value,):
                     if isinstance(child, ast.AST):
                         parents[child] = node
@@ -191,6 +195,7 @@ class Source:
         statements: list[ast.Import | ast.ImportFrom] = [*self.nodes(ast.Import), *self.nodes(ast.ImportFrom)]
         for statement in sorted(statements, key=_start):
             for alias, (local, target) in zip(statement.names, imported_names(statement), strict=True):
+                target = public_name(target) if package_of(target) == "tf_slim" else target
                 if local == "*":
                     self._stars.append(
                         Binding(local, target.removesuffix("*").rstrip("."), self.tree, statement, alias)
@@ -206,24 +211,26 @@ class Source:
 
     def _bind_module_alias(self, statement: ast.Assign) -> None:
         """`slim = tf.contrib.slim` is an import in all but form."""
-        name, root, scope = statement.targets[0], statement.value, self._scope_of[statement]
+        name, scope = statement.targets[0], self._scope_of[statement]
         if len(statement.targets) > 1 or not isinstance(name, ast.Name) or isinstance(scope, ast.ClassDef):
             return
+        target = self._library_name(statement.value)
+        if target and is_tensorflow_module(target) and not self._has_other_values(name):
+            self._meanings[name] = Binding(name.id, target, scope, statement)
+            self.bindings.append(self._meanings[name])
+
+    def _has_other_values(self, name: ast.Name) -> bool:
+        """True for `m = tf.layers` where the file also says `m = my_layers`."""
+        values = [value for value in self.values_of(name) if not isinstance(value, ast.alias)]
+        return len({public_name(self._library_name(value) or "") for value in values}) > 1
+
+    def _library_name(self, node: ast.AST) -> str | None:
+        root = node
         while isinstance(root, ast.Attribute):
             root = root.value
         if isinstance(root, ast.Name) and (binding := self._resolve(root)):
-            target = binding.target + (dotted(statement.value) or "").removeprefix(root.id)
-            if is_tensorflow_module(target) and not self._is_one_choice(name):
-                self._meanings[name] = Binding(name.id, target, scope, statement)
-                self.bindings.append(self._meanings[name])
-
-    def _is_one_choice(self, name: ast.Name) -> bool:
-        """True for `m = tf.layers` in one branch with `m = my_layers` in another."""
-        if not isinstance(self.parents[self.parents[name]], ast.If):
-            return False
-        assignments = (self.parents[store] for store in self.stores(name.id, name))
-        paths = {ast.unparse(node.value).partition(".")[2] for node in assignments if isinstance(node, ast.Assign)}
-        return len({public_name(f"tensorflow.{path}") for path in paths}) > 1
+            return binding.target + (dotted(node) or "").removeprefix(root.id)
+        return None
 
     def _resolve(self, name: ast.Name) -> Binding | None:
         stores = self.stores(name.id, name)
@@ -231,6 +238,8 @@ class Source:
             return self._from_star(name.id)
         if not any(store in self._meanings for store in stores):
             return None
+        if len(stores) == 1 and isinstance(stores[0], ast.alias):
+            return self._meanings[stores[0]]
         # Bound more than once: the last binding above the use counts, but not a fallback in an `except`.
         usual = [s for s in stores if not any(isinstance(a, ast.ExceptHandler) for a in self.ancestors(s))]
         same_handler = [s for s in stores if self.parents[self.statement_of(s)] in self.ancestors(name)]
@@ -290,6 +299,23 @@ class Source:
             call = parent if isinstance(parent, ast.Call) and parent.func is node else None
             self.references[node] = Reference(node, binding, spelled, call)
         self.bindings += [b for b in self._inherited.values() if (self.tree, b.local) not in self._stores]
+
+
+@cache
+def _child_fields(kind: type[ast.AST]) -> list[str]:
+    """Last first, without those that hold only text, flags or operators."""
+    plain = ("ctx", "id", "attr", "arg", "op", "ops", "type_comment")
+    return [] if kind is ast.Constant else [field for field in reversed(kind._fields) if field not in plain]
+
+
+def source_of(tree: ast.Module, inherited: Mapping[str, str] | None = None) -> Source:
+    """One walk serves every pass over the same tree."""
+    return _shared_source(tree, tuple(sorted((inherited or {}).items())))
+
+
+@lru_cache(maxsize=1024)
+def _shared_source(tree: ast.Module, inherited: tuple[tuple[str, str], ...]) -> Source:
+    return Source(tree, dict(inherited))
 
 
 def _is_own_attribute(binding: Binding, use: ast.AST, assigned: set[str | None]) -> bool:

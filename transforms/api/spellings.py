@@ -85,6 +85,8 @@ SAME_AS = {
 def public_name(name: str) -> str:
     """Turns "tensorflow.python.ops.math_ops.log" into "tensorflow.log". Other packages' names stay as they are."""
     package, _, name = canonical(canonical(name)).partition(".")
+    if package == "tf_slim":
+        return public_name(f"tensorflow.contrib.slim.{name}".rstrip("."))
     if package != "tensorflow" or not name:
         return f"{package}.{name}" if name else package
     for table in (SAME_AS, catalog.INTERNAL):

@@ -15,7 +15,7 @@ _NAMES = (
 )
 # Each package with one word that a file needs besides, for a rule to apply.
 _PAIRS = {(package_of(name), name.rpartition(".")[2]) for name in _NAMES}
-_ENOUGH = ("tensorflow", "keras", SUPPORT, "import *", *changed_calls.RENAMED_METHODS)
+_ENOUGH = ("tensorflow", "keras", "tf_slim", SUPPORT, "import *", *changed_calls.RENAMED_METHODS)
 
 
 def may_matter(text: str, inherited: Mapping[str, str] | None = None) -> bool:

@@ -113,7 +113,7 @@ def migrate_names(plan: Plan) -> None:
             continue
         if is_root(reference.binding) and canonical(reference.spelled) == "tensorflow":
             plan.respell(reference, "tensorflow")
-        elif has_tf1_meaning(reference, plan.assume_tf1) or relative(reference.name) in _DEPRECATED:
+        elif has_tf1_meaning(plan.source, reference, plan.assume_tf1) or relative(reference.name) in _DEPRECATED:
             _migrate(plan, reference)
     for attribute in plan.source.nodes(ast.Attribute):
         if attribute.attr in _GRAPH_MODE_METHODS and plan.assume_tf1 and attribute not in plan.source.references:
@@ -132,7 +132,9 @@ def is_stale(plan: Plan, binding: Binding) -> bool:
         return False
     name = relative(binding.target)
     if is_private(name):
-        return plan.assume_tf1 and not (binding.local == "*" and is_private(relative(public_name(binding.target))))
+        return (plan.assume_tf1 or plan.source.uses_compat) and not (
+            binding.local == "*" and is_private(relative(public_name(binding.target)))
+        )
     tf1_module = plan.assume_tf1 and catalog.TF1_MODULES.get(name) is False
     if isinstance(binding.statement, ast.Assign) or binding.local == "*":
         return tf1_module or not exists_in_tf2(name)

@@ -48,6 +48,7 @@ def rewrite_compat(
     plan.importer.root = _COMPAT if plan.assume_tf1 else "tensorflow"
     if plan.assume_tf1:
         plan.importer.retire(_is_stale, _successor)
+    plan.importer.stale |= {binding: None for binding in source.bindings if _is_removed_from_compat(binding)}
     keeps_keras_2 = plan.assume_tf1 or any(finding.status is Status.COMPAT for finding in findings)
     legacy = keep_keras_2(plan) if keeps_keras_2 else []
     uses = [r for r in source.references.values() if package_of(r.spelled) == "tensorflow" and r not in plan.settled]
@@ -58,6 +59,12 @@ def rewrite_compat(
     edit_imports(plan, tidy=False)
     add_comments(plan, text, [finding for finding in findings if finding.path == path])
     return plan.apply(text)
+
+
+def _is_removed_from_compat(binding: Binding) -> bool:
+    """Such as `from tensorflow.compat.v1 import estimator`."""
+    name = relative(public_name(binding.target))
+    return binding.target.startswith(f"{_COMPAT}.") and not is_root(binding) and not runs_in_compat(name)
 
 
 def _is_stale(binding: Binding) -> bool:
@@ -97,7 +104,8 @@ def _keep_running(plan: Plan, reference: Reference) -> None:
         if not runs_in_compat(name):
             report_removed(plan, reference)
         moved = package_of(relative(reference.spelled)) in ("contrib", "python", "core")
-        if plan.assume_tf1 and not is_private(name) and (moved or reference.binding in plan.importer.stale):
+        stale = reference.binding in plan.importer.stale
+        if not is_private(name) and (stale or moved and plan.assume_tf1):
             plan.respell(reference, reference.name)
 
 

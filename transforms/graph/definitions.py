@@ -222,7 +222,8 @@ class Definitions:
         return [block(f"{header}def {step.name}({', '.join(parameters)}):", body)]
 
     def _gathers(self, step: Step) -> bool:
-        visits = [*step.visits, *(run.visit for run in step.runs)]
+        guards = [guard for visit in step.visits for guard in self.steps.slicer.guards(visit)]
+        visits = [*step.visits, *guards, *(run.visit for run in step.runs)]
         return any(event.action == "gather" for visit in visits for event in below(visit, "events"))
 
     def _prologue(self, routine: Routine) -> list[Line]:

@@ -4,9 +4,9 @@ import ast
 
 import libcst as cst
 
-from tfmigrate.analysis.values import Host, Kind
+from tfmigrate.analysis.values import Host, Kind, Value, nodes_in
 from tfmigrate.transforms.graph.bindings import Bindings
-from tfmigrate.transforms.graph.facts import Facts
+from tfmigrate.transforms.graph.facts import Facts, argument
 from tfmigrate.transforms.graph.files import File, Files
 
 _REFUSED = {
@@ -26,6 +26,10 @@ def refuse_unknowns(facts: Facts) -> None:
     for event in facts.events("probe"):
         if any(facts.holds_deferred(content) for _, _, content in event.detail.writes):
             raise event.visit.blocked(*_REFUSED["probe"], event.expr)
+    for event in facts.events("reflect"):
+        contents = (content for owner in event.detail for cell in owner.cells.values() for _, _, content in cell.writes)
+        if any(isinstance(content, Value) and nodes_in(content) for content in contents):
+            raise event.visit.blocked("TFM301", "this can reach graph values by their names", event.expr)
     for event in facts.events("set_shape"):
         if event.nodes[0].kind is Kind.INPUT:
             raise event.visit.blocked("TFM303", "the shape of a placeholder is set afterwards", event.expr)
@@ -33,7 +37,8 @@ def refuse_unknowns(facts: Facts) -> None:
         if any(node.kind is not Kind.VARIABLE for node in event.nodes) and not _is_harmless(event, facts):
             raise event.visit.blocked("TFM308", "the name or op of a tensor is used", event.expr)
     for event in facts.events("key"):
-        if any(node.kind is not Kind.INPUT for node in event.nodes) and not _in_literal_feed(event.expr, facts):
+        fit = all(node.kind is Kind.INPUT or node in facts.fed_parts for node in event.nodes)
+        if not fit and not _in_literal_feed(event.expr, facts):
             raise event.visit.blocked(
                 "TFM303", "a variable or a computed tensor is the key of a dictionary", event.expr
             )
@@ -80,6 +85,26 @@ def rewrite_variable_attributes(facts: Facts, files: Files) -> None:
             )
 
 
+def rewrite_input_calls(facts: Facts, files: Files) -> None:
+    for node in {node.expr: node for node in facts.of_kind(Kind.VARIABLE) if node.op.startswith("method.")}.values():
+        assert isinstance(node.expr, ast.Call) and isinstance(node.expr.func, ast.Attribute)
+        file = files[node.visit.frame.path]
+        file.replace(node.expr, file.imports.support(f"iterators.{node.expr.func.attr}") + "({0})", node.expr.func.value)
+    for event in {event.expr: event for event in facts.events("threads", "read_step")}.values():
+        file, call = files[event.visit.frame.path], event.expr
+        assert isinstance(call, ast.Call)
+        step = argument(call, 1, "global_step_tensor")
+        if event.action == "read_step" and step and facts.is_only(step, Kind.VARIABLE):
+            file.gone.update(child for child in (*call.args, *call.keywords) if step not in ast.walk(child))
+            file.replace(call, "int({0:atom}.numpy())", step)
+        elif event.action == "read_step":
+            raise event.visit.blocked("TFM302", "this reads a step count that is not a variable", call)
+        elif isinstance(event.visit.statement, ast.Expr):
+            file.delete(event.visit.statement)
+        else:
+            file.substitute(call, "[]")
+
+
 def rename_spec_reads(bindings: Bindings) -> None:
     """Whatever still mentions a placeholder means its spec."""
     inputs, facts = bindings.inputs, bindings.facts
@@ -88,7 +113,8 @@ def rename_spec_reads(bindings: Bindings) -> None:
         if not own or not isinstance(expr, ast.Name | ast.Attribute) or any(map(bindings.units.reads_moved, reads)):
             continue
         file = bindings.files[own[0].visit.frame.path]
-        remote = bindings.units.is_moved(own[0].visit) and own[0].visit.statement not in bindings.units.by_statement
+        inside = bindings.units.is_moved(own[0].visit) and own[0].visit.statement not in bindings.units.by_statement
+        remote = inside or bindings.units.is_dormant(own[0].visit)
         looked_at = getattr(file.parents.get(expr), "attr", "") in ("shape", "get_shape", "dtype")
         if not remote or (looked_at and isinstance(expr, ast.Name)):
             inputs.rename(file, expr, inputs.renamed[own[0].cell])

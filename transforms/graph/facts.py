@@ -45,6 +45,8 @@ class Facts:
             self.sites[run.call].append(run)
         for event in (event for trace in traces for event in trace.events):
             self._events[event.action].append(event)
+        # The members of a constant structure that are fed one by one, such as the `c` and `h` of a state.
+        self.fed_parts: dict[Node, Node] = {}
         self.defaulted = self._mark_defaulted()
 
     def events(self, *actions: str) -> list[Event]:
@@ -99,6 +101,11 @@ class Facts:
     def _mark_defaulted(self) -> set[Node]:
         """Constant tensors that are fed, such as a zero state, are inputs with a default."""
         fed = {node for run in self.runs for node in (*run.feed.certain, *run.feed.maybe)}
+        for run in self.runs:
+            for part in [node for node in (*run.feed.certain, *run.feed.maybe) if node.op == "part" and not node.live]:
+                whole = self.fed_parts[part] = next(node for node in part.upstream() if node.op != "part")
+                run.feed.maybe[whole] = run.feed.certain.pop(part, None) or run.feed.maybe.pop(part)
+        fed = fed - self.fed_parts.keys() | set(self.fed_parts.values())
         optional = {node for node in self.nodes if node.op == "placeholder_with_default"}
         found = {n for n in fed | optional if n.kind is Kind.TENSOR and not any(other.live for other in n.inputs)}
         found = {node for node in found if node in optional or not node.live}
@@ -110,6 +117,8 @@ class Facts:
             for node in self.nodes:
                 if node.kind is Kind.TENSOR and not node.live and any(other.live for other in node.inputs):
                     node.live = changed = True
+        for node in (node for part in self.fed_parts for node in part.upstream() if node.op == "part"):
+            node.live = node in self.fetched
         return found
 
     @cached_property

@@ -2,6 +2,7 @@
 
 import ast
 from collections import defaultdict
+from collections.abc import Iterable
 
 from tfmigrate.analysis.tf_names import RANDOM_OPS
 from tfmigrate.analysis.trace import Event, Run, Trace
@@ -39,7 +40,8 @@ class Lifetimes:
             elif event.action == "run" and (initializers := _initializers(event.detail)):
                 started = {n for node in initializers for n in node.upstream() if n.kind is Kind.VARIABLE}
                 for variable in started & changed:
-                    if _is_used_again(variable, trace.events[index + 1 :]):
+                    later = (e for e in trace.events[index + 1 :] if _may_follow(e, event))
+                    if not variable.visit.excludes(event.visit) and _is_used_again(variable, later):
                         self.restarts[event.detail.call][variable] = None
             elif event.action == "run":
                 changed |= {n for node in upstream(event.nodes) for n in node.facts.get("changes", ())}
@@ -47,18 +49,17 @@ class Lifetimes:
     def _check_sessions(self, trace: Trace) -> None:
         """Two open Sessions each have their own copy of a graph's variables."""
         users: dict[Node, list[Node]] = defaultdict(list)
-        for event in trace.events:
-            session = (
-                event.detail.session if event.action == "run" else event.detail if event.action == "restore" else None
-            )
-            touched = (node for node in upstream(event.nodes) if node.kind is Kind.VARIABLE) if session else ()
-            for variable in touched:
-                if users[variable][-1:] != [session]:
-                    if session in users[variable] and not session.many:
-                        raise event.visit.blocked(
-                            "TFM304", "two Sessions hold different values of one variable", event.expr
-                        )
-                    users[variable].append(session)
+        for event in (event for event in trace.events if event.action in ("run", "restore")):
+            session = event.detail.session if event.action == "run" else event.detail
+            starts = event.action == "run" and bool(_initializers(event.detail))
+            for variable in _variables(event.nodes) if session else ():
+                idle = starts and event.detail.call not in self.restarts
+                if idle or variable.visit.excludes(session.visit) or users[variable][-1:] == [session]:
+                    continue
+                if session in users[variable] and not session.many and not session.visit.excludes(users[variable][-1].visit):
+                    cause = "two Sessions hold different values of one variable"
+                    raise event.visit.blocked("TFM304", cause, event.expr)
+                users[variable].append(session)
 
     def rewrite(self, files: Files) -> dict[ast.Call, str]:
         """Returns the code that replaces each run of an initializer."""
@@ -112,7 +113,17 @@ def _initializers(run: Run) -> list[Node]:
     return [node for node in run.fetched if node.kind is Kind.INITIALIZER]
 
 
-def _is_used_again(variable: Node, later: list[Event]) -> bool:
+def _variables(nodes: list[Node]) -> list[Node]:
+    return [node for node in upstream(nodes) if node.kind is Kind.VARIABLE]
+
+
+def _may_follow(event: Event, start: Event) -> bool:
+    """Whether the event can see what the initializer did, which was only to its own Session's values."""
+    session = event.detail.session if event.action == "run" else event.detail if event.action in ("save", "restore") else None
+    return not event.visit.excludes(start.visit) and (None in (session, start.detail.session) or session is start.detail.session)
+
+
+def _is_used_again(variable: Node, later: Iterable[Event]) -> bool:
     for event in later:
         if variable in event.nodes and event.action in ("restore", "create"):
             # A restore that may not happen leaves the new start in force.

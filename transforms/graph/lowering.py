@@ -44,12 +44,12 @@ class Lowered:
     signature_changes: list[SignatureChange] = field(default_factory=list)
 
 
-def lower(facts: Facts, sources: Mapping[str, str]) -> Lowered:
-    """`sources` holds the program's files. The texts that come back still have TensorFlow 1's plain names."""
+def lower(facts: Facts, everything: Mapping[str, str], sources: list[str]) -> Lowered:
+    """`sources` names the program's own files. The texts that come back still have TensorFlow 1's plain names."""
     details.refuse_unknowns(facts)
     try:
         OwnedState.check(facts)
-        return _Lowering(facts, sources, frozenset(), owned=True).run()
+        return _Lowering(facts, everything, sources, frozenset(), owned=True).run()
     except (NeedsStore, Blocked):
         if os.environ.get("TFMIGRATE_WHY"):
             print(
@@ -64,15 +64,15 @@ def lower(facts: Facts, sources: Mapping[str, str]) -> Lowered:
     whole: frozenset[ast.AST] = frozenset()
     while True:
         try:
-            return _Lowering(facts, sources, whole, owned=False).run()
+            return _Lowering(facts, everything, sources, whole, owned=False).run()
         except KeepWhole as retry:
             whole |= {retry.block}
 
 
 class _Lowering:
-    def __init__(self, facts: Facts, sources: Mapping[str, str], whole: frozenset[ast.AST], owned: bool) -> None:
+    def __init__(self, facts: Facts, everything: Mapping[str, str], sources: list[str], whole: frozenset[ast.AST], owned: bool) -> None:
         self.facts, self.sources, self.owned = facts, sources, owned
-        self.files = Files(sources, facts.modules.trees)
+        self.files = Files(everything, facts.modules.trees)
         self.units = Units(facts, whole, belongs_to_runs(facts), lazy=owned)
         self.inputs = Inputs(self.units, self.files)
         self.inputs.rename_holders()
@@ -97,6 +97,9 @@ class _Lowering:
         self._plan(state)
         notes, changes = self._write(state)
         texts = {path: self.files[path].result() for path in self.sources}
+        for path, file in self.files.items():
+            if path not in texts and file.result() != file.text:
+                raise Blocked(path, 1, "TFM304", "this file handles graph values, though it does not import TensorFlow")
         if self.owned:
             OwnedState.check_result(texts)
         variables = records.variable_records(self.facts, state.owners)
@@ -129,6 +132,7 @@ class _Lowering:
         facts, files, steps = self.facts, self.files, self.steps
         choose_methods(self.placement, state.lifted if isinstance(state, OwnedState) else set())
         details.rewrite_variable_attributes(facts, files)
+        details.rewrite_input_calls(facts, files)
         details.rename_spec_reads(self.bindings)
         self.inputs.write_specs()
         initializations = self.lifetimes.rewrite(files)

@@ -188,7 +188,7 @@ class Plumbing:
 
     def _void_expressions(self) -> Iterator[tuple[Visit, ast.expr]]:
         """Outermost first."""
-        for visit in self.facts.visits:
+        for visit in (visit for visit in self.facts.visits if not self.units.is_dormant(visit)):
             moved = self.units.is_moved(visit)
             for expr, value in reversed(visit.values.items()):
                 called = any(frame.call is expr for frame in visit.callees)
@@ -235,6 +235,9 @@ class Plumbing:
             file, unit = self.files[visit.frame.path], self.units.unit_of(visit)
             if unit and unit.moved and not unit.copied:
                 items: list[Any] = [read for read in visit.reads if any(n.kind in self.vanishing for n in read.nodes)]
+            elif self.units.is_dormant(visit):
+                named = (read for read in visit.reads if isinstance(read.cell.owner, Frame))
+                items = [read for read in named if read.cell.owner.scope in self.units.homes and self._is_lost(read)]
             else:
                 items = [read for read in visit.reads if self._is_lost(read)]
                 items += [node for node in visit.made if node in self.facts.deferred or node.kind in self.vanishing]

@@ -24,6 +24,7 @@ _STRICT_TYPES = ("bool", "int8", "int16", "int32", "int64", "uint8")
 class RunSites:
     def __init__(self, definitions: Definitions, initializations: dict[ast.Call, str]) -> None:
         """`initializations` holds, for each run of an initializer, the code that takes its place."""
+        self._by_reference: set[ast.AST] = set()
         self.definitions, self.initializations = definitions, initializations
         self.facts, self.files, self.inputs = definitions.facts, definitions.files, definitions.bindings.inputs
 
@@ -45,7 +46,12 @@ class RunSites:
         literal = {run.feed_expr for run in self.facts.runs}
         for event in self.facts.events("key"):
             file = self.files[event.visit.frame.path]
-            if file.parents.get(event.expr) in literal:
+            if all(node in self.facts.fed_parts for node in event.nodes) and isinstance(event.expr, ast.expr):
+                if event.expr not in self._by_reference:
+                    self._by_reference.add(event.expr)
+                    file.replace(event.expr, "{0:atom}.ref()", event.expr)
+                continue
+            if file.parents.get(event.expr) in literal and not self.facts.fed_parts:
                 continue
             one = self.inputs.at(event.expr)
             if one is None or not isinstance(event.expr, ast.expr):
@@ -160,6 +166,9 @@ class RunSites:
         feed, run = site.runs[0].feed_expr, site.runs[0]
         if feed is None or not step.inputs:
             return [], []
+        wholes = set(self.facts.fed_parts.values())
+        if any(wholes & run.feed.maybe.keys() for run in site.runs):
+            return [(f"**{file.imports.support('feeds.arguments')}({{callee}}, {{0}})", feed)], [feed]
         if isinstance(feed, ast.Dict) and all(feed.keys):
             pairs = [
                 (self.inputs.at(key), key, value) for key, value in zip(feed.keys, feed.values, strict=True) if key
@@ -186,7 +195,7 @@ class RunSites:
         casts = {one: self._cast(file, one, None) for one in step.inputs if one in fed}
         if fed <= set(step.inputs) and set(casts.values()) == {"{0}"} and all(run.feed.certain for run in site.runs):
             return [("**{0:atom}", feed)]
-        if not isinstance(feed, ast.Name | ast.Attribute) or set(casts) != set(always) or len(casts) > 3:
+        if not isinstance(feed, ast.Name | ast.Attribute) or set(casts) != set(always) or len(casts) > 3 or any(one.has_default and one.node.nested for one in casts):
             return [(f"**{file.imports.support('feeds.arguments')}({{callee}}, {{0}})", feed)]
         skipped = [step.inputs[: index + 1] != list(casts)[: index + 1] for index in range(len(casts))]
         return [
@@ -198,6 +207,8 @@ class RunSites:
         """A signature converts arrays as a feed did, but not lists of floats to integers, nor sparse triples."""
         if one.is_sparse:
             return f"{file.imports.support('feeds.sparse')}({{0}}, {file.tf}.{one.dtype or 'float32'})"
+        if one.node.nested and value is None:
+            return "{0:atom}"  # the structure has to be matched, which `feeds.arguments` does
         if one.dtype not in _STRICT_TYPES or (value and self._converts(value, one.dtype)):
             return "{0}"
         numpy = file.imports.name("numpy")

@@ -34,6 +34,9 @@ class Slicer:
         reads = [read for holder in (*self.guards(visit), visit) for read in self.units.outer_reads(holder)]
         made = [node for node in below(visit, "made") if node.kind is not Kind.VARIABLE]
         found = [*self.writers(reads), *self.makers(source for node in made for source in node.inputs)]
+        gathered = {n for h in (*self.guards(visit), visit) for inner in self.units.own(h) for e in inner.events if e.action == "gather" for n in e.nodes}
+        adding = (self.units.owner(e.visit) for e in self.facts.events("collect") if gathered.intersection(e.nodes))
+        found += [owner for owner in adding if owner and self.units.is_moved(owner)]
         return [other for other in dict.fromkeys(found) if other is not visit]
 
     def closure(self, roots: Iterable[Visit], stop: Iterable[Visit] = ()) -> list[Visit]:

@@ -13,7 +13,7 @@ from tfmigrate.analysis.trace import Blocked, Frame, Read, Visit
 from tfmigrate.analysis.values import Cell, Container, Instance, Kind, Node, members, nodes_in
 from tfmigrate.transforms.graph.facts import Facts, argument, below
 
-_HOST_ACTIONS = frozenset({"run", "open", "save", "restore", "saver", "load", "graph", "writer"})
+_HOST_ACTIONS = frozenset({"run", "open", "save", "restore", "saver", "load", "graph", "writer", "threads", "read_step"})
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 
 
@@ -90,7 +90,7 @@ class Units:
         for node in facts.of_kind(Kind.INPUT, Kind.INITIALIZER):
             self._pin(node.visit)
         for visit in facts.visits:
-            if visit.memo.get("outside") or self._builds_feed(visit):
+            if self._builds_feed(visit):
                 self._pin(visit)
         # An object that the host goes on using is built where it was, so its builders are sorted too.
         count = -1
@@ -105,7 +105,7 @@ class Units:
                     self.homes[frame.scope] = None
 
     def _builds_feed(self, visit: Visit) -> bool:
-        return any(e.action == "key" and all(n.kind is Kind.INPUT for n in e.nodes) for e in visit.events)
+        return any(event.action == "key" for event in visit.events)
 
     def _is_builder(self, frame: Frame) -> bool:
         """A constructor, or a method that a builder calls for its assignments alone."""
@@ -140,6 +140,11 @@ class Units:
         owner = self.owner(visit)
         return self.by_statement[owner.statement] if owner else None
 
+    def is_dormant(self, visit: Visit) -> bool:
+        """Part of a helper that nothing in the project calls. It stays as it is."""
+        outermost = list(visit.ancestors())[-1]
+        return bool(outermost.memo.get("outside")) and visit.frame.scope not in self.homes
+
     def is_moved(self, visit: Visit) -> bool:
         unit = self.unit_of(visit)
         return bool(unit and unit.moved)
@@ -162,7 +167,7 @@ class Units:
 
     def _can_move(self, unit: Unit) -> bool:
         statement = unit.statement
-        fixed = isinstance(statement, (*_DEFINITIONS, ast.Return)) or statement in self.fetch_lists
+        fixed = isinstance(statement, (*_DEFINITIONS, ast.Return, ast.Pass)) or statement in self.fetch_lists
         return not fixed and not self.is_open(statement)
 
     def _mark_moved(self) -> None:
@@ -174,7 +179,9 @@ class Units:
             unit.copied = unit.rate is not None
         pending = [unit for unit in movable if unit.rate or any(node in self.facts.deferred for node in unit.made)]
         shown = {e.visit.statement for e in self.facts.events("show") if any(n.kind is Kind.INPUT for n in e.nodes)}
-        pending += [unit for unit in movable if unit.statement in self._listing | shown]
+        gathering = (e for e in self.facts.events("gather") if any(node in self.facts.deferred for node in e.nodes))
+        chosen = self._listing | shown | {unit.statement for e in gathering if (unit := self.unit_of(e.visit))}
+        pending += [unit for unit in movable if unit.statement in chosen]
         while pending:
             for unit in pending:
                 unit.moved = True

@@ -3,7 +3,6 @@
 import contextlib
 import copy
 import inspect
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,6 +11,7 @@ import tensorflow as tf
 
 from . import initial_values
 from .initializers import GlorotUniform
+from .scopes import snake_case
 from .variables import Weight, active_store, create_variable, name_of, reject, required_store, unwrap
 
 InputSpec = keras.layers.InputSpec
@@ -26,8 +26,7 @@ class Layer(keras.layers.Layer):
         # Set up here, because subclasses often do not call `super().__init__`.
         layer = super().__new__(cls)
         del vars(layer)["build"]  # Keras's wrapper would refuse weights that are added later
-        words = re.sub(r"(?<=.)(?=[A-Z][a-z0-9])|(?<=[a-z])(?=[A-Z])", "_", cls.__name__).lower()
-        keras.layers.Layer.__init__(layer, name="private" + words if words.startswith("_") else words)
+        keras.layers.Layer.__init__(layer, name=snake_case(cls.__name__))
         vars(layer).update(_base_name=layer.name, _scope=None, _reuse=None, _weight_dtype=None, _build_graph=None)
         vars(layer).update(_own={}, _penalized=[], _activity_penalty=None)
         return layer

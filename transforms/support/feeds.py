@@ -62,10 +62,20 @@ def sparse(value: Any, dtype: Any) -> Any:
     return tf.SparseTensor(np.asarray(indices, np.int64), values, np.asarray(shape, np.int64))
 
 
-def arguments(step: Any, feed: Mapping[str, Any] | None) -> dict[str, Any]:
-    """The entries of a feed that a step takes, converted for its signature."""
-    specs = zip(inspect.signature(step.python_function).parameters, step.input_signature, strict=True)
-    return {name: like(spec, feed[name]) for name, spec in specs if feed and name in feed}
+def arguments(step: Any, feed: Mapping[Any, Any] | None) -> dict[str, Any]:
+    """The entries of a feed that a step takes, converted for its signature.
+
+    A key is a parameter's name, or the `ref()` of one of the tensors in its default.
+    """
+    found, feed = {}, feed or {}
+    parameters = [p for p in inspect.signature(step.python_function).parameters.values() if p.name != "self"]
+    for parameter, spec in zip(parameters, step.input_signature or (), strict=True):
+        if parameter.name in feed:
+            found[parameter.name] = like(spec, feed[parameter.name])
+        elif any(tf.is_tensor(part) and part.ref() in feed for part in tf.nest.flatten(parameter.default)):
+            given = tf.nest.map_structure(lambda part: feed.get(part.ref(), part), parameter.default)
+            found[parameter.name] = like(spec, given)
+    return found
 
 
 def select(results: Mapping[str, Any] | None, names: Any) -> Any:

@@ -1,6 +1,7 @@
 """Turns whatever may start a variable into a function that draws its value."""
 
 import inspect
+import random
 import weakref
 from collections.abc import Callable
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 import keras
 import tensorflow as tf
 
+from .initializers import from_keras
 from .variables import unwrap
 
 Draw = Callable[[], Any]
@@ -40,14 +42,16 @@ def from_value(value: Any, dtype: Any = None) -> Draw:
 
 def from_initializer(initializer: Any, shape: list[int], dtype: Any) -> Draw:
     """For an initializer's name, class or instance, or a function of `(shape, dtype)`."""
+    stream = random.getstate()  # Keras takes its seeds from there
     if isinstance(initializer, str):
         initializer = keras.initializers.get(initializer)
     if inspect.isclass(initializer):
         initializer = initializer()
+    random.setstate(stream)
+    initializer = from_keras(initializer)
     library = type(initializer).__module__
     if library.startswith("keras."):
-        # One Keras instance repeats its values, even without a seed.
-        return lambda: initializer.clone()(shape, dtype=dtype.name)
+        return lambda: initializer(shape, dtype=dtype.name)
     is_stock = library.startswith(("tensorflow.", f"{__package__}."))
     if is_stock and not any(map(tf.is_symbolic_tensor, vars(initializer).values())):
         return lambda: initializer(shape, dtype=dtype)

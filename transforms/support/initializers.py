@@ -149,6 +149,23 @@ class Identity(Initializer):
         return self.gain * tf.eye(rows, columns, dtype=dtype)
 
 
+def from_keras(initializer: Any) -> Any:
+    """The like of a random Keras initializer, which would repeat its values. Anything else comes back as it is."""
+    stock = keras.initializers
+    if type(initializer).__module__.startswith("keras."):
+        for theirs, ours in (
+            (stock.VarianceScaling, VarianceScaling),
+            (stock.RandomUniform, RandomUniform),
+            (stock.RandomNormal, RandomNormal),
+            (stock.TruncatedNormal, TruncatedNormal),
+            (stock.Orthogonal, Orthogonal),
+        ):
+            if isinstance(initializer, theirs):
+                config = theirs.get_config(initializer)
+                return ours(**{key: value for key, value in config.items() if value is not None})
+    return initializer
+
+
 def he_normal(seed: int | None = None) -> Initializer:
     return VarianceScaling(2.0, "fan_in", "truncated_normal", seed)
 

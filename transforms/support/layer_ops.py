@@ -166,3 +166,9 @@ def normalize_batch_fused(inputs: Any, axis: int, weights: dict[str, Any], epsil
         return tuple(results[:3])
 
     return choose(training, lambda: normalize(True), lambda: normalize(False))
+
+
+def normalizer_for(inputs: Any, axis: int) -> Any:
+    """The fused form where the layers of TensorFlow 1 took it."""
+    fused = inputs.shape.rank == 4 and axis % 4 in (1, 3) and inputs.dtype != tf.float64
+    return normalize_batch_fused if fused else normalize_batch

@@ -206,8 +206,7 @@ class BatchNormalization(Layer):
             setattr(self, name, self.add_weight(name, [input_shape[self.axis]], dtype, *settings))
 
     def call(self, inputs: Any, training: Any = False) -> Any:
-        fused = self.fused and inputs.shape.rank == 4 and self.axis % 4 in (1, 3) and inputs.dtype != tf.float64
-        normalize = layer_ops.normalize_batch_fused if fused else layer_ops.normalize_batch
+        normalize = layer_ops.normalizer_for(inputs, self.axis) if self.fused else layer_ops.normalize_batch
         weights = self.named_weights()
         outputs, mean, variance = normalize(inputs, self.axis, weights, self.epsilon, training)
         self.updates = moving_statistics(weights, mean, variance, self.momentum, training if self.trainable else False)

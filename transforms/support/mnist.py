@@ -2,6 +2,7 @@
 
 import gzip
 import os
+import random
 import urllib.request
 from typing import Any, NamedTuple
 
@@ -123,6 +124,7 @@ def _read_array(folder: Any, name: str, source_url: str, rank: int) -> Any:
     path = os.path.join(folder, name)
     if not os.path.exists(path):
         os.makedirs(folder or ".", exist_ok=True)
+        random.random()  # TensorFlow 1 drew a delay for its retries here, which moved the program's own draws
         # A download that breaks off must not pass for the file next time.
         urllib.request.urlretrieve(source_url + name, f"{path}.part")
         os.replace(f"{path}.part", path)

@@ -214,7 +214,9 @@ def summed_rows(gradient: Any) -> tuple[Any, Any]:
 
 
 def _filled_like(variable: Any, value: float) -> Callable[[], Any]:
-    return lambda: tf.fill(tf.shape(variable), tf.constant(value, variable.dtype))
+        # A variable that a first trace made has a shape, but no value yet.
+    shape = variable.shape if variable.shape.is_fully_defined() else None
+    return lambda: tf.fill(tf.shape(variable) if shape is None else shape, tf.constant(value, variable.dtype))
 
 
 class GradientDescent(Optimizer):

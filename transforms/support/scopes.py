@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import re
 import threading
 from collections.abc import Iterator
 from typing import Any
@@ -15,6 +16,12 @@ AUTO_REUSE = "AUTO_REUSE"
 
 def join(*parts: str) -> str:
     return "/".join(part for part in parts if part)
+
+
+def snake_case(name: str) -> str:
+    """The default name for the layers of a class."""
+    words = re.sub(r"(?<=.)(?=[A-Z][a-z0-9])|(?<=[a-z])(?=[A-Z])", "_", name).lower()
+    return "private" + words if words.startswith("_") else words
 
 
 @dataclasses.dataclass(eq=False)

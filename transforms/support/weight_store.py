@@ -25,6 +25,7 @@ class Namespace:
         self.by_path: dict[str, Any] = {}
         self.weights: list[Any] = []
         self.optimizers: list[Any] = []
+        self.layers: dict[str, Any] = {}
         self.iterators: dict[str, Any] = {}
 
 
@@ -62,7 +63,7 @@ class WeightStore(keras.layers.Layer):
         if name not in self.space.by_name:  # it is there only when a `repeatable` builder runs again
             draw = initial_values.from_value(initial_value, dtype)
             shape = shape if validate_shape else tf.TensorShape(None)
-            self._add(name, draw, trainable, collections, shape=shape, constraint=constraint)
+            self.create(name, draw, trainable, collections, shape=shape, constraint=constraint)
         return self.space.by_name[name]
 
     def get(
@@ -126,7 +127,7 @@ class WeightStore(keras.layers.Layer):
             draw = initial_values.from_value(initializer)
         else:
             raise ValueError(f"Variable {name} does not exist, and its shape {shape} is not enough to create it.")
-        variable = self.space.by_path[name] = self._add(
+        variable = self.space.by_path[name] = self.create(
             name[:-1] if name.endswith("/") else self.space.naming.unique(name),
             draw,
             options.get("trainable"),
@@ -138,7 +139,7 @@ class WeightStore(keras.layers.Layer):
             self.regularize(variable, options["regularizer"])
         return variable
 
-    def _add(self, name: str, draw: Any, trainable: bool | None, keys: Iterable[str] | None, **options: Any) -> Any:
+    def create(self, name: str, draw: Any, trainable: bool | None, keys: Iterable[str] | None, **options: Any) -> Any:
         keys = [GraphKeys.GLOBAL_VARIABLES] if keys is None else list(keys)
         if trainable is None or trainable:
             keys.append(GraphKeys.TRAINABLE_VARIABLES)
@@ -151,6 +152,12 @@ class WeightStore(keras.layers.Layer):
         for key in dict.fromkeys(keys):
             self.space.collections.lasting[key].append(variable)
         return variable
+
+    def adopt(self, kind: Any, /, *args: Any, **options: Any) -> Any:
+        """Constructs a Keras layer that keeps its weights in the store."""
+        from . import keras_layers
+
+        return keras_layers.adopt(kind, args, options)
 
     def regularize(self, variable: Any, regularizer: Any) -> None:
         """Adds `regularizer(variable)` to the regularization losses."""
@@ -312,7 +319,7 @@ class WeightStore(keras.layers.Layer):
                     name = space.naming.unique(join(path, name))
                 else:
                     name = self.slot_name(name_of(owner), name, scope)
-                return space.by_name[name] if name in space.by_name else self._add(name, draw, False, None)
+                return space.by_name[name] if name in space.by_name else self.create(name, draw, False, None)
 
         optimizer.create_slot = create_slot
         if optimizer not in space.optimizers:

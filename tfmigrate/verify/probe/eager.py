@@ -14,7 +14,7 @@ from .places import Places, frames
 from .subgraph import WRITER
 from .surroundings import on_main_thread
 
-_ASSIGNMENTS = (
+_ASSIGNMENTS = {
     "assign",
     "assign_add",
     "assign_sub",
@@ -22,7 +22,7 @@ _ASSIGNMENTS = (
     "scatter_sub",
     "scatter_update",
     "scatter_nd_update",
-)
+}
 _CONVERSIONS = ("numpy", "__array__", "__float__", "__int__", "__format__", "__bool__")
 
 
@@ -77,8 +77,9 @@ class Eager:
         _wrap(self._keras.Variable, "__init__", self._create_weight)
         _wrap(_module("autograph.impl.api"), "_convert_actual", self._convert)
         _wrap(self._keras.optimizers.Optimizer, "apply", self._apply)
-        for name in _ASSIGNMENTS:
-            _wrap(variables.ResourceVariable, name, self._assign)
+        for owner in (variables.BaseResourceVariable, variables.ResourceVariable):
+            for name in _ASSIGNMENTS.intersection(vars(owner)):
+                _wrap(owner, name, self._assign)
         for name in filter(WRITER.match, dir(tf.raw_ops)):
             _wrap(tf.raw_ops, name, self._assign)
 

@@ -93,7 +93,7 @@ class OwnedState:
     def _check_calls(self) -> None:
         """Calling a Keras layer casts floats to 32 bits, and a helper's class needs the shapes of what it is given."""
         inputs = self.steps.inputs.all
-        wide = any(word in ast.unparse(file.tree) for file in self.files.values() for word in _WIDE_TYPES)
+        wide = any(word in ast.unparse(file.tree) for file in self.files.values() if file.path in self.facts.modules.with_tensorflow for word in _WIDE_TYPES)
         called = any(member.is_layer for holder in self.holders for member in holder.members)
         self.may_call = not wide and all(
             one.node.facts.get("ranked") and not one.is_sparse for one in inputs if not self._is_setting(one.node)

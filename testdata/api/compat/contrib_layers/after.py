@@ -6,7 +6,6 @@ from tf_support import arg_scopes, graph_store, slim
 tf.disable_v2_behavior()
 graph_store.enable()
 
-
 x = tf.constant(np.sin(np.arange(12.0)).reshape(4, 3), tf.float32)
 with arg_scopes.arg_scope([slim.fully_connected], weights_initializer=tf.constant_initializer([0.3, -0.2])):
     hidden = slim.fully_connected(x, 2, normalizer_fn=slim.batch_norm, scope="hidden")
