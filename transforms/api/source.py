@@ -5,7 +5,7 @@ import builtins
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from typing import TypeVar, cast
 
 from tfmigrate.analysis.names import canonical, dotted, imported_names
@@ -165,7 +165,7 @@ class Source:
             node, scope = stack.pop()
             by_type[type(node)].append(node)
             scope_of[node] = scope
-            if not (fields := _child_fields(type(node))):
+            if not (fields := _CHILD_FIELDS[type(node)]):
                 continue
             inner = node if isinstance(node, _SCOPES) else scope
             whole = isinstance(node, COMPREHENSIONS)
@@ -301,11 +301,18 @@ class Source:
         self.bindings += [b for b in self._inherited.values() if (self.tree, b.local) not in self._stores]
 
 
-@cache
-def _child_fields(kind: type[ast.AST]) -> list[str]:
-    """Last first, without those that hold only text, flags or operators."""
-    plain = ("ctx", "id", "attr", "arg", "op", "ops", "type_comment")
-    return [] if kind is ast.Constant else [field for field in reversed(kind._fields) if field not in plain]
+def _node_types(kind: type[ast.AST]) -> Iterator[type[ast.AST]]:
+    yield kind
+    for subclass in kind.__subclasses__():
+        yield from _node_types(subclass)
+
+
+_PLAIN_FIELDS = ("ctx", "id", "attr", "arg", "op", "ops", "type_comment")
+# Last first, without those that hold only text, flags or operators.
+_CHILD_FIELDS = {
+    kind: [] if kind is ast.Constant else [field for field in reversed(kind._fields) if field not in _PLAIN_FIELDS]
+    for kind in _node_types(ast.AST)
+}
 
 
 def source_of(tree: ast.Module, inherited: Mapping[str, str] | None = None) -> Source:
