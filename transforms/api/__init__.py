@@ -1,5 +1,6 @@
 """Rewrites that are local to one name or call, and need nothing but the text of one file."""
 
+from tfmigrate.transforms.api.comments import comments_in
 from tfmigrate.transforms.api.graph_names import GRAPH_NAMES
 from tfmigrate.transforms.api.native import check_api, rewrite_native, shows_tf1, shows_tf2
 from tfmigrate.transforms.api.neighbourhood import neighbours
@@ -11,6 +12,7 @@ __all__ = [
     "GRAPH_NAMES",
     "Rewritten",
     "check_api",
+    "comments_in",
     "may_matter",
     "neighbours",
     "public_name",

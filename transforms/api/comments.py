@@ -1,6 +1,7 @@
-"""Writes findings into the code, above the lines that they are about."""
+"""Reads a file's comments, and writes findings into it above the lines that they are about."""
 
 import ast
+import re
 import textwrap
 from collections.abc import Iterable
 
@@ -10,6 +11,13 @@ from tfmigrate.transforms.api.plan import Plan
 
 _TODO = "TODO(tfmigrate):"
 _BLOCKER = "tfmigrate: not native:"
+_STRINGS = (rf"{q}{{3}}(?:[^{q}\\]++|\\.|{q}(?!{q}{q}))*+{q}{{3}}|{q}(?:[^{q}\\\n]++|\\.)*+{q}" for q in "'\"")
+_STRING_OR_COMMENT = re.compile("|".join([*_STRINGS, r"(#[^\n]*)"]), re.DOTALL)
+
+
+def comments_in(text: str) -> list[str]:
+    """The comments of text that parses. Many times quicker than `tokenize`."""
+    return [comment.strip() for comment in _STRING_OR_COMMENT.findall(text) if comment]
 
 
 def add_comments(plan: Plan, text: str, given: Iterable[Finding] = ()) -> None:

@@ -13,7 +13,7 @@ from tfmigrate.transforms.api.importer import is_root, top_imports
 from tfmigrate.transforms.api.meaning import is_private, is_tf2_only, relative, written_for_tf1
 from tfmigrate.transforms.api.plan import Plan, Rewritten
 from tfmigrate.transforms.api.renames import STRINGS
-from tfmigrate.transforms.api.source import Binding, Reference, Source, package_of
+from tfmigrate.transforms.api.source import Binding, Reference, package_of, source_of
 from tfmigrate.transforms.api.spellings import public_name
 from tfmigrate.transforms.api.tf1_names import report_removed, support_module
 from tfmigrate.transforms.compat.legacy_keras import keep_keras_2
@@ -39,11 +39,15 @@ def rewrite_compat(
     *,
     assume_tf1: bool = True,
     inherited: Mapping[str, str] | None = None,
+    tree: ast.Module | None = None,
 ) -> Rewritten:
-    """`findings` say why the program is not native. They become comments, and are not returned again."""
+    """`findings` say why the program is not native. They become comments, and are not returned again.
+
+    A caller that has the `tree` of the text saves a parse and a walk.
+    """
     if not surroundings.may_matter(text, inherited):
         return Rewritten(text, [])
-    findings, source = list(findings), Source(ast.parse(text), inherited)
+    findings, source = list(findings), source_of(tree or ast.parse(text), inherited)
     plan = Plan(path, source, assume_tf1 or written_for_tf1(source), imported=True)
     plan.importer.root = _COMPAT if plan.assume_tf1 else "tensorflow"
     if plan.assume_tf1:
