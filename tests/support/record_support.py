@@ -1,4 +1,4 @@
-"""Records what real TF 1.15 gives. Arguments limit it to those families of scenarios, to `files` or to `inputs`."""
+"""Records what real TF 1.15 gives. Arguments limit it to families of scenarios, `files`, `inputs` or `programs`."""
 
 import os
 import subprocess
@@ -91,6 +91,24 @@ def record_inputs():
         write_json("inputs", {name: run(pipeline) for name, pipeline in inputs.PIPELINES.items()})
 
 
+def record_programs():
+    import shutil
+
+    import support_programs as programs
+    from support_harness import DATA, fixed_draws, write_json
+
+    results = {}
+    for name, program in programs.SCENARIOS.items():
+        with tempfile.TemporaryDirectory() as folder:
+            os.chdir(folder)
+            results[name] = programs.report(program)
+    write_json("programs", results)
+    with tempfile.TemporaryDirectory() as folder, fixed_draws():
+        programs.classifier(folder).train(programs.batches(), steps=2)
+        for ending in ("index", "data-00000-of-00001"):
+            shutil.copy(os.path.join(folder, f"model.ckpt-2.{ending}"), os.path.join(DATA, f"estimator.{ending}"))
+
+
 def record(wanted):
     from support_harness import families, run_old, write_json
 
@@ -101,6 +119,8 @@ def record(wanted):
         record_files()
     if "inputs" in wanted or not wanted:
         record_inputs()
+    if "programs" in wanted or not wanted:
+        record_programs()
 
 
 if __name__ == "__main__":

@@ -26,14 +26,16 @@ class Library:
         self._path = path
 
     def __getattr__(self, name):
-        from tfmigrate.transforms.api.libraries import GRAPH_MODE_SAFE, LIBRARY_NAMES, NEEDS_GRAPH_STORE
+        from tfmigrate.transforms.api import libraries
 
         path = f"{self._path}.{name}"
-        if IN_GRAPH and path in LIBRARY_NAMES and path not in GRAPH_MODE_SAFE | NEEDS_GRAPH_STORE:
+        names = {f"tensorflow.{old}": new for old, new in libraries.AWAITING_GRAPH_PASS.items()}
+        names.update(libraries.LIBRARY_NAMES)
+        if IN_GRAPH and path in names and path not in libraries.GRAPH_MODE_SAFE | libraries.NEEDS_GRAPH_STORE:
             return functools.reduce(getattr, path.split(".")[1:], tf.compat.v1)
-        if path in LIBRARY_NAMES:
-            return resolve(LIBRARY_NAMES[path])
-        if not any(known.startswith(path + ".") for known in LIBRARY_NAMES):
+        if path in names:
+            return resolve(names[path])
+        if not any(known.startswith(path + ".") for known in names):
             raise AttributeError(path)
         return Library(path)
 

@@ -80,6 +80,14 @@ _QUEUES = "input_producer string_input_producer range_input_producer slice_input
 _READERS = "WholeFileReader TextLineReader FixedLengthRecordReader TFRecordReader"
 _MNIST = "examples.tutorials.mnist.input_data contrib.learn.datasets.mnist contrib.learn.python.learn.datasets.mnist"
 
+_ESTIMATOR = "Estimator EstimatorSpec ModeKeys RunConfig WarmStartSettings TrainSpec EvalSpec train_and_evaluate"
+_EXPORTS = """
+    ServingInputReceiver TensorServingInputReceiver build_raw_serving_input_receiver_fn PredictOutput RegressionOutput
+    build_parsing_serving_input_receiver_fn ClassificationOutput
+"""
+_TPU_ESTIMATOR = "TPUEstimator TPUEstimatorSpec RunConfig TPUConfig InputPipelineConfig"
+_HOOKS = "StopAtStepHook CheckpointSaverHook StepCounterHook SummarySaverHook NanTensorHook LoggingTensorHook"
+
 _NAMES = {
     **_aliases(
         "weight_store.store",
@@ -220,6 +228,33 @@ _NAMES = {
     ),
     **_same("distributions contrib.distributions", "distributions", f"{_DISTRIBUTIONS} kl_divergence"),
     **_same("contrib.distributions", "distributions", _MORE_DISTRIBUTIONS),
+    **_same("estimator", "estimator", _ESTIMATOR),
+    **_same("estimator.inputs", "estimator_inputs", "numpy_input_fn pandas_input_fn"),
+    **_same("estimator.export", "exports", _EXPORTS),
+    **_same("estimator", "exports", "FinalExporter LatestExporter"),
+    **_same("estimator.tpu", "tpu_estimator", _TPU_ESTIMATOR),
+    **_same("train estimator", "hooks", f"{_HOOKS} SecondOrStepTimer NanLossDuringTrainingError"),
+    **_aliases(
+        "training_loops",
+        monitored_training="train.MonitoredTrainingSession",
+        Loop="train.MonitoredSession",
+        Supervisor="train.Supervisor",
+        train="contrib.slim.learning.train",
+    ),
+    **_same("saved_model", "serving", "simple_save"),
+    **_aliases("serving", SavedModelBuilder="saved_model.Builder saved_model.builder.SavedModelBuilder"),
+}
+
+# Replacements that are right only once the graph pass handles these names. Until then they stay out of the table.
+AWAITING_GRAPH_PASS: dict[str, str] = {
+    **_same("contrib.tpu", "tpu_estimator", _TPU_ESTIMATOR),
+    **_aliases(
+        "training_loops",
+        single_loop="train.SingularMonitoredSession",
+        Start="train.ChiefSessionCreator",
+        Scaffold="train.Scaffold",
+    ),
+    "train.warm_start": "checkpoints.warm_start",
 }
 
 # A TF1 name, and the member of the support package that takes the same arguments.
@@ -236,6 +271,13 @@ def _names_of(module: str, members: str = "") -> frozenset[str]:
 def _each(names: Iterable[str], values: str) -> dict[str, tuple[str, ...]]:
     return dict.fromkeys(sorted(names), tuple(values.split()))
 
+
+_LOOPS = frozenset().union(
+    _names_of("estimator", "Estimator EstimatorSpec train_and_evaluate"),
+    _names_of("tpu_estimator", "TPUEstimator TPUEstimatorSpec"),
+    _names_of("hooks", _HOOKS),
+    *map(_names_of, ("estimator_inputs", "exports", "training_loops")),
+)
 
 # Calling these, or the objects that they return, may create variables.
 STATEFUL_NAMES: frozenset[str] = frozenset().union(
@@ -257,6 +299,8 @@ STATEFUL_NAMES: frozenset[str] = frozenset().union(
     _names_of("crf", "crf_log_likelihood"),
     _names_of("metrics", f"{_METRICS} {_STREAMING}"),
     _names_of("train_ops", _TRAIN_OPS),
+    _names_of("serving"),
+    _LOOPS,
 )
 
 # Calling an instance of these, or of a subclass, calls its `build(input_shape)` once and then its `call`.
@@ -296,6 +340,7 @@ NEEDS_STORE: frozenset[str] = frozenset().union(
     _names_of("crf", "crf_log_likelihood"),
     _names_of("metrics", f"{_METRICS} {_STREAMING}"),
     _names_of("train_ops", _TRAIN_OPS),
+    _LOOPS,
 )
 
 # The collections that a call adds tensors or updates to, unless an argument names others.
@@ -358,6 +403,19 @@ _UNSUPPORTED = {
     **_each(_names_of("scipy_optimizer"), "var_to_bounds"),
     **_each(_names_of("input_queues", "FixedLengthRecordReader"), "hop_bytes"),
     **_each(_names_of("hparams"), "hparam_def"),
+    **_each(
+        _names_of("estimator", "RunConfig") | _names_of("tpu_estimator", "RunConfig"),
+        "train_distribute eval_distribute device_fn experimental_distribute session_creation_timeout_secs",
+    ),
+    **_each(_names_of("estimator", "WarmStartSettings"), "var_name_to_vocab_info"),
+    **_each(_names_of("tpu_estimator", "TPUEstimator"), "embedding_config_spec export_saved_model_api_version"),
+    **_each(_names_of("exports", "ServingInputReceiver TensorServingInputReceiver"), "receiver_tensors_alternatives"),
+    **_each(_names_of("hooks", "CheckpointSaverHook"), "listeners"),
+    **_each(_names_of("training_loops", "Supervisor"), "init_feed_dict session_manager local_init_run_options"),
+    **_each(
+        _names_of("training_loops", "train"),
+        "train_step_fn train_step_kwargs init_feed_dict sync_optimizer session_wrapper trace_every_n_steps",
+    ),
 }
 
 # Arguments that raise when they are given anything but their default.

@@ -198,6 +198,27 @@ def init_from_checkpoint(ckpt_dir_or_file: Any, assignment_map: Mapping[str, Any
             variable.draw_initial_value = lambda value=value: value
 
 
+def warm_start(
+    ckpt_to_initialize_from: Any,
+    vars_to_warm_start: Any = ".*",
+    var_name_to_vocab_info: Any = None,
+    var_name_to_prev_var_name: Mapping[str, str] | None = None,
+) -> None:
+    """Starts variables from a checkpoint: trainable ones that match a pattern, or any that a list has or matches."""
+    reject(var_name_to_vocab_info=var_name_to_vocab_info)
+    store, earlier_names = required_store("A warm start"), var_name_to_prev_var_name or {}
+    if isinstance(vars_to_warm_start, list):
+        chosen = tf.nest.flatten([store.all(item) if isinstance(item, str) else item for item in vars_to_warm_start])
+    else:
+        chosen = store.trainable(vars_to_warm_start) if vars_to_warm_start else []
+    if unused := earlier_names.keys() - set(map(name_of, chosen)):
+        raise ValueError(f"{sorted(unused)} have earlier names, but are not among the variables to start.")
+    path = os.fspath(ckpt_to_initialize_from)
+    path = exported if checkpoint_exists(exported := f"{path}/variables/variables") else path
+    for variable in chosen:
+        init_from_checkpoint(path, {earlier_names.get(name_of(variable), name_of(variable)): variable})
+
+
 def _by_name(variables: Iterable[Any]) -> dict[str, Any]:
     by_name: dict[str, Any] = {}
     for variable in map(unwrap, variables):

@@ -1,6 +1,7 @@
 """Has a Keras layer keep its weights in the weight store, and behave as it did in a TensorFlow 1 graph."""
 
 import contextlib
+import functools
 import random
 import re
 from collections.abc import Iterator
@@ -40,7 +41,8 @@ def _is_stock(kind: Any) -> bool:
 
 
 def _adapted(layer: Any) -> Any:
-    kind, name = type(layer), _take_name(layer)
+    kind = type(layer)
+    name = layer.name = _take_name(layer)
 
     def call_in_scope(self: Any, *args: Any, **kwargs: Any) -> Any:
         first = next(iter(tf.nest.flatten((args, kwargs))), None)
@@ -57,9 +59,21 @@ def _adapted(layer: Any) -> Any:
         layer._allow_non_tensor_positional_args = True
         # Keras would run `call` one more time to build the inner layers.
         layer.built = layer.built or kind.build is keras.layers.Layer.build
+    if isinstance(layer, keras.layers.Bidirectional):
+        for half in (layer.forward_layer, layer.backward_layer):
+            half.build = _in_name_scope(half.name, half.build)
     layer.build = _weights_in_store(kind)(layer.build)
     object.__setattr__(layer, "__class__", type(kind.__name__, (kind,), members))
     return layer
+
+
+def _in_name_scope(name: str, build: Any) -> Any:
+    @functools.wraps(build)
+    def scoped(*args: Any, **kwargs: Any) -> Any:
+        with store.name_scope(name):
+            return build(*args, **kwargs)
+
+    return scoped
 
 
 @contextlib.contextmanager
@@ -92,8 +106,10 @@ def _add_weight(
     dtype = tf.as_dtype(dtype or layer.variable_dtype)
     initializer = initializer or ("glorot_uniform" if dtype.is_floating else "zeros")
     draw = initial_values.from_initializer(initializer, [int(size) for size in shape or ()], dtype)
-    trainable = layer.trainable and (trainable is None or trainable)
-    variable = store.create(store.unique_name(name or "Variable"), draw, trainable, None, constraint=keras.constraints.get(constraint))
+    # A frozen layer's weights were still among the graph's trainable variables.
+    variable = store.create(
+        store.unique_name(name or "Variable"), draw, trainable, None, constraint=keras.constraints.get(constraint)
+    )
     weight = Weight.of(variable)
     weight.regularizer = keras.regularizers.get(regularizer)
     layer._tracker.unlock()

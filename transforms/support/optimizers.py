@@ -187,10 +187,12 @@ class Optimizer(keras.optimizers.Optimizer):
                 self._run_kernel("ResourceApply", grad=gradient, **arguments)
             if given.constraint is not None:
                 variable.assign(given.constraint(variable))
-        self._finish(settings)
-        for counter in (self.iterations, global_step):
-            if counter is not None:
-                unwrap(counter).assign_add(1, read_value=False)
+        # A step that fails, as at the end of its input, must not be counted.
+        with tf.control_dependencies([getattr(gradient, "values", gradient) for gradient in gradients]):
+            self._finish(settings)
+            for counter in (self.iterations, global_step):
+                if counter is not None:
+                    unwrap(counter).assign_add(1, read_value=False)
 
     def _update_rows(self, gradient: Any, arguments: dict[str, Any]) -> None:
         rows, summed = summed_rows(gradient)
@@ -214,7 +216,7 @@ def summed_rows(gradient: Any) -> tuple[Any, Any]:
 
 
 def _filled_like(variable: Any, value: float) -> Callable[[], Any]:
-        # A variable that a first trace made has a shape, but no value yet.
+    # A variable that a first trace made has a shape, but no value yet.
     shape = variable.shape if variable.shape.is_fully_defined() else None
     return lambda: tf.fill(tf.shape(variable) if shape is None else shape, tf.constant(value, variable.dtype))
 

@@ -27,6 +27,8 @@ class Namespace:
         self.optimizers: list[Any] = []
         self.layers: dict[str, Any] = {}
         self.iterators: dict[str, Any] = {}
+        self.tables: dict[str, Any] = {}
+        self.has_run = False  # whether a training loop has started on it
 
 
 class WeightStore(keras.layers.Layer):
