@@ -17,7 +17,7 @@ HERE = Path(__file__).parent
 TABLE = HERE.parent / "transforms/api/tensorflow_names.json"
 # compat.v1 loads these from tf-keras on first use, so they are not listed by `dir`.
 IN_TF_KERAS = ("layers.", "nn.rnn_cell.")
-STILL_LOADED_ON_USE = ("chararray", "matlib")
+STILL_LOADED_ON_USE = ("chararray", "matlib", "matrixlib", "version")
 
 
 def describe(python, library="tensorflow"):
@@ -85,6 +85,12 @@ def derive(old, new, keras):
         "gone_numpy": {
             name: None for name in old["numpy"] if name not in dir(numpy) and name not in STILL_LOADED_ON_USE
         },
+        "kernels": {
+            name: " ".join(words)
+            for name, words in old["kernels"].items()
+            if set(words) <= set(new["kernels"].get(name, ()))
+        },
+        "new_gradients": dict.fromkeys(set(new["gradients"]) - set(old["gradients"]) & set(old["ops"])),
         "removed_internal": {name: None for name in removed if outermost(name, removed) and is_named(name)},
     }
 

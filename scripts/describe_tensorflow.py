@@ -10,7 +10,7 @@ import types
 
 import numpy
 import tensorflow as tf
-from tensorflow.python.framework import dtypes
+from tensorflow.python.framework import dtypes, op_def_registry, ops
 from tensorflow.python.util import tf_decorator
 
 # Described as one name each: they are another project's API, or a second spelling of the whole.
@@ -18,6 +18,7 @@ OPAQUE = {"contrib", "keras", "flags", "app.flags", "raw_ops", "compat.v1", "com
 # Importable from the package, but not part of its API.
 PRIVATE = {"python", "core", "compiler", "tools", "examples", "pywrap_tensorflow", "dtensor", "security"}
 FUTURES = {"absolute_import", "division", "print_function"}
+KERNEL_FAMILIES = "array image linalg math nn sparse string"
 INTERNAL_MODULES = """
     framework.constant_op framework.dtypes framework.errors framework.errors_impl framework.graph_util framework.ops
     framework.random_seed framework.sparse_tensor framework.tensor_shape framework.tensor_spec framework.tensor_util
@@ -114,10 +115,31 @@ def internal_modules():
     return sorted({".".join(part for part in path.parts if part != "__init__") for path in paths})
 
 
+def kernels():
+    """The generated functions of stateless ops that return one tensor."""
+    registered = op_def_registry.get_registered_ops().get if tf.__version__.startswith("1.") else op_def_registry.get
+    found = {}
+    for family in KERNEL_FAMILIES.split():
+        module = importlib.import_module(f"tensorflow.python.ops.gen_{family}_ops")
+        functions = {key.replace("_", ""): key for key in dir(module) if key.islower()}
+        for name in set(dir(module)) & set(dir(tf.raw_ops)):
+            own_name = functions.get(name.lower().replace("_", ""))
+            op = registered(name) if own_name and not name.startswith("_") else None
+            if not op or op.is_stateful or len(op.output_arg) != 1:
+                continue
+            result = op.output_arg[0]
+            if not (result.is_ref or result.number_attr or result.type_list_attr):
+                found[own_name.lstrip("_")] = [name, *inspect.signature(getattr(module, own_name)).parameters]
+    return found
+
+
 def main():
     api = {"version": tf.__version__, "public": describe(tf), "internal": internal_names()}
     api["internal_modules"] = internal_modules()
     api["numpy"] = [name for name in dir(numpy) if not name.startswith("_") and name not in FUTURES]
+    api["kernels"] = kernels()
+    api["ops"] = dir(tf.raw_ops)
+    api["gradients"] = sorted(ops._gradient_registry.list())
     if not tf.__version__.startswith("1."):
         api["compat"] = describe(tf.compat.v1)
     json.dump(api, sys.stdout)

@@ -4,7 +4,17 @@ import ast
 
 import pytest
 
-from tfmigrate.transforms.api import check_api, may_matter, neighbours, rewrite_native, shows_tf1, shows_tf2
+from tfmigrate.transforms.api import (
+    Rewritten,
+    before_one,
+    catalog,
+    check_api,
+    may_matter,
+    neighbours,
+    rewrite_native,
+    shows_tf1,
+    shows_tf2,
+)
 from tfmigrate.transforms.compat import rewrite_compat
 
 TF = "import tensorflow as tf\n"
@@ -149,3 +159,71 @@ def test_compat_drops_the_import_of_a_removed_module():
 )
 def test_members_chosen_at_run_time(use, blocks):
     assert [finding.code for finding in check_api("a.py", ast.parse(TF + use))] == ["TFM202"] * blocks
+
+
+def upgraded(code):
+    return before_one.upgraded("a.py", TF + code, ast.parse(TF + code))
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("tf.sub(tf.pack(a), tf.mul(b, c))", "tf.subtract(tf.stack(a), tf.multiply(b, c))"),
+        ("tf.concat(1, parts), tf.concat(d, [a, tf.neg(b)])", "tf.concat(parts, 1), tf.concat([a, tf.negative(b)], d)"),
+        ("tf.concat(concat_dim=1, values=a)", "tf.concat(axis=1, values=a)"),
+        ("tf.split(-1, n, x, name='a')", "tf.split(x, n, -1, name='a')"),
+        ("tf.batch_matmul(a, b, adj_y=True)", "tf.matmul(a, b, adjoint_b=True)"),
+        ("tf.nn.seq2seq.rnn_decoder", "tf.contrib.legacy_seq2seq.rnn_decoder"),
+        (
+            "tf.log(tf.nn.softmax_cross_entropy_with_logits(z, y))",
+            "tf.log(tf.nn.softmax_cross_entropy_with_logits(logits=z, labels=y))",
+        ),
+        (
+            "tf.nn.sigmoid_cross_entropy_with_logits(logits=z, targets=y), tf.neg(z)",
+            "tf.nn.sigmoid_cross_entropy_with_logits(logits=z, labels=y), tf.negative(z)",
+        ),
+    ],
+)
+def test_tensorflow_0_is_brought_up_to_1(old, new):
+    result = upgraded(f"{old}\n")
+    assert (result.text, [finding.status for finding in result.findings]) == (f"{TF}{new}\n", ["native"])
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "tf.concat(a, b), tf.concat([a], 1), tf.split(x, [1, 2], 0), tf.concat(a, [0]), re.sub(a, b)",
+        "tf.nn.softmax_cross_entropy_with_logits(y, z)",
+        "tf.log(tf.nn.softmax_cross_entropy_with_logits(labels, z))",
+        "try:\n    f = tf.pack\nexcept AttributeError:\n    f = tf.stack",
+        "f = tf.concat_v2 if 'concat_v2' in dir(tf) else tf.concat",
+    ],
+)
+def test_later_versions_are_not_taken_for_0(code):
+    assert upgraded(f"{code}\n") == Rewritten(f"{TF}{code}\n", [])
+
+
+def test_a_call_that_both_versions_take_needs_a_person():
+    assert [(f.line, f.status) for f in upgraded("tf.neg(a)\ntf.concat(a, b)\n").findings] == [
+        (2, "native"),
+        (3, "manual"),
+    ]
+
+
+def test_new_names_for_tensorflow_0_are_tf1s():
+    assert [new for new in before_one.RENAMED.values() if new not in catalog.TF1 and "contrib" not in new] == []
+    assert catalog.TF1.keys().isdisjoint(before_one.RENAMED)
+
+
+@pytest.mark.parametrize(
+    ("code", "finding"),
+    [
+        ("def f(): tf.nn.l2(x)", ("TFM208", "native")),
+        ("def f(): tf.random_normal(stddev=1)", ("TFM208", "native")),
+        ("tf.nn.l2(x)", ("TFM203", "manual")),
+        ("def f(): tf.nn.deconv2d(x)", ("TFM203", "manual")),
+        ("@tf.RegisterGradient('SegmentProd')\ndef f(op, grad): pass", ("TFM204", "manual")),
+    ],
+)
+def test_a_line_that_cannot_run_is_a_note_only_if_it_never_could(code, finding):
+    assert [(found.code, found.status) for found in check_api("a.py", ast.parse(TF + code))] == [finding]

@@ -22,7 +22,7 @@ def printed(project, script):
             "import six\nfor k in a.values().items():\n    zip(k, a.keys())\n",
         ),
         ("x = 0777 <> 1L, ur'a', `2`\n", "x = 0o777 != 1, r'a', repr(2)\n"),
-        ("import cPickle as pickle\n", "import pickle as pickle\n"),
+        ("import cPickle as pickle\n", "import pickle\n"),
         ("for k, v in d.iteritems():\n    print(k, xrange(v))\n", "for k, v in d.items():\n    print(k, range(v))\n"),
         ("if x:\n\ty = '''\n\tkept'''\n        z = 1\n", "if x:\n        y = '''\n\tkept'''\n        z = 1\n"),
         ("print ('a', 1)\nprint 2\n", "print(('a', 1))\nprint(2)\n"),
@@ -106,3 +106,24 @@ def test_a_library_for_both_versions_is_not_converted_with_its_python_2_user(pro
     project.write({"main.py": "import library\nprint 1\n", **library})
     cli("rewrite", ".")
     assert {path: project.read(path) for path in library} == library
+
+
+def test_library_calls_that_only_python_2_took(project, cli):
+    # What Python 2.7's `pickle.dumps(["\xe9"])` gives.
+    project.write({"old.pkl": b"(lp0\nS'\\xe9'\np1\na."})
+    project.write(
+        {
+            "a.py": "import cPickle, csv, string, sys\nimport numpy as np\n"
+            "reload(sys)\nsys.setdefaultencoding('utf8')\n"
+            "print ord(cPickle.load(open('old.pkl'))[0])\n"
+            "with open('new.pkl', 'w') as f:\n    cPickle.dump([3, 1, 2], f)\n"
+            "f = file('new.pkl', 'r')\nxs = cPickle.load(f)\n"
+            "with open('t.csv', 'wb') as f:\n    csv.writer(f).writerow(xs)\n"
+            "print list(csv.reader(open('t.csv', 'rb'))), sorted(xs, cmp=lambda a, b: -cmp(a, b))\n"
+            "xs.sort(lambda a, b: a - b)\nnp.save('w.npy', {'w': 5})\n"
+            "print xs, np.load('w.npy').item()['w'], string.lowercase[:2]\n"
+        }
+    )
+    cli("rewrite", ".")
+    assert printed(project, "a.py") == "233\n[['3', '1', '2']] [3, 2, 1]\n[1, 2, 3] 5 ab\n"
+    assert cli("diff", ".").bytes == b""

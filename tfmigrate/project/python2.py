@@ -28,6 +28,8 @@ _HINT = re.compile(rf"\b(?:{'|'.join(sorted(_GONE_BUILTINS | _GONE_METHODS | _GO
 _PYTHON3_ONLY = (ast.JoinedStr, ast.AnnAssign, ast.AsyncFunctionDef, ast.Nonlocal, ast.YieldFrom, ast.MatMult)
 _BRACKETED = (ast.Tuple, ast.GeneratorExp, ast.Yield)
 _RUNS_ON_BOTH = re.compile(r"version_info|\bPY[23]\b|\bNameError\b|sys\.version\b|import \*")
+# What fissix makes of `import cPickle as pickle`.
+_OWN_ALIAS = re.compile(r"(?m)^([ \t]*import (\w+)) as \2\b")
 _USES_BRIDGE = re.compile(r"(?m)^(?:import|from) (?:six|future|builtins)\b")
 
 
@@ -185,6 +187,7 @@ def fix_names(text: str, *, certain: bool, keep_next: bool, package_file: str | 
     if package_file:
         fixers |= {"import"}
     try:
-        return _with_plain_dict_methods(_fixed(text, fixers, True, package_file or "<text>"))
+        fixed = _with_plain_dict_methods(_fixed(text, fixers, True, package_file or "<text>"))
     except SyntaxError:
         return text  # Syntax that fissix does not know is Python 3 only.
+    return fixed if _OWN_ALIAS.search(text) else _OWN_ALIAS.sub(r"\1", fixed)

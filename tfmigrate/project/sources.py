@@ -5,6 +5,7 @@ import os
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from tfmigrate.findings import Finding, Status
@@ -14,6 +15,7 @@ from tfmigrate.project.modules import Modules, reachable
 from tfmigrate.project.notebook import Notebook
 from tfmigrate.project.settings import Settings
 from tfmigrate.project.tree import Tree, crosses_link
+from tfmigrate.transforms.api import after_python2, before_one
 
 SUFFIXES = (".py", ".ipynb")
 _DIVISION = "In Python 2 this `/` rounded down if both sides were integers. In Python 3 it does not."
@@ -29,22 +31,34 @@ class Source:
     path: str
     data: bytes
     original: str
-    # The same as `original`, unless that is Python 2.
+    # The same as `original`, unless that is for Python 2 or TensorFlow 0.x.
     text: str
-    imports: list[syntax.Import]
+    tree: ast.Module
     python2_syntax: bool
     python2_names: bool
+    is_converted: bool = False
     unsure_divisions: list[int] = field(default_factory=list)
+    # About code for TensorFlow 0.x.
+    upgrades: list[Finding] = field(default_factory=list)
+
+    @cached_property
+    def imports(self) -> list[syntax.Import]:
+        return syntax.imports(self.tree)
+
+    def change(self, new: str) -> None:
+        if new != self.text:
+            self.text, self.tree = new, syntax.parse(new)
+            self.imports = syntax.imports(self.tree)
 
     def notes(self) -> list[Finding]:
         notes = [
             Finding(self.path, line, "TFM111", _DIVISION, "Write `//` if both sides are integers.")
             for line in self.unsure_divisions
         ]
-        if self.text != self.original:
-            advice = "Check code that mixes text and bytes, or reads pickles written by Python 2."
+        if self.is_converted:
+            advice = "Check code that mixes text and bytes, or relies on `round`, `random` or the order of a dict."
             notes.append(Finding(self.path, 1, "TFM110", "The file is converted from Python 2.", advice))
-        return notes
+        return notes + self.upgrades
 
     def encode(self, new: str) -> bytes:
         if new == self.original:
@@ -72,7 +86,7 @@ def _parsed(path: str, data: bytes) -> Source:
         tree = syntax.parse(parsable)
     syntax.check_nesting(tree, parsable)
     old_names = python2.uses_removed_names(parsable, tree)
-    return Source(path, data, original, parsable, syntax.imports(tree), parsable != original, old_names)
+    return Source(path, data, original, parsable, tree, parsable != original, old_names)
 
 
 def skipped_finding(path: str, reason: Unusable) -> Finding:
@@ -92,6 +106,10 @@ class Sources:
         reachable(wanted, self._load)
         self.loaded = dict(sorted(self.loaded.items()))
         self._convert_python2()
+        for path, source in self.loaded.items():
+            upgraded = before_one.upgraded(path, source.text, source.tree)
+            source.change(upgraded.text)
+            source.upgrades = upgraded.findings
 
     def _load(self, path: str) -> list[str]:
         if self.tree.excludes(path) or crosses_link(self.tree.root, path):
@@ -143,12 +161,14 @@ class Sources:
                 self.skipped[path] = skipped_finding(path, reason)
                 del self.loaded[path]
                 continue
+            new = after_python2.finished(path, new)
             if not python2.has_future(new, "division"):
                 new, source.unsure_divisions = division.fix(new, certain=path in certain)
-            source.text, source.imports = new, syntax.imports(syntax.parse(new))
+            source.change(new)
+            source.is_converted = new != source.original
 
 
 def python3_texts(root: Path, entry: str) -> dict[str, str]:
-    """For each notebook and Python 2 file that running `entry` loads, the text that the record's lines count in."""
+    """For each notebook and converted file that running `entry` loads, the text that the record's lines count in."""
     loaded = Sources(Tree(root, Settings(root)), [entry]).loaded
     return {path: s.text for path, s in loaded.items() if path.endswith(".ipynb") or s.text != s.original}

@@ -21,6 +21,10 @@ REMOVED_INTERNAL: Container[str] = _TABLE["removed_internal"]
 # The names of Keras 3, and those of Keras 2 that only `tf.keras` still has. Each says whether it is a module.
 KERAS: dict[str, bool] = _TABLE["keras"]
 ONLY_IN_TF_KERAS: dict[str, bool] = _TABLE["only_in_tf_keras"]
+# For each generated function of a stateless op with one result: the op's name and TF1's parameters, between spaces.
+KERNELS: dict[str, str] = _TABLE["kernels"]
+# Ops that have a gradient now, and had none in TF 1.15.
+NEW_GRADIENTS: Container[object] = _TABLE["new_gradients"]
 # Public in the last numpy that TF 1.15 ran with, and not in today's.
 GONE_NUMPY: list[str] = list(_TABLE["gone_numpy"])
 

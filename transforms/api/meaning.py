@@ -1,6 +1,7 @@
 """Tells TF1 code from TF2 code. Many names, such as `tf.nn.dropout`, exist in both and mean different things."""
 
 import ast
+import re
 
 from tfmigrate.transforms.api import catalog
 from tfmigrate.transforms.api.source import Reference, Source, package_of
@@ -16,6 +17,7 @@ _IN_KERAS_TOO = (
     "metrics.mean_absolute_error",
     "metrics.mean_squared_error",
 )
+_VERSION_TEST = re.compile(r"version|hasattr| in dir\(|\bPY[23]\b", re.IGNORECASE)
 _REMOVED_PACKAGES = ("contrib", "examples", "models")
 
 
@@ -85,11 +87,11 @@ def _fails_on_tf2(reference: Reference) -> bool:
 
 def is_guarded(source: Source, node: ast.AST) -> bool:
     """True where the author expected that a name may be missing."""
-    for parent in source.ancestors(node):
-        if isinstance(parent, ast.Try) and parent.handlers:
-            return True
-        if isinstance(parent, ast.If | ast.IfExp):
-            test = ast.unparse(parent.test).lower()
-            if "version" in test or "hasattr" in test:
-                return True
-    return False
+    in_try = any(isinstance(parent, ast.Try) and parent.handlers for parent in source.ancestors(node))
+    return in_try or tests_version(source, node)
+
+
+def tests_version(source: Source, node: ast.AST) -> bool:
+    """Whether the node runs under a condition on a version, or on what a module has."""
+    tests = (ast.unparse(parent.test) for parent in source.ancestors(node) if isinstance(parent, ast.If | ast.IfExp))
+    return any(map(_VERSION_TEST.search, tests))

@@ -73,6 +73,18 @@ def refuse(plan: Plan, reference: Reference, reason: str, advice: str) -> None:
     plan.report(reference.node, "TFM204", cause, advice, Status.COMPAT)
 
 
+def report_never_worked(plan: Plan, reference: Reference, reason: str) -> bool:
+    """A program that ran on TF 1.15 did not reach such a line. Returns False if every run does."""
+    source, node = plan.source, reference.node
+    if source.scope_of(node) is source.tree and not any(
+        isinstance(a, ast.If | ast.Try) for a in source.ancestors(node)
+    ):
+        return False
+    cause = f"`{ast.unparse(reference.node)}` {reason}"
+    plan.report(reference.node, "TFM208", cause, "The line raises if it is reached, as before. Correct or delete it.")
+    return True
+
+
 def fit(plan: Plan, reference: Reference, arguments: Arguments, target: str) -> None:
     """Calls `tf.<target>` instead, with keywords renamed and moved positionals passed by keyword."""
     new = catalog.parameters(catalog.tf2_signature(target))
@@ -80,6 +92,11 @@ def fit(plan: Plan, reference: Reference, arguments: Arguments, target: str) -> 
     for old, renamed in PARAMETERS.get(target, {}).items():
         arguments.rename(old, renamed)
     if not new or "*" in new or "**" in new:
+        return
+    if "_sentinel" in arguments and not _is_default(reference, arguments, "_sentinel"):
+        reason = "is given positional arguments, which TF 1.15 rejects too"
+        if not report_never_worked(plan, reference, reason):
+            refuse(plan, reference, reason, "Pass `labels` and `logits` by keyword.")
         return
     for parameter in list(arguments.given):
         if (name := new_name(parameter, new)) and name != parameter and name in arguments:
@@ -97,13 +114,20 @@ def fit(plan: Plan, reference: Reference, arguments: Arguments, target: str) -> 
             break
     missing = [name for name, default in new.items() if default is None and not arguments.supplies(name)]
     if missing and arguments.complete:
-        refuse(plan, reference, f"is not given `{missing[0]}`, which `tf.{target}` needs", _compare_advice(target))
+        reason = f"is not given `{missing[0]}`, which `tf.{target}` needs"
+        if _old_parameters(reference).get(missing[0], "") is not None or not report_never_worked(
+            plan, reference, reason
+        ):
+            refuse(plan, reference, reason, _compare_advice(target))
+
+
+def _old_parameters(reference: Reference) -> dict[str, str | None]:
+    return catalog.parameters(catalog.TF1.get(reference.name.partition(".")[2], catalog.PRIVATE).signature)
 
 
 def _is_default(reference: Reference, arguments: Arguments, parameter: str) -> bool:
-    entry = catalog.TF1.get(reference.name.partition(".")[2])
     value = arguments.get(parameter)
-    return bool(entry and value and catalog.parameters(entry.signature).get(parameter) == ast.unparse(value))
+    return bool(value and _old_parameters(reference).get(parameter) == ast.unparse(value))
 
 
 def _compare_advice(target: str) -> str:

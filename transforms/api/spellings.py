@@ -66,6 +66,7 @@ SAME_AS = {
     "core.framework.graph_pb2.GraphDef": "GraphDef",
     "core.framework.summary_pb2.Summary": "Summary",
     "core.protobuf.config_pb2.ConfigProto": "ConfigProto",
+    "python.framework.ops.colocate_with": "colocate_with",
     "python.framework.constant_op.constant": "constant",
     "python.ops.variables.Variable": "Variable",
     "python.keras": "keras",

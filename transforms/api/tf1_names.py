@@ -18,7 +18,7 @@ from tfmigrate.transforms.api.meaning import exists_in_tf2, has_tf1_meaning, is_
 from tfmigrate.transforms.api.plan import Plan
 from tfmigrate.transforms.api.rules import arithmetic, control_flow, flags, kernels, log_calls, neural, structure
 from tfmigrate.transforms.api.rules.registry import MOSTLY_UNCHANGED, RULES
-from tfmigrate.transforms.api.signatures import check_unseen_arguments, fit, refuse
+from tfmigrate.transforms.api.signatures import check_unseen_arguments, fit, refuse, report_never_worked
 from tfmigrate.transforms.api.source import Binding, Reference, package_of
 from tfmigrate.transforms.api.spellings import public_name, spellings
 from tfmigrate.transforms.editing.imports import SUPPORT
@@ -51,6 +51,7 @@ class Way(Enum):
     FLAGS = auto()
     LOGGING = auto()
     RULE = auto()
+    KERNEL = auto()
     STRING = auto()
     SWITCH = auto()
     TF2 = auto()
@@ -81,6 +82,8 @@ def fate_of(name: str) -> Fate:
         return Fate(Way.FLAGS, name)
     if package_of(name) == "logging" and relative(name) in log_calls.MEMBERS:
         return Fate(Way.LOGGING, name)
+    if kernels.private_kernel(name):
+        return Fate(Way.KERNEL, name)
     if ruled := next((spelling for spelling in names if spelling in RULES), None):
         return Fate(Way.RULE, ruled)
     if name in renames.SWITCHES:
@@ -173,6 +176,8 @@ def _migrate(plan: Plan, reference: Reference) -> None:
         log_calls.migrate(plan, reference)
     elif fate.way is Way.RULE:
         _apply_rule(plan, reference, fate.name)
+    elif fate.way is Way.KERNEL and reference.call and Arguments(reference.call).complete:
+        kernels.call_private_kernel(plan, reference, reference.call)
     elif fate.way is Way.STRING:
         plan.substitute(reference, f'"{fate.target}"')
     elif fate.way is Way.TF2:
@@ -250,6 +255,8 @@ def report_removed(plan: Plan, reference: Reference) -> None:
     name = relative(reference.name)
     advice = advice_for(name)
     if advice is None and is_guarded(plan.source, reference.node):
+        return
+    if advice is None and plan.assume_tf1 and report_never_worked(plan, reference, "is not in TF 1.15 either"):
         return
     advice = advice or "TF 1.15 does not have it either. Bring this line up to TF 1.15 first."
     plan.report(reference.node, "TFM203", f"`tf.{name}` is gone from TensorFlow", advice, Status.MANUAL)

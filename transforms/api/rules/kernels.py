@@ -1,5 +1,9 @@
 """TF1 functions that were a bare kernel. `tf.raw_ops` has each, and takes only keywords."""
 
+import ast
+import re
+
+from tfmigrate.transforms.api import catalog
 from tfmigrate.transforms.api.arguments import Arguments
 from tfmigrate.transforms.api.plan import Plan
 from tfmigrate.transforms.api.rules.registry import rule
@@ -26,3 +30,21 @@ def kernel(plan: Plan, reference: Reference, arguments: Arguments) -> None:
     if arguments.given:
         arguments.pass_by_keyword(next(iter(arguments.given)))
     plan.respell(reference, f"tensorflow.raw_ops.{KERNELS[reference.name.removeprefix('tensorflow.')]}")
+
+
+def private_kernel(name: str) -> tuple[str, list[str]] | None:
+    """The op and the parameters of a function such as `gen_nn_ops.relu_grad`. Early releases put `_` before many."""
+    found = re.fullmatch(r"python\.ops\.gen_[a-z]+_ops\._?(\w+)", name)
+    if not found or found[1] not in catalog.KERNELS:
+        return None
+    op, *parameters = catalog.KERNELS[found[1]].split()
+    return op, parameters
+
+
+def call_private_kernel(plan: Plan, reference: Reference, call: ast.Call) -> None:
+    found = private_kernel(reference.name.removeprefix("tensorflow."))
+    assert found
+    arguments = plan.arguments(call, found[1])
+    if arguments.given:
+        arguments.pass_by_keyword(next(iter(arguments.given)))
+    plan.respell(reference, f"tensorflow.raw_ops.{found[0]}")

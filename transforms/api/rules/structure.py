@@ -2,6 +2,8 @@
 
 import ast
 
+from tfmigrate.findings import Status
+from tfmigrate.transforms.api import catalog
 from tfmigrate.transforms.api.arguments import Arguments, literal
 from tfmigrate.transforms.api.plan import Plan
 from tfmigrate.transforms.api.rules.registry import rule
@@ -31,6 +33,33 @@ def name_scope(plan: Plan, reference: Reference, arguments: Arguments) -> str:
         plan.replace(name, "{0:atom} or {1:atom}", name, default)
     arguments.drop("default_name", "values")
     return "name_scope"
+
+
+@rule("op_scope")
+def op_scope(plan: Plan, reference: Reference, arguments: Arguments) -> None:
+    name, default = arguments.get("name"), arguments.get("default_name")
+    scope = plan.spell("tensorflow.name_scope", reference)
+    if name and default and not isinstance(name, ast.Constant):
+        plan.replace_call(reference, "{0}({1:atom} or {2:atom})", scope, name, default)
+    else:
+        plan.replace_call(
+            reference, "{0}({1})", scope, default if default and literal(name) is None else name or "None"
+        )
+
+
+@rule("python.eager.context.in_graph_mode")
+def in_graph_mode(plan: Plan, reference: Reference, arguments: Arguments) -> None:
+    plan.replace_call(reference, "not {0}()", plan.spell("tensorflow.executing_eagerly", reference))
+
+
+@rule("RegisterGradient", mostly_unchanged=True)
+def register_gradient(plan: Plan, reference: Reference, arguments: Arguments) -> str:
+    if (op := literal(arguments.get("op_type"))) in catalog.NEW_GRADIENTS:
+        cause = f"TensorFlow now has its own gradient for `{op}`, and raises KeyError at a second one"
+        plan.report(
+            reference.node, "TFM204", cause, "Delete this function, or use `tf.custom_gradient`.", Status.MANUAL
+        )
+    return "RegisterGradient"
 
 
 @rule(*_SPECS)

@@ -12,7 +12,6 @@ with arg_scopes.arg_scope([slim.fully_connected], weights_initializer=tf.constan
     loss = tf.reduce_mean(slim.fully_connected(hidden, 1, None, scope="out") ** 2)
 with tf.control_dependencies(tf.get_collection(tf.GraphKeys.UPDATE_OPS)):
     step = tf.train.GradientDescentOptimizer(0.1).minimize(loss)
-# tfmigrate: not native: `tf.train.MonitoredSession` has no native rewrite
 with tf.train.MonitoredSession() as session:
     results = {"losses": [session.run([loss, step])[0] for _ in range(3)], "state": session.run(tf.global_variables())}
 print([variable.name for variable in tf.global_variables()])

@@ -15,7 +15,6 @@ with tf.variable_scope("net", initializer=tf.constant_initializer(0.3)):
     scores = tf.layers.dense(outputs, 3) * [1.0, 2.0, 3.0]
 loss = seq2seq.sequence_loss(scores, tf.ones([2, 3], tf.int32), tf.ones([2, 3]))
 step = tf.train.RMSPropOptimizer(0.1).minimize(loss)
-# tfmigrate: not native: `tf.train.MonitoredSession` has no native rewrite
 with tf.train.MonitoredSession() as session:
     results = {"losses": [session.run([loss, step])[0] for _ in range(3)]}
 print([variable.name for variable in tf.trainable_variables()], os.sep)

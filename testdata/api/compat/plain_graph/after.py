@@ -15,7 +15,6 @@ queue = tf.train.input_producer(labels, shuffle=False)
 w = tf.get_variable("w", [2], tf.float64, tf.constant_initializer(2.0), regularizers.l2_regularizer(0.5))
 loss = tf.reduce_sum(w * queue.dequeue()) + tf.losses.get_regularization_loss()
 step = tf.train.AdamOptimizer(0.1).minimize(loss)
-# tfmigrate: not native: `tf.train.MonitoredSession` has no native rewrite
 with tf.train.MonitoredSession() as session:
     for _ in range(flags.FLAGS.count):
         print("%.5f" % session.run([loss, step])[0], w.shape[0].value)

@@ -1,7 +1,7 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import feeds, ops, utilities
+from tf_support import estimator, feeds, ops, utilities
 
 x = tf.constant([[3.0, 0.0, 4.0], [0.0, 2.0, 0.0]])
 sparse = tf.SparseTensor([[0, 0], [0, 1], [1, 0]], [1.0, 2.0, 3.0], [2, 2])
@@ -17,7 +17,7 @@ with tf.io.TFRecordWriter(path, options) as writer:
 print(list(utilities.tf_record_iterator(path, options)), tf.io.gfile.exists(path=path))
 pairs = tf.data.Dataset.from_tensor_slices((np.zeros((4, 2)), np.arange(4)))
 print(utilities.get_output_types(pairs)[0].name, utilities.get_output_shapes(pairs)[0].as_list())
-print("infer", tf.TensorSpec(dtype=tf.int32, shape=[2]).shape.as_list())
+print(estimator.ModeKeys.PREDICT, tf.TensorSpec(dtype=tf.int32, shape=[2]).shape.as_list())
 print(feeds.SparseValue([[0]], [1.5], [3]).values)
 
 with tf.name_scope("outer"), ops.colocate_with(x):

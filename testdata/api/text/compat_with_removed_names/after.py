@@ -15,5 +15,5 @@ def clusters(points, mode):
         # TODO(tfmigrate): `tf.contrib.factorization.KMeans` is gone from TensorFlow. Use
         # `sklearn.cluster.KMeans` or `sklearn.mixture.GaussianMixture`.
         return tf.contrib.factorization.KMeans(points, 3)  # three is enough
-    # tfmigrate: not native: `tf.RunOptions` has no native rewrite
-    return tf.RunOptions()
+    # tfmigrate: not native: `tf.GraphDef` has no native rewrite
+    return tf.GraphDef()

@@ -8,4 +8,4 @@ def clusters(points, mode):
         return None
     elif tf.contrib.image.rotate(points):
         return factorization.KMeans(points, 3)  # three is enough
-    return tf.RunOptions()
+    return tf.GraphDef()
