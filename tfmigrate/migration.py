@@ -90,7 +90,9 @@ class Migration:
         ):
             return graph.Lowered(self.sources)
         try:
-            return graph.lower(graph.follow(self.project.modules, self.members.entry_points), self.project.sources, self.members.files)
+            return graph.lower(
+                self.project.modules, self.project.sources, self.members.files, self.members.entry_points
+            )
         except Blocked:
             raise
         except Exception as error:

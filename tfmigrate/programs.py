@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from tfmigrate.analysis.modules import Modules
 
 # A file may feed or run a graph without importing TensorFlow.
-_HANDLES_GRAPH = re.compile(r"placeholders?\[|\bfeed(_dict)?\b|\bsess(ion)?\.run\(")
+_HANDLES_GRAPH = re.compile(r"placeholders?\[|\bfeed(_dict)?\b|\bsess(ion)?\b")
 
 
 @dataclass(frozen=True)

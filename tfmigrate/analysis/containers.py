@@ -20,6 +20,7 @@ from tfmigrate.analysis.values import (
     flatten,
     join,
     known,
+    nodes_in,
     options,
 )
 
@@ -114,6 +115,8 @@ def updated(m: Machine, entries: Entries, source: Value, expr: ast.AST) -> Entri
             pairs = items_of(m, option, expr)
             for pair in filter(None, (*pairs.known, pairs.rest)):
                 key, value = unpacked(m, pair, 2, expr)
+                if nodes_in(key) and not isinstance(expr, ast.DictComp):
+                    m.event("key", expr, nodes_in(key), "computed")
                 result = with_entry(result, key, value)
         results.append(result)
     for result in results[1:]:

@@ -264,6 +264,9 @@ def dict_key(m: Machine, expr: ast.expr) -> Value:
 
 
 def _subscript(m: Machine, expr: ast.Subscript) -> Value:
+    if isinstance(expr.value, ast.Call) and ast.unparse(expr.value) == "globals()" and isinstance(expr.ctx, ast.Load):
+        m.evaluate(expr.slice)
+        return python_calls.defined_in(m, m.frame.module, expr)
     subject = m.evaluate(expr.value)
     keyed = any(isinstance(o, Container) and isinstance(o.content, Entries) for o in options(subject))
     index = dict_key(m, expr.slice) if keyed else m.evaluate(expr.slice)
@@ -337,8 +340,14 @@ def _unary(m: Machine, expr: ast.UnaryOp) -> Value:
 
 
 def _compare(m: Machine, expr: ast.Compare) -> Value:
-    left, right, *more = map(m.evaluate, [expr.left, *expr.comparators])
     op = expr.ops[0]
+    if isinstance(op, ast.In | ast.NotIn) and ast.unparse(expr.comparators[0]) in ("globals()", "locals()"):
+        name = known(m.evaluate(expr.left))
+        if isinstance(name, str):
+            for frame in m.frame.enclosing():
+                m.event("probe", expr, detail=frame.cells[name])
+            return HOST
+    left, right, *more = map(m.evaluate, [expr.left, *expr.comparators])
     if more:
         return HOST
     if isinstance(op, ast.Is | ast.IsNot | ast.Eq | ast.NotEq) and right == NONE:

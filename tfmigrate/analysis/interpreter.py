@@ -4,11 +4,11 @@ import ast
 import contextlib
 import re
 from collections.abc import Sequence
-from functools import cache
 
 from tfmigrate.analysis import calls, expressions, importing, statements, tf_contexts
 from tfmigrate.analysis.machine import Arguments, DeadEnd, LibraryFacts, Machine
 from tfmigrate.analysis.modules import Modules
+from tfmigrate.analysis.names import words_in
 from tfmigrate.analysis.trace import Blocked, Frame, Trace, Visit
 from tfmigrate.analysis.values import HOST, Bound, Function, Instance, Value, nodes_in
 
@@ -18,13 +18,6 @@ _GRAPH_WORDS = re.compile(
     r"|assign(_add|_sub)?|restore|Saver|ConfigProto|\w+_variables_initializer|initialize_all_variables|Graph"
     r"|reset_default_graph|get_default_(graph|session)|feed_dict|sess|session"
 )
-
-
-@cache
-def words_in(node: ast.AST) -> frozenset[str]:
-    """The names and attributes that the code mentions."""
-    found = (getattr(child, "id", None) or getattr(child, "attr", None) for child in ast.walk(node))
-    return frozenset(word for word in found if isinstance(word, str))
 
 
 def mentions_graph(node: ast.AST) -> bool:
@@ -50,7 +43,7 @@ class Interpreter(Machine):
     def start(self) -> None:
         entry = self.trace.entry
         self.frame = Frame(self.modules.trees[entry], entry, None, None)
-        self.visit = Visit(ast.Pass(lineno=1), self.frame, None, 0)
+        self.visit = Visit(ast.Pass(lineno=1), self.frame, None, 0, self.trace)
         self.graph = tf_contexts.new_graph(self, self.visit.statement)
         is_package = entry.endswith("__init__.py")
         importing.load(self, entry, entry.removesuffix("/__init__.py").replace("/", ".") if is_package else "__main__")
@@ -67,7 +60,7 @@ class Interpreter(Machine):
     def _call_from_outside(self, function: Function) -> None:
         self.frame = function.closure.module
         statement = ast.Pass(lineno=function.node.lineno)
-        self.visit = Visit(statement, self.frame, None, self.clock)
+        self.visit = Visit(statement, self.frame, None, self.clock, self.trace)
         self.visit.memo["outside"] = True
         self.trace.visits.append(self.visit)
         self.frame.body.append(self.visit)

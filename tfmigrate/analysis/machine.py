@@ -84,6 +84,9 @@ class Machine(ABC):
         # Tells apart the turns of unrolled loops within one visit.
         self.turn: tuple[int, ...] = ()
         self.loop_depth = 0
+        # The objects that have made placeholders, and which of several a name is taken to hold.
+        self.models: set[Value] = set()
+        self.case: dict[Cell, Value] = {}
         self.stack: list[ast.AST] = []
         self.returns: list[Exits] = []
         self.yields: list[list[Value]] = []

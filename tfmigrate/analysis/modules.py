@@ -1,13 +1,17 @@
 """The project's modules: which file an import means, and which files can matter to a graph."""
 
 import ast
+import copy
 import posixpath
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
+from tfmigrate.analysis.names import dotted
+
 # A project file with one of these names is not what an import of the name means.
 _ALWAYS_LIBRARIES = frozenset({"tensorflow", "numpy", "keras", "os", "sys", "time", "math", "random", "collections"})
+_IMPORTING = ("import_module", "__import__")
 
 
 def statements_in(node: ast.AST) -> Iterator[ast.stmt]:
@@ -35,6 +39,12 @@ class Modules:
             path: [s for s in statements_in(tree) if isinstance(s, ast.Import | ast.ImportFrom)]
             for path, tree in trees.items()
         }
+
+    def with_texts(self, texts: Mapping[str, str]) -> "Modules":
+        """The same project, with files changed in anything but their imports."""
+        changed = copy.copy(self)
+        changed.trees = {**self.trees, **{path: ast.parse(text) for path, text in texts.items()}}
+        return changed
 
     def child(self, folder: str, name: str) -> str | None:
         """The file, or bare folder, that is module `name` in a folder."""
@@ -67,9 +77,9 @@ class Modules:
         calls = (s.value for path in paths for s in statements_in(self.trees[path]) if isinstance(s, ast.Expr))
         return any(isinstance(c, ast.Call) and ast.unparse(c.func).startswith("sys.path.") for c in calls)
 
-    def chain(self, dotted: str, level: int, importer: str, entry: str | None = None) -> list[str]:
+    def chain(self, name: str, level: int, importer: str, entry: str | None = None) -> list[str]:
         """The project modules that importing a dotted name loads, outermost first. Empty for a library."""
-        parts = dotted.split(".") if dotted else []
+        parts = name.split(".") if name else []
         first: str | None
         if level:
             folder = posixpath.dirname(importer)
@@ -92,7 +102,27 @@ class Modules:
         """The project files that each file imports."""
         return {path: set(self._imported(path)) & self.trees.keys() - {path} for path in self.trees}
 
+    def named_by(self, path: str, call: ast.AST, name: object = None) -> list[str]:
+        """The files that `import_module(name)` may load: if the name is computed, those with all that is asked of it."""
+        if isinstance(name, str):
+            return [found for found in self.chain(name, 0, path)[-1:] if found in self.trees]
+        nodes = list(ast.walk(self.trees[path]))
+        holders = {
+            ast.unparse(node.targets[0]) for node in nodes if isinstance(node, ast.Assign) and node.value is call
+        }
+        asked = {node.attr for node in nodes if isinstance(node, ast.Attribute) and ast.unparse(node.value) in holders}
+        asked = {word for word in asked if not word.startswith("__")}
+        folder = posixpath.dirname(path)
+        near = (other for other in self.trees if other != path and other.startswith(f"{folder}/" * bool(folder)))
+        fitting = [other for other in near if asked and asked <= _top_level_names(self.trees[other])]
+        nearest = min((other.count("/") for other in fitting), default=0)
+        return [other for other in fitting if other.count("/") == nearest]
+
     def _imported(self, path: str) -> Iterator[str]:
+        for statement in statements_in(self.trees[path]):
+            call = statement.value if isinstance(statement, ast.Assign) else None
+            if isinstance(call, ast.Call) and call.args and (dotted(call.func) or "").endswith(_IMPORTING):
+                yield from self.named_by(path, call, getattr(call.args[0], "value", None))
         for statement in self._import_statements[path]:
             for alias in statement.names:
                 if isinstance(statement, ast.Import):
@@ -131,3 +161,8 @@ def _ancestors(path: str) -> Iterator[str]:
     while path:
         path = posixpath.dirname(path)
         yield path
+
+
+def _top_level_names(tree: ast.Module) -> set[str]:
+    assigned = (target for statement in tree.body for target in getattr(statement, "targets", ()))
+    return {getattr(node, "name", None) or getattr(node, "id", "") for node in (*tree.body, *assigned)}

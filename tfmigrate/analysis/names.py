@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from functools import cache
 
 _V1_ROOTS = ("tensorflow.compat.v1", "tensorflow._api.v1")
 
@@ -34,3 +35,10 @@ def imported_names(statement: ast.Import | ast.ImportFrom) -> Iterator[tuple[str
         else:
             root = alias.name.partition(".")[0]
             yield root, root
+
+
+@cache
+def words_in(node: ast.AST) -> frozenset[str]:
+    """The names and attributes that the code mentions."""
+    found = (getattr(child, "id", None) or getattr(child, "attr", None) for child in ast.walk(node))
+    return frozenset(word for word in found if isinstance(word, str))

@@ -1,11 +1,15 @@
 """Calls to builtins and to libraries other than TensorFlow."""
 
 import ast
+import posixpath
 from collections.abc import Callable
+from functools import partial
 
+from tfmigrate.analysis import importing
 from tfmigrate.analysis.containers import concatenated, element, items_of, sequence, updated, with_entry
 from tfmigrate.analysis.machine import Arguments, Machine
 from tfmigrate.analysis.purity import PURE_METHODS, is_pure, mutates_arguments
+from tfmigrate.analysis.trace import Frame
 from tfmigrate.analysis.values import (
     HOST,
     NONE,
@@ -20,6 +24,7 @@ from tfmigrate.analysis.values import (
     Items,
     Kind,
     Library,
+    Module,
     Node,
     RecordType,
     Super,
@@ -218,8 +223,34 @@ def _getattr(m: Machine, args: Arguments, expr: ast.AST) -> Value | None:
         return join([found, args.get(2, "")]) if isinstance(found, Host) else found
     if isinstance(subject, Host):
         return subject
+    if all(isinstance(option, Module) and option.frame for option in options(subject)):
+        return join(defined_in(m, option.frame, expr) for option in options(subject))  # type: ignore[attr-defined]
+    if isinstance(subject, Library) and not subject.name.startswith("tensorflow"):
+        return HOST
+    if isinstance(subject, Library) and subject.name in ("tensorflow.nn", "tensorflow.train"):
+        m.block("TFM308", f"`getattr` picks a member of `tf{subject.name[10:]}`, whose names have changed", expr)
+        return HOST
     m.block("TFM301", "`getattr` with a computed name may reach a graph value", expr)
     return HOST
+
+
+def defined_in(m: Machine, module: Frame, expr: ast.AST) -> Value:
+    """What a computed name may pick from a module: one of its classes or, if it has none, of its functions."""
+    held = [cell.state.content for cell in module.cells.values() if cell.state]
+    if any(nodes_in(value) for value in held):
+        m.block("TFM301", "a computed name may reach a graph value", expr)
+    own = [v for v in held if isinstance(v, Class) and v.frame.path in m.modules.with_tensorflow]
+    bases = {base for cls in own for base in cls.lineage()[1:]}
+    functions = (value for value in held if isinstance(value, Function) and value.closure is module)
+    return join([cls for cls in own if cls not in bases] or functions)
+
+
+@_models("importlib.import_module", "__import__")
+def _import_by_name(m: Machine, args: Arguments, expr: ast.AST) -> Value | None:
+    found = m.modules.named_by(m.frame.path, expr, known(args.get(0, "name")))
+    if not found:
+        return None
+    return m.either([partial(importing.load, m, path, posixpath.basename(path).removesuffix(".py")) for path in found])
 
 
 @_models("setattr")
@@ -237,6 +268,10 @@ def _hasattr(m: Machine, args: Arguments, expr: ast.AST) -> Value:
     subject, name = args.get(0, ""), known(args.get(1, ""))
     if isinstance(subject, Instance) and isinstance(name, str):
         m.event("probe", expr, detail=subject.cells[name])
+        state, inherited = subject.cells[name].state, subject.cls.lineage() if subject.cls else []
+        plain = subject.cls and not subject.cls.library_bases() and not any(name in c.frame.cells for c in inherited)
+        if plain and not (state and state.maybe_unset) and name.startswith("_"):
+            return const(bool(state))
     return HOST
 
 

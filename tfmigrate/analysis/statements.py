@@ -6,11 +6,12 @@ from functools import partial
 
 from tfmigrate.analysis import containers, expressions, importing, tf_contexts
 from tfmigrate.analysis.machine import Arguments, DeadEnd, Exits, Machine
-from tfmigrate.analysis.names import dotted
+from tfmigrate.analysis.names import dotted, words_in
 from tfmigrate.analysis.trace import Blocked, Frame, Visit
 from tfmigrate.analysis.values import (
     HOST,
     NONE,
+    Cell,
     Class,
     Container,
     Either,
@@ -40,7 +41,11 @@ def execute(m: Machine, body: Sequence[ast.stmt]) -> None:
     parent: Visit | None = getattr(m, "visit", None)
     frame, turn = m.frame, m.turn
     try:
-        for statement in body:
+        for index, statement in enumerate(body):
+            if choice := _choice_of_models(m, statement):
+                m.visit, m.turn = parent or m.visit, turn
+                m.either([partial(_assuming, m, choice, option, body[index:]) for option in _options_in(choice)])
+                return
             m.clock += 1
             if m.clock > BUDGET:
                 raise Blocked(frame.path, statement.lineno, "TFM309", "the program is too large to follow")
@@ -57,11 +62,39 @@ def execute(m: Machine, body: Sequence[ast.stmt]) -> None:
             m.visit = parent
 
 
+def _options_in(cell: Cell) -> tuple[Value, ...]:
+    return options(cell.state.content) if cell.state else ()
+
+
+def _choice_of_models(m: Machine, statement: ast.stmt) -> Cell | None:
+    """A name that the statement uses, and that may hold one of several objects with placeholders of their own."""
+    if len(m.models) < 2 or isinstance(statement, ast.FunctionDef | ast.ClassDef):
+        return None
+    holders = [*m.frame.enclosing(), *([m.frame.receiver] if isinstance(m.frame.receiver, Instance) else [])]
+    for cell in (cell for holder in holders for cell in holder.cells.values()):  # type: ignore[attr-defined]
+        if sum(option in m.models for option in _options_in(cell)) > 1 and cell.name in words_in(statement):
+            return cell
+    return None
+
+
+def _assuming(m: Machine, cell: Cell, option: Value, body: Sequence[ast.stmt]) -> None:
+    if option == NONE or not cell.state:
+        raise DeadEnd
+    outer = m.case, m.turn
+    m.case, m.turn = {**m.case, cell: option}, (*m.turn, id(option))
+    m.heap.set(cell, State(option, cell.state.writers))
+    try:
+        m.execute(body)
+    finally:
+        m.case, m.turn = outer
+
+
 def _visit(m: Machine, statement: ast.stmt, frame: Frame, parent: Visit | None, turn: tuple[int, ...]) -> Visit:
     memo = parent.memo if parent else {}
     key = (statement, frame, turn)
     if key not in memo:
-        visit = memo[key] = Visit(statement, frame, parent, m.clock)
+        visit = memo[key] = Visit(statement, frame, parent, m.clock, m.trace)
+        visit.case = m.case
         (parent.inner if parent and parent.frame is frame else frame.body).append(visit)
         m.trace.visits.append(visit)
     found: Visit = memo[key]

@@ -51,13 +51,14 @@ def _running(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | N
         return session
     if name == "get_default_session":
         return default_session(m) or m.node(Kind.SESSION, name, expr)
-    if name in ("ConfigProto", "GPUOptions", "GraphOptions", "OptimizerOptions"):
+    if name in ("ConfigProto", "GPUOptions", "GraphOptions", "OptimizerOptions", "RunOptions", "RunMetadata"):
         config = m.node(Kind.CONFIG, name, expr)
         m.event("configure", expr, [config], args)
         return config
     if name in ("placeholder", "sparse_placeholder", "sparse.placeholder"):
         placeholder, shape = m.node(Kind.INPUT, name, expr), args.get(1, "shape")
         placeholder.nested = name != "placeholder"
+        m.models.update(filter(None, (outer.frame.receiver for outer in m.visit.ancestors())))
         exact = isinstance(shape, Container) and isinstance(shape.content, Items) and not shape.content.rest
         placeholder.facts.update(dtype=args.get(0, "dtype"), ranked=exact)
         return placeholder

@@ -9,7 +9,6 @@ from tfmigrate.analysis.trace import Feed, Run
 from tfmigrate.analysis.values import (
     HOST,
     NONE,
-    Const,
     Container,
     Either,
     Entries,
@@ -148,6 +147,9 @@ def _session_method(m: Machine, node: Node, name: str, args: Arguments, expr: as
 
 
 def _graph_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.AST) -> Value | None:
+    if name == "device":
+        m.event("graph_device", expr)
+        return tf_contexts.open_other(m, name, args, expr)
     if name == "finalize":
         m.event("close", expr, [node])
         return NONE
@@ -268,7 +270,9 @@ def _run(
     earlier = m.visit.runs.setdefault((expr, m.turn), run)
     if earlier is not run:
         earlier.certain, earlier.maybe = _merged(earlier.certain, earlier.maybe, run.certain, run.maybe)
-        earlier.feed = Feed(*_merged(earlier.feed.certain, earlier.feed.maybe, run.feed.certain, run.feed.maybe))
+        earlier.feed = Feed(
+            *_merged(earlier.feed.certain, earlier.feed.maybe, run.feed.certain, run.feed.maybe), run.feed.is_open
+        )
     m.event("run", expr, run.fetched, earlier)
     m.impure(expr, "a run")
     return m.host(expr)
@@ -309,6 +313,9 @@ def _always_in(value: Value) -> dict[Node, None]:
 def _feed(m: Machine, value: Value, expr: ast.AST) -> Feed:
     feeds = []
     for option in options(value):
+        if isinstance(option, Host) and any(outer.memo.get("outside") for outer in m.visit.ancestors()):
+            feeds.append(Feed({}, {}, is_open=True))
+            continue
         content = option.content if isinstance(option, Container) else Entries()
         keys = [key for key, _ in content.known] if isinstance(content, Entries) else [HOST]
         listed = isinstance(option, Container) or option == NONE
@@ -320,5 +327,5 @@ def _feed(m: Machine, value: Value, expr: ast.AST) -> Feed:
         feeds.append(Feed(sure, {key: item for key, item in entries.items() if key not in sure}))
     merged = feeds[0] if feeds else Feed({}, {})
     for feed in feeds[1:]:
-        merged = Feed(*_merged(merged.certain, merged.maybe, feed.certain, feed.maybe))
+        merged = Feed(*_merged(merged.certain, merged.maybe, feed.certain, feed.maybe), merged.is_open or feed.is_open)
     return merged

@@ -9,7 +9,7 @@ HOST_CALLS = re.compile(
     r"|summary_iterator|Example|Feature|\w+List|SequenceExample)|keras\.(datasets|utils|preprocessing)\."
     r"|examples\.|contrib\.learn\.(datasets|preprocessing|python)|contrib\.training\.HParams|config\.|get_logger"
     r"|(random\.)?set_(random_)?seed|disable_|enable_|executing_eagerly|Summary|summary\.(Summary|FileWriter)"
-    r"|make_ndarray|make_tensor_proto|python\.client\.device_lib|RunOptions|RunMetadata|train\.Coordinator"
+    r"|make_ndarray|make_tensor_proto|python\.client\.device_lib|train\.Coordinator|contrib\.crf\.viterbi_decode"
 )
 # They describe something and change nothing.
 DESCRIPTIONS = re.compile(

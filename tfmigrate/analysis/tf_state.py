@@ -7,7 +7,19 @@ from tfmigrate.analysis import tf_contexts, tf_names
 from tfmigrate.analysis.containers import sequence
 from tfmigrate.analysis.machine import Arguments, Machine
 from tfmigrate.analysis.tf_contexts import UNKNOWN, state, text
-from tfmigrate.analysis.values import NONE, Container, Kind, Library, Node, Value, join, known, nodes_in, options
+from tfmigrate.analysis.values import (
+    NONE,
+    Container,
+    Kind,
+    Library,
+    Node,
+    Value,
+    flatten,
+    join,
+    known,
+    nodes_in,
+    options,
+)
 
 
 def _create(m: Machine, op: str, name: str, args: Arguments, trainable: Value | None, expr: ast.AST) -> Node:
@@ -17,6 +29,10 @@ def _create(m: Machine, op: str, name: str, args: Arguments, trainable: Value | 
     variable.facts["trainable"] = known(trainable, None) if trainable and trainable != NONE else True
     state(m).variables[variable] = None
     m.event("create", expr, [variable])
+    if "collections" in args.keywords:
+        m.event("needs_store", expr)
+        for key in (part for part in flatten(args.keywords["collections"]) if not isinstance(part, Container)):
+            state(m).collections.setdefault(collection_key(key), {})[variable] = None
     regularized = any("regularizer" in key and value != NONE for key, value in args.keywords.items())
     if regularized or any(context.facts.get("regularizes") for context in m.contexts):
         m.event("needs_store", expr)
@@ -119,9 +135,12 @@ def read_collection(m: Machine, key: str, scope: Value | None, expr: ast.AST) ->
         listed = sequence(m, expr, (), join(found) if found else None)
         listed.made_by.memo["selection", listed] = key
         return listed
-    keys = list(graph.collections) if key == UNKNOWN else [key]
+    keys = list(graph.collections) if key == UNKNOWN else [key, UNKNOWN]
     found = [node for name in keys for node in graph.collections.get(name, ())]
     found = [node for node in found if may_match(node.facts.get("scope", UNKNOWN), prefix)]
+    if found and all(node.kind is Kind.VARIABLE for node in found) and key != "regularization_losses":
+        m.event("select", expr, found, (key, prefix, list(graph.variables)))
+        return sequence(m, expr, (), join(found))
     m.event("gather", expr, found, key)
     if key == "update_ops":
         updates = m.node(Kind.EFFECT, "update_ops", expr, found)

@@ -82,6 +82,8 @@ class Feed:
 
     certain: dict[Node, Value]
     maybe: dict[Node, Value]
+    # It comes from a caller outside the project, and may hold anything.
+    is_open: bool = False
 
 
 @dataclass(eq=False, slots=True)
@@ -118,8 +120,10 @@ class Event:
 class Visit:
     """One statement in one calling context. Passes over a loop's body share their visits."""
 
-    def __init__(self, statement: ast.stmt, frame: Frame, parent: Visit | None, order: int) -> None:
-        self.statement, self.frame, self.parent, self.order = statement, frame, parent, order
+    def __init__(self, statement: ast.stmt, frame: Frame, parent: Visit | None, order: int, trace: Trace) -> None:
+        self.statement, self.frame, self.parent, self.order, self.trace = statement, frame, parent, order, trace
+        # Where a name may hold one of several models, each is followed on its own. This says which.
+        self.case: dict[Cell, Value] = {}
         # The statements inside this one, and the frames that it called.
         self.inner: list[Visit] = []
         self.callees: list[Frame] = []
@@ -149,8 +153,13 @@ class Visit:
             yield visit
             visit = visit.parent
 
+    def is_other_case(self, other: Visit) -> bool:
+        return any(other.case.get(cell, value) is not value for cell, value in self.case.items())
+
     def excludes(self, other: Visit) -> bool:
         """Whether the two lie on different sides of one `if`, or in different targets of one call."""
+        if self.is_other_case(other):
+            return True
         mine = {outer.parent: outer for outer in self.ancestors()}
         theirs = next((outer for outer in other.ancestors() if outer.parent in mine), None)
         if theirs is None or theirs.parent is None or (ours := mine[theirs.parent]) is theirs:
@@ -163,7 +172,7 @@ class Visit:
         return Blocked(self.frame.path, getattr(at, "lineno", self.statement.lineno), code, cause)
 
 
-@dataclass
+@dataclass(eq=False)
 class Trace:
     """All that one entry point does."""
 

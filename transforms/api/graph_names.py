@@ -2,6 +2,7 @@
 
 _NAMES = """
     Session InteractiveSession get_default_session ConfigProto GPUOptions
+    RunMetadata RunOptions RunOptions.FULL_TRACE RunOptions.NO_TRACE
     placeholder placeholder_with_default sparse_placeholder sparse.placeholder
     train.global_step train.start_queue_runners
     Graph get_default_graph reset_default_graph

@@ -1,6 +1,6 @@
 """Replaces Sessions and placeholders with functions, and gives a graph's state to Keras."""
 
-from tfmigrate.transforms.graph.following import builds_graph, follow
+from tfmigrate.transforms.graph.following import builds_graph
 from tfmigrate.transforms.graph.lowering import Lowered, lower
 
-__all__ = ["Lowered", "builds_graph", "follow", "lower"]
+__all__ = ["Lowered", "builds_graph", "lower"]

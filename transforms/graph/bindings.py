@@ -7,15 +7,15 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from tfmigrate.analysis.trace import Frame, Read, Visit
-from tfmigrate.analysis.values import Cell, Const, Container, Entries, Instance, Kind, Node, Value, nodes_in
+from tfmigrate.analysis.values import Cell, Const, Container, Entries, Instance, Kind, Value, nodes_in, options
+from tfmigrate.transforms.graph.aliases import Aliases
 from tfmigrate.transforms.graph.facts import below
 from tfmigrate.transforms.graph.files import File, Files
 from tfmigrate.transforms.graph.inputs import Input, Inputs
 from tfmigrate.transforms.graph.names import first_free
-from tfmigrate.transforms.graph.units import Unit, Units
+from tfmigrate.transforms.graph.units import Slot, Unit, Units, slot_of
 
 _STATIC = ("shape", "get_shape", "dtype")
-Slot = tuple[object, str]
 
 
 @dataclass
@@ -28,17 +28,11 @@ class Usage:
     defines: dict[str, None] = field(default_factory=dict)
     # Helpers that read the home's tensors, and so move along.
     helpers: dict[ast.stmt, None] = field(default_factory=dict)
-    # Placeholders that called methods read from their object.
-    attributes: dict[Cell, Input] = field(default_factory=dict)
+    # What called methods read from their object, and names that start as something passed in, with code for each.
+    attributes: dict[Cell, str] = field(default_factory=dict)
+    # Names of the host that it assigns.
+    kept: dict[str, None] = field(default_factory=dict)
     has_snapshots: bool = False
-
-
-def slot_of(cell: Cell) -> Slot:
-    """The same for one name in every calling context, and for one attribute in every related class."""
-    owner = cell.owner
-    if isinstance(owner, Instance):
-        return (owner.cls.lineage()[-1].node if owner.cls else None), cell.name
-    return getattr(owner, "scope", owner), cell.name
 
 
 class Bindings:
@@ -47,7 +41,7 @@ class Bindings:
         self.usage = cache(self._usage)
         self._inside = cache(lambda root: frozenset(ast.walk(root)))
         # Attributes that called methods read or set. They stay attributes.
-        self.shared: set[Slot] = set()
+        self.shared: set[Slot] = set(units.kept)
         self.locals: dict[Slot, str] = {}
         self._targets: dict[ast.AST, Cell] = {}
         self.moved_helpers: dict[ast.stmt, str] = {}
@@ -55,6 +49,7 @@ class Bindings:
         self.fetched_expressions: set[ast.AST] = set()
         self._claimed: set[tuple[str, str]] = set()
         self._name_attributes()
+        self.aliases = Aliases(units, self.is_local)
         self._find_helpers()
 
     def _name_attributes(self) -> None:
@@ -100,7 +95,11 @@ class Bindings:
                         self._move_helpers(read, visit)
 
     def _is_step_value(self, read: Read) -> bool:
-        return self.units.reads_moved(read) or any(node.kind is Kind.INPUT for node in read.nodes)
+        return (
+            self.units.reads_moved(read)
+            or self.aliases.is_second_hand(read)
+            or any(node.kind is Kind.INPUT for node in read.nodes)
+        )
 
     def _move_helpers(self, read: Read, unit_visit: Visit) -> None:
         if read.cell.owner is not unit_visit.frame or not isinstance(read.expr, ast.Name):
@@ -135,30 +134,51 @@ class Bindings:
             usage.helpers.update({scope: None for scope in called if scope in self.moved_helpers})
             self._note_remote(usage, own, statement)
             for write in (write for inner in own for write in inner.writes if write.target and not unit.rate):
-                if write.cell.owner is visit.frame or slot_of(write.cell) in self.locals:
+                if write.cell.owner is visit.frame and slot_of(write.cell) in self.units.kept:
+                    usage.kept[write.cell.name] = None
+                elif write.cell.owner is visit.frame or slot_of(write.cell) in self.locals:
                     usage.defines[self.local(write.cell)] = None
+                    self._note_start(usage, write.cell, visit)
         for root in (*self.roots(unit), *usage.helpers):
-            self.scan(root, usage, unit.visits)
+            self.scan(root, usage, [inner for visit in unit.visits for inner in self.units.own(visit)])
         return usage
+
+    def _note_start(self, usage: Usage, cell: Cell, visit: Visit) -> None:
+        """A name that the host gave a graph value, and that moved code may rebind, starts as that value."""
+        given = [(writer, value) for _, writer, value in cell.writes if not self.units.is_moved(writer)]
+        given = [(writer, value) for writer, value in given if any(node.live for node in nodes_in(value))]
+        first = next((writer for _, writer, _ in cell.writes if self.units.is_moved(writer)), None)
+        if not given or not first or self.units.owner(first) is not visit:
+            return
+        reads = [read for found in self.facts.reads_of.values() for read in found if read.cell is cell]
+        writer, value = given[0]
+        if any(writer in read.writers and (len(read.writers) > 1 or _is_updated(read)) for read in reads):
+            code = self._rebuilt(value, usage)
+            if code is None or self.units.is_lost(value):
+                raise visit.blocked("TFM304", f"`{cell.name}` was passed in, and is then given another value")
+            if code != self.local(cell):
+                usage.attributes[cell] = code
 
     def _note_remote(self, usage: Usage, own: list[Visit], statement: ast.stmt) -> None:
         """The inputs that called code uses, however it came by them."""
-        inside = self._inside(statement)
+        inside, attributes = self._inside(statement), {}
         for inner in own:
             evaluated = (value for expr, value in inner.values.items() if expr not in inside)
             sources = (source for node in inner.made for source in node.inputs)
             for value in (*evaluated, *sources):
-                if isinstance(value, Node) and value in self.inputs.of:
-                    usage.inputs[self.inputs.of[value]] = None
-            for read in inner.reads:
-                held = [node for node in read.nodes if node in self.inputs.of]
-                if read.expr in inside or not held or not isinstance(read.cell.owner, Instance):
-                    continue
-                if self.units.reads_moved(read):
-                    continue
-                if read.value is not held[0] or read.cell not in self.inputs.renamed:
-                    raise inner.blocked("TFM304", "this method reads a placeholder that it was not given", read.expr)
-                usage.attributes[read.cell] = self.inputs.of[held[0]]
+                for option in options(value):
+                    if one := self.inputs.standing_for([option]):
+                        usage.inputs[one] = None
+            for read in (read for read in inner.reads if read.expr not in inside):
+                held = any(node in self.inputs.of for node in read.nodes) and not self.units.reads_moved(read)
+                second_hand = self.aliases.is_second_hand(read)
+                if isinstance(read.cell.owner, Instance) and (held or second_hand):
+                    attributes[read.cell] = read
+        for cell, read in attributes.items():
+            code = self._rebuilt(read.value, usage)
+            if code is None or not (cell in self.inputs.renamed or not any(n in self.inputs.of for n in read.nodes)):
+                raise read.visit.blocked("TFM304", "this method reads a tensor that it was not given", read.expr)
+            usage.attributes[cell] = code
 
     def is_vacated(self, file: File, name: str) -> bool:
         """Whether a name is free for the host, because only moved code bound it or nothing did."""
@@ -181,11 +201,23 @@ class Bindings:
         file.words.add(name)
         return name
 
+    def is_local(self, cell: Cell) -> bool:
+        in_home = isinstance(cell.owner, Frame) and cell.owner.scope in self.units.homes
+        return (in_home and slot_of(cell) not in self.units.kept) or slot_of(cell) in self.locals
+
     def local(self, cell: Cell) -> str:
         return self.locals.get(slot_of(cell), cell.name)
 
     def scan(self, expr: ast.AST, usage: Usage, visits: list[Visit]) -> None:
-        reads = self.facts.reads_of.get(expr, [])
+        """`visits` are the contexts in which the expression is wanted."""
+        reads = self._reads(expr, visits)
+        if passed := [found[expr] for visit in visits if expr in (found := self.aliases.found(visit))]:
+            codes = {self._rebuilt(value, usage) for value in passed}
+            if len(codes) > 1 or None in codes or any(map(self.units.reads_moved, reads)):
+                raise visits[0].blocked("TFM304", "which tensor this is depends on how the program runs", expr)
+            if isinstance(getattr(expr, "ctx", None), ast.Load):
+                usage.overrides[expr] = str(codes.pop())
+            return
         if expr in self._targets and slot_of(self._targets[expr]) in self.locals:
             usage.overrides[expr] = self.local(self._targets[expr])
             return
@@ -204,6 +236,10 @@ class Bindings:
         for child in ast.iter_child_nodes(expr):
             self.scan(child, usage, visits)
 
+    def _reads(self, expr: ast.AST, visits: list[Visit]) -> list[Read]:
+        reads = self.facts.reads_of.get(expr, [])
+        return [read for read in reads if read.visit in visits] or reads
+
     def _scan_input(self, expr: ast.AST, reads: list[Read], usage: Usage, visits: list[Visit]) -> bool:
         if isinstance(expr, ast.Attribute) and expr.attr in _STATIC and self._is_spec(expr.value, usage):
             return True
@@ -212,11 +248,11 @@ class Bindings:
         inner = (read for part in ast.walk(expr) for read in self.facts.reads_of.get(part, ()))
         if any(self.units.reads_moved(read) or self._is_inner_name(read) for read in inner):
             return False
-        if one := self.inputs.at(expr):
+        if one := self.inputs.at(expr, visits):
             usage.inputs[one] = None
             usage.overrides[expr] = one.name
             return True
-        values = self.facts.values(expr)
+        values = self.facts.values(expr, visits)
         if not any(node.kind is Kind.INPUT for node in nodes_in(*values)):
             return False
         codes = {self._rebuilt(value, usage) for value in values}
@@ -237,19 +273,20 @@ class Bindings:
         return bool(one and own and one not in usage.inputs and reads and reads[0].cell in self.inputs.renamed)
 
     def _rebuilt(self, value: Value, usage: Usage) -> str | None:
-        """A container of placeholders, as a display of the parameters. A dictionary keeps only those in use."""
+        """Code for a value that the host held: a container becomes a display, without the placeholders not in use."""
+        if self.units.is_lost(value) and (source := self.aliases.source(value)):
+            usage.uses[self.local(source.cell)] = None
+            return self.local(source.cell)
         if isinstance(value, Const):
             return repr(value.value)
-        if isinstance(value, Node) and value in self.inputs.of:
-            usage.inputs[self.inputs.of[value]] = None
-            return self.inputs.of[value].name
+        if one := self.inputs.standing_for(options(value)):
+            usage.inputs[one] = None
+            return one.name
         if not isinstance(value, Container) or value.content.rest or value.fields:
             return None
         content = value.content
         if isinstance(content, Entries):
-            used = (
-                (k, v) for k, v in content.known if not isinstance(v, Node) or self.inputs.of.get(v) in usage.inputs
-            )
+            used = ((k, v) for k, v in content.known if self.inputs.standing_for([v]) in (None, *usage.inputs))
             pairs = [(self._rebuilt(key, usage), self._rebuilt(item, usage)) for key, item in used]
             complete = all(None not in pair for pair in pairs) and not content.maybe
             return "{" + ", ".join(f"{key}: {item}" for key, item in pairs) + "}" if complete else None
@@ -266,3 +303,7 @@ class Bindings:
             if outer in self.units.by_statement:
                 chain.append(self.units.by_statement[outer])
         return reversed(chain)
+
+
+def _is_updated(read: Read) -> bool:
+    return isinstance(read.visit.statement, ast.AugAssign) and read.visit.statement.target is read.expr

@@ -103,22 +103,22 @@ class BodyWriter:
         if isinstance(item.unit.statement, ast.With):
             first, managers = self.open_with(item)
             return (
-                [*first, block(f"with {', '.join(managers)}:", body)] if managers and _has_code(body) else first + body
+                [*first, block(f"with {', '.join(managers)}:", body)] if managers and has_code(body) else first + body
             )
-        if not _has_code(body + orelse):
+        if not has_code(body + orelse):
             return body + orelse
         test = self.test_of(item.unit)
-        if not _has_code(body):
+        if not has_code(body):
             negated = f"not {test}" if test.replace(".", "_").isidentifier() else f"not ({test})"
             return [*body, block(f"if {negated}:", orelse)]
         statement = block(f"if {test}:", body)
-        if not _has_code(orelse):
+        if not has_code(orelse):
             return [statement, *orelse]
         chained = len(orelse) == 1 and isinstance(orelse[0], cst.If)
         return [statement.with_changes(orelse=orelse[0] if chained else cst.Else(block("if _:", orelse).body))]  # type: ignore[arg-type]
 
 
-def _has_code(body: list[Line]) -> bool:
+def has_code(body: list[Line]) -> bool:
     return bool(attach(body)[0])
 
 

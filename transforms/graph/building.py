@@ -6,13 +6,13 @@ from collections.abc import Iterator
 
 from tfmigrate.analysis.tf_names import SPARSE_GRADIENT_OPS
 from tfmigrate.analysis.tf_state import may_match
-from tfmigrate.analysis.trace import Visit
+from tfmigrate.analysis.trace import Trace, Visit
 from tfmigrate.analysis.values import Kind
 from tfmigrate.transforms.graph.bindings import Usage
 from tfmigrate.transforms.graph.facts import below
 from tfmigrate.transforms.graph.routines import Stage, Step
 from tfmigrate.transforms.graph.steps import Steps
-from tfmigrate.transforms.graph.units import Unit
+from tfmigrate.transforms.graph.units import Unit, slot_of
 
 _SEES_VARIABLES = frozenset({"create", "select", "saver", "run", "graph", "restore", "save"})
 _DENSE_ANYWAY = re.compile("GradientDescent|Adam|Adagrad")
@@ -37,7 +37,7 @@ class Building:
 
     def creates(self, unit: Unit) -> bool:
         made = (node for node in unit.made if node.kind is Kind.VARIABLE or node.expr in self.traced_optimizers)
-        return unit in self.once or any(True for _ in made)
+        return unit in self.once or unit in self.units.kept.values() or any(True for _ in made)
 
     def touches_store(self, unit: Unit) -> bool:
         return self.creates(unit) or bool(self._actions(unit) & {"reuse", "select", "gather", "collect", "needs_store"})
@@ -74,7 +74,7 @@ class Building:
         for stretch in self._stretches():
             last = stretch[-1]
             complete = (step for step in self.steps.all if step.scope is last.scope and set(stretch) <= set(step.items))
-            step = next((step for step in complete if self._ends_in_time(step, last)), None)
+            step = next((step for step in complete if step.is_complete and self._ends_in_time(step, last)), None)
             if step is None:
                 visits = [needed for unit in stretch for v in unit.visits for needed in self.steps.slicer.closure([v])]
                 step = self.steps.new_step(last.visits[0].frame, sorted(visits, key=lambda visit: visit.order), Usage())
@@ -88,20 +88,25 @@ class Building:
             for unit in sorted(
                 (u for u in self.units.by_statement.values() if u.scope is scope), key=lambda u: u.order
             ):
-                if unit.moved and self.creates(unit):
-                    stretch.append(unit)
-                elif stretch and self._looks(unit, stretch):
+                if stretch and self._looks(unit, stretch):
                     yield stretch
                     stretch = []
+                if unit.moved and self.creates(unit):
+                    stretch.append(unit)
             if stretch:
                 yield stretch
 
     def _looks(self, unit: Unit, stretch: list[Unit]) -> bool:
-        if unit.moved or (self.units.is_open(unit.statement) and hasattr(unit.statement, "body")):
+        if unit.moved:
+            kept = (self.units.kept.get(slot_of(read.cell)) for v in unit.visits for read in below(v, "reads"))
+            return any(other in stretch and other is not unit for other in kept)
+        if self.units.is_open(unit.statement) and hasattr(unit.statement, "body"):
             return False
         if self.once.intersection(stretch) and any(
             inner.impure or inner.callees for v in unit.visits for inner in v.subtree
         ):
+            return True
+        if any(self.units.is_kept(read) for visit in unit.visits for read in below(visit, "reads")):
             return True
         return bool(self._actions(unit) & _SEES_VARIABLES) or isinstance(unit.statement, ast.Return)
 
@@ -141,6 +146,27 @@ class Building:
             if step.runs and any(map(self.touches_store, step.units)) and self._is_scoped(step):
                 step.traced_at_once = True
         self._keep_numbering_together([*stages, *self.steps.all])
+        self._check_in_time()
+
+    def _check_in_time(self) -> None:
+        """The host must not look for weights, or for what a builder hands back, before the builder has been traced."""
+        ready: dict[tuple[Unit | None, Trace], int] = {}
+        for step in (step for step in self.steps.all if step.builds):
+            for at in self.facts.visits_of[step.position] if step.position else ():
+                ready.update({(u, at.trace): min(at.ends[0], ready.get((u, at.trace), at.ends[0])) for u in step.units})
+        looks = [
+            (e.time, e.visit, [self.units.unit_of(node.visit) for node in e.nodes]) for e in self.facts.events("select")
+        ]
+        reads = (read for found in self.facts.reads_of.values() for read in found if self.units.is_kept(read))
+        looks += [
+            (read.time, read.visit, [self.units.kept.get(slot_of(read.cell))])
+            for read in reads
+            if any(map(self.units.is_moved, read.writers))
+        ]
+        for time, visit, makers in looks:
+            built = (ready.get((unit, visit.trace), 0) for unit in makers)
+            if not self.units.is_moved(visit) and any(end > time for end in built):
+                raise visit.blocked("TFM304", "this looks at the graph's state before a step can have made it")
 
     def _is_scoped(self, step: Step) -> bool:
         """Whether the store would look different by the time of the first call."""

@@ -9,18 +9,20 @@ from functools import partial
 import libcst as cst
 
 from tfmigrate.analysis.trace import Frame
-from tfmigrate.analysis.values import Instance, Kind
+from tfmigrate.analysis.values import Cell, Instance, Kind
 from tfmigrate.transforms.editing.blocks import BLANK, Line, block, lines, remains
 from tfmigrate.transforms.editing.editor import with_comments_of
 from tfmigrate.transforms.graph import bodies
+from tfmigrate.transforms.graph.absences import guarded
 from tfmigrate.transforms.graph.bindings import Usage
 from tfmigrate.transforms.graph.effects import OPTIMIZING, Effects
 from tfmigrate.transforms.graph.facts import below, upstream
 from tfmigrate.transforms.graph.files import File
+from tfmigrate.transforms.graph.handover import Need
 from tfmigrate.transforms.graph.methods import is_fixed
-from tfmigrate.transforms.graph.names import label
+from tfmigrate.transforms.graph.names import first_free, label
 from tfmigrate.transforms.graph.placement import Placement
-from tfmigrate.transforms.graph.reach import expression_for, receiver_name, sees
+from tfmigrate.transforms.graph.reach import expression_for, receiver_name
 from tfmigrate.transforms.graph.routines import Leaf, Routine, Stage, Step
 from tfmigrate.transforms.graph.units import Unit
 
@@ -55,6 +57,11 @@ class Definitions:
 
     def connect(self) -> None:
         """Works out what each stage takes and returns."""
+        for step in self.steps.all:
+            for one in (one for one in step.optional if one.is_cut):
+                unit = self.steps.slicer.unit(self.steps.cuts.write_of(one).visit)
+                unit.fed_as = one.name
+                self.bindings.usage(unit).uses[one.name] = None
         for stage in self.steps.stages:
             stage.parameters = list(bodies.free_names(self._nested(stage), self.bindings))
             stage.results = [name for _, defines in bodies.flow(self._nested(stage), self.bindings) for name in defines]
@@ -70,7 +77,7 @@ class Definitions:
                 }
                 wanted[stage].update({name: None for name in stage.results if name in needed})
                 earlier[stage] |= {name for _, defines in bodies.flow(items[:index], self.bindings) for name in defines}
-                earlier[stage] |= {one.name for one in step.inputs}
+                earlier[stage] |= {one.name for one in (*step.inputs, *step.absent)}
         order = [one.name for one in sorted(self.bindings.inputs.all, key=lambda one: one.node.visit.order)]
         for stage in self.steps.stages:
             stage.results = list(dict.fromkeys(name for name in stage.results if name in wanted[stage]))
@@ -95,7 +102,9 @@ class Definitions:
             file = self.files[step.frame.path]
             wishes = [wish for wish in self._step_wishes(step) if wish]
             free = (wish for wish in wishes if self.bindings.is_vacated(file, wish) and not self._is_input(wish))
-            step.name = self.bindings.claim(file, next(free, "") or file.fresh(*wishes))
+            if twins := self._twins(step):
+                self._name_alike([step, *twins], wishes)
+            step.name = step.name or self.bindings.claim(file, next(free, "") or file.fresh(*wishes))
         for stage in (stage for stage in self.steps.stages if not stage.is_call):
             results = stage.results or [label(stage.units[-1].statement) or "graph"]
             verb = "apply" if stage.units[0].has_effect else "compute"
@@ -105,6 +114,23 @@ class Definitions:
             stage.name = self.files[stage.frame.path].fresh(
                 "forward" * trunk, f"{verb}_{results[-1]}", f"build_{results[-1]}"
             )
+
+    def _twins(self, step: Step) -> list[Step]:
+        """The steps that other classes offer to the same run."""
+        found = [step]
+        for known in found:
+            for site in (part for whole in self.steps.sites for part in (whole, *(v for _, v in whole.variants))):
+                steps = dict.fromkeys(part.step for part in site.alternatives if part.step)
+                if known in steps and len({other.scope for other in steps}) == len(steps):
+                    found += [other for other in steps if other not in found and other.frame.receiver]
+        return found[1:]
+
+    def _name_alike(self, steps: list[Step], wishes: list[str]) -> None:
+        if not steps[0].name:
+            files = [self.files[step.frame.path] for step in steps]
+            name = first_free(wishes, {word for file in files for word in file.words})
+            for step, file in zip(steps, files, strict=True):
+                step.name = self.bindings.claim(file, name)
 
     def _is_input(self, name: str) -> bool:
         return any(one.name == name for one in self.bindings.inputs.all)
@@ -133,13 +159,31 @@ class Definitions:
         """Code that names, in `frame`, a function that the frame `home` defines."""
         if isinstance(routine, Stage) and routine.is_call:
             return self.style.models[routine]
-        if sees(frame, home):
-            return f"{receiver_name(routine.scope)}.{routine.name}" if routine.is_method else routine.name
-        routine.published = isinstance(home.receiver, Instance)  # type: ignore[attr-defined]
-        owner = expression_for(home.receiver if routine.published else home, frame, self.bindings.inputs.name_of)  # type: ignore[attr-defined,arg-type]
-        if owner is None:
-            raise routine.units[-1].blocked("TFM304", "the code that needs this statement cannot reach where it stands")
-        return f"{owner}.{routine.name}"
+        return self.bindings.inputs.handover.code([self.need(routine, home, frame)])
+
+    def need(self, routine: Routine, home: Frame, frame: Frame) -> Need:
+        def path_from(user: Frame) -> str | None:
+            holder = home.receiver if isinstance(home.receiver, Instance) else home
+            owner = expression_for(holder, user, self.bindings.inputs.name_of)
+            routine.published |= bool(owner) and holder is not home
+            if owner is None and home.outer is None:
+                owner = self._imported(home, user)
+            return owner and f"{owner}.{routine.name}"
+
+        file = self.files[routine.frame.path]
+        if any(
+            isinstance(outer, ast.If) and routine.scope in file.ancestors(outer)
+            for outer in self.placement.outside(routine)
+        ):
+            file.conditional.add(routine.name)
+        code = f"{receiver_name(routine.scope)}.{routine.name}" if routine.is_method else routine.name
+        return Need(code, home, frame, path_from)
+
+    def _imported(self, module: Frame, user: Frame) -> str | None:
+        """A module that the user's file takes other names from."""
+        name = user.body[0].trace.import_names.get(module.path, "__main__") if user.body else "__main__"
+        imports = module.path in self.facts.modules.imports[user.path] and name != "__main__"
+        return self.files[user.path].imports.name(name) if imports else None
 
     def drop_unused_specs(self) -> None:
         """A method's decorator spells its specs out, so the attributes that held them may have no reader left."""
@@ -155,6 +199,7 @@ class Definitions:
                 file.delete(one.write.visit.statement)
 
     def write_all(self) -> None:
+        self._bind_early()
         # Comments go with the first copy of a statement, so the steps that run come first.
         texts: dict[Routine, list[Line]] = {step: self._step(step) for step in self.steps.all}
         texts.update({stage: self.stage(stage) for stage in self.steps.stages if not stage.is_call})
@@ -172,6 +217,24 @@ class Definitions:
             for method in (routine for routine in group if routine.is_method):
                 assert isinstance(method.scope, ast.stmt)
                 file.insert_after(method.scope, partial(list, [BLANK, *texts[method]]))
+
+    def _bind_early(self) -> None:
+        """Names that `nonlocal` needs to exist, and specs that only some branches make."""
+        for unit in dict.fromkeys(self.units.kept.values()):
+            if (names := list(self.bindings.usage(unit).kept)) and not isinstance(unit.scope, ast.Module):
+                self.files[unit.path].insert_before(
+                    unit.statement, " = ".join([*names, "None  # set by the first trace"])
+                )
+        done = set()
+        for step in self.steps.all:
+            for one in (one for one in step.inputs if len({write.target for write in one.writes}) == 1):
+                write, file = one.writes[0], self.files[one.writes[0].visit.frame.path]
+                holders = [o for o in file.ancestors(write.visit.statement) if o not in self.placement.outside(step)]
+                forks = [o for o in holders if isinstance(o, ast.If) and file.function_of(o) is write.visit.frame.scope]
+                if forks and one in step.optional and write.target and write.target not in done:
+                    done.add(write.target)
+                    fork = next(o for o in file.ancestors(forks[-1]) if not _is_elif(o, file))
+                    file.insert_before(file.statement_of(fork), f"{file.code(write.target)} = None")
 
     def _is_at_top(self, file: File, position: ast.stmt) -> bool:
         holders = list(file.ancestors(position))[1:-1]
@@ -199,21 +262,30 @@ class Definitions:
         assert isinstance(routine, Step)
         if self._has_fixed_signature(routine):
             return ""
-        specs = [self.bindings.inputs.spec(one, routine.frame) for one in routine.inputs]
-        listed = _listed(specs, len(routine.name) * 2 + 40).replace("{", "{{").replace("}", "}}")
+        listed = _listed(self._specs(routine), len(routine.name) * 2 + 40).replace("{", "{{").replace("}", "}}")
+        if routine.optional or routine.samples:
+            return f"{self.files[routine.frame.path].imports.support('tracing.with_inputs')}({listed})({{0}})"
         return f"{self.files[routine.frame.path].tf}.function({{0}}, input_signature={listed})"
+
+    def _specs(self, step: Step) -> list[str]:
+        samples = {one: self.reference(sample, sample.frame, step.frame) for one, sample in step.samples.items()}
+        return [samples.get(one) or self.bindings.inputs.spec(one, step.frame) for one in step.inputs]
 
     def _has_fixed_signature(self, step: Step) -> bool:
         here = all(one.node.visit.frame.path == step.frame.path for one in step.inputs)
-        return here and all(is_fixed(one, self.placement) for one in step.inputs)
+        return here and not step.optional and all(is_fixed(one, self.placement) for one in step.inputs)
 
     def _step(self, step: Step) -> list[Line]:
         file, inputs = self.files[step.frame.path], self.bindings.inputs
-        parameters = [f"{i.name}={inputs.default(i, step.frame)}" if i.has_default else i.name for i in step.inputs]
+        defaults = {one: inputs.default(one, step.frame) for one in step.inputs if one.has_default}
+        defaults.update(dict.fromkeys(step.optional, "None"))
+        parameters = [f"{one.name}={defaults[one]}" if one in defaults else one.name for one in step.inputs]
         header = ""
         if not step.is_method or self._has_fixed_signature(step):
-            specs = [file.code(i.node.expr) if step.is_method else inputs.spec(i, step.frame) for i in step.inputs]
+            specs = [file.code(one.node.expr) for one in step.inputs] if step.is_method else self._specs(step)
             header = f"@{file.tf}.function" + f"(input_signature={_listed(specs, 0)})" * bool(specs) + "\n"
+            if step.optional or step.samples:
+                header = f"@{file.imports.support('tracing.with_inputs')}({_listed(specs, 0)})\n"
         if self.style.uses_store and self._gathers(step):
             header += f"@{file.store}.collecting()\n"
         step.published |= not step.runs and not step.builds and isinstance(step.frame.receiver, Instance)
@@ -229,19 +301,24 @@ class Definitions:
     def _prologue(self, routine: Routine) -> list[Line]:
         """What helpers expect to find, and locals that only some branches set."""
         found: list[Line] = []
-        usages = [self.bindings.usage(unit) for unit in routine.own_units]
-        for cell, one in {cell: one for usage in usages for cell, one in usage.attributes.items()}.items():
-            owner = expression_for(cell.owner, routine.frame, self.bindings.inputs.name_of)
-            text = f"{owner}.{cell.name} = {one.name}"
-            if owner and not any(cst.Module([line]).code.strip() == text for line in found):  # type: ignore[list-item]
-                found += lines(text)
+        parts = (part for unit in routine.own_units for part in self.bindings.with_guards(unit))
+        usages = [
+            *map(self.bindings.usage, [*parts, *routine.own_units]),
+            *([routine.usage] if isinstance(routine, Step) else []),
+        ]
+        if kept := {name: None for usage in usages for name in usage.kept}:
+            found += lines(f"{'nonlocal' if routine.frame.outer else 'global'} {', '.join(kept)}")
+        if isinstance(routine, Step) and routine.absent:
+            found += lines(" = ".join([*(one.name for one in routine.absent), "None  # not fed to this step"]))
+        starts = {self._holder(cell, routine): code for usage in usages for cell, code in usage.attributes.items()}
+        found += [line for name, code in starts.items() if name and name != code for line in lines(f"{name} = {code}")]
         for helper in {helper: None for usage in usages for helper in usage.helpers}:
             overrides = {
                 key: value for usage in usages if helper in usage.helpers for key, value in usage.overrides.items()
             }
             found += [BLANK, bodies.tidy(self.files[routine.frame.path].statement(helper, overrides)), BLANK]
         items = self._nested(routine)
-        known = {*(routine.parameters if isinstance(routine, Stage) else (one.name for one in routine.inputs))}  # type: ignore[attr-defined]
+        known = {*self._given(routine), *starts, *(one.name for one in getattr(routine, "absent", ()))}
         passed = [
             name
             for index, item in enumerate(items)
@@ -253,6 +330,12 @@ class Definitions:
             passed += [name for name in routine.results if name not in bodies.always_defined(items, self.bindings)]
         unset = list(dict.fromkeys(name for name in passed if name not in known))
         return [*found, *lines(" = ".join([*unset, "None"]))] if unset else found
+
+    def _holder(self, cell: Cell, routine: Routine) -> str:
+        if self.bindings.is_local(cell):
+            return self.bindings.local(cell)
+        owner = expression_for(cell.owner, routine.frame, self.bindings.inputs.name_of)
+        return f"{owner}.{cell.name}" if owner else ""
 
     def _stage_decorator(self, stage: Stage) -> str:
         file = self.files[stage.frame.path]
@@ -278,7 +361,7 @@ class Definitions:
         used |= {*(self._leaf_uses(routine) if isinstance(routine, Step) else routine.results)}  # type: ignore[attr-defined]
         writer = bodies.BodyWriter(
             self.bindings,
-            partial(self._unit, routine, used),
+            partial(self._guarded_unit, routine, used),
             partial(self._call, routine),
             partial(self._open_with, routine),
             lambda unit: self.files[unit.path].code(unit.statement.test, self._overrides(routine, unit)),  # type: ignore[attr-defined]
@@ -323,6 +406,21 @@ class Definitions:
         usage: Usage = self.bindings.usage(unit)
         in_call = self.style.in_call if isinstance(routine, Stage) and routine.is_call else {}
         return {**in_call, **usage.overrides}
+
+    def _guarded_unit(self, routine: Routine, used: set[str], unit: Unit) -> list[Line]:
+        written = self._unit(routine, used, unit)
+        given = self._given(routine)
+        if unit.condition and bodies.has_code(written) and self._may_lack(routine):
+            written = guarded(unit.condition[0], [name for name in unit.condition[1] if name in used], written)
+        return guarded(f"{unit.fed_as} is None", [], written) if unit.fed_as in given else written
+
+    def _may_lack(self, routine: Routine) -> bool:
+        return not isinstance(routine, Step) or bool(routine.absent or routine.optional)
+
+    def _given(self, routine: Routine) -> list[str]:
+        if isinstance(routine, Step):
+            return [one.name for one in routine.inputs]
+        return routine.parameters if isinstance(routine, Stage) else []
 
     def _unit(self, routine: Routine, used: set[str], unit: Unit) -> list[Line]:
         file, statement, overrides = self.files[unit.path], unit.statement, self._overrides(routine, unit)
@@ -394,10 +492,17 @@ class Definitions:
         return lines("\n".join(text)) if text else []
 
 
-def _written_order(routine: Routine) -> tuple[bool, tuple[int, int]]:
-    return isinstance(routine, Step), max((unit.order for unit in routine.units), default=(1 << 30, 0))
+def _written_order(routine: Routine) -> tuple[int, tuple[int, int]]:
+    return isinstance(routine, Step) + bool(getattr(routine, "samples", ())), max(
+        (unit.order for unit in routine.units), default=(1 << 30, 0)
+    )
 
 
 def _listed(specs: list[str], taken: int) -> str:
     line = f"[{', '.join(specs)}]"
     return line if taken + len(line) <= _WIDTH else "[\n" + "".join(f"    {spec},\n" for spec in specs) + "]"
+
+
+def _is_elif(statement: ast.AST, file: File) -> bool:
+    parent = file.parents.get(statement)
+    return isinstance(parent, ast.If) and parent.orelse == [statement]

@@ -4,15 +4,12 @@ import ast
 
 import libcst as cst
 
-from tfmigrate.analysis.values import Host, Kind, Value, nodes_in
+from tfmigrate.analysis.trace import Event
+from tfmigrate.analysis.values import Host, Instance, Kind, Value, nodes_in
 from tfmigrate.transforms.graph.bindings import Bindings
 from tfmigrate.transforms.graph.facts import Facts, argument
 from tfmigrate.transforms.graph.files import File, Files
-
-_REFUSED = {
-    "equality": ("TFM301", "`==` compared graph values by identity, and now compares their elements"),
-    "probe": ("TFM304", "this looks for an attribute that the graph sets"),
-}
+from tfmigrate.transforms.graph.units import Units
 
 
 def refuse_unknowns(facts: Facts) -> None:
@@ -22,10 +19,9 @@ def refuse_unknowns(facts: Facts) -> None:
     for event in facts.events("unsupported"):
         raise event.visit.blocked("TFM308", f"`tf.{event.detail}` holds state that has no native form yet", event.expr)
     for event in facts.events("equality"):
-        raise event.visit.blocked(*_REFUSED["equality"], event.expr)
-    for event in facts.events("probe"):
-        if any(facts.holds_deferred(content) for _, _, content in event.detail.writes):
-            raise event.visit.blocked(*_REFUSED["probe"], event.expr)
+        raise event.visit.blocked(
+            "TFM301", "`==` compared graph values by identity, and now compares their elements", event.expr
+        )
     for event in facts.events("reflect"):
         contents = (content for owner in event.detail for cell in owner.cells.values() for _, _, content in cell.writes)
         if any(isinstance(content, Value) and nodes_in(content) for content in contents):
@@ -36,19 +32,29 @@ def refuse_unknowns(facts: Facts) -> None:
     for event in facts.events("name", "op"):
         if any(node.kind is not Kind.VARIABLE for node in event.nodes) and not _is_harmless(event, facts):
             raise event.visit.blocked("TFM308", "the name or op of a tensor is used", event.expr)
+    fed = {node for run in facts.runs for node in (*run.feed.certain, *run.feed.maybe)}
     for event in facts.events("key"):
-        fit = all(node.kind is Kind.INPUT or node in facts.fed_parts for node in event.nodes)
-        if not fit and not _in_literal_feed(event.expr, facts):
-            raise event.visit.blocked(
-                "TFM303", "a variable or a computed tensor is the key of a dictionary", event.expr
-            )
+        kinds = {node.kind for node in event.nodes if node not in fed}
+        if kinds - {Kind.INPUT, Kind.VARIABLE} and not _is_constant(event, facts):
+            raise event.visit.blocked("TFM303", "a computed tensor is the key of a dictionary", event.expr)
+        if Kind.VARIABLE in kinds:
+            raise event.visit.blocked("TFM303", "a variable is the key of a dictionary", event.expr)
 
 
-def _in_literal_feed(key: ast.AST, facts: Facts) -> bool:
-    return any(isinstance(run.feed_expr, ast.Dict) and key in run.feed_expr.keys for run in facts.runs)
+def refuse_probes(units: Units) -> None:
+    """An object that each trace makes anew may cache tensors. One that the host keeps would hold stale ones."""
+    for event in units.facts.events("probe"):
+        owner = event.detail.owner
+        fresh = isinstance(owner, Instance) and units.is_moved(owner.made_by)
+        if not fresh and any(units.facts.holds_deferred(content) for _, _, content in event.detail.writes):
+            raise event.visit.blocked("TFM304", "this looks for an attribute that the graph sets", event.expr)
 
 
-def _is_harmless(event: object, facts: Facts) -> bool:
+def _is_constant(event: Event, facts: Facts) -> bool:
+    return all(node in facts.fed_parts for node in event.nodes)
+
+
+def _is_harmless(event: Event, facts: Facts) -> bool:
     """A name that only labels a summary or a scope, or that is printed."""
     visit = event.visit  # type: ignore[attr-defined]
     calls = [node for node in ast.walk(visit.statement) if isinstance(node, ast.Call) and event.expr in ast.walk(node)]  # type: ignore[attr-defined]
@@ -89,7 +95,9 @@ def rewrite_input_calls(facts: Facts, files: Files) -> None:
     for node in {node.expr: node for node in facts.of_kind(Kind.VARIABLE) if node.op.startswith("method.")}.values():
         assert isinstance(node.expr, ast.Call) and isinstance(node.expr.func, ast.Attribute)
         file = files[node.visit.frame.path]
-        file.replace(node.expr, file.imports.support(f"iterators.{node.expr.func.attr}") + "({0})", node.expr.func.value)
+        file.replace(
+            node.expr, file.imports.support(f"iterators.{node.expr.func.attr}") + "({0})", node.expr.func.value
+        )
     for event in {event.expr: event for event in facts.events("threads", "read_step")}.values():
         file, call = files[event.visit.frame.path], event.expr
         assert isinstance(call, ast.Call)

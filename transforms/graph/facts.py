@@ -81,9 +81,10 @@ class Facts:
                 found[expr].update(dict.fromkeys(options(value)))
         return found
 
-    def values(self, expr: ast.AST | None) -> list[Value]:
-        """All that the expression may be, in any context."""
-        return list(self._values.get(expr, ())) if expr else []
+    def values(self, expr: ast.AST | None, visits: Iterable[Visit] = ()) -> list[Value]:
+        """All that the expression may be: in those of the visits that evaluate it, or else in any context."""
+        own = (option for visit in visits if expr in visit.values for option in options(visit.values[expr]))
+        return list(dict.fromkeys(own) or self._values.get(expr, ())) if expr else []
 
     def nodes_at(self, expr: ast.AST | None) -> list[Node]:
         return nodes_in(*self.values(expr))

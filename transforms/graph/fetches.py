@@ -1,16 +1,16 @@
 """Reads what each run fetches, and restates it in terms of the function that will compute it."""
 
 import ast
-from functools import cached_property
 
-from tfmigrate.analysis.trace import Frame, Read, Run, Visit, Write
-from tfmigrate.analysis.values import Kind, Library, Node, nodes_in, options
-from tfmigrate.transforms.graph.bindings import Bindings, Usage, slot_of
+from tfmigrate.analysis.trace import Frame, Read, Run, Visit
+from tfmigrate.analysis.values import Instance, Kind, Library, Node, nodes_in
+from tfmigrate.transforms.graph.bindings import Bindings, Usage
 from tfmigrate.transforms.graph.choices import acts, carriers, effect_sets, named_values
 from tfmigrate.transforms.graph.facts import Facts
 from tfmigrate.transforms.graph.names import first_free, label
 from tfmigrate.transforms.graph.reach import expression_for
 from tfmigrate.transforms.graph.routines import Leaf, Site
+from tfmigrate.transforms.graph.units import slot_of
 
 _DISPLAYS = (ast.List, ast.Tuple, ast.Dict)
 
@@ -125,61 +125,46 @@ class Fetches:
     def __init__(self, bindings: Bindings) -> None:
         self.bindings, self.units, self.facts = bindings, bindings.units, bindings.facts
 
-    @cached_property
-    def _holders(self) -> dict[Node, Write]:
-        """Where moved code first put each tensor."""
-        found: dict[Node, Write] = {}
-        for write in sorted(self.facts.writes, key=lambda write: write.time):
-            named = (
-                isinstance(write.target, ast.Name | ast.Attribute) and write.visit.statement in self.units.by_statement
-            )
-            local = isinstance(write.cell.owner, Frame) or slot_of(write.cell) in self.bindings.locals
-            if named and local and self.units.is_moved(write.visit):
-                for node in (option for option in options(write.value) if isinstance(option, Node)):
-                    found.setdefault(node, write)
-        return found
+    def visits(self, leaf: Leaf, run: Run) -> list[Visit]:
+        """Where the leaf is evaluated for this run: at the run itself, or in the statement that lists it."""
+        if leaf.expr in run.visit.values:
+            return [run.visit]
+        found = self.facts.visits_of[self.bindings.files[leaf.path].statement_of(leaf.expr)]
+        return [visit for visit in found if visit.frame is run.visit.frame and not visit.is_other_case(run.visit)]
+
+    def _called(self, leaf: Leaf, run: Run) -> list[Visit]:
+        inside = set(ast.walk(leaf.expr))
+        tops = (top for frame in run.visit.callees if frame.call in inside for top in frame.body)
+        return [visit for top in tops for visit in top.subtree]
 
     def reads(self, leaf: Leaf, run: Run) -> list[Read]:
         """What the leaf reads in this run's context, itself or through the functions that it calls."""
-        visits = [run.visit] + [w for read in run.visit.reads if read.expr is run.fetch_expr for w in read.writers]
         inside = set(ast.walk(leaf.expr))
-        found = [read for visit in visits for read in visit.reads if read.expr in inside]
-        if leaf.key:
-            found = [
-                r for node in inside for r in self.facts.reads_of.get(node, ()) if r.visit.frame is run.visit.frame
-            ]
-        called = (frame for frame in run.visit.callees if frame.call in inside)
-        return found + [read for frame in called for top in frame.body for visit in top.subtree for read in visit.reads]
+        found = [read for visit in self.visits(leaf, run) for read in visit.reads if read.expr in inside]
+        return found + [read for visit in self._called(leaf, run) for read in visit.reads]
 
-    def passed_holder(self, read: Read) -> Write | None:
-        """For a tensor that came to the run as an argument or by an import."""
-        if self.units.reads_moved(read) or not any(node in self.facts.deferred for node in read.nodes):
-            return None
-        if isinstance(read.cell.owner, Frame) and read.cell.owner.scope not in self.units.homes:
-            return None
-        holder = self._holders.get(read.value) if isinstance(read.value, Node) else None
-        if holder is None or any(time > holder.time and self.units.is_moved(v) for time, v, _ in holder.cell.writes):
-            raise read.visit.blocked("TFM302", "what this run fetches was passed in from too far away", read.expr)
-        return holder
-
-    def roots(self, leaf: Leaf, run: Run) -> list[Visit]:
-        """The moved units that the leaf names."""
-        reads = self.reads(leaf, run)
-        holders = (self.passed_holder(read) for read in reads)
-        owners = [self.units.owner(writer) for read in reads for writer in read.writers]
-        owners += [holder.visit for holder in holders if holder]
-        return [owner for owner in dict.fromkeys(owners) if owner and self.units.is_moved(owner)]
+    def writers(self, leaf: Leaf, run: Run) -> list[Visit]:
+        """Who made what the leaf names."""
+        writers = self.bindings.aliases.writers
+        own = [writer for visit in self.visits(leaf, run) for writer in writers(visit, leaf.expr)]
+        return own + [writer for visit in self._called(leaf, run) for writer in writers(visit)]
 
     def usage(self, leaves: list[Leaf], run: Run, frame: Frame) -> Usage:
         usage = Usage()
         for leaf in leaves:
             reads = {read.expr: read for read in self.reads(leaf, run)}
-            self.bindings.scan(leaf.expr, usage, [run.visit])
+            self.bindings.scan(leaf.expr, usage, self.visits(leaf, run) or [run.visit])
             self._translate(leaf.expr, reads, usage, run.visit, frame)
             inside = set(ast.walk(leaf.expr))
             for read in (read for expr, read in reads.items() if expr not in inside):
+                if isinstance(read.cell.owner, Instance) and read.nodes and slot_of(read.cell) in self.bindings.locals:
+                    raise read.visit.blocked("TFM302", "a run fetches this tensor through a method", read.expr)
                 if isinstance(read.cell.owner, Frame) and read.cell.owner.scope in self.units.homes:
-                    remote = self.units.reads_moved(read) or any(node.kind is Kind.INPUT for node in read.nodes)
+                    remote = (
+                        self.units.reads_moved(read)
+                        or self.units.is_lost(read.value)
+                        or any(node.kind is Kind.INPUT for node in read.nodes)
+                    )
                     if remote:
                         raise read.visit.blocked("TFM304", "this helper reads a tensor from outside", read.expr)
         return usage
@@ -188,10 +173,7 @@ class Fetches:
         read = reads.get(expr)
         if expr in usage.overrides:
             return
-        if read and (holder := self.passed_holder(read)):
-            usage.overrides[expr] = self.bindings.local(holder.cell)
-            usage.uses[usage.overrides[expr]] = None
-        elif isinstance(expr, ast.Name) and read and not self.units.reads_moved(read):
+        if isinstance(expr, ast.Name) and read and not self.units.reads_moved(read):
             if not self._means_the_same(read, frame):
                 found = expression_for(read.value, frame, self.bindings.inputs.name_of)
                 if found is None or not isinstance(read.value, Node) and not hasattr(read.value, "cells"):

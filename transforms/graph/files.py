@@ -33,6 +33,11 @@ class File(Editor):
         self.redrawn: set[ast.AST] = set()
         # Scopes that only named things, where nothing needs the names any more.
         self.dropped_scopes: set[ast.AST] = set()
+        # The names of generated functions that are defined on some paths only.
+        self.conditional: set[str] = set()
+        # The tests under which statements are skipped when an input is not fed.
+        self.conditions: set[str] = set()
+        self.hoisted_names: set[tuple[ast.AST, str]] = set()
 
     @property
     def tf(self) -> str:
@@ -79,6 +84,20 @@ class File(Editor):
     def statement_of(self, node: ast.AST) -> ast.stmt:
         return next(outer for outer in self.ancestors(node) if isinstance(outer, ast.stmt))
 
+    def function_of(self, node: ast.AST) -> ast.AST:
+        """The function or module that runs the node."""
+        holders = (outer for outer in self.ancestors(node) if isinstance(outer, ast.FunctionDef | ast.Module))
+        return next(holder for holder in holders if holder is not node)
+
+    def is_free_at(self, statement: ast.stmt, name: str) -> bool:
+        scope = self.function_of(statement)
+        used = (
+            getattr(node, "id", None) or getattr(node, "arg", None)
+            for node in ast.walk(scope)
+            if not isinstance(node, ast.keyword)
+        )
+        return name not in used and name not in self.binders and (scope, name) not in self.hoisted_names
+
     def block_of(self, statement: ast.AST) -> list[ast.stmt]:
         parent = self.parents[statement]
         blocks = (getattr(parent, name, ()) for name in ("body", "orelse", "finalbody"))
@@ -95,6 +114,18 @@ class File(Editor):
         if statement not in self.gone:
             self.gone.add(statement)
             self.remove(statement)
+
+    def drop_import(self, statement: ast.stmt, alias: ast.alias) -> None:
+        """The module is still imported, for what importing it does."""
+        assert isinstance(statement, ast.ImportFrom)
+        if alias not in self.gone:
+            self.gone.add(alias)
+            names = ", ".join(ast.unparse(other) for other in statement.names if other not in self.gone)
+            source = "." * statement.level + (statement.module or "")
+            package, _, module = source.rpartition(".")
+            whole = f"from {package or '.'} import {module}" if statement.level else f"import {source}"
+            code = f"from {source} import {names}" if names else whole
+            self.edit(statement, lambda old: cst.parse_statement(code).body[0])  # type: ignore[attr-defined]
 
     def substitute(self, expr: ast.expr, code: str) -> None:
         """Replaces an expression with code that owes it nothing."""

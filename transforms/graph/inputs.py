@@ -2,12 +2,29 @@
 
 import ast
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property, partial
 
-from tfmigrate.analysis.trace import Frame, Write
-from tfmigrate.analysis.values import Cell, Const, Container, Entries, Kind, Library, Node, Value, flatten
+from tfmigrate.analysis.trace import Frame, Visit, Write
+from tfmigrate.analysis.values import (
+    NONE,
+    Cell,
+    Const,
+    Container,
+    Entries,
+    Instance,
+    Kind,
+    Library,
+    Node,
+    Value,
+    flatten,
+    nodes_in,
+    options,
+)
 from tfmigrate.transforms.graph.facts import argument, below
 from tfmigrate.transforms.graph.files import File, Files
+from tfmigrate.transforms.graph.handover import Handover, Need
 from tfmigrate.transforms.graph.names import first_free, identifier, label
 from tfmigrate.transforms.graph.reach import expression_for
 from tfmigrate.transforms.graph.units import Units
@@ -21,20 +38,37 @@ class Input:
 
     name: str
     nodes: list[Node] = field(default_factory=list)
-    # The assignment of a placeholder straight to a name or attribute.
-    write: Write | None = None
+    # The assignments of its placeholder straight to a name or attribute: several, if they lie on different branches.
+    writes: list[Write] = field(default_factory=list)
+    # For placeholders that are made in a loop, the lists that hold them all.
+    lists: list[Container] = field(default_factory=list)
+    # It was given no shape, but can only be a single number.
+    is_scalar: bool = False
 
     @property
     def node(self) -> Node:
         return self.nodes[0]
 
     @property
+    def write(self) -> Write | None:
+        return self.writes[0] if self.writes else None
+
+    @property
+    def is_cut(self) -> bool:
+        """A computed tensor, which only the runs that feed it take as a parameter."""
+        return self.node.kind is not Kind.INPUT
+
+    @property
     def is_placeholder(self) -> bool:
-        return "placeholder" in self.node.op
+        return "placeholder" in self.node.op and not self.is_cut
 
     @property
     def has_default(self) -> bool:
-        return not self.is_placeholder or self.node.op == "placeholder_with_default"
+        return not self.is_cut and (not self.is_placeholder or self.node.op == "placeholder_with_default")
+
+    @property
+    def is_ranked(self) -> bool:
+        return self.is_scalar or all(node.facts.get("ranked") and not self.lists for node in self.nodes)
 
     @property
     def is_sparse(self) -> bool:
@@ -52,10 +86,14 @@ class Inputs:
     def __init__(self, units: Units, files: Files) -> None:
         self.units, self.facts, self.files = units, units.facts, files
         self.of: dict[Node, Input] = {}
+        self.cuts: dict[Node, Input] = {}
         self.renamed: dict[Cell, str] = {}
+        self.handover = Handover(self.facts, files)
         self._group()
         self._avoid_other_meanings()
         self._tell_apart()
+        for one in self.all:
+            one.is_scalar = all(map(self._is_single_number, one.nodes))
 
     @property
     def all(self) -> list[Input]:
@@ -66,15 +104,48 @@ class Inputs:
         for write in sorted(self.facts.writes, key=lambda write: write.time):
             for name, node in _named_inputs(write.cell.name, write.value) if write.target else ():
                 holders.setdefault(node, (name, write))
-        groups: dict[tuple[ast.AST, str], Input] = {}
+        lists = self._lists()
+        groups: dict[tuple[object, str], Input] = {}
         for node in self.facts.of_kind(Kind.INPUT):
             name, write = holders.get(node, ("inputs", None))
-            found = self.of[node] = groups.setdefault((node.expr, name), Input(identifier(name)))
+            direct = write and write.value is node and getattr(write.visit.statement, "value", None) is node.expr
+            listed = lists.get(node) if node.many else None
+            name = listed[0] if listed else name
+            twin = self._on_other_branch(node, write, listed and listed[1])
+            found = self.of[node] = groups.setdefault((node.expr, name), twin or Input(identifier(name)))
             found.nodes.append(node)
-            if write and write.value is node and getattr(write.visit.statement, "value", None) is node.expr:
-                found.write = write
-            if node.many and not (write and write.value is node):
+            if listed:
+                found.lists.append(listed[1])
+            elif write and direct:
+                found.writes.append(write)
+            elif node.many and not self._is_in_host_loop(node):
                 raise node.visit.blocked("TFM303", "placeholders are made in a loop", node.expr)
+
+    def _is_in_host_loop(self, node: Node) -> bool:
+        """One that builds and runs a graph at each turn."""
+        loops = [outer for outer in node.visit.ancestors() if isinstance(outer.statement, ast.For | ast.While)]
+        between = self.files[node.visit.frame.path].ancestors(node.expr)
+        inline = any(hasattr(outer, "generators") for outer in between)
+        return not inline and all(any(visit.runs for visit in loop.subtree) for loop in loops)
+
+    def _lists(self) -> dict[Node, tuple[str, Container]]:
+        """The lists that hold nothing but placeholders from a loop, each with its name."""
+        found: dict[Node, tuple[str, Container]] = {}
+        for write in sorted(self.facts.writes, key=lambda write: write.time):
+            for name, held in _named_lists(write.cell.name, write.value) if write.target and write.cell.name else ():
+                for node in nodes_in(held):
+                    if not self._is_in_host_loop(node):
+                        found.setdefault(node, (name, held))
+        return found
+
+    def _on_other_branch(self, node: Node, write: Write | None, listed: Container | None) -> Input | None:
+        for one in self.all:
+            if one.node.op == node.op and (
+                listed in one.lists
+                or (write and any(w.cell is write.cell and w.visit.excludes(write.visit) for w in one.writes))
+            ):
+                return one
+        return None
 
     def _avoid_other_meanings(self) -> None:
         """A parameter must not hide a name that moved code uses for something else."""
@@ -97,18 +168,51 @@ class Inputs:
 
     def _tell_apart(self) -> None:
         for run in self.facts.runs:
-            fed = [self.of[node] for node in (*run.feed.certain, *run.feed.maybe) if node in self.of]
-            if len(set(fed)) < len(fed):
+            certain = [self.of[node] for node in run.feed.certain if node in self.of and not self.of[node].lists]
+            if len(set(certain)) < len(certain):
                 raise run.visit.blocked("TFM303", "one run feeds two objects of the same class", run.call)
+            fed = dict.fromkeys(self.of[node] for node in (*run.feed.certain, *run.feed.maybe) if node in self.of)
             taken: set[str] = set()
             for one in fed:
                 one.name = first_free([one.name], taken)
                 taken.add(one.name)
 
-    def at(self, expr: ast.AST) -> Input | None:
-        """The input that an expression always stands for."""
-        found = {self.of.get(value) if isinstance(value, Node) else None for value in self.facts.values(expr)}
+    def _is_single_number(self, node: Node) -> bool:
+        """Such as a dropout rate."""
+        if node.op != "placeholder" or not isinstance(node.expr, ast.Call) or argument(node.expr, 1, "shape"):
+            return False
+        feeds = ({**run.feed.certain, **run.feed.maybe} for run in self.facts.runs)
+        fed = [feed[node] for feed in feeds if node in feed]
+        rates = (other for other in self.facts.nodes if node in other.inputs)
+        as_rate = [self._is_rate_of(node, other) for other in rates]
+        return (bool(fed) and all(isinstance(value, Const) for value in fed)) or (bool(as_rate) and all(as_rate))
+
+    def _is_rate_of(self, node: Node, user: Node) -> bool:
+        call = user.expr
+        return (
+            "dropout" in user.op.lower()
+            and isinstance(call, ast.Call)
+            and not (call.args and node in self.facts.nodes_at(call.args[0]))
+            and all(node not in self.facts.nodes_at(argument(call, None, name)) for name in ("x", "inputs"))
+        )
+
+    def at(self, expr: ast.AST, visits: Iterable[Visit] = ()) -> Input | None:
+        """The input that an expression always stands for, in these contexts or in all."""
+        return self.standing_for(self.facts.values(expr, visits))
+
+    def standing_for(self, values: Iterable[Value]) -> Input | None:
+        found = set(map(self._standing_for, (value for value in values if value != NONE)))
         return found.pop() if len(found) == 1 else None
+
+    def _standing_for(self, value: Value) -> Input | None:
+        if isinstance(value, Container):
+            return next((one for one in self.all if value in one.lists), None)
+        one = self.of.get(value) if isinstance(value, Node) else None
+        return None if one and one.lists else one
+
+    def fed(self, node: Node) -> Input | None:
+        """The parameter that a key of a feed gives a value to."""
+        return self.of.get(node) or self.cuts.get(node)
 
     def name_of(self, cell: Cell) -> str:
         return self.renamed.get(cell, cell.name)
@@ -118,17 +222,26 @@ class Inputs:
         imported = {
             read.cell for expr, reads in self.facts.reads_of.items() for read in reads if isinstance(expr, ast.alias)
         }
-        for one in self.all:
-            write = one.write
-            if not one.is_placeholder or not write or write.cell in imported:
+        own = [write for one in self.all if one.is_placeholder for write in one.writes]
+        for write in dict.fromkeys([*own, *self._read_by_methods()]):
+            target, statement = write.target, write.visit.statement
+            plain = isinstance(statement, ast.Assign) and isinstance(target, ast.Name | ast.Attribute)
+            if not plain or len(getattr(statement, "targets", ())) > 1 or write.cell in imported:
                 continue
-            assert isinstance(write.target, ast.expr) and isinstance(write.visit.statement, ast.Assign)
-            if not isinstance(write.target, ast.Name | ast.Attribute) or len(write.visit.statement.targets) > 1:
-                continue
-            for node in one.nodes:
-                for cell in (other.cell for other in node.visit.writes if other.target is write.target):
-                    self.renamed[cell] = f"{cell.name}_spec"
-            self.rename(self.files[write.visit.frame.path], write.target, self.renamed[write.cell])
+            assert isinstance(target, ast.expr)
+            name = f"{write.cell.name}_spec" + "s" * isinstance(write.value, Container)
+            cells = {other.cell for other in self.facts.writes if other.target is target}
+            self.renamed.update(dict.fromkeys(cells, name))
+            self.rename(self.files[write.visit.frame.path], target, name)
+
+    def _read_by_methods(self) -> list[Write]:
+        """Attributes that are given placeholders, and that have to hold tensors while a step calls a method."""
+        visits = (v for v in self.facts.visits if self.units.is_moved(v))
+        called = (v for v in visits if v.frame is not getattr(self.units.owner(v), "frame", None))
+        reads = (read for visit in called for read in visit.reads if isinstance(read.cell.owner, Instance))
+        cells = {read.cell for read in reads if any(node in self.of for node in read.nodes)}
+        given = (write for write in self.facts.writes if write.cell in cells and not self.units.is_moved(write.visit))
+        return [write for write in given if any(node.op.endswith("placeholder") for node in nodes_in(write.value))]
 
     @staticmethod
     def rename(file: File, expr: ast.expr, name: str) -> None:
@@ -139,16 +252,33 @@ class Inputs:
 
     def path(self, one: Input, frame: Frame) -> str:
         """Code for the spec, or for the constant that may be fed."""
-        paths = (expression_for(node, frame, self.name_of) for node in one.nodes)
-        if found := next(filter(None, paths), None) or self._direct(one, frame):
+        if found := self._path_from(one, frame) or self._direct(one, frame):
             return found
+        needs = (
+            Need(code, home, frame, partial(self._path_from, one))
+            for home in self._homes(one, frame)
+            for code in [self._path_from(one, home)]
+            if code
+        )
+        if need := next(needs, None):
+            return self.handover.code([need])
         raise one.node.visit.blocked("TFM304", "the step that needs this input cannot reach it", one.node.expr)
 
+    def _homes(self, one: Input, frame: Frame) -> list[Frame]:
+        """The frames that the placeholder passed through, those that led to this one first."""
+        callers = [outer.frame for outer in frame.caller.ancestors()] if frame.caller else []
+        return [*callers, *(outer.frame for outer in one.node.visit.ancestors())]
+
+    def _path_from(self, one: Input, frame: Frame) -> str | None:
+        paths = (expression_for(value, frame, self.name_of) for value in (one.lists or one.nodes))
+        return min(filter(None, paths), key=lambda path: (not path.startswith("self."), path.count(".")), default=None)
+
     def _direct(self, one: Input, frame: Frame) -> str | None:
-        visible = one.write and any(
-            outer.scope is getattr(one.write.cell.owner, "scope", None) for outer in frame.enclosing()
-        )
-        return self.name_of(one.write.cell) if one.write and visible else None
+        """Its own name, where that holds one placeholder or another."""
+        for write in one.writes:
+            if any(outer.scope is getattr(write.cell.owner, "scope", None) for outer in frame.enclosing()):
+                return self.name_of(write.cell)
+        return None
 
     def spec(self, one: Input, frame: Frame) -> str:
         path = self.path(one, frame)
@@ -163,28 +293,47 @@ class Inputs:
         return self.path(one, frame).removesuffix("_spec") + "_default"
 
     def write_specs(self) -> None:
-        for one in {one.node.expr: one for one in self.all if one.is_placeholder}.values():
-            call, file = one.node.expr, self.files[one.node.visit.frame.path]
+        placeholders = {node.expr: (node, one) for node, one in self.of.items() if one.is_placeholder}
+        for node, one in placeholders.values():
+            call, file = node.expr, self.files[node.visit.frame.path]
             if not isinstance(call, ast.Call) or any(isinstance(arg, ast.Starred) for arg in call.args):
-                raise one.node.visit.blocked("TFM303", "this placeholder is made indirectly", call)
+                raise node.visit.blocked("TFM303", "this placeholder is made indirectly", call)
             shape, dtype = argument(call, 1, "shape"), argument(call, 0, "dtype")
-            shape_code = "None" if shape is None else file.code(shape)
-            if isinstance(shape, ast.Constant | ast.Name | ast.BinOp | ast.Attribute) and self._is_size(shape):
+            shape_code = "[]" if one.is_scalar else "None" if shape is None else file.code(shape)
+            if shape is not None and self._is_size(shape):
                 shape_code = f"[{shape_code}]"
             if one.has_default:
                 dtype_code = self._write_default(one, file)
             elif dtype is None:
-                raise one.node.visit.blocked("TFM303", "the type of this placeholder is not known", call)
+                raise node.visit.blocked("TFM303", "the type of this placeholder is not known", call)
             else:
-                dtype_code = (
-                    f"{file.tf}.float32"
-                    if one.dtype == "float" and isinstance(dtype, ast.Constant)
-                    else file.code(dtype)
-                )
+                dtype_code = f"{file.tf}.float32" if getattr(dtype, "value", "") == "float" else file.code(dtype)
             if one.is_sparse and shape is not None:
                 shape_code = f"{file.imports.support('feeds.static_shape')}({shape_code})"
             kind = "SparseTensorSpec" if one.is_sparse else "TensorSpec"
-            file.replace(call, f"{file.tf}.{kind}({shape_code}, {dtype_code})")
+            if one in self.keyed_by_spec:
+                if one.is_sparse or one.has_default:
+                    raise node.visit.blocked("TFM303", "a feed picks this placeholder as the program runs", call)
+                kind = file.imports.support("feeds.key_spec")
+            file.replace(call, f"{kind if '.' in kind else f'{file.tf}.{kind}'}({shape_code}, {dtype_code})")
+
+    def is_indexed(self, key: ast.AST) -> bool:
+        """`masks[i]`, where `masks` is a list of placeholders."""
+        counted = isinstance(key, ast.Subscript) and not isinstance(key.slice, ast.UnaryOp | ast.Slice)
+        return counted and isinstance(key, ast.Subscript) and self.at(key.value) is not None
+
+    @cached_property
+    def keyed_by_spec(self) -> set[Input]:
+        """The inputs that some feed picks as the program runs, so that no name can be written for the key."""
+        found: set[Input] = set()
+        literal = {key for run in self.facts.runs for key in getattr(run.feed_expr, "keys", ())}
+        for event in self.facts.events("key"):
+            inputs = {self.of[node] for node in self.facts.nodes_at(event.expr) if node in self.of}
+            named_once = len({one.name for one in inputs}) == 1 or (event.expr in literal and len(event.nodes) == 1)
+            listed = any(one.lists for one in inputs) and not self.is_indexed(event.expr)
+            if event.detail == "computed" or not named_once or listed:
+                found |= inputs | {self.of[node] for node in event.nodes if node in self.of}
+        return found
 
     def _is_size(self, shape: ast.expr) -> bool:
         values = [shape] if isinstance(shape, ast.Constant) else self.facts.values(shape)
@@ -223,3 +372,15 @@ def _members(container: Container) -> list[Value]:
     content = container.content
     direct = [item for _, item in content.known] if isinstance(content, Entries) else content.known
     return [part for item in direct for part in flatten(item)]
+
+
+def _named_lists(name: str, value: object) -> list[tuple[str, Container]]:
+    if not isinstance(value, Container) or value in _members(value):
+        return []
+    content = value.content
+    if isinstance(content, Entries):
+        keyed = ((key.value, item) for key, item in content.known if isinstance(key, Const))
+        return [found for key, item in keyed for found in _named_lists(str(key), item)]
+    items = [option for item in (*content.known, content.rest) if item for option in options(item)]
+    inputs = [item for item in items if isinstance(item, Node) and item.kind is Kind.INPUT and item.many]
+    return [(name, value)] if inputs and len(inputs) == len(items) else []

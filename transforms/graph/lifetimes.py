@@ -56,7 +56,11 @@ class Lifetimes:
                 idle = starts and event.detail.call not in self.restarts
                 if idle or variable.visit.excludes(session.visit) or users[variable][-1:] == [session]:
                     continue
-                if session in users[variable] and not session.many and not session.visit.excludes(users[variable][-1].visit):
+                if (
+                    session in users[variable]
+                    and not session.many
+                    and not session.visit.excludes(users[variable][-1].visit)
+                ):
                     cause = "two Sessions hold different values of one variable"
                     raise event.visit.blocked("TFM304", cause, event.expr)
                 users[variable].append(session)
@@ -119,8 +123,12 @@ def _variables(nodes: list[Node]) -> list[Node]:
 
 def _may_follow(event: Event, start: Event) -> bool:
     """Whether the event can see what the initializer did, which was only to its own Session's values."""
-    session = event.detail.session if event.action == "run" else event.detail if event.action in ("save", "restore") else None
-    return not event.visit.excludes(start.visit) and (None in (session, start.detail.session) or session is start.detail.session)
+    session = (
+        event.detail.session if event.action == "run" else event.detail if event.action in ("save", "restore") else None
+    )
+    return not event.visit.excludes(start.visit) and (
+        None in (session, start.detail.session) or session is start.detail.session
+    )
 
 
 def _is_used_again(variable: Node, later: Iterable[Event]) -> bool:

@@ -1,15 +1,17 @@
 """Plans and writes the native form of one program, or raises `Blocked` with the line that prevents it."""
 
 import ast
-import os
+import contextlib
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from tfmigrate.analysis.modules import Modules
 from tfmigrate.analysis.trace import Blocked
 from tfmigrate.analysis.values import Kind
 from tfmigrate.findings import Finding
 from tfmigrate.outcome import RunRecord, SignatureChange, VariableRecord
 from tfmigrate.transforms.graph import details, records
+from tfmigrate.transforms.graph.absences import Absences, merged
 from tfmigrate.transforms.graph.bindings import Bindings
 from tfmigrate.transforms.graph.building import Building, KeepWhole
 from tfmigrate.transforms.graph.definitions import Definitions
@@ -17,6 +19,8 @@ from tfmigrate.transforms.graph.effects import OPTIMIZING, Effects
 from tfmigrate.transforms.graph.facts import Facts
 from tfmigrate.transforms.graph.fetches import belongs_to_runs
 from tfmigrate.transforms.graph.files import Files
+from tfmigrate.transforms.graph.following import follow
+from tfmigrate.transforms.graph.hoisting import Hoisted, hoist_unnamed
 from tfmigrate.transforms.graph.inputs import Inputs
 from tfmigrate.transforms.graph.lifetimes import Lifetimes
 from tfmigrate.transforms.graph.methods import choose_methods
@@ -30,8 +34,10 @@ from tfmigrate.transforms.graph.settings import rewrite_settings
 from tfmigrate.transforms.graph.stages import share
 from tfmigrate.transforms.graph.steps import Steps
 from tfmigrate.transforms.graph.store_state import StoredState
-from tfmigrate.transforms.graph.units import Units
+from tfmigrate.transforms.graph.units import Tactics, Units
 from tfmigrate.transforms.graph.vacating import Vacating
+
+_MOST_HOISTS = 6
 
 
 @dataclass
@@ -44,43 +50,53 @@ class Lowered:
     signature_changes: list[SignatureChange] = field(default_factory=list)
 
 
-def lower(facts: Facts, everything: Mapping[str, str], sources: list[str]) -> Lowered:
+def lower(modules: Modules, everything: Mapping[str, str], sources: list[str], entries: list[str]) -> Lowered:
     """`sources` names the program's own files. The texts that come back still have TensorFlow 1's plain names."""
+    for _ in range(_MOST_HOISTS):
+        try:
+            return _best_form(follow(modules, entries), everything, sources)
+        except Hoisted as named:
+            everything = {**everything, **named.texts}
+            modules = modules.with_texts(named.texts)
+    raise Blocked(entries[0], 1, "TFM309", "too many tensors are made in the middle of host code")
+
+
+def _best_form(facts: Facts, everything: Mapping[str, str], sources: list[str]) -> Lowered:
     details.refuse_unknowns(facts)
-    try:
+    with contextlib.suppress(NeedsStore, Blocked):
         OwnedState.check(facts)
-        return _Lowering(facts, everything, sources, frozenset(), owned=True).run()
-    except (NeedsStore, Blocked):
-        if os.environ.get("TFMIGRATE_WHY"):
-            print(
-                "WHY",
-                [
-                    f"{os.path.basename(f.filename)}:{f.lineno}"
-                    for f in __import__("traceback").extract_tb(__import__("sys").exc_info()[2])
-                ][-2:],
-                {ast.unparse(e.expr)[:30] for e in facts.events("needs_store", "gather")},
-                __import__("sys").exc_info()[1],
-            )
-    whole: frozenset[ast.AST] = frozenset()
+        return _Lowering(facts, everything, sources, Tactics(owned=True)).run()
+    try:
+        return _with_store(facts, everything, sources, Tactics())
+    except Blocked:
+        return _with_store(facts, everything, sources, Tactics(keeps_values=True))
+
+
+def _with_store(facts: Facts, everything: Mapping[str, str], sources: list[str], tactics: Tactics) -> Lowered:
     while True:
         try:
-            return _Lowering(facts, everything, sources, whole, owned=False).run()
+            return _Lowering(facts, everything, sources, tactics).run()
         except KeepWhole as retry:
-            whole |= {retry.block}
+            tactics = replace(tactics, whole=tactics.whole | {retry.block})
 
 
 class _Lowering:
-    def __init__(self, facts: Facts, everything: Mapping[str, str], sources: list[str], whole: frozenset[ast.AST], owned: bool) -> None:
-        self.facts, self.sources, self.owned = facts, sources, owned
+    def __init__(self, facts: Facts, everything: Mapping[str, str], sources: list[str], tactics: Tactics) -> None:
+        self.facts, self.sources, self.owned = facts, sources, tactics.owned
         self.files = Files(everything, facts.modules.trees)
-        self.units = Units(facts, whole, belongs_to_runs(facts), lazy=owned)
+        self.units = Units(facts, tactics, belongs_to_runs(facts))
+        hoist_unnamed(self.units, self.files)
+        details.refuse_probes(self.units)
         self.inputs = Inputs(self.units, self.files)
         self.inputs.rename_holders()
         self.bindings = Bindings(self.units, self.inputs, self.files)
         self.lifetimes = Lifetimes(facts)
-        if owned and self.lifetimes.restarts:
+        if self.owned and self.lifetimes.restarts:
             raise NeedsStore
         self.steps = Steps(self.bindings, set(self.lifetimes.initializing))
+        self.absences = Absences(self.steps)
+        if self.owned and self.absences.cases:
+            raise NeedsStore
         self.optimizers = Optimizers(self.bindings)
         self.placement = Placement(self.steps)
         self.effects = Effects(self.steps)
@@ -97,6 +113,9 @@ class _Lowering:
         self._plan(state)
         notes, changes = self._write(state)
         texts = {path: self.files[path].result() for path in self.sources}
+        texts.update(
+            {path: merged(texts[path], self.files[path].conditions) for path in texts if self.files[path].conditions}
+        )
         for path, file in self.files.items():
             if path not in texts and file.result() != file.text:
                 raise Blocked(path, 1, "TFM304", "this file handles graph values, though it does not import TensorFlow")
@@ -114,6 +133,8 @@ class _Lowering:
         if self.owned and building.once:
             raise NeedsStore
         self.traces_once = bool(building.once)
+        for unit in building.once & self.absences.changed_units:
+            raise unit.blocked("TFM307", "this may run only once, and some runs do not feed all that it uses")
         if state.needs_building():
             building.add_builders()
         for step in steps.all:
@@ -138,6 +159,7 @@ class _Lowering:
         initializations = self.lifetimes.rewrite(files)
         notes = rewrite_settings(facts, files)
         self.effects.rewrite()
+        self.absences.rewrite()
         style = state.rewrite()
         self.optimizers.rewrite(not self.owned and bool(facts.of_kind(Kind.SAVER) or self.lifetimes.restarts))
         definitions = Definitions(self.placement, self.effects, style)
@@ -149,6 +171,8 @@ class _Lowering:
         plumbing.check_nothing_is_left()
         state.vacated()
         definitions.drop_unused_specs()
+        for unit in self.units.kept.values():
+            files[unit.path].kept.update([unit.statement] if not isinstance(unit.scope, ast.Module) else [])
         positions = {routine.position for routine in (*steps.all, *steps.stages) if routine.position}
         vacating = Vacating(self.bindings, {*positions, *state.occupied})
         definitions.emptied = vacating.emptied
@@ -156,4 +180,4 @@ class _Lowering:
         definitions.write_all()
         vacating.unwrap_idle_scopes()
         vacating.remove(definitions.carried)
-        return notes, plumbing.changes
+        return notes, [*plumbing.changes, *self.inputs.handover.write()]

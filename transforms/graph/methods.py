@@ -37,7 +37,7 @@ def _locals_read(routine: Routine, placement: Placement, lifted: set[ast.AST]) -
         pieces.append(([leaf.expr for leaf in routine.leaves], routine.usage))
     own = receiver_name(routine.scope)
     for roots, usage in pieces:
-        yield bool(usage.helpers) or usage.has_snapshots
+        yield bool(usage.helpers or usage.kept) or usage.has_snapshots
         replaced = {node for expr in usage.overrides for node in ast.walk(expr)} | lifted
         yield any(
             code.partition(".")[0] != own for code in usage.overrides.values() if "." in code and code[0] not in "[{"
@@ -56,7 +56,9 @@ def _locals_read(routine: Routine, placement: Placement, lifted: set[ast.AST]) -
 def is_fixed(one: Input, placement: Placement) -> bool:
     """Whether the input's spec can be written where the class is defined."""
     call = one.node.expr
-    if not one.is_placeholder or not isinstance(call, ast.Call) or one.is_sparse:
+    if not one.is_placeholder or not isinstance(call, ast.Call) or one.is_sparse or one.lists:
+        return False
+    if one in placement.bindings.inputs.keyed_by_spec or any(node.expr is not call for node in one.nodes):
         return False
     if one.has_default and not isinstance(argument(call, 0, "input"), ast.Constant):
         return False

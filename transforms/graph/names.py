@@ -48,10 +48,12 @@ def first_free(wishes: Iterable[str], taken: Iterable[str] | set[str]) -> str:
     return next(free)
 
 
-def words(trees: Iterable[ast.AST]) -> set[str]:
+def words(trees: Iterable[ast.AST], without: ast.AST | None = None) -> set[str]:
     """Every name, attribute and parameter in the code, and the builtins."""
-    found = set(dir(builtins))
-    for node in (node for tree in trees for node in ast.walk(tree)):
+    found, pending = set(dir(builtins)), list(trees)
+    while pending:
+        node = pending.pop()
+        pending += ast.iter_child_nodes(node) if node is not without else ()
         for field in ("id", "attr", "name", "asname"):
             if isinstance(word := getattr(node, field, None), str):
                 found.add(word)

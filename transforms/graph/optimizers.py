@@ -15,7 +15,9 @@ _REPEATING = (ast.For, ast.While, ast.Lambda, ast.ListComp, ast.DictComp, ast.Ge
 class Optimizers:
     def __init__(self, bindings: Bindings) -> None:
         self.bindings, self.units, self.facts, self.files = bindings, bindings.units, bindings.facts, bindings.files
-        self.nodes = list({node.expr: node for node in self.facts.of_kind(Kind.OPTIMIZER) if node.op != "given"}.values())
+        self.nodes = list(
+            {node.expr: node for node in self.facts.of_kind(Kind.OPTIMIZER) if node.op != "given"}.values()
+        )
         # The calls that have become stock Keras optimizers, and the names of those that were given one.
         self.stock: set[ast.AST] = set()
         self.names: dict[ast.AST, str] = {}

@@ -31,6 +31,7 @@ class Placement:
         # What another frame built is ready once the call that built it has returned.
         made = [*step.visits, *(node.visit for one in step.inputs for node in one.nodes)]
         statements += self._callers(made, step.scope)
+        statements += [s.position for s in step.samples.values() if s.scope is step.scope and s.position]
         needs = [read for run in step.runs for leaf in step.leaves for read in self.steps.fetches.reads(leaf, run)]
         replaced = {node for expr in step.usage.overrides for node in ast.walk(expr)}
         host_needs = [r for r in needs if not self.units.reads_moved(r) and not r.nodes and r.expr not in replaced]
@@ -96,6 +97,8 @@ class Placement:
                 or leaves
                 or any(visit.impure for visit in eager)
                 or isinstance(statement, ast.FunctionDef | ast.ClassDef)
+                or any(frame.scope in self.units.homes for visit in eager for frame in visit.callees)
+                or any(self.units.is_kept(read) for visit in visits for read in visit.reads)
             ):
                 break
             if len(eager) < len(visits):
@@ -124,7 +127,8 @@ class Placement:
         region = set(ast.walk(loop or step.scope))
         builds = any(unit.made for unit in step.units if unit.statement in region)
         inline = any(node.expr in region for leaf in step.leaves for node in leaf.nodes)
-        specs = any(one.node.expr in region for one in step.inputs)
+        specs = any(node.expr in region for one in step.inputs for node in one.nodes)
+        specs |= any(statement in region for statement in self._callers(step.visits, step.scope))
         if step.runs and not builds and not inline and not specs:
             raise step.runs[0].visit.blocked("TFM302", "what this run fetches is chosen while the program runs")
 
@@ -172,7 +176,7 @@ class Placement:
         holders = (h for visit in step.visits for h in (*self.steps.slicer.guards(visit), visit))
         for holder in dict.fromkeys(h for h in holders if h.statement not in skipped):
             for read in self.units.outer_reads(holder):
-                if read.expr in exempt or self.units.reads_moved(read) or self._is_copied(read):
+                if read.expr in exempt or self.units.is_lost(read.value) or self._is_copied(read):
                     continue
                 if any(node.kind is Kind.INPUT for node in read.nodes) and read.cell in self.bindings.inputs.renamed:
                     continue

@@ -8,7 +8,7 @@ from typing import Any
 import libcst as cst
 
 from tfmigrate.analysis.trace import Frame, Read, Visit
-from tfmigrate.analysis.values import NONE, Container, Host, Kind, Node, Value, flatten, options
+from tfmigrate.analysis.values import NONE, Container, Host, Instance, Kind, Node, Value, flatten, options
 from tfmigrate.outcome import Place, SignatureChange
 from tfmigrate.transforms.graph.bindings import Bindings
 from tfmigrate.transforms.graph.facts import VANISHING, argument
@@ -28,6 +28,10 @@ class Plumbing:
     def remove(self) -> None:
         for event in self.facts.events("close", "graph_summary"):
             self._remove_call(event.visit, event.expr)
+        for event in self.facts.events("graph_device"):
+            assert isinstance(event.expr, ast.Call)
+            file = self.files[event.visit.frame.path]
+            file.substitute(event.expr.func, f"{file.tf}.device")
         for event in self.facts.events("graph"):
             self._graph(event.visit, event.expr)
         for event in self.facts.events("save", "restore", "load", "writer"):
@@ -102,6 +106,11 @@ class Plumbing:
 
     def is_void(self, value: Value) -> bool:
         """Whether nothing is left of the value: it only ran a graph, or only a step can compute it."""
+        if all(
+            isinstance(o, Container | Instance) and self.units.is_lost(o) and self.units.is_moved(o.made_by)
+            for o in options(value)
+        ):
+            return True
         parts = [part for part in flatten(value) if not isinstance(part, Container) and part != NONE]
         gone = (
             isinstance(part, Node) and (part.kind in self.vanishing or part in self.facts.deferred) for part in parts
@@ -133,7 +142,7 @@ class Plumbing:
         if any(isinstance(part, Host) for part in parts):
             sessions = {getattr(run.call.func, "value", None) for run in self.facts.runs}
             return bool(uses) and all(file.is_gone(use) for use in uses) and bool(sessions & set(uses))
-        if not parts or not all(isinstance(part, Node) for part in parts):
+        if not parts or not all(isinstance(part, Node) or self.is_void(part) for part in parts):
             return False
         if all(self.is_void(value) or value == NONE for value in bound):
             return all(isinstance(use.ctx, ast.Load) for use in uses)
@@ -192,9 +201,7 @@ class Plumbing:
             moved = self.units.is_moved(visit)
             for expr, value in reversed(visit.values.items()):
                 called = any(frame.call is expr for frame in visit.callees)
-                void = self.is_void(value) and not (
-                    moved and any(node in self.facts.deferred for node in flatten(value))
-                )
+                void = self.is_void(value) and not (moved and self.units.is_lost(value))
                 if (
                     void
                     and not called
@@ -222,7 +229,7 @@ class Plumbing:
             file.edit(statement, partial(_without_pair, ast.unparse(statement.targets[0].elts[index])))  # type: ignore[attr-defined]
         elif isinstance(parent, ast.Return) and parent is statement:
             file.gone.add(expr)
-            file.replace_statement(parent, "return")
+            file.edit(parent, lambda old: cst.Return())
         elif isinstance(parent, _PASSING) and getattr(parent, "func", None) is not expr:
             shown = any(event.action == "show" and event.expr is parent for event in visit.events)
             if shown and not self.facts.is_only(expr, *VANISHING):
@@ -241,6 +248,11 @@ class Plumbing:
             else:
                 items = [read for read in visit.reads if self._is_lost(read)]
                 items += [node for node in visit.made if node in self.facts.deferred or node.kind in self.vanishing]
+                members = (e for e, v in visit.values.items() if isinstance(e, ast.Subscript) and self.is_void(v))
+                if member := next((expr for expr in members if not self._is_accounted_for(file, visit, expr)), None):
+                    raise visit.blocked(
+                        "TFM304", "this value belongs to the graph, but host code needs it here", member
+                    )
             for item in items:
                 if not self._is_accounted_for(file, visit, item.expr):
                     what = f"`{item.cell.name}`" if isinstance(item, Read) else "this value"
@@ -253,17 +265,29 @@ class Plumbing:
         inner = [within for within in visit.subtree[1:] if not isinstance(within.statement, ast.If | ast.With)]
         ordering = any(node.op == "control_dependencies" for node in visit.made)
         return isinstance(visit.statement, ast.If | ast.With) and (
-            ordering or (bool(inner) and all(map(self.units.is_moved, inner)))
+            ordering
+            or (
+                bool(inner)
+                and all(self.units.is_moved(v) or self.files[v.frame.path].is_gone(v.statement) for v in inner)
+            )
         )
 
     def _is_lost(self, read: Read) -> bool:
         held = (node for option in options(read.value) for node in [option] if isinstance(node, Node))
+        if any(
+            isinstance(o, Container | Instance) and self.units.is_moved(o.made_by) and self.is_void(o)
+            for o in options(read.value)
+        ):
+            return True
         return self.units.reads_moved(read) or any(
             node.kind in self.vanishing or node in self.facts.deferred for node in held
         )
 
     def _is_accounted_for(self, file: File, visit: Visit, expr: ast.AST) -> bool:
         if visit.statement in self.units.fetch_lists or (isinstance(expr, ast.alias) and expr.name == "*"):
+            return True
+        if isinstance(expr, ast.alias) and self.units.is_lost(next(r.value for r in visit.reads if r.expr is expr)):
+            file.drop_import(visit.statement, expr)
             return True
         if file.is_gone(expr) or any(outer in self.bindings.fetched_expressions for outer in file.ancestors(expr)):
             return True

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 
 from tfmigrate.analysis.trace import Frame
-from tfmigrate.analysis.values import NONE, Cell, Const, Container, Entries, Instance, Module, Value, options
+from tfmigrate.analysis.values import NONE, Cell, Const, Container, Entries, Instance, Kind, Module, Value, options
 
 _DEEPEST = 3
 
@@ -33,7 +33,9 @@ def _held(cells: dict[str, Cell], name_of: Callable[[Cell], str | None]) -> Iter
         name = name_of(cell)
         contents = {id(o): o for _, _, content in cell.writes for o in options(content) if o != NONE}
         # A renamed cell keeps its first value: later assignments go to the old name.
-        if name and contents and (len(contents) == 1 or name != cell.name):
+        alike = all(getattr(value, "kind", None) is Kind.INPUT for value in contents.values())
+        exclusive = alike and all(a is b or a.excludes(b) for _, a, _ in cell.writes for _, b, _ in cell.writes)
+        if name and contents and (len(contents) == 1 or name != cell.name or exclusive):
             yield from ((name, value) for value in contents.values())
 
 

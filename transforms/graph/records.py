@@ -20,7 +20,7 @@ def _origin(node: Node) -> Place:
 def run_records(steps: Steps) -> list[RunRecord]:
     records = []
     for site in steps.sites:
-        chosen = [step for step in (site.step, *(variant.step for _, variant in site.variants)) if step]
+        chosen = dict.fromkeys(part.step for part in site.planned if part.step)
         called = tuple(_step_record(step, steps.bindings.files[step.frame.path]) for step in chosen)
         records.append(RunRecord(Place(site.path, site.call.lineno), site.call.end_lineno or site.call.lineno, called))
     return sorted(records, key=lambda record: (record.place.path, record.place.line))

@@ -4,8 +4,8 @@ import ast
 
 from tfmigrate.analysis.trace import Frame, Write
 from tfmigrate.analysis.values import Instance
-from tfmigrate.transforms.graph.bindings import Bindings, slot_of
-from tfmigrate.transforms.graph.units import Unit
+from tfmigrate.transforms.graph.bindings import Bindings
+from tfmigrate.transforms.graph.units import Unit, slot_of
 
 # They tell about the graph, and change nothing.
 _HARMLESS = (

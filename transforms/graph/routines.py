@@ -75,6 +75,11 @@ class Step(Routine):
 
     leaves: list[Leaf] = field(default_factory=list)
     inputs: list[Input] = field(default_factory=list)
+    # Those of `inputs` that only some calls give, and what its statements mention though no call gives it.
+    optional: list[Input] = field(default_factory=list)
+    absent: list[Input] = field(default_factory=list)
+    # For each computed tensor that it is fed, a step that computes it, and so gives its type and shape.
+    samples: dict[Input, Step] = field(default_factory=dict)
     runs: list[Run] = field(default_factory=list)
     # Every frame that it takes units from, in the first context that runs it.
     frames: dict[ast.AST, Frame] = field(default_factory=dict)
@@ -89,6 +94,11 @@ class Step(Routine):
     @property
     def values(self) -> list[Leaf]:
         return [leaf for leaf in self.leaves if not leaf.idle]
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether tracing it runs each of its statements in full."""
+        return not self.absent and not self.samples
 
     @property
     def returns_dict(self) -> bool:
@@ -111,6 +121,8 @@ class Site:
     # For a fetch that the host chooses: the statements that do, and the step for each set of effects, by their keys.
     carriers: list[ast.stmt] | None = None
     variants: list[tuple[list[str], Site]] = field(default_factory=list)
+    # Where no one step serves every context: the same site, for one context each.
+    alternatives: list[Site] = field(default_factory=list)
     # Nothing looks at the result.
     discards: bool = False
     # The names that the result is unpacked into, one for each leaf.
@@ -121,6 +133,12 @@ class Site:
     @property
     def path(self) -> str:
         return self.runs[0].visit.frame.path
+
+    @property
+    def planned(self) -> list[Site]:
+        """The sites that have a step of their own."""
+        parts = [*self.alternatives, *(variant for _, variant in self.variants)]
+        return [site for part in parts for site in part.planned] or [self] * bool(self.step)
 
     @property
     def is_list(self) -> bool:

@@ -7,8 +7,8 @@ from typing import Any
 
 import libcst as cst
 
-from tfmigrate.analysis.trace import Frame, Run
-from tfmigrate.analysis.values import Const, Container, Host, Items, Kind, options
+from tfmigrate.analysis.trace import Blocked
+from tfmigrate.analysis.values import NONE, Const, Container, Host, Items, nodes_in, options
 from tfmigrate.transforms.editing.editor import atom
 from tfmigrate.transforms.graph.definitions import Definitions
 from tfmigrate.transforms.graph.fetches import named_display
@@ -18,6 +18,8 @@ from tfmigrate.transforms.graph.reach import sees
 from tfmigrate.transforms.graph.routines import Leaf, Site, Step
 
 _WIDTH = 100
+# Each argument as a template with the expression that fills it, and the expressions that are used.
+_Arguments = tuple[list[tuple[str, ast.expr]], list[ast.expr]]
 _STRICT_TYPES = ("bool", "int8", "int16", "int32", "int64", "uint8")
 
 
@@ -36,8 +38,8 @@ class RunSites:
                 self._initialization(file, site)
             elif site.variants:
                 self._choose(file, site)
-            elif site.step:
-                self._call(file, site, site.step)
+            elif site.planned:
+                self._call(file, site)
             else:
                 self._eager(file, site)
 
@@ -46,17 +48,27 @@ class RunSites:
         literal = {run.feed_expr for run in self.facts.runs}
         for event in self.facts.events("key"):
             file = self.files[event.visit.frame.path]
-            if all(node in self.facts.fed_parts for node in event.nodes) and isinstance(event.expr, ast.expr):
+            if event.detail == "computed":
+                if not all(self.inputs.of.get(node) and node.op.endswith("placeholder") for node in event.nodes):
+                    raise event.visit.blocked("TFM303", "this pairs values with tensors that are not placeholders")
+            elif all(node in self.facts.fed_parts for node in event.nodes) and isinstance(event.expr, ast.expr):
                 if event.expr not in self._by_reference:
                     self._by_reference.add(event.expr)
                     file.replace(event.expr, "{0:atom}.ref()", event.expr)
-                continue
-            if file.parents.get(event.expr) in literal and not self.facts.fed_parts:
-                continue
-            one = self.inputs.at(event.expr)
-            if one is None or not isinstance(event.expr, ast.expr):
-                raise event.visit.blocked("TFM303", "this key is not always the same placeholder", event.expr)
-            file.substitute(event.expr, f'"{one.name}"')
+            elif file.parents.get(event.expr) not in literal:
+                self._name_key(file, event.expr)
+
+    def _name_key(self, file: File, key: ast.AST) -> None:
+        inputs = [self.inputs.fed(node) for node in self.facts.nodes_at(key)]
+        if inputs and isinstance(key, ast.expr) and not self.inputs.keyed_by_spec.intersection(inputs):
+            names = {one and one.name for one in inputs}
+            if len(names) > 1 or None in names:
+                raise Blocked(file.path, key.lineno, "TFM303", "this key is not always the same tensor")
+            if isinstance(key, ast.Subscript) and self.inputs.is_indexed(key) and key.value not in file.gone:
+                file.gone.add(key.value)
+                file.replace(key, f'("{names.pop()}", {{0}})', key.slice)
+            elif not self.inputs.is_indexed(key):
+                file.substitute(key, f'"{names.pop()}"')
 
     def _initialization(self, file: File, site: Site) -> None:
         statement = site.runs[0].visit.statement
@@ -100,17 +112,14 @@ class RunSites:
             elif node not in keep:
                 pending += ast.iter_child_nodes(node)
 
-    def _call(self, file: File, site: Site, step: Step) -> None:
-        run = site.runs[0]
-        callees = {self._callee(file, site, step, run, home) for run, home in zip(site.runs, site.homes, strict=True)}
-        if len(callees) > 1:
-            raise run.visit.blocked("TFM304", "this run reaches its graph in more than one way", site.call)
-        arguments, kept = self._arguments(file, site, step)
+    def _call(self, file: File, site: Site) -> None:
+        run, callee = site.runs[0], self._callee(site)
+        arguments, kept = self._agreed_arguments(file, site)
         self._forget(file, site, kept)
         if display := named_display(self.facts, site.runs):
             file.delete(display)
         statement = run.visit.statement
-        callee, (before, _, after) = callees.pop(), self._converted(file, site, "\0").partition("\0")
+        before, _, after = self._converted(file, site, "\0").partition("\0")
         file.edit(
             site.call,
             lambda old: file.fitted(site.call, old, before + _laid_out(file, site, callee, arguments) + after),
@@ -128,9 +137,9 @@ class RunSites:
         calls, kept = [], [fetch]
         for keys, variant in site.variants:
             call = "None"
-            if step := variant.step:
-                arguments, used = self._arguments(file, variant, step)
-                call = _laid_out(file, variant, self._callee(file, variant, step, run, variant.homes[0]), arguments)
+            if variant.planned:
+                arguments, used = self._agreed_arguments(file, variant)
+                call = _laid_out(file, variant, self._callee(variant), arguments)
                 kept += used
             calls.append((" and ".join(f'"{key}" in {listed}' for key in keys), call))
         self._forget(file, site, kept)
@@ -152,50 +161,80 @@ class RunSites:
         inner = [item for content in contents if isinstance(content, Items) for item in (*content.known, content.rest)]
         return lists and not any(isinstance(option, Container) for item in inner if item for option in options(item))
 
-    def _callee(self, file: File, site: Site, step: Step, run: Run, home: Frame) -> str:
-        if not sees(run.visit.frame, home) and home.receiver:
+    def _callee(self, site: Site) -> str:
+        uses = [(p.step, home, run) for p in site.planned for run, home in zip(p.runs, p.homes, strict=True) if p.step]
+        if len({step.name for step, _, _ in uses}) == 1 and not any(
+            sees(run.visit.frame, home) for _, home, run in uses
+        ):
             for node in (node for leaf in site.leaves for node in ast.walk(leaf.expr)):
-                values = self.facts.values(node) if isinstance(node, ast.Name | ast.Attribute) else []
-                if home.receiver in values and set(values) <= {other.receiver for other in site.homes}:
-                    step.published = True
-                    return f"{ast.unparse(node)}.{step.name}"
-        return self.definitions.reference(step, home, run.visit.frame)
+                named = isinstance(node, ast.Name | ast.Attribute | ast.Subscript)
+                found = [(home.receiver, self.facts.values(node, [run.visit])) for _, home, run in uses]
+                owners = {receiver for receiver, _ in found}
+                if named and all(receiver in values and set(values) <= {*owners, NONE} for receiver, values in found):
+                    for step, _, _ in uses:
+                        step.published = True
+                    return f"{ast.unparse(node)}.{uses[0][0].name}"
+        return self.inputs.handover.code(
+            [self.definitions.need(step, home, run.visit.frame) for step, home, run in uses]
+        )
 
-    def _arguments(self, file: File, site: Site, step: Step) -> tuple[list[tuple[str, ast.expr]], list[ast.expr]]:
-        """Each argument as a template with the expression that fills it, and the expressions that are used."""
-        feed, run = site.runs[0].feed_expr, site.runs[0]
-        if feed is None or not step.inputs:
+    def _agreed_arguments(self, file: File, site: Site) -> _Arguments:
+        """The same code has to suit each step that the site may call."""
+        first, *others = (self._arguments(file, part, part.step) for part in site.planned if part.step)
+        feed = site.runs[0].feed_expr
+        return first if feed is None or all(other == first for other in others) else self._picked(file, feed)
+
+    def _picked(self, file: File, feed: ast.expr) -> _Arguments:
+        """Leaves it to the running program to match the feed with the step's parameters."""
+        for key in filter(None, feed.keys if isinstance(feed, ast.Dict) else ()):
+            if key not in self._by_reference:
+                self._name_key(file, key)
+        return [(f"**{file.imports.support('feeds.arguments')}({{callee}}, {{0}})", feed)], [feed]
+
+    def _arguments(self, file: File, site: Site, step: Step) -> _Arguments:
+        feed, visits = site.runs[0].feed_expr, [run.visit for run in site.runs]
+        if feed is None or (not step.inputs and not self.facts.has_side_effect(feed, visits[0])):
             return [], []
         wholes = set(self.facts.fed_parts.values())
-        if any(wholes & run.feed.maybe.keys() for run in site.runs):
-            return [(f"**{file.imports.support('feeds.arguments')}({{callee}}, {{0}})", feed)], [feed]
-        if isinstance(feed, ast.Dict) and all(feed.keys):
-            pairs = [
-                (self.inputs.at(key), key, value) for key, value in zip(feed.keys, feed.values, strict=True) if key
-            ]
-            if any(one is None and self.facts.is_only(key, Kind.INPUT) for one, key, _ in pairs):
-                raise run.visit.blocked("TFM303", "a key of this feed is not always the same placeholder", feed)
-            given = {one: value for one, _, value in pairs if one in step.inputs and one}
-            if sum(self.facts.has_side_effect(value, run.visit) for value in given.values()) < 2:
-                given = {one: given[one] for one in step.inputs if one in given}
-            arguments, positional = [], True
-            for index, (one, value) in enumerate(given.items()):
-                positional &= step.inputs[index] is one and not isinstance(value, ast.Constant)
-                arguments.append((("" if positional else f"{one.name}=") + self._cast(file, one, value), value))
-            return arguments, list(given.values())
-        return self._from_dictionary(file, site, step, feed), [feed]
+        fed = [node for run in site.runs for node in (*run.feed.certain, *run.feed.maybe)]
+        by_spec = self.inputs.keyed_by_spec.intersection(map(self.inputs.fed, fed))
+        listed = any(one.lists for one in step.inputs)
+        if by_spec or listed or any(wholes & run.feed.maybe.keys() or run.feed.is_open for run in site.runs):
+            return self._picked(file, feed)
+        if not isinstance(feed, ast.Dict):
+            return self._from_dictionary(file, site, step, feed), [feed]
+        if not all(feed.keys):
+            return self._picked(file, feed)
+        given = {}
+        for key, value in zip(feed.keys, feed.values, strict=True):
+            inputs = {self.inputs.fed(node) for node in nodes_in(*self.facts.values(key, visits))}
+            if len(inputs) > 1:
+                return self._picked(file, feed)
+            given.update({one: value for one in inputs if one and one in step.inputs})
+        if sum(self.facts.has_side_effect(value, visits[0]) for value in given.values()) < 2:
+            given = {one: given[one] for one in step.inputs if one in given}
+        arguments, positional = [], True
+        for index, (one, value) in enumerate(given.items()):
+            positional &= step.inputs[index] is one and not isinstance(value, ast.Constant)
+            arguments.append((("" if positional else f"{one.name}=") + self._cast(file, one, value), value))
+        return arguments, list(given.values())
 
     def _from_dictionary(self, file: File, site: Site, step: Step, feed: ast.expr) -> list[tuple[str, ast.expr]]:
-        fed = {self.inputs.of.get(node) for run in site.runs for node in (*run.feed.certain, *run.feed.maybe)}
+        fed = {self.inputs.fed(node) for run in site.runs for node in (*run.feed.certain, *run.feed.maybe)}
         always = [
             one
             for one in step.inputs
-            if all(any(self.inputs.of.get(n) is one for n in run.feed.certain) for run in site.runs)
+            if all(any(self.inputs.fed(n) is one for n in run.feed.certain) for run in site.runs)
         ]
         casts = {one: self._cast(file, one, None) for one in step.inputs if one in fed}
         if fed <= set(step.inputs) and set(casts.values()) == {"{0}"} and all(run.feed.certain for run in site.runs):
             return [("**{0:atom}", feed)]
-        if not isinstance(feed, ast.Name | ast.Attribute) or set(casts) != set(always) or len(casts) > 3 or any(one.has_default and one.node.nested for one in casts):
+        if (
+            not isinstance(feed, ast.Name | ast.Attribute)
+            or set(casts) != set(always)
+            or len(casts) > 3
+            or any(one.has_default and one.node.nested for one in casts)
+        ):
             return [(f"**{file.imports.support('feeds.arguments')}({{callee}}, {{0}})", feed)]
         skipped = [step.inputs[: index + 1] != list(casts)[: index + 1] for index in range(len(casts))]
         return [
@@ -205,6 +244,8 @@ class RunSites:
 
     def _cast(self, file: File, one: Input, value: ast.expr | None) -> str:
         """A signature converts arrays as a feed did, but not lists of floats to integers, nor sparse triples."""
+        if one.is_cut:
+            return "{0}"
         if one.is_sparse:
             return f"{file.imports.support('feeds.sparse')}({{0}}, {file.tf}.{one.dtype or 'float32'})"
         if one.node.nested and value is None:

@@ -3,22 +3,26 @@
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from tfmigrate.analysis.trace import Read, Visit
+from tfmigrate.analysis.trace import Visit, Write
 from tfmigrate.analysis.values import Kind, Node
+from tfmigrate.transforms.graph.aliases import Aliases
 from tfmigrate.transforms.graph.facts import below
-from tfmigrate.transforms.graph.units import Unit, Units
+from tfmigrate.transforms.graph.units import Unit
 
 
 class Slicer:
     """Works on the visits of moved units, so each calling context gets only what it needs."""
 
-    def __init__(self, units: Units) -> None:
-        self.units, self.facts = units, units.facts
+    def __init__(self, aliases: Aliases) -> None:
+        self.aliases, self.units, self.facts = aliases, aliases.units, aliases.facts
         self.needs = cache(self._needs)
 
-    def writers(self, reads: Iterable[Read]) -> Iterator[Visit]:
-        owners = (self.units.owner(writer) for read in reads for writer in read.writers)
-        return (owner for owner in owners if owner and self.units.is_moved(owner))
+    def moved(self, visits: Iterable[Visit]) -> list[Visit]:
+        """The moved units that these ran within."""
+        owners = dict.fromkeys(map(self.units.owner, visits))
+        return sorted(
+            (owner for owner in owners if owner and self.units.is_moved(owner)), key=lambda owner: owner.order
+        )
 
     def makers(self, nodes: Iterable[Node]) -> Iterator[Visit]:
         """Values also travel unseen, through collections and control dependencies."""
@@ -30,22 +34,25 @@ class Slicer:
         """The statements of its own frame that hold a unit, outermost first."""
         return [outer for outer in visit.ancestors() if outer.frame is visit.frame and outer is not visit][::-1]
 
-    def _needs(self, visit: Visit) -> list[Visit]:
-        reads = [read for holder in (*self.guards(visit), visit) for read in self.units.outer_reads(holder)]
+    def _needs(self, visit: Visit, cuts: frozenset[Write] = frozenset()) -> list[Visit]:
+        """`cuts` are assignments whose value is fed instead."""
+        own = [inner for holder in (*self.guards(visit), visit) for inner in self.units.own(holder)]
+        fed, skipped = {cut.value for cut in cuts}, {cut.visit for cut in cuts}
+        others = {w for inner in own for read in inner.reads if read.value not in fed for w in read.writers}
+        found = self.moved(w for inner in own for w in self.aliases.writers(inner) if w not in skipped or w in others)
         made = [node for node in below(visit, "made") if node.kind is not Kind.VARIABLE]
-        found = [*self.writers(reads), *self.makers(source for node in made for source in node.inputs)]
-        gathered = {n for h in (*self.guards(visit), visit) for inner in self.units.own(h) for e in inner.events if e.action == "gather" for n in e.nodes}
-        adding = (self.units.owner(e.visit) for e in self.facts.events("collect") if gathered.intersection(e.nodes))
-        found += [owner for owner in adding if owner and self.units.is_moved(owner)]
+        found += self.makers(source for node in made for source in node.inputs if source not in fed)
+        gathered = {node for inner in own for event in inner.events if event.action == "gather" for node in event.nodes}
+        found += self.moved(event.visit for event in self.facts.events("collect") if gathered.intersection(event.nodes))
         return [other for other in dict.fromkeys(found) if other is not visit]
 
-    def closure(self, roots: Iterable[Visit], stop: Iterable[Visit] = ()) -> list[Visit]:
+    def closure(self, roots: Iterable[Visit], cuts: frozenset[Write] = frozenset()) -> list[Visit]:
         found: dict[Visit, None] = {}
-        pending, stops = list(roots), set(stop)
+        pending = list(roots)
         while pending:
-            if (visit := pending.pop()) not in found and visit not in stops:
+            if (visit := pending.pop()) not in found:
                 found[visit] = None
-                pending += self.needs(visit)
+                pending += self.needs(visit, cuts)
         return sorted(found, key=lambda visit: visit.order)
 
     def unit(self, visit: Visit) -> Unit:

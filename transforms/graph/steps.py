@@ -2,11 +2,15 @@
 
 import ast
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
-from tfmigrate.analysis.trace import Frame, Run, Visit
+from tfmigrate.analysis.modules import is_main_guard
+from tfmigrate.analysis.trace import Blocked, Frame, Run, Visit, Write
 from tfmigrate.analysis.values import Instance, Kind, Node, nodes_in
 from tfmigrate.transforms.graph.bindings import Bindings, Usage
-from tfmigrate.transforms.graph.facts import upstream
+from tfmigrate.transforms.graph.choices import acts
+from tfmigrate.transforms.graph.cuts import Cuts
+from tfmigrate.transforms.graph.facts import below, upstream
 from tfmigrate.transforms.graph.fetches import Fetches, OutOfReach, leaf_of, site_of
 from tfmigrate.transforms.graph.inputs import Input
 from tfmigrate.transforms.graph.names import label
@@ -19,33 +23,50 @@ from tfmigrate.transforms.graph.units import Unit
 class Steps:
     def __init__(self, bindings: Bindings, initializing: set[ast.Call]) -> None:
         self.bindings, self.units, self.facts, self.inputs = bindings, bindings.units, bindings.facts, bindings.inputs
-        self.slicer, self.fetches = Slicer(self.units), Fetches(bindings)
+        self.slicer, self.fetches = Slicer(bindings.aliases), Fetches(bindings)
         self.sites = [site_of(self.facts, call, runs) for call, runs in self.facts.sites.items()]
+        self.cuts = Cuts(bindings)
         self.all: list[Step] = []
         self.stages: list[Stage] = []
         # Sites with results come first, so that those without can share their steps.
         for site in sorted(self.sites, key=lambda site: all(leaf.idle for leaf in site.leaves)):
             if site.call not in initializing:
                 for planned in [variant for _, variant in site.variants] or [site]:
-                    self._plan(planned)
+                    self._plan_contexts(planned)
         self._cover_the_rest()
 
+    def _plan_contexts(self, site: Site) -> None:
+        try:
+            self._plan(site)
+        except Blocked:
+            if len(site.runs) == 1:
+                raise
+            for run in site.runs:
+                leaves = [replace(leaf, nodes=[n for n in leaf.nodes if n in run.fetched]) for leaf in site.leaves]
+                site.alternatives.append(alone := replace(site, runs=[run], leaves=leaves, alternatives=[]))
+                self._plan(alone)
+                if not alone.step:
+                    raise
+
     def _plan(self, site: Site) -> None:
-        roots = {run: [self.fetches.roots(leaf, run) for leaf in site.leaves] for run in site.runs}
+        for run in site.runs:
+            if any(node.kind is Kind.VARIABLE for node in below(run.visit, "made")):
+                raise run.visit.blocked("TFM304", "this run creates variables as it names what to fetch", site.call)
+        cuts = {run: self.cuts.of(run, _fetched(run, site)) for run in site.runs}
+        always = {run: frozenset(write for write in cuts[run] if write.value in run.feed.certain) for run in site.runs}
+        if len({frozenset((write.target, write in always[run]) for write in cuts[run]) for run in site.runs}) > 1:
+            raise site.runs[0].visit.blocked("TFM303", "this run feeds different tensors at different times", site.call)
+        roots = {run: [self.slicer.moved(self.fetches.writers(leaf, run)) for leaf in site.leaves] for run in site.runs}
         needs = {
-            run: self._visits_for(run, site, [root for found in roots[run] for root in found]) for run in site.runs
+            run: self._visits_for(run, site, [root for found in roots[run] for root in found], always[run])
+            for run in site.runs
         }
-        used = upstream(node for run in site.runs for node in _fetched(run, site))
+        used = {n: None for run in site.runs for n in upstream(_fetched(run, site), (w.value for w in always[run]))}
         fed = [node for run in site.runs for node in (*run.feed.certain, *run.feed.maybe)]
-        if inner := next((node for node in fed if node in used and node.kind is not Kind.INPUT), None):
-            what = "a variable" if inner.kind is Kind.VARIABLE else "a computed tensor"
-            raise site.runs[0].visit.blocked(
-                "TFM303", f"this run feeds {what}, made on line {inner.visit.statement.lineno}"
-            )
         wanted = [n for n in used if n.kind is Kind.INPUT and (self.inputs.of[n].is_placeholder or n in fed)]
         self.bindings.fetched_expressions.update(leaf.expr for leaf in site.leaves)
         self.bindings.fetched_expressions.update([site.fetch] if site.carriers is not None else [])
-        if not wanted and not any(needs.values()):
+        if not wanted and not any(needs.values()) and not any(cuts.values()):
             if site.carriers is not None and site.leaves:
                 raise site.runs[0].visit.blocked("TFM302", "this run chooses among values that need no step", site.call)
             return
@@ -53,10 +74,22 @@ class Steps:
         step = self._step_for(site, needs, wanted)
         last = max(roots[site.runs[0]], key=lambda found: max((visit.order for visit in found), default=0))
         step.anchors = [visit.statement for visit in last if visit.frame.scope is step.scope]
-        step.inputs = self.inputs_of(step, (self.inputs.of[node] for node in wanted))
-        self._check_fed(site, step)
+        fed_instead = {self.inputs.cuts[write.value]: write for write in cuts[site.runs[0]]}
+        step.inputs = self.inputs_of(step, [*(self.inputs.of[node] for node in wanted), *fed_instead])
+        self._sort_inputs(site, step, used)
+        for one, write in fed_instead.items():
+            step.samples[one] = self._sample(write)
+            if self.bindings.local(write.cell) != one.name or not self.bindings.is_local(write.cell):
+                step.usage.attributes[write.cell] = one.name
         site.step = self._shared(step)
         site.step.runs += site.runs
+
+    def _sample(self, write: Write) -> Step:
+        step = self.new_step(write.visit.frame, self.slicer.closure([write.visit]), Usage())
+        assert isinstance(write.target, ast.expr)
+        self._return_target(step, self.slicer.unit(write.visit), write.target)
+        step.inputs = self.inputs_of(step)
+        return self._shared(step)
 
     def _fed_for_effect(self, site: Site) -> list[Node]:
         """An input that the step does not need stays one if making its value does something, such as draw numbers."""
@@ -65,9 +98,14 @@ class Steps:
         acting = [key for key, value in pairs if self.facts.has_side_effect(value, site.runs[0].visit)]
         return [node for key in acting for node in self.facts.nodes_at(key) if node.kind is Kind.INPUT]
 
-    def _visits_for(self, run: Run, site: Site, roots: list[Visit]) -> list[Visit]:
-        inline = [node for node in upstream(_fetched(run, site)) if not self.units.is_moved(node.visit)]
-        visits = self.slicer.closure([*roots, *self.slicer.makers(n for node in inline for n in node.inputs)])
+    def _visits_for(self, run: Run, site: Site, roots: list[Visit], cuts: frozenset[Write]) -> list[Visit]:
+        fed = [cut.value for cut in cuts]
+        inline = [node for node in upstream(_fetched(run, site), fed) if not self.units.is_moved(node.visit)]
+        makers = self.slicer.makers(n for node in inline for n in node.inputs if n not in fed)
+        visits = self.slicer.closure([*roots, *makers], cuts)
+        if cut := next((cut for cut in cuts if cut.visit in visits), None):
+            cause = f"this run feeds one result of line {cut.visit.statement.lineno}, and needs another"
+            raise run.visit.blocked("TFM303", cause, site.call)
         frames = {visit.frame for visit in visits}
         if len({frame.scope for frame in frames}) < len(frames):
             raise run.visit.blocked("TFM304", "this run joins two objects that the same code built", site.call)
@@ -100,10 +138,12 @@ class Steps:
         """The frames that could define the step, the one that finished the graph first."""
         made = [outer.frame for node in wanted for outer in node.visit.ancestors()] if not visits else []
         others = {visit.frame for visit in visits}
-        for frame in dict.fromkeys([*(visit.frame for visit in reversed(visits)), *made, run.visit.frame]):
+        frames = list(dict.fromkeys([*(visit.frame for visit in reversed(visits)), *made, run.visit.frame]))
+        for frame in frames:
             visible = sees(run.visit.frame, frame) or _is_public(frame)
             if visible and all(sees(frame, other) or _is_public(other) for other in others):
                 yield frame
+        yield from frames
 
     def _same_home(self, frame: Frame, run: Run, visits: list[Visit]) -> Frame | None:
         """The frame of the same code in another context."""
@@ -127,17 +167,34 @@ class Steps:
     def inputs_of(self, step: Step, more: Iterable[Input] = ()) -> list[Input]:
         parts = (part for unit in step.units for part in self.bindings.with_guards(unit))
         found = {one for part in parts for one in self.bindings.usage(part).inputs} | {*step.usage.inputs, *more}
-        return sorted(found, key=lambda one: (one.has_default, one.node.visit.order, self.inputs.all.index(one)))
+        order = {node: index for index, node in enumerate(self.facts.nodes)}
+        return sorted(found - set(step.absent), key=lambda one: (one.has_default, order[one.node]))
 
-    def _check_fed(self, site: Site, step: Step) -> None:
-        for run in site.runs:
-            # Every value that may be chosen is computed, so its inputs have to be there every time.
-            maybe = run.feed.maybe if site.carriers is None else ()
-            fed = {self.inputs.of.get(node) for node in (*run.feed.certain, *maybe)}
-            for one in step.inputs:
-                if one not in fed and not one.has_default:
-                    cause = f"this run does not feed `{one.name}`, which a statement that it needs also uses"
-                    raise run.visit.blocked("TFM305", cause, site.call)
+    def _sort_inputs(self, site: Site, step: Step, used: dict[Node, None]) -> None:
+        """Finds those that the run never gives, and those that it may leave out."""
+        for one in [one for one in step.inputs if not one.has_default]:
+            sure = [any(self.inputs.fed(node) is one for node in run.feed.certain) for run in site.runs]
+            maybe = [any(self.inputs.fed(node) is one for node in run.feed.maybe) for run in site.runs]
+            unknown = any(run.feed.is_open for run in site.runs) and any(node in used for node in one.nodes)
+            if not any(sure) and not any(maybe) and not unknown:
+                step.absent.append(one)
+            elif not all(sure) and (one.is_cut or not one.lists):
+                needed = (
+                    used
+                    if site.carriers is None
+                    else upstream(n for leaf in site.leaves for n in leaf.nodes if acts(n))
+                )
+                step.optional += [one] * (one.is_cut or self._may_do_without(one, needed))
+        given = [one for one in step.inputs if one not in step.absent]
+        step.inputs = sorted(given, key=lambda one: one.has_default or one in step.optional)
+
+    def _may_do_without(self, one: Input, used: dict[Node, None]) -> bool:
+        """Whether it is used only on some branches of the builder."""
+        users = [node for node in used if any(own in node.inputs for own in one.nodes)]
+        return all(
+            any(len(outer.taken) > 1 for outer in node.visit.ancestors() if not is_main_guard(outer.statement))
+            for node in users
+        )
 
     def _shared(self, step: Step) -> Step:
         def results(of: Step) -> list[str]:
@@ -153,7 +210,8 @@ class Steps:
             }
 
         for other in self.all:
-            if other.scope is step.scope and other.inputs == step.inputs and effects(other) == effects(step):
+            alike = (other.inputs, other.optional, other.absent) == (step.inputs, step.optional, step.absent)
+            if other.scope is step.scope and alike and effects(other) == effects(step):
                 keys = [[leaf.key for leaf in of.values] for of in (other, step)]
                 same = other.items == step.items and results(other) == results(step) and keys[0] == keys[1]
                 only_effects = not step.values and effects(step) and not any(leaf.key for leaf in step.leaves)
@@ -171,7 +229,9 @@ class Steps:
                 continue
             visits = [needed for visit in unit.visits for needed in self.slicer.closure([visit])]
             needed = set(map(self.slicer.unit, visits)) - {unit}
-            hosts = (step for step in self.all if step.scope is unit.scope and needed <= set(step.items))
+            if self._only_forwards(unit):
+                continue
+            hosts = (s for s in self.all if s.scope is unit.scope and s.is_complete and needed <= set(s.items))
             inputs = set(self.bindings.usage(unit).inputs)
             host = None if unit.made else next((step for step in hosts if inputs <= set(step.inputs)), None)
             target = unit.statement.targets[0] if isinstance(unit.statement, ast.Assign) else None
@@ -186,6 +246,20 @@ class Steps:
             host.items = [*self._ordered(sorted(host.visits, key=lambda visit: visit.order))]
             host.frames = {**{visit.frame.scope: visit.frame for visit in reversed(visits)}, **host.frames}
             host.inputs = self.inputs_of(host, host.inputs)
+
+    def _only_forwards(self, unit: Unit) -> bool:
+        """It gave graph values another name for the host's sake, and the runs now go by the first."""
+        plain = not unit.made and not any(inner.impure or inner.callees for v in unit.visits for inner in v.subtree)
+        reads = [read for found in self.facts.reads_of.values() for read in found if read.writers & set(unit.visits)]
+        if (
+            not plain
+            or not reads
+            or any(self.units.is_moved(read.visit) for read in reads)
+            or unit in self.units.kept.values()
+        ):
+            return False
+        unit.dropped = isinstance(unit.statement, ast.Assign)
+        return unit.dropped
 
     def _return_target(self, step: Step, unit: Unit, target: ast.expr | None) -> None:
         step.anchors, step.wish = [unit.statement], label(target)

@@ -5,16 +5,56 @@ it calls.
 """
 
 import ast
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
 
 from tfmigrate.analysis.trace import Blocked, Frame, Read, Visit
-from tfmigrate.analysis.values import Cell, Container, Instance, Kind, Node, members, nodes_in
+from tfmigrate.analysis.values import (
+    NONE,
+    Bound,
+    Cell,
+    Container,
+    Function,
+    Instance,
+    Kind,
+    Node,
+    Value,
+    flatten,
+    members,
+    nodes_in,
+    options,
+)
 from tfmigrate.transforms.graph.facts import Facts, argument, below
 
-_HOST_ACTIONS = frozenset({"run", "open", "save", "restore", "saver", "load", "graph", "writer", "threads", "read_step"})
+_HOST_ACTIONS = frozenset(
+    {"run", "open", "save", "restore", "saver", "load", "graph", "writer", "threads", "read_step"}
+)
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
+
+
+Slot = tuple[object, str]
+
+
+@dataclass(frozen=True)
+class Tactics:
+    """The choices that one attempt at a plan starts from."""
+
+    # Keras layers own the state, rather than the weight store.
+    owned: bool = False
+    # Variables and plain values that moved code makes stay within the host's reach.
+    keeps_values: bool = False
+    # The blocks that must not be split.
+    whole: frozenset[ast.AST] = frozenset()
+
+
+def slot_of(cell: Cell) -> Slot:
+    """The same for one name in every calling context, and for one attribute in every related class."""
+    owner = cell.owner
+    if isinstance(owner, Instance):
+        return (owner.cls.lineage()[-1].node if owner.cls else None), cell.name
+    return getattr(owner, "scope", owner), cell.name
 
 
 @dataclass(eq=False)
@@ -26,10 +66,16 @@ class Unit:
     moved: bool = False
     # A plain host statement that steps repeat, and that also stays.
     copied: bool = False
+    # The name under which some calls feed its result instead.
+    fed_as: str = ""
+    # It moved, but no function needs it.
+    dropped: bool = False
     # It makes an optimizer, which stays, with this learning rate, which steps compute.
     rate: ast.expr | None = None
     # What steps say in its place, if not the statement itself.
     step_code: str | None = None
+    # The test under which it runs, if an input may be missing, and the names that are otherwise None.
+    condition: tuple[str, list[str]] | None = None
 
     @property
     def order(self) -> tuple[int, int]:
@@ -56,11 +102,12 @@ def computed_rate(facts: Facts, call: ast.AST) -> ast.expr | None:
 
 
 class Units:
-    def __init__(self, facts: Facts, whole: frozenset[ast.AST], fetch_lists: set[ast.AST], lazy: bool) -> None:
-        """`whole` holds the blocks that must not be split, and `fetch_lists` statements that belong to a run."""
-        self.facts, self.whole, self.fetch_lists = facts, whole, fetch_lists
+    def __init__(self, facts: Facts, tactics: Tactics, fetch_lists: set[ast.AST]) -> None:
+        """`fetch_lists` holds the statements that belong to a run."""
+        self.facts, self.whole, self.fetch_lists = facts, tactics.whole, fetch_lists
         # With layers that build on first use, a list of variables has to be made in the step.
-        self._listing = {event.visit.statement for event in facts.events("select")} if lazy else set()
+        selecting = (event.visit for event in facts.events("select"))
+        self._listing = {visit.statement for visit in selecting if tactics.owned or self._is_amid_building(visit)}
         self.homes: dict[ast.AST, None] = {}
         # Statements that hold a run, an input or a home, and so cannot move as a whole.
         self.pinned: set[ast.AST] = set()
@@ -70,7 +117,32 @@ class Units:
         for scope in self.homes:
             for frame in facts.frames_of[scope]:
                 self._collect(frame.body)
+        self._kept_values: set[Value] = set()
+        self._lasting = lasting_slots(self) if tactics.keeps_values else {}
         self._mark_moved()
+        # What moved code hands back to the host when it is first traced, with the unit that does.
+        self.kept = {slot: unit for slot, unit in self._lasting.items() if unit.moved}
+        written = (write for write in facts.writes if slot_of(write.cell) in self.kept)
+        self._kept_values = {part for write in written for part in flatten(write.value)}
+
+    def _is_amid_building(self, visit: Visit) -> bool:
+        """Inside a scope that has made weights, which no step can be traced before the end of."""
+        scopes = (
+            o for o in visit.ancestors() if o.frame is visit.frame and any(n.op.endswith("_scope") for n in o.made)
+        )
+        made = (node for scope in scopes for node in below(scope, "made") if node.visit.order < visit.order)
+        return any(node in self.facts.deferred for node in made)
+
+    def is_kept(self, read: Read) -> bool:
+        return slot_of(read.cell) in self._lasting
+
+    def is_lost(self, value: Value) -> bool:
+        """Whether the value holds something that now exists only while a step is traced."""
+        for part in flatten(value):
+            made_by = part.made_by if isinstance(part, Container | Instance) else None
+            if part in self.facts.deferred or (made_by and self.is_moved(made_by) and part not in self._kept_values):
+                return True
+        return False
 
     @property
     def moved(self) -> list[Unit]:
@@ -160,10 +232,32 @@ class Units:
 
     def reads_moved(self, read: Read) -> bool:
         """Whether the name now gets its value in a step. A host container that a trace changes does not count."""
+        if self.is_kept(read):
+            return False
         units = map(self.unit_of, read.writers)
         binders = {visit for _, visit, _ in read.cell.writes} & read.writers
-        own = read.nodes or any(map(self.is_moved, binders))
+        own = any(map(self.is_moved, binders)) or (read.nodes and not self._was_passed(read))
         return bool(own) and any(unit and unit.moved and not unit.copied for unit in units)
+
+    def _was_passed(self, read: Read) -> bool:
+        """A container that moved code made, under a name that the host gave it."""
+        return all(self.is_moved(o.made_by) for o in options(read.value) if isinstance(o, Container))
+
+    def _packs_for_host(self, unit: Unit) -> bool:
+        """`ops = {"loss": loss, "saver": saver}`, which is returned or passed to the code that runs the graph."""
+        value = unit.statement.value if isinstance(unit.statement, ast.Assign) else None
+        if value is None or unit.made or any(visit.callees for visit in unit.visits):
+            return False
+        packs = all(isinstance(found, Container) and found.made_by in unit.visits for found in self.facts.values(value))
+        readers = (
+            read.visit for reads in self.facts.reads_of.values() for read in reads if read.writers & set(unit.visits)
+        )
+        return packs and any(
+            not visit.runs
+            and (visit.statement in self.pinned or isinstance(visit.statement, ast.Return))
+            and visit.statement in self.by_statement
+            for visit in readers
+        )
 
     def _can_move(self, unit: Unit) -> bool:
         statement = unit.statement
@@ -186,7 +280,8 @@ class Units:
             for unit in pending:
                 unit.moved = True
             pulled = {other for unit in self.moved for other in self._needed_with(unit)}
-            pending = [u for u in movable if not u.moved and (u in pulled or self._follows_moved(u))]
+            following = (u for u in movable if not u.moved and (u in pulled or self._follows_moved(u)))
+            pending = [unit for unit in following if unit in pulled or not self._packs_for_host(unit)]
             for unit in pending:
                 unit.copied = unit in pulled and self._is_plain(unit) and self._host_reads(unit)
 
@@ -213,7 +308,7 @@ class Units:
                         else None
                     )
             for read in self.outer_reads(visit):
-                rebound = any(self.is_moved(writer) for _, writer, _ in read.cell.writes)
+                rebound = not self.is_kept(read) and any(self.is_moved(writer) for _, writer, _ in read.cell.writes)
                 if rebound and (read.cell.owner is visit.frame or isinstance(read.cell.owner, Instance)):
                     yield from map(self.unit_of, read.writers)
 
@@ -237,3 +332,27 @@ class Units:
         cells = {write.cell for visit in unit.visits for write in visit.writes}
         reads = (read for visit in self.facts.visits for read in visit.reads if read.cell in cells)
         return any(read.writers & set(unit.visits) and not self.is_moved(read.visit) for read in reads)
+
+
+def lasting_slots(units: Units) -> dict[Slot, Unit]:
+    """The names that one unit binds to variables or plain values, and that are better read than computed again."""
+    writers: dict[Slot, set[Unit | None]] = defaultdict(set)
+    for write in units.facts.writes:
+        owner = write.cell.owner
+        if write.value == NONE or not (isinstance(owner, Instance) or getattr(owner, "scope", None) in units.homes):
+            continue
+        parts = flatten(write.value)
+        changers = (visit for part in parts if isinstance(part, Container) for _, visit, _ in part.cell.writes)
+        passing = any(
+            isinstance(p, Function | Bound) or getattr(p, "kind", Kind.VARIABLE) is not Kind.VARIABLE for p in parts
+        )
+        writers[slot_of(write.cell)] |= {None} if passing else set(map(units.unit_of, (write.visit, *changers)))
+    found = {}
+    for read in (read for reads in units.facts.reads_of.values() for read in reads):
+        own, reader = writers.get(slot_of(read.cell), set()), units.unit_of(read.visit)
+        unit = next(iter(own)) if len(own) == 1 else None
+        if unit and reader and reader is not unit:
+            stays = reader.statement in units.pinned or isinstance(reader.statement, ast.Return)
+            if read.nodes or stays:
+                found[slot_of(read.cell)] = unit
+    return found

@@ -81,7 +81,7 @@ class Vacating:
         """`carried` holds the blocks whose leading comments now stand in a generated function."""
         for unit in self.units.moved:
             if not unit.copied:
-                self.files[unit.path].edit_statement(unit.statement, space_above)
+                self.files[unit.path].edit_statement(unit.statement, remains if unit.dropped else space_above)
         for helper, path in self.bindings.moved_helpers.items():
             self.files[path].edit_statement(helper, space_above)
         for unit in self.units.by_statement.values():

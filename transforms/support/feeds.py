@@ -1,11 +1,14 @@
 """Converts between the values that host code works with and those that steps take and return."""
 
 import inspect
+import itertools
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 import tensorflow as tf
+
+_numbers = itertools.count()
 
 
 def to_numpy(values: Any) -> Any:
@@ -31,6 +34,11 @@ class SlicesValue(NamedTuple):
     values: Any
     indices: Any
     dense_shape: Any
+
+
+def key_spec(shape: Any, dtype: Any) -> Any:
+    """A spec that can be a key in a feed, since its name sets it apart from others of its shape and type."""
+    return tf.TensorSpec(shape, dtype, name=f"input_{next(_numbers)}")
 
 
 def spec_of(values: Any) -> Any:
@@ -65,13 +73,19 @@ def sparse(value: Any, dtype: Any) -> Any:
 def arguments(step: Any, feed: Mapping[Any, Any] | None) -> dict[str, Any]:
     """The entries of a feed that a step takes, converted for its signature.
 
-    A key is a parameter's name, or the `ref()` of one of the tensors in its default.
+    A key is a parameter's name, its spec, a spec or an index in its list, or the `ref()` of a tensor in its default.
     """
     found, feed = {}, feed or {}
     parameters = [p for p in inspect.signature(step.python_function).parameters.values() if p.name != "self"]
     for parameter, spec in zip(parameters, step.input_signature or (), strict=True):
+        if spec is None:
+            continue
         if parameter.name in feed:
             found[parameter.name] = like(spec, feed[parameter.name])
+        elif all(part in feed for part in tf.nest.flatten(spec)):
+            found[parameter.name] = like(spec, tf.nest.map_structure(feed.get, spec))
+        elif isinstance(spec, list | tuple) and (parameter.name, 0) in feed:
+            found[parameter.name] = like(spec, [feed[parameter.name, index] for index in range(len(spec))])
         elif any(tf.is_tensor(part) and part.ref() in feed for part in tf.nest.flatten(parameter.default)):
             given = tf.nest.map_structure(lambda part: feed.get(part.ref(), part), parameter.default)
             found[parameter.name] = like(spec, given)

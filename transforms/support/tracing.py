@@ -1,11 +1,14 @@
-"""Runs a builder's Python exactly once, however many steps use what it builds."""
+"""Ways to trace a function that `tf.function` alone does not offer."""
 
 import copy
 import functools
+import inspect
 from collections.abc import Callable
 from typing import Any
 
 import tensorflow as tf
+
+from .feeds import like, spec_of
 
 
 def once(builder: Callable[..., Any]) -> Callable[..., Any]:
@@ -27,6 +30,41 @@ def once(builder: Callable[..., Any]) -> Callable[..., Any]:
         return _with_tensors(traced["result"], traced["outputs"], traced["function"](*given))
 
     return replay
+
+
+def with_inputs(specs: list[Any]) -> Callable[[Callable[..., Any]], "Step"]:
+    """Like `tf.function(input_signature=specs)`, but an argument may be None, and a function stands for its result."""
+    return functools.partial(Step, specs)
+
+
+class Step:
+    """One `tf.function` for each combination of arguments that is left out."""
+
+    def __init__(self, specs: list[Any], python_function: Callable[..., Any]) -> None:
+        self.specs, self.python_function = specs, python_function
+        self.signature = inspect.signature(python_function)
+        self.functions: dict[tuple[bool, ...], Any] = {}
+
+    @functools.cached_property
+    def input_signature(self) -> list[Any]:
+        return [spec_of(s.get_concrete_function().structured_outputs) if callable(s) else s for s in self.specs]
+
+    def function_for(self, given: tuple[bool, ...]) -> Any:
+        if given not in self.functions:
+            nothing = tf.type_spec_from_value(None)
+            specs = [spec if present else nothing for spec, present in zip(self.input_signature, given, strict=True)]
+            self.functions[given] = tf.function(self.python_function, input_signature=specs)
+        return self.functions[given]
+
+    def get_concrete_function(self) -> Any:
+        return self.function_for(tuple(spec is not None for spec in self.input_signature)).get_concrete_function()
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        bound = self.signature.bind(*args, **kwargs)
+        bound.apply_defaults()
+        pairs = zip(self.input_signature, bound.args, strict=True)
+        values = [None if value is None or spec is None else like(spec, value) for spec, value in pairs]
+        return self.function_for(tuple(value is not None for value in values))(*values)
 
 
 def _current_graph() -> Any:

@@ -93,21 +93,16 @@ class OwnedState:
     def _check_calls(self) -> None:
         """Calling a Keras layer casts floats to 32 bits, and a helper's class needs the shapes of what it is given."""
         inputs = self.steps.inputs.all
-        wide = any(word in ast.unparse(file.tree) for file in self.files.values() if file.path in self.facts.modules.with_tensorflow for word in _WIDE_TYPES)
-        called = any(member.is_layer for holder in self.holders for member in holder.members)
-        self.may_call = not wide and all(
-            one.node.facts.get("ranked") and not one.is_sparse for one in inputs if not self._is_setting(one.node)
+        wide = any(
+            word in ast.unparse(file.tree)
+            for file in self.files.values()
+            if file.path in self.facts.modules.with_tensorflow
+            for word in _WIDE_TYPES
         )
+        called = any(member.is_layer for holder in self.holders for member in holder.members)
+        self.may_call = not wide and all(one.is_ranked and not one.is_sparse for one in inputs)
         if (wide and called) or (self.helpers.classes and not self.may_call):
             raise NeedsStore
-
-    def _is_setting(self, node: Node) -> bool:
-        """An input of unknown rank that is only ever fed single numbers, such as a dropout rate."""
-        fed = [{**run.feed.certain, **run.feed.maybe}.get(node) for run in self.facts.runs]
-        users = [other for other in self.facts.nodes if node in other.inputs]
-        return all("dropout" in other.op.lower() or other.kind is not Kind.TENSOR for other in users) or all(
-            value is None or hasattr(value, "type") for value in fed
-        )
 
     def needs_building(self) -> bool:
         """Layers make their weights when first called, which is too late for a checkpoint."""
@@ -153,7 +148,6 @@ class OwnedState:
             one.name not in ("mask", "training", "self") and not one.node.nested and not one.has_default
             for one in inputs
         )
-        ranked = any(one.node.facts.get("ranked") for one in inputs)
         headers: list[ast.AST] = [getattr(part.statement, "test", part.statement) for part in parts]
         helpers = any(usage.helpers for usage in usages) or any(
             v.impure for u in stage.units for top in u.visits for v in top.subtree
@@ -168,7 +162,7 @@ class OwnedState:
             own
             and first
             and plain
-            and ranked
+            and bool(inputs)
             and self.may_call
             and not helpers
             and not specs

@@ -1,0 +1,60 @@
+"""Computed tensors that a run feeds. The step takes each as a parameter, in place of the statement that made it."""
+
+import ast
+
+from tfmigrate.analysis.trace import Run, Write
+from tfmigrate.analysis.values import Kind, Node, nodes_in
+from tfmigrate.transforms.graph.bindings import Bindings
+from tfmigrate.transforms.graph.facts import upstream
+from tfmigrate.transforms.graph.inputs import Input
+
+
+class Cuts:
+    def __init__(self, bindings: Bindings) -> None:
+        self.bindings, self.units, self.facts, self.inputs = bindings, bindings.units, bindings.facts, bindings.inputs
+        self._writes: dict[Node, Write] = {}
+        by_target: dict[ast.AST | None, Input] = {}
+        fed = {node for run in self.facts.runs for node in (*run.feed.certain, *run.feed.maybe)}
+        for write in sorted(self.facts.writes, key=lambda write: write.time):
+            node = write.value
+            named = (
+                isinstance(write.target, ast.Name | ast.Attribute) and write.visit.statement in self.units.by_statement
+            )
+            if (
+                named
+                and node in fed - self._writes.keys()
+                and node.kind is Kind.TENSOR
+                and self.units.is_moved(write.visit)
+            ):
+                self._writes[node] = write
+                one = self.inputs.cuts[node] = by_target.setdefault(write.target, Input(bindings.local(write.cell)))
+                one.nodes.append(node)
+
+    def write_of(self, one: Input) -> Write:
+        return self._writes[one.node]
+
+    def of(self, run: Run, fetched: list[Node]) -> list[Write]:
+        """The assignments whose values this run feeds and needs."""
+        used = upstream(fetched, run.feed.certain)
+        inner = [node for node in (*run.feed.certain, *run.feed.maybe) if node in used and node.kind is not Kind.INPUT]
+        for node in inner:
+            write, line = self._writes.get(node), node.visit.statement.lineno
+            rebound = write and len({visit for _, visit, _ in write.cell.writes if self.units.is_moved(visit)}) > 1
+            if not write or rebound:
+                what = "a variable" if node.kind is Kind.VARIABLE else "a tensor with no name of its own"
+                raise run.visit.blocked("TFM303", f"this run feeds {what}, made on line {line}", run.call)
+            if any(self._crosses(other, node) for other in used):
+                raise run.visit.blocked(
+                    "TFM303", f"a gradient crosses the tensor of line {line}, which is fed", run.call
+                )
+        return [self._writes[node] for node in inner]
+
+    def _crosses(self, gradient: Node, cut: Node) -> bool:
+        """TensorFlow 1 differentiated through a fed tensor as though it had been computed."""
+        if gradient.op in ("gradients", "hessians"):
+            sources = (event.nodes for event in self.facts.events("differentiate") if event.detail is gradient)
+            wanted = [node for nodes in sources for node in nodes]
+        else:
+            wanted = nodes_in(*gradient.facts.get("variables", ())) if gradient.op != "apply_gradients" else []
+        behind = upstream(cut.inputs, (node for node in cut.upstream() if node.op == "stop_gradient"))
+        return cut in gradient.upstream() and cut.op != "stop_gradient" and any(node in behind for node in wanted)

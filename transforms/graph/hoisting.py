@@ -1,0 +1,113 @@
+"""Gives a name to a tensor that is made in the middle of a statement which cannot move."""
+
+import ast
+from collections.abc import Iterator
+
+from tfmigrate.analysis.trace import Visit
+from tfmigrate.analysis.values import Kind, Node
+from tfmigrate.transforms.graph.facts import below
+from tfmigrate.transforms.graph.files import File, Files
+from tfmigrate.transforms.graph.names import identifier, label
+from tfmigrate.transforms.graph.units import Units
+
+_STRAIGHT = (ast.Tuple, ast.List, ast.Dict, ast.Call, ast.keyword, ast.BinOp, ast.Attribute, ast.Subscript, ast.UnaryOp)
+
+
+class Hoisted(Exception):
+    """Planning has to start again, on these texts. Their lines keep their numbers."""
+
+    def __init__(self, texts: dict[str, str]) -> None:
+        self.texts = texts
+
+
+def hoist_unnamed(units: Units, files: Files) -> None:
+    wanted: dict[ast.expr, File] = {}
+    for unit in units.by_statement.values():
+        statement, file = unit.statement, files[unit.path]
+        if not unit.moved and isinstance(statement, ast.Return | ast.Assign | ast.Expr) and statement.value:
+            for visit in unit.visits:
+                wanted.update(dict.fromkeys(_unnamed(units, visit, statement.value, file), file))
+    hoist(wanted)
+
+
+def _unnamed(units: Units, visit: Visit, expr: ast.AST, file: File) -> Iterator[ast.expr]:
+    facts, inside = units.facts, set(ast.walk(expr))
+    if any(run.call is expr for run in visit.runs.values()) or visit.statement in units.fetch_lists:
+        return
+    frames = [frame for frame in visit.callees if frame.call in inside]
+    direct = (top for frame in frames if frame.scope not in units.homes for top in frame.body)
+    made: list[Node] = [
+        *(n for n in visit.made if n.expr in inside),
+        *(n for top in direct for n in below(top, "made")),
+    ]
+    inputs = [node for node in made if node.kind is Kind.INPUT]
+    homes = [frame.call for frame in frames if frame.scope in units.homes]
+    if not any(node in facts.deferred for node in made):
+        return
+    fixed = [*(node.expr for node in inputs), *homes, *(run.call for run in visit.runs.values() if run.call in inside)]
+    value = visit.values.get(expr)
+    if not fixed and isinstance(expr, ast.expr) and value and not isinstance(expr, ast.Tuple | ast.List | ast.Dict):
+        whole = isinstance(visit.statement, ast.Assign | ast.Expr) and visit.statement.value is expr
+        if units.is_lost(value) and not whole and getattr(value, "made_by", None) is not visit:
+            yield expr
+            return
+    if expr in (node.expr for node in made if node in facts.deferred):
+        # The op can move once what holds it here stands on its own line.
+        yield from (call for call in fixed if isinstance(call, ast.Call) and call is not expr)
+        return
+    for child in ast.iter_child_nodes(expr) if isinstance(expr, _STRAIGHT) else ():
+        yield from _unnamed(units, visit, child, file)
+
+
+def hoist(wanted: dict[ast.expr, File]) -> None:
+    """Puts `name = expression;` in front of each one's statement."""
+    texts = {}
+    for file in dict.fromkeys(wanted.values()):
+        own = [expr for expr, holder in wanted.items() if holder is file and _can_hoist(file, expr, wanted)]
+        if own:
+            texts[file.path] = _with_names(file, own)
+    if texts:
+        raise Hoisted(texts)
+
+
+def _can_hoist(file: File, expr: ast.expr, others: dict[ast.expr, File]) -> bool:
+    statement = file.statement_of(expr)
+    between = list(file.ancestors(expr))[1 : list(file.ancestors(expr)).index(statement)]
+    simple = isinstance(statement, ast.Return | ast.Assign | ast.Expr)
+    return simple and all(isinstance(outer, _STRAIGHT) and outer not in others for outer in between)
+
+
+def _with_names(file: File, exprs: list[ast.expr]) -> str:
+    data = file.text.encode()
+    starts = [0]
+    for line in data.split(b"\n"):
+        starts.append(starts[-1] + len(line) + 1)
+    edits: list[tuple[int, int, bytes]] = []
+    for expr in sorted(exprs, key=lambda expr: (expr.lineno, expr.col_offset)):
+        statement = file.statement_of(expr)
+        begin = starts[expr.lineno - 1] + expr.col_offset
+        end = starts[(expr.end_lineno or 0) - 1] + (expr.end_col_offset or 0)
+        word = _word(file, expr)
+        name = (word if file.is_free_at(statement, word) else file.fresh(f"{word}_tensor", f"{word}_value")).encode()
+        file.hoisted_names.add((file.function_of(statement), name.decode()))
+        code = (
+            data[begin:end] if isinstance(expr, ast.Call) or b"\n" not in data[begin:end] else b"(%s)" % data[begin:end]
+        )
+        front = starts[statement.lineno - 1] + statement.col_offset
+        edits += [(front, front, b"%s = %s; " % (name, code)), (begin, end, name)]
+    for begin, end, text in reversed(sorted(edits, key=lambda edit: edit[:2])):
+        data = data[:begin] + text + data[end:]
+    return data.decode()
+
+
+def _word(file: File, expr: ast.expr) -> str:
+    parent = file.parents[expr]
+    if isinstance(parent, ast.keyword) and parent.arg:
+        return parent.arg
+    key = parent.keys[parent.values.index(expr)] if isinstance(parent, ast.Dict) and expr in parent.values else None
+    named = (keyword.value for keyword in getattr(expr, "keywords", ()) if keyword.arg == "name")
+    for given in (key, *named):
+        if isinstance(given, ast.Constant) and isinstance(given.value, str):
+            return identifier(given.value)
+    word = label(expr).strip("_").removeprefix("build_").removeprefix("get_")
+    return "inputs" if "placeholder" in word else identifier(word or "outputs")
