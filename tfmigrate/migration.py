@@ -1,13 +1,10 @@
 """Migrates one program: to native code if that can be proved right, and otherwise to `compat.v1`."""
 
-import ast
-import io
 import os
-import tokenize
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from tfmigrate import checks
 from tfmigrate.analysis.modules import Modules
 from tfmigrate.analysis.trace import Blocked
 from tfmigrate.findings import Finding, Status, worst
@@ -105,7 +102,12 @@ class Migration:
         texts, added = {}, []
         for path, text in self.sources.items():
             rewritten = compat.rewrite_compat(
-                path, text, findings, assume_tf1=self.is_tf1[path], inherited=self._inherited(path)
+                path,
+                text,
+                findings,
+                assume_tf1=self.is_tf1[path],
+                inherited=self._inherited(path),
+                tree=self.trees[path],
             )
             texts[path] = rewritten.text
             added += rewritten.findings
@@ -116,17 +118,20 @@ class Migration:
     def _checked(self, program: Program) -> Program:
         """Keeps the texts that changed, once they are known to compile and to have all their comments."""
         program.texts = {path: text for path, text in program.texts.items() if text != self.sources[path]}
-        for path, text in program.texts.items():
-            fault = _fault(self.sources[path], text)
-            if fault and program.form:
-                raise Blocked(path, 1, "TFM300", f"the native form {fault}")
-            if fault:
-                raise ValueError(f"the new {path} {fault}")
+        for fault in checks.damage(self.sources, program.texts):
+            if program.status in (Status.COMPAT, Status.MANUAL) and not program.runs:
+                raise ValueError(f"the new {fault.path} {fault.cause}")
+            raise Blocked(fault.path, 1, "TFM300", f"the native form {fault.cause}")
+        for fault in checks.dangling(self.trees, program.texts) if program.runs else ():
+            line = _original_line(
+                self.sources[fault.path], program.texts.get(fault.path, self.sources[fault.path]), fault.line
+            )
+            raise Blocked(fault.path, line, "TFM304", f"once the graph has moved, this {fault.cause}")
         return program
 
 
 def _blocks(finding: Finding) -> bool:
-    return finding.status is not Status.NATIVE and not finding.code.startswith(_NOT_HELPED_BY_COMPAT)
+    return finding.status not in (Status.NATIVE, Status.PARTIAL) and not finding.code.startswith(_NOT_HELPED_BY_COMPAT)
 
 
 def _finding(blocked: Blocked) -> Finding:
@@ -137,17 +142,3 @@ def _finding(blocked: Blocked) -> Finding:
 def _original_line(old: str, new: str, line: int) -> int:
     wanted = new.split("\n")[line - 1].strip()
     return next((number for number, text in enumerate(old.split("\n"), 1) if text.strip() == wanted), 1)
-
-
-def _comments(text: str) -> Counter[str]:
-    tokens = tokenize.generate_tokens(io.StringIO(text).readline)
-    return Counter(token.string.strip() for token in tokens if token.type == tokenize.COMMENT)
-
-
-def _fault(old: str, new: str) -> str:
-    try:
-        ast.parse(new)
-    except SyntaxError as error:
-        return f"does not compile: {error.msg}"
-    lost = _comments(old) - _comments(new) if "#" in old else None
-    return f"loses the comment {next(iter(lost))!r}" if lost else ""

@@ -24,11 +24,13 @@ class Options:
     jobs: int = 1
 
 
-def migrate(sources: Mapping[str, str], options: Options) -> list[Program]:
+def migrate(
+    sources: Mapping[str, str], options: Options, trees: Mapping[str, ast.Module] | None = None
+) -> list[Program]:
     """`sources` maps relative POSIX paths to Python 3 text with "\\n" line ends that `ast.parse` accepts."""
     global _project
     sys.setrecursionlimit(max(sys.getrecursionlimit(), 10_000))
-    trees = {path: ast.parse(text) for path, text in sorted(sources.items())}
+    trees = {path: (trees or {}).get(path) or ast.parse(text) for path, text in sorted(sources.items())}
     modules = Modules(trees)
     _project = Project(sources, modules, api.neighbours(trees), options.stock_keras)
     work = find_programs(modules, sources)

@@ -257,7 +257,11 @@ def _dict(m: Machine, expr: ast.Dict) -> Value:
 
 
 def dict_key(m: Machine, expr: ast.expr) -> Value:
-    key = m.evaluate(expr)
+    named = m.evaluate(expr.value) if isinstance(expr, ast.Attribute) and expr.attr == "name" else None
+    if isinstance(named, Node) and named.kind in (Kind.INPUT, Kind.TENSOR):
+        key = m.visit.values[expr] = named  # a feed takes a tensor's name for the tensor
+    else:
+        key = m.evaluate(expr)
     if nodes := nodes_in(key):
         m.event("key", expr, nodes)
     return key
@@ -348,6 +352,10 @@ def _compare(m: Machine, expr: ast.Compare) -> Value:
                 m.event("probe", expr, detail=frame.cells[name])
             return HOST
     left, right, *more = map(m.evaluate, [expr.left, *expr.comparators])
+    listing = expr.comparators[0]
+    if isinstance(listing, ast.Call) and ast.unparse(listing.func) == "dir" and listing.args:
+        for subject in (option for option in options(value_of(m, listing.args[0])) if isinstance(option, Instance)):
+            m.event("probe", expr, detail=subject.cells[str(known(left))])
     if more:
         return HOST
     if isinstance(op, ast.Is | ast.IsNot | ast.Eq | ast.NotEq) and right == NONE:

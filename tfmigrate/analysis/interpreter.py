@@ -65,6 +65,10 @@ class Interpreter(Machine):
         self.trace.visits.append(self.visit)
         self.frame.body.append(self.visit)
         unknown, owner = Arguments(unknown=[HOST]), function.owner
+        if owner and any("TestCase" in base for base in owner.library_bases()):
+            self.graph = tf_contexts.new_graph(self, statement)
+            self.event("test", function.node)
+            self.event("needs_store", function.node)
         with contextlib.suppress(DeadEnd):
             if owner is None or function.flavour == "static":
                 self.call(function, unknown, statement)

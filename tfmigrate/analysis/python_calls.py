@@ -145,6 +145,23 @@ def _dict(m: Machine, args: Arguments, expr: ast.AST) -> Value:
     return m.container(entries, expr)
 
 
+@_models("builtins.dict.fromkeys")
+def _from_keys(m: Machine, args: Arguments, expr: ast.AST) -> Value:
+    keys, entries = items_of(m, args.get(0, "") or HOST, expr), Entries()
+    for key in filter(None, (*keys.known, keys.rest)):
+        entries = with_entry(entries, key, args.get(1, "") or NONE)
+    return m.container(entries, expr)
+
+
+@_models("collections.defaultdict")
+def _default_dict(m: Machine, args: Arguments, expr: ast.AST) -> Value | None:
+    factory = args.get(0, "")
+    if factory not in (Library("builtins.list"), Library("builtins.dict")):
+        return None
+    member = m.container(Items() if factory == Library("builtins.list") else Entries(), (expr, "member"))
+    return m.container(Entries(rest=(HOST, member)), expr)
+
+
 @_models("zip")
 def _zip(m: Machine, args: Arguments, expr: ast.AST) -> Value:
     if args.unknown:  # zip(*rows) turns rows into columns

@@ -3,7 +3,7 @@
 import ast
 from functools import partial
 
-from tfmigrate.analysis import python_calls, tf_contexts, tf_input, tf_names, tf_state
+from tfmigrate.analysis import python_calls, tf_contexts, tf_input, tf_loops, tf_names, tf_state
 from tfmigrate.analysis.containers import items_of, sequence
 from tfmigrate.analysis.machine import Arguments, Machine
 from tfmigrate.analysis.values import (
@@ -34,7 +34,7 @@ def call(m: Machine, full_name: str, args: Arguments, expr: ast.AST) -> Value:
         m.event("unsupported", expr, detail=name)
         python_calls.call_back(m, args, expr)
         return m.host(expr)
-    for group in (tf_input.call, _running, _scoping, _state, _collections, _effects, _host):
+    for group in (tf_input.call, tf_loops.call, _running, _scoping, _state, _collections, _effects, _host):
         if result := group(m, name, args, expr):
             return result
     return tensor_op(m, name, args, expr)
@@ -76,7 +76,7 @@ def _running(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | N
 
 
 def default_session(m: Machine) -> Node | None:
-    return next((c for c in reversed(m.contexts) if c.kind is Kind.SESSION), m.default_session)
+    return next((c for c in reversed(m.contexts) if c.kind in (Kind.SESSION, Kind.LOOP)), m.default_session)
 
 
 def _scoping(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | None:
@@ -91,6 +91,8 @@ def _scoping(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | N
         return tf_contexts.open_variable_scope(m, args, expr)
     if name == "get_variable_scope":
         return tf_contexts.current_variable_scope(m, expr)
+    if name == "op_scope":
+        return tf_contexts.open_name_scope(m, Arguments(args.positional[1:], args.keywords), expr)
     if name == "name_scope":
         return tf_contexts.open_name_scope(m, args, expr)
     if name in ("device", "control_dependencies", "colocate_with", "init_scope") or name.endswith(".arg_scope"):
@@ -174,7 +176,14 @@ def _effects(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | N
         group = m.node(Kind.INITIALIZER if initializing else Kind.EFFECT, name, expr, members)
         group.facts["valueless"], group.live = True, not initializing
         return group
-    if name.startswith("metrics."):
+    if name.endswith(".assign_moving_average"):
+        update = assignment(m, "moving_average", args.get(0, "variable") or HOST, args, expr)
+        update.facts["deferred"] = True
+        if tf_contexts.may_be_true(args.get(3, "zero_debias") or HOST):
+            update.inputs[tf_state.layer_weights(m, name, Arguments(), expr)] = None
+        m.event("needs_store", expr)
+        return update
+    if name.startswith("metrics.") or ".streaming_" in name:
         state = tf_state.layer_weights(m, name, args, expr)
         state.facts.update(trainable=False, local=True)
         update = m.node(Kind.EFFECT, name, expr, [state, *nodes_in(*args.all())])
@@ -193,6 +202,10 @@ def assignment(m: Machine, op: str, target: Value, args: Arguments, expr: ast.AS
 
 
 def _host(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | None:
+    if name == "train.init_from_checkpoint" and not tf_loops.is_traced(m.visit):
+        m.event("unsupported", expr, detail=name)
+    if name == "train.init_from_checkpoint" or name.endswith("RegisterGradient"):
+        return m.host(expr)
     if name == "train.global_step":
         m.event("read_step", expr, nodes_in(args.get(1, "global_step_tensor") or HOST))
         m.impure(expr, "a run")

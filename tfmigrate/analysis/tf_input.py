@@ -21,7 +21,12 @@ def call(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | None:
     if name == "train.start_queue_runners":
         m.event("threads", expr)
         return m.host(expr)
-    if name.startswith("data.") and "Iterator" not in name and not name.startswith("data.experimental"):
+    if name == "data.Iterator.from_string_handle":
+        chosen = m.node(Kind.TENSOR, name, expr, nodes_in(*args.all()))
+        chosen.facts["position"] = chosen.live = True
+        m.event("needs_store", expr)
+        return chosen
+    if name.startswith("data.") and "Iterator" not in name:
         return _dataset(m, [], args, expr)
     return None
 
@@ -31,6 +36,8 @@ def method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.AST) ->
         return _position(m, f"method.{name}", [node], expr) if name in _ITERATING else _dataset(m, [node], args, expr)
     if node.facts.get("position") and name in _TAKING:
         return _taken(m, name, [node, *nodes_in(*args.all())], expr)
+    if node.facts.get("position") and name == "string_handle":
+        return m.node(Kind.TENSOR, name, expr, [node])
     if node.facts.get("position") and name == "make_initializer":
         return restart(m, node, nodes_in(*args.all()), expr)
     return None
@@ -43,9 +50,11 @@ def restart(m: Machine, iterator: Node, sources: list[Node], expr: ast.AST) -> N
 
 
 def _position(m: Machine, op: str, sources: list[Node], expr: ast.AST) -> Node:
-    if any(node.live for node in sources):
-        m.block("TFM308", "this input pipeline is built from placeholders or variables", expr)
     position = m.node(Kind.VARIABLE, op, expr, part="position")
+    if any(node.live for node in sources):
+        if not op.endswith("make_initializable_iterator"):
+            m.block("TFM308", "this input pipeline is built from placeholders or variables", expr)
+        position.facts["sources"] = [m.node(Kind.TENSOR, "source", expr, sources)]
     position.facts.update(name=tf_contexts.UNKNOWN, trainable=False, local=True, position=True, by_name_scope=True)
     m.event("needs_store", expr)
     m.event("create", expr, [position])

@@ -2,7 +2,7 @@
 
 import ast
 
-from tfmigrate.analysis import python_calls, tf_calls, tf_contexts, tf_input, tf_names, tf_state
+from tfmigrate.analysis import python_calls, tf_calls, tf_contexts, tf_input, tf_loops, tf_names, tf_state
 from tfmigrate.analysis.containers import part_of, sequence
 from tfmigrate.analysis.machine import Arguments, Machine
 from tfmigrate.analysis.trace import Feed, Run
@@ -35,6 +35,8 @@ _ASSIGNING = frozenset({"assign", "assign_add", "assign_sub", "scatter_update", 
 def attribute(m: Machine, node: Node, name: str, expr: ast.AST) -> Value:
     if node.kind is Kind.CONFIG:
         return node
+    if node.kind is Kind.LOOP:
+        return tf_loops.attribute(m, node, name, expr)
     if name == "graph":
         graph = node.facts.get("graph") or node.graph
         return graph if isinstance(graph, Node) else HOST
@@ -51,9 +53,11 @@ def attribute(m: Machine, node: Node, name: str, expr: ast.AST) -> Value:
         m.event("op", expr, [node])
         return node
     if name == "initializer" and node.facts.get("position"):
-        return tf_input.restart(m, node, [], expr)
+        return tf_input.restart(m, node, node.facts.get("sources", []), expr)
     if name in ("output_types", "output_shapes") and node.op == "dataset":
-        m.block("TFM308", f"a dataset no longer has `{name}`", expr)
+        m.event("dataset_layout", expr, [node], name)
+        return HOST
+    if name in ("output_types", "output_shapes") and node.facts.get("position"):
         return HOST
     if name == "initializer" and node.kind is Kind.VARIABLE:
         initializer = m.node(Kind.INITIALIZER, "variable_initializer", expr, [node])
@@ -73,6 +77,7 @@ def attribute(m: Machine, node: Node, name: str, expr: ast.AST) -> Value:
 def call(m: Machine, node: Node, name: str, args: Arguments, expr: ast.AST) -> Value:
     handlers = {
         Kind.SESSION: _session_method,
+        Kind.LOOP: _loop_method,
         Kind.GRAPH: _graph_method,
         Kind.SCOPE: _scope_method,
         Kind.OPTIMIZER: _optimizer_method,
@@ -109,10 +114,14 @@ def call_inherited(m: Machine, instance: Instance, name: str, args: Arguments, e
     if not any(base.startswith("tensorflow.") for base in bases):
         return NONE if name == "__init__" else python_calls.call_unknown(m, HOST, name, args, expr)
     if any("TestCase" in base for base in bases):
-        if "session" in name:
-            m.block("TFM308", "a test case's Session is not handled", expr)
+        if name in ("test_session", "cached_session", "session"):
+            return tf_calls.call(m, "tensorflow.Session", Arguments(keywords=args.keywords), expr)
+        if name == "evaluate":
+            return _run(m, tf_calls.default_session(m), args.get(0, "tensors") or HOST, None, expr, on_session=True)
         return python_calls.call_unknown(m, HOST, name, args, expr)
     if name in ("add_variable", "add_weight"):
+        if name == "add_variable" and any(base.startswith("tensorflow.keras.") for base in bases):
+            m.event("keras_variable", expr)
         m.event("needs_store", expr)
         return tf_state.layer_weights(m, name, args, expr)
     if name in ("__call__", "apply"):
@@ -146,6 +155,10 @@ def _session_method(m: Machine, node: Node, name: str, args: Arguments, expr: as
     return _as_default(m, node, expr) if name == "as_default" else None
 
 
+def _loop_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.AST) -> Value | None:
+    return (_session_method if name == "run" else tf_loops.method)(m, node, name, args, expr)
+
+
 def _graph_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.AST) -> Value | None:
     if name == "device":
         m.event("graph_device", expr)
@@ -176,7 +189,9 @@ def _saver_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.
 
 def _layer_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.AST) -> Value | None:
     if name == "zero_state":
-        return _zero_state(m, args, expr)
+        state = _zero_state(m, args, expr)
+        state.live |= node.live
+        return state
     return tf_calls.tensor_op(m, f"{node.op}.__call__", args, expr, node) if name in ("__call__", "apply") else None
 
 
@@ -260,7 +275,11 @@ def _run(
     given = [*([] if on_session else [expr.func.value]), *expr.args]
     fetch_expr = given[0] if given else keywords["fetches"]
     feed_expr = None if feed is None else given[1] if len(given) > 1 else keywords.get("feed_dict")
-    if any(isinstance(part, Host | Instance | Function) for part in _fetched_parts(fetches)):
+    # With no feed, what a caller outside the project can ask for is a variable.
+    given_whole = isinstance(fetches, Host) and feed is None and any(o.memo.get("outside") for o in m.visit.ancestors())
+    if any(isinstance(part, Host | Instance | Function) for part in _fetched_parts(fetches)) and not (
+        given_whole and isinstance(fetch_expr, ast.Name)
+    ):
         m.block("TFM302", "what this run fetches is not known", expr)
     if any(isinstance(known(part), str) for part in _fetched_parts(fetches)):
         m.block("TFM302", "this run fetches a tensor by its name", expr)

@@ -47,12 +47,11 @@ LAYER_CLASSES = re.compile(r".*\.(\w+Cell|\w+Wrapper)$|(keras\.)?layers\.[A-Z]")
 SPARSE_GRADIENT_OPS = re.compile(r"(.*\.)?(gather|gather_nd|embedding_lookup\w*|nce_loss|sampled_softmax_loss)$")
 # They hold state or start work that no lowering handles yet.
 UNSUPPORTED = re.compile(
-    r"data\.experimental|data\.Iterator(?!\.from_structure)|contrib\.data\.|estimator\.|.*Queue$|saved_model\."
+    r"data\.experimental(?!\.(map_and_batch|parallel_interleave|shuffle_and_repeat))|contrib\.data\.|.*Queue$|saved_model\."
     r"|import_graph_def|keras\.(backend|models)\.|keras\.(Model|Sequential|Input)|lookup\.|contrib\.lookup\."
-    r"|contrib\.opt\.Scipy|graph_util\.|.*\.learning\.train$|train\.(batch_join|Supervisor|Monitored"
-    r"|import_meta_graph|export_meta_graph|write_graph|init_from_checkpoint|\w+Hook|Server|ClusterSpec|replica_)"
-    r"|RegisterGradient|report_uninitialized_variables|is_variable_initialized|GradientTape|function$"
-    r"|.*\.(create_train_op|optimize_loss|assign_from_checkpoint\w*|assign_moving_average)$"
+    r"|graph_util\.|train\.(batch_join|import_meta_graph|export_meta_graph|write_graph|Server|ClusterSpec|replica_)"
+    r"|train\.(Scaffold|warm_start)|report_uninitialized_variables|is_variable_initialized|GradientTape|function$"
+    r"|.*\.assign_from_checkpoint\w*$"
 )
 COLLECTION_KEYS = {
     "TRAINABLE_VARIABLES": "trainable_variables",

@@ -199,6 +199,8 @@ class Kind(Enum):
     GRAPH = auto()
     CONFIG = auto()
     SAVER = auto()
+    # A Supervisor or a monitored Session, whose bookkeeping stays.
+    LOOP = auto()
     SCOPE = auto()
 
 

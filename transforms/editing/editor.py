@@ -165,8 +165,9 @@ class Editor:
         spans = (self._originals.get(id(part)) for part in parts)
         if all(getattr(node, "lineno", 0) == getattr(node, "end_lineno", 0) for node in spans):
             return new
-        kept = {text.value for text in comments_in(new)}
-        lost = [cst.EmptyLine(comment=text) for part in parts for text in comments_in(part) if text.value not in kept]
+        had = Counter(text.value for part in parts for text in comments_in(part))
+        had -= Counter(text.value for part in new.body for text in comments_in(part))
+        lost = [cst.EmptyLine(comment=cst.Comment(text)) for text in had.elements()]
         return new.with_changes(leading_lines=[*new.leading_lines, *lost])
 
     def result(self) -> str:

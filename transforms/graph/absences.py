@@ -60,6 +60,8 @@ class Absences:
         made = [node for visit in step.visits for node in below(visit, "made") if node.kind is not Kind.VARIABLE]
         while more := {n for n in made if n not in cuts and n not in lacking and not lacking.isdisjoint(n.inputs)}:
             lacking |= more
+        # A cell only keeps what it is given, until it is called.
+        lacking = {node for node in lacking if node.kind is not Kind.LAYER}
         needed = upstream((node for leaf in step.leaves for node in leaf.nodes), cuts).keys() - lacking
         return _Case(step, missing, lacking, needed)
 
@@ -107,7 +109,11 @@ class Absences:
             appended = isinstance(parent.func, ast.Attribute) and isinstance(
                 visit.values.get(parent.func.value), Container
             )
-            return appended or any(frame.call is parent for frame in visit.callees)
+            return (
+                appended
+                or self.facts.is_only(parent, Kind.LAYER)
+                or any(frame.call is parent for frame in visit.callees)
+            )
         return isinstance(parent, _FORWARDING)
 
     def _split(self, visit: Visit, case: _Case) -> None:

@@ -79,7 +79,7 @@ class Aliases:
             outer = owner.scope in self.units.homes
         else:
             outer = not self.units.is_moved(owner.made_by)
-        return outer and self.units.is_lost(read.value) and not self.units.reads_moved(read)
+        return outer and not is_outsiders(read) and self.units.is_lost(read.value) and not self.units.reads_moved(read)
 
     def _found(self, visit: Visit) -> dict[ast.AST, Value]:
         """The outermost expressions of a statement that stand for such values."""
@@ -111,3 +111,9 @@ class Aliases:
             if (inside is None or read.expr in inside) and read.expr not in replaced and not self.units.is_kept(read):
                 yield from read.writers
         yield from (writer for value in found.values() for source in self.sources(value) for writer in source.writers)
+
+
+def is_outsiders(read: Read) -> bool:
+    """The object of a method that only code outside the project calls, which must then have got hold of it."""
+    caller = read.visit.frame.caller
+    return read.value is read.visit.frame.receiver and bool(caller and caller.memo.get("outside"))

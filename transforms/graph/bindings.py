@@ -220,6 +220,7 @@ class Bindings:
             return
         if expr in self._targets and slot_of(self._targets[expr]) in self.locals:
             usage.overrides[expr] = self.local(self._targets[expr])
+            usage.uses.update({usage.overrides[expr]: None} if reads else {})
             return
         if any(map(self.units.reads_moved, reads)):
             cell = reads[0].cell

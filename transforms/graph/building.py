@@ -12,7 +12,7 @@ from tfmigrate.transforms.graph.bindings import Usage
 from tfmigrate.transforms.graph.facts import below
 from tfmigrate.transforms.graph.routines import Stage, Step
 from tfmigrate.transforms.graph.steps import Steps
-from tfmigrate.transforms.graph.units import Unit, slot_of
+from tfmigrate.transforms.graph.units import Unit
 
 _SEES_VARIABLES = frozenset({"create", "select", "saver", "run", "graph", "restore", "save"})
 _DENSE_ANYWAY = re.compile("GradientDescent|Adam|Adagrad")
@@ -37,7 +37,7 @@ class Building:
 
     def creates(self, unit: Unit) -> bool:
         made = (node for node in unit.made if node.kind is Kind.VARIABLE or node.expr in self.traced_optimizers)
-        return unit in self.once or unit in self.units.kept.values() or any(True for _ in made)
+        return unit in self.once or unit in self.units.keepers or any(True for _ in made)
 
     def touches_store(self, unit: Unit) -> bool:
         return self.creates(unit) or bool(self._actions(unit) & {"reuse", "select", "gather", "collect", "needs_store"})
@@ -98,7 +98,8 @@ class Building:
 
     def _looks(self, unit: Unit, stretch: list[Unit]) -> bool:
         if unit.moved:
-            kept = (self.units.kept.get(slot_of(read.cell)) for v in unit.visits for read in below(v, "reads"))
+            reads = (read for visit in unit.visits for read in below(visit, "reads") if self.units.is_kept(read))
+            kept = (self.units.unit_of(writer) for read in reads for writer in read.writers)
             return any(other in stretch and other is not unit for other in kept)
         if self.units.is_open(unit.statement) and hasattr(unit.statement, "body"):
             return False
@@ -159,7 +160,7 @@ class Building:
         ]
         reads = (read for found in self.facts.reads_of.values() for read in found if self.units.is_kept(read))
         looks += [
-            (read.time, read.visit, [self.units.kept.get(slot_of(read.cell))])
+            (read.time, read.visit, list(map(self.units.unit_of, read.writers)))
             for read in reads
             if any(map(self.units.is_moved, read.writers))
         ]

@@ -140,7 +140,7 @@ class Definitions:
         words = [word for leaf in step.leaves if leaf not in acting and (word := self._word(leaf))]
         base = step.wish or (self._word(acting[0]) if acting else "_and_".join(words) if len(words) < 3 else "")
         optimizing = {node.expr for node in self.facts.of_kind(Kind.EFFECT) if node.op in OPTIMIZING}
-        trains = any(node.op in OPTIMIZING for leaf in acting for node in upstream(leaf.nodes))
+        trains = any(node.op in (*OPTIMIZING, "train_op") for leaf in acting for node in upstream(leaf.nodes))
         if trains:
             here = {expr for expr in optimizing if expr in self.files[step.frame.path].parents}
             yield from ["train_step"] if len(here) <= 1 or len(acting) > 1 else [base, f"{base}_step"]
@@ -220,7 +220,7 @@ class Definitions:
 
     def _bind_early(self) -> None:
         """Names that `nonlocal` needs to exist, and specs that only some branches make."""
-        for unit in dict.fromkeys(self.units.kept.values()):
+        for unit in self.units.keepers:
             if (names := list(self.bindings.usage(unit).kept)) and not isinstance(unit.scope, ast.Module):
                 self.files[unit.path].insert_before(
                     unit.statement, " = ".join([*names, "None  # set by the first trace"])

@@ -98,6 +98,10 @@ def rewrite_input_calls(facts: Facts, files: Files) -> None:
         file.replace(
             node.expr, file.imports.support(f"iterators.{node.expr.func.attr}") + "({0})", node.expr.func.value
         )
+    for event in {event.expr: event for event in facts.events("dataset_layout")}.values():
+        assert isinstance(event.expr, ast.Attribute)
+        file = files[event.visit.frame.path]
+        file.replace(event.expr, file.imports.support(f"iterators.{event.detail}") + "({0})", event.expr.value)
     for event in {event.expr: event for event in facts.events("threads", "read_step")}.values():
         file, call = files[event.visit.frame.path], event.expr
         assert isinstance(call, ast.Call)

@@ -6,6 +6,7 @@ from typing import Any
 
 import libcst as cst
 
+from tfmigrate.analysis.tf_loops import is_traced
 from tfmigrate.analysis.trace import Visit
 from tfmigrate.analysis.values import Kind, Node
 from tfmigrate.transforms.editing.blocks import Line, Statement, lines
@@ -28,6 +29,7 @@ class Effects:
         self.chosen: set[ast.AST] = set()
         for node in (*self._selected(), *(node for step in steps.all for node in self._unsafe(step))):
             self.chosen |= {n.expr for n in upstream([node]) if self._acts(n) and n.expr not in self.deferred}
+        self.chosen |= {n.expr for n in self.nodes if self._acts(n) and is_traced(n.visit)} - self.deferred
         self.deferred |= self.chosen
         self._check_consumers()
 
@@ -95,7 +97,11 @@ class Effects:
         }
         for node in self.facts.of_kind(Kind.TENSOR, Kind.EFFECT):
             waiting = [n for n in node.inputs if n.kind is Kind.EFFECT and self.pending([n])]
-            if node.op not in _JOINING and any(n not in ordered and node.op != "part" for n in waiting):
+            if (
+                node.op not in _JOINING
+                and not node.facts.get("joins")
+                and any(n not in ordered and node.op != "part" for n in waiting)
+            ):
                 raise node.visit.blocked(
                     "TFM306", "this uses the result of an update that only some runs make", node.expr
                 )

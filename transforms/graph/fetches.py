@@ -43,6 +43,7 @@ def site_of(facts: Facts, call: ast.Call, runs: list[Run]) -> Site:
     fetch = display.value if display else runs[0].fetch_expr
     listed = isinstance(fetch, ast.List | ast.Tuple) and not any(isinstance(e, ast.Starred) for e in fetch.elts)
     parts = fetch.elts if listed and isinstance(fetch, ast.List | ast.Tuple) else [fetch]
+    parts = [part for part in parts if not facts.is_only(part, Kind.INITIALIZER)] or parts
     site = Site(call, runs, fetch, [leaf_of(facts, part, runs[0].visit.frame.path) for part in parts])
     statement = runs[0].visit.statement
     whole = getattr(statement, "value", None) is call

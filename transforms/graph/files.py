@@ -23,6 +23,7 @@ class File(Editor):
         self.path, self.imports = path, Imports(self)
         # Code that no longer exists, so that what it read no longer matters.
         self.gone: set[ast.AST] = set()
+        self.still_used: set[ast.AST] = set()
         # Statements in whose place something new stands, so that their block is not empty.
         self.kept: set[ast.AST] = set()
         self.dissolved: set[ast.AST] = set()
@@ -104,7 +105,7 @@ class File(Editor):
         return next(block for block in blocks if statement in block)
 
     def is_gone(self, node: ast.AST) -> bool:
-        return any(outer in self.gone for outer in self.ancestors(node))
+        return node not in self.still_used and any(outer in self.gone for outer in self.ancestors(node))
 
     def code_without(self, expr: ast.expr) -> str:
         """An expression's text as it was before it became an attribute."""

@@ -1,7 +1,9 @@
 """Gives a name to a tensor that is made in the middle of a statement which cannot move."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+from typing import Any
 
 from tfmigrate.analysis.trace import Visit
 from tfmigrate.analysis.values import Kind, Node
@@ -78,25 +80,27 @@ def _can_hoist(file: File, expr: ast.expr, others: dict[ast.expr, File]) -> bool
 
 
 def _with_names(file: File, exprs: list[ast.expr]) -> str:
-    data = file.text.encode()
-    starts = [0]
-    for line in data.split(b"\n"):
-        starts.append(starts[-1] + len(line) + 1)
-    edits: list[tuple[int, int, bytes]] = []
+    changes: list[tuple[ast.AST, ast.AST | None, str]] = []
     for expr in sorted(exprs, key=lambda expr: (expr.lineno, expr.col_offset)):
-        statement = file.statement_of(expr)
-        begin = starts[expr.lineno - 1] + expr.col_offset
-        end = starts[(expr.end_lineno or 0) - 1] + (expr.end_col_offset or 0)
-        word = _word(file, expr)
-        name = (word if file.is_free_at(statement, word) else file.fresh(f"{word}_tensor", f"{word}_value")).encode()
-        file.hoisted_names.add((file.function_of(statement), name.decode()))
-        code = (
-            data[begin:end] if isinstance(expr, ast.Call) or b"\n" not in data[begin:end] else b"(%s)" % data[begin:end]
-        )
-        front = starts[statement.lineno - 1] + statement.col_offset
-        edits += [(front, front, b"%s = %s; " % (name, code)), (begin, end, name)]
-    for begin, end, text in reversed(sorted(edits, key=lambda edit: edit[:2])):
-        data = data[:begin] + text + data[end:]
+        statement, word = file.statement_of(expr), _word(file, expr)
+        name = word if file.is_free_at(statement, word) else file.fresh(f"{word}_tensor", f"{word}_value")
+        file.hoisted_names.add((file.function_of(statement), name))
+        code = ast.get_source_segment(file.text, expr) or ""
+        code = code if isinstance(expr, ast.Call) or "\n" not in code else f"({code})"
+        changes += [(statement, None, f"{name} = {code}; "), (expr, expr, name)]
+    return spliced(file.text, changes)
+
+
+def spliced(text: str, changes: Sequence[tuple[Any, Any, str]]) -> str:
+    """Each change replaces the text from one node to another or, with no second node, goes in front of the first."""
+    data = text.encode()
+    starts = [0, *accumulate(len(line) + 1 for line in data.split(b"\n"))]
+    spans = []
+    for first, last, code in changes:
+        begin = starts[first.lineno - 1] + first.col_offset
+        spans.append((begin, starts[last.end_lineno - 1] + last.end_col_offset if last else begin, code))
+    for begin, end, code in reversed(sorted(spans, key=lambda span: span[:2])):  # noqa: C413 - equal spans keep their order
+        data = data[:begin] + code.encode() + data[end:]
     return data.decode()
 
 

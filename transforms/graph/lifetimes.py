@@ -17,14 +17,16 @@ class Lifetimes:
     def __init__(self, facts: Facts) -> None:
         self.facts = facts
         self.initializing = {run.call: run for run in facts.runs if _initializers(run)}
+        mixed = [run for run in self.initializing.values() if len(_initializers(run)) < len(run.fetched)]
         # The runs of an initializer that change something, with the variables that they change.
         self.restarts: dict[ast.Call, dict[Node, None]] = defaultdict(dict)
-        for run in self.initializing.values():
-            if len(_initializers(run)) < len(run.fetched):
-                raise run.visit.blocked("TFM302", "this run both initializes and computes", run.call)
         for trace in facts.traces:
             self._find_restarts(trace)
             self._check_sessions(trace)
+        for run in mixed:
+            if run.call in self.restarts or not isinstance(run.visit.statement, ast.Expr):
+                raise run.visit.blocked("TFM302", "this run both initializes and computes", run.call)
+            self.initializing.pop(run.call, None)
         graphs = {node.graph for node in facts.of_kind(Kind.VARIABLE)}
         repeated = any(graph and (graph.many or len(facts.made_at[graph.expr]) > 1) for graph in graphs)
         per_trace = ({n.graph for n in trace.nodes if n.kind is Kind.VARIABLE} for trace in facts.traces)
@@ -51,6 +53,9 @@ class Lifetimes:
         users: dict[Node, list[Node]] = defaultdict(list)
         for event in (event for event in trace.events if event.action in ("run", "restore")):
             session = event.detail.session if event.action == "run" else event.detail
+            if session and session.many and _variables(event.nodes) and _outlives_its_turn(session, event):
+                cause = "several Sessions hold their own values of one variable"
+                raise event.visit.blocked("TFM304", cause, event.expr)
             starts = event.action == "run" and bool(_initializers(event.detail))
             for variable in _variables(event.nodes) if session else ():
                 idle = starts and event.detail.call not in self.restarts
@@ -147,3 +152,11 @@ def _is_used_again(variable: Node, later: Iterable[Event]) -> bool:
 
 def _is_main(statement: ast.stmt) -> bool:
     return isinstance(statement, ast.If) and "__name__" in ast.unparse(statement.test)
+
+
+def _outlives_its_turn(session: Node, event: Event) -> bool:
+    """Whether a Session that a loop opens is used after the loop, on variables that the loop did not make."""
+    loops = [outer for outer in session.visit.ancestors() if isinstance(outer.statement, ast.For | ast.While)]
+    loop = loops[0] if loops else session.visit
+    shared = any(loop not in variable.visit.ancestors() for variable in _variables(event.nodes))
+    return shared and loop not in event.visit.ancestors()

@@ -23,6 +23,7 @@ from tfmigrate.transforms.graph.following import follow
 from tfmigrate.transforms.graph.hoisting import Hoisted, hoist_unnamed
 from tfmigrate.transforms.graph.inputs import Inputs
 from tfmigrate.transforms.graph.lifetimes import Lifetimes
+from tfmigrate.transforms.graph.loops import rewrite_loops, spell_out_runs
 from tfmigrate.transforms.graph.methods import choose_methods
 from tfmigrate.transforms.graph.optimizers import Optimizers
 from tfmigrate.transforms.graph.owned import NeedsStore, OwnedState
@@ -62,6 +63,7 @@ def lower(modules: Modules, everything: Mapping[str, str], sources: list[str], e
 
 
 def _best_form(facts: Facts, everything: Mapping[str, str], sources: list[str]) -> Lowered:
+    spell_out_runs(facts, Files(everything, facts.modules.trees))
     details.refuse_unknowns(facts)
     with contextlib.suppress(NeedsStore, Blocked):
         OwnedState.check(facts)
@@ -148,6 +150,7 @@ class _Lowering:
         for step in (step for step in steps.all if step.runs or step.builds):
             self.placement.keep_reads_stable(step, lifted)
             step.traced_at_once |= restores and any(node.op in OPTIMIZING for unit in step.units for node in unit.made)
+            self.placement.check_stages_exist(step)
 
     def _write(self, state: OwnedState | StoredState) -> tuple[list[Finding], list[SignatureChange]]:
         facts, files, steps = self.facts, self.files, self.steps
@@ -157,7 +160,7 @@ class _Lowering:
         details.rename_spec_reads(self.bindings)
         self.inputs.write_specs()
         initializations = self.lifetimes.rewrite(files)
-        notes = rewrite_settings(facts, files)
+        notes = [*rewrite_settings(facts, files), *rewrite_loops(facts, files)]
         self.effects.rewrite()
         self.absences.rewrite()
         style = state.rewrite()
@@ -171,7 +174,7 @@ class _Lowering:
         plumbing.check_nothing_is_left()
         state.vacated()
         definitions.drop_unused_specs()
-        for unit in self.units.kept.values():
+        for unit in self.units.keepers:
             files[unit.path].kept.update([unit.statement] if not isinstance(unit.scope, ast.Module) else [])
         positions = {routine.position for routine in (*steps.all, *steps.stages) if routine.position}
         vacating = Vacating(self.bindings, {*positions, *state.occupied})

@@ -2,6 +2,7 @@
 
 import ast
 
+from tfmigrate.analysis.tf_loops import is_traced
 from tfmigrate.analysis.values import Instance, Kind, Node
 from tfmigrate.transforms.graph.bindings import Bindings
 from tfmigrate.transforms.graph.files import File
@@ -35,7 +36,7 @@ class Optimizers:
 
     def _is_traced(self, node: Node) -> bool:
         unit = self.units.unit_of(node.visit)
-        return bool(unit and unit.moved and not unit.rate)
+        return bool(unit and unit.moved and not unit.rate) or is_traced(node.visit)
 
     def _hoistable(self, node: Node) -> Unit | None:
         """The moved statement that makes this optimizer once, by itself."""

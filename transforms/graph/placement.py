@@ -35,6 +35,9 @@ class Placement:
         needs = [read for run in step.runs for leaf in step.leaves for read in self.steps.fetches.reads(leaf, run)]
         replaced = {node for expr in step.usage.overrides for node in ast.walk(expr)}
         host_needs = [r for r in needs if not self.units.reads_moved(r) and not r.nodes and r.expr not in replaced]
+        host_needs = [
+            r for r in host_needs if not isinstance(r.cell.owner, Frame) or r.cell.owner.scope in self.units.homes
+        ]
         here = [run.visit.statement for run in step.runs if run.visit.frame.scope is step.scope]
         if statements:
             last = max(statements, key=_order)
@@ -114,6 +117,19 @@ class Placement:
         home = step.frames[stage.scope] if isinstance(step, Step) else step.frame
         path = expression_for(home.receiver or home, step.frame, self.bindings.inputs.name_of) or ""
         return home.outer is None or path.partition(".")[0] == receiver_name(step.scope)
+
+    def check_stages_exist(self, step: Step) -> None:
+        """Each object that defines the step must have built what it calls, which a sibling class may not have."""
+        builders = {visit.frame.receiver for visit in self.facts.visits_of[step.position]} if step.position else set()
+        users = (
+            builders
+            if step.traced_at_once
+            else {visit.frame.receiver for visit in step.visits if visit.frame.scope is step.scope}
+        )
+        for stage in step.stages:
+            owners = {frame.receiver for frame in self.facts.frames_of[stage.scope]}
+            if None not in owners and owners & builders and users - owners:
+                raise stage.units[0].blocked("TFM304", "only some of the classes that share a builder run this")
 
     def _check_loops(self, step: Step, file: File) -> None:
         outside = self.outside(step)

@@ -10,6 +10,7 @@ import libcst as cst
 from tfmigrate.analysis.trace import Frame, Read, Visit
 from tfmigrate.analysis.values import NONE, Container, Host, Instance, Kind, Node, Value, flatten, options
 from tfmigrate.outcome import Place, SignatureChange
+from tfmigrate.transforms.graph.aliases import is_outsiders
 from tfmigrate.transforms.graph.bindings import Bindings
 from tfmigrate.transforms.graph.facts import VANISHING, argument
 from tfmigrate.transforms.graph.files import File, unwrapped
@@ -28,6 +29,10 @@ class Plumbing:
     def remove(self) -> None:
         for event in self.facts.events("close", "graph_summary"):
             self._remove_call(event.visit, event.expr)
+        for event in {event.expr: event for event in self.facts.events("test")}.values():
+            file, test = self.files[event.visit.frame.path], event.expr
+            if isinstance(test, ast.FunctionDef) and test.name.startswith("test"):
+                file.insert_before(test.body[bool(ast.get_docstring(test))], f"{file.store}.reset()", first=True)
         for event in self.facts.events("graph_device"):
             assert isinstance(event.expr, ast.Call)
             file = self.files[event.visit.frame.path]
@@ -200,7 +205,7 @@ class Plumbing:
         for visit in (visit for visit in self.facts.visits if not self.units.is_dormant(visit)):
             moved = self.units.is_moved(visit)
             for expr, value in reversed(visit.values.items()):
-                called = any(frame.call is expr for frame in visit.callees)
+                called = any(frame.call is expr for frame in visit.callees) or value is visit.frame.receiver
                 void = self.is_void(value) and not (moved and self.units.is_lost(value))
                 if (
                     void
@@ -273,6 +278,8 @@ class Plumbing:
         )
 
     def _is_lost(self, read: Read) -> bool:
+        if is_outsiders(read):
+            return False
         held = (node for option in options(read.value) for node in [option] if isinstance(node, Node))
         if any(
             isinstance(o, Container | Instance) and self.units.is_moved(o.made_by) and self.is_void(o)

@@ -8,8 +8,9 @@ from typing import Any
 import libcst as cst
 
 from tfmigrate.analysis.trace import Blocked
-from tfmigrate.analysis.values import NONE, Const, Container, Host, Items, nodes_in, options
+from tfmigrate.analysis.values import NONE, Const, Container, Host, Items, Kind, nodes_in, options
 from tfmigrate.transforms.editing.editor import atom
+from tfmigrate.transforms.graph.choices import acts
 from tfmigrate.transforms.graph.definitions import Definitions
 from tfmigrate.transforms.graph.fetches import named_display
 from tfmigrate.transforms.graph.files import File
@@ -86,9 +87,14 @@ class RunSites:
         if any(node.op in ("gradients", "minimize", "compute_gradients") for node in run.fetched):
             raise run.visit.blocked("TFM302", "this run differentiates in the middle of host code", site.call)
         self._forget(file, site, keep=[site.fetch, run.fetch_expr])
+        for part in getattr(site.fetch, "elts", ()):
+            if self.facts.is_only(part, Kind.INITIALIZER):
+                file.substitute(part, "None")
         template = "{0}"
         if effects.pending(run.fetched):
             template = f"{file.imports.support('updates.apply_updates')}({{0}})"
+        if any(map(acts, run.fetched)):
+            template = self._in_loop(site, template)
         if not site.discards and not all(leaf.valueless for leaf in site.leaves):
             plain = not site.is_list and site.leaves[0].plain
             template = (
@@ -96,7 +102,11 @@ class RunSites:
                 if plain
                 else f"{file.imports.support('feeds.to_numpy')}({template})"
             )
-        if site.discards and not any(isinstance(node, ast.Call) for node in ast.walk(run.fetch_expr)):
+        if (
+            site.discards
+            and template == "{0}"
+            and not any(isinstance(node, ast.Call) for node in ast.walk(run.fetch_expr))
+        ):
             file.delete(run.visit.statement)
         else:
             file.replace(site.call, template, run.fetch_expr)
@@ -119,7 +129,7 @@ class RunSites:
         if display := named_display(self.facts, site.runs):
             file.delete(display)
         statement = run.visit.statement
-        before, _, after = self._converted(file, site, "\0").partition("\0")
+        before, _, after = self._converted(file, site, self._in_loop(site, "\0")).partition("\0")
         file.edit(
             site.call,
             lambda old: file.fitted(site.call, old, before + _laid_out(file, site, callee, arguments) + after),
@@ -141,7 +151,7 @@ class RunSites:
                 arguments, used = self._agreed_arguments(file, variant)
                 call = _laid_out(file, variant, self._callee(variant), arguments)
                 kept += used
-            calls.append((" and ".join(f'"{key}" in {listed}' for key in keys), call))
+            calls.append((" and ".join(f'"{key}" in {listed}' for key in keys), self._in_loop(site, call)))
         self._forget(file, site, kept)
         branches = [f"{call} if {test}" for test, call in calls[:-1]] + [calls[-1][1]]
         code = " else ".join(branches) if len(branches) < 2 else "(\n    " + "\n    else ".join(branches) + "\n)"
@@ -154,6 +164,17 @@ class RunSites:
             file.replace(site.call, "{0}", f"{file.imports.support('feeds.select')}({results}, {names})")
         else:
             file.replace(site.call, "{0}", f"{file.imports.support('feeds.select')}({code}, {names})")
+
+    def _in_loop(self, site: Site, call: str) -> str:
+        """A supervised loop acts after each step."""
+        assert isinstance(site.call.func, ast.Attribute)
+        session = site.call.func.value
+        if not any(node.kind is Kind.LOOP for node in self.facts.nodes_at(session)):
+            return call
+        if not self.facts.is_only(session, Kind.LOOP):
+            raise site.runs[0].visit.blocked("TFM304", "this runs both in a supervised loop and outside one", site.call)
+        self.files[site.path].still_used.add(session)
+        return f"{ast.unparse(session)}.after_step({call})"
 
     def _is_flat(self, fetch: ast.expr) -> bool:
         contents = [getattr(value, "content", None) for value in self.facts.values(fetch)]
@@ -169,7 +190,7 @@ class RunSites:
             for node in (node for leaf in site.leaves for node in ast.walk(leaf.expr)):
                 named = isinstance(node, ast.Name | ast.Attribute | ast.Subscript)
                 found = [(home.receiver, self.facts.values(node, [run.visit])) for _, home, run in uses]
-                owners = {receiver for receiver, _ in found}
+                owners = {frame.receiver for step, _, _ in uses for frame in self.facts.frames_of[step.scope]}
                 if named and all(receiver in values and set(values) <= {*owners, NONE} for receiver, values in found):
                     for step, _, _ in uses:
                         step.published = True

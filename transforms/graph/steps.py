@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import combinations
 
 from tfmigrate.analysis.modules import is_main_guard
 from tfmigrate.analysis.trace import Blocked, Frame, Run, Visit, Write
@@ -106,8 +107,8 @@ class Steps:
         if cut := next((cut for cut in cuts if cut.visit in visits), None):
             cause = f"this run feeds one result of line {cut.visit.statement.lineno}, and needs another"
             raise run.visit.blocked("TFM303", cause, site.call)
-        frames = {visit.frame for visit in visits}
-        if len({frame.scope for frame in frames}) < len(frames):
+        firsts = list({visit.frame: visit for visit in visits}.values())
+        if any(a.frame.scope is b.frame.scope and not a.excludes(b) for a, b in combinations(firsts, 2)):
             raise run.visit.blocked("TFM304", "this run joins two objects that the same code built", site.call)
         return visits
 
@@ -255,7 +256,7 @@ class Steps:
             not plain
             or not reads
             or any(self.units.is_moved(read.visit) for read in reads)
-            or unit in self.units.kept.values()
+            or unit in self.units.keepers
         ):
             return False
         unit.dropped = isinstance(unit.statement, ast.Assign)

@@ -2,6 +2,10 @@
 
 import ast
 from collections.abc import Iterable
+from functools import partial
+from typing import Any
+
+import libcst as cst
 
 from tfmigrate.analysis.values import Instance, Kind, Node
 from tfmigrate.transforms.api.source import Source
@@ -86,4 +90,11 @@ def _adopt_keras_layers(facts: Facts, files: Files) -> None:
         )
         if isinstance(call, ast.Call) and not nested:
             file = files[visit.frame.path]
-            file.replace(call, f"{file.store}.adopt({{0}})", call)
+            file.edit(call, partial(_adopted, f"{file.store}.adopt"))
+    for event in {event.expr: event for event in facts.events("keras_variable")}.values():
+        assert isinstance(event.expr, ast.Call)
+        files[event.visit.frame.path].edit(event.expr.func, lambda old: old.with_changes(attr=cst.Name("add_weight")))
+
+
+def _adopted(adopt: str, call: Any) -> Any:
+    return call.with_changes(func=cst.parse_expression(adopt), args=[cst.Arg(call.func), *call.args])

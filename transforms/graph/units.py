@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
 
-from tfmigrate.analysis.trace import Blocked, Frame, Read, Visit
+from tfmigrate.analysis.trace import Blocked, Frame, Read, Visit, Write
 from tfmigrate.analysis.values import (
     NONE,
     Bound,
@@ -118,10 +118,11 @@ class Units:
             for frame in facts.frames_of[scope]:
                 self._collect(frame.body)
         self._kept_values: set[Value] = set()
-        self._lasting = lasting_slots(self) if tactics.keeps_values else {}
+        self._lasting = self._lasting_slots() if tactics.keeps_values else {}
         self._mark_moved()
         # What moved code hands back to the host when it is first traced, with the unit that does.
-        self.kept = {slot: unit for slot, unit in self._lasting.items() if unit.moved}
+        self.kept = {slot: moved for slot, found in self._lasting.items() if (moved := [u for u in found if u.moved])}
+        self.keepers = dict.fromkeys(unit for found in self.kept.values() for unit in found)
         written = (write for write in facts.writes if slot_of(write.cell) in self.kept)
         self._kept_values = {part for write in written for part in flatten(write.value)}
 
@@ -132,6 +133,31 @@ class Units:
         )
         made = (node for scope in scopes for node in below(scope, "made") if node.visit.order < visit.order)
         return any(node in self.facts.deferred for node in made)
+
+    def _lasting_slots(self) -> dict[Slot, list[Unit]]:
+        """The names that are bound once to variables or plain values, and that are better read than computed again."""
+        writers: dict[Slot, dict[Unit | None, None]] = defaultdict(dict)
+        for write in self.facts.writes:
+            owner = write.cell.owner
+            if write.value != NONE and (isinstance(owner, Instance) or getattr(owner, "scope", None) in self.homes):
+                writers[slot_of(write.cell)][self.unit_of(write.visit) if self._lasts(write) else None] = None
+        found = {}
+        for read in (read for reads in self.facts.reads_of.values() for read in reads):
+            own, reader = writers.get(slot_of(read.cell), {}), self.unit_of(read.visit)
+            if own and None not in own and reader and reader not in own:
+                if read.nodes or reader.statement in self.pinned or isinstance(reader.statement, ast.Return):
+                    found[slot_of(read.cell)] = [unit for unit in own if unit]
+        return found
+
+    def _lasts(self, write: Write) -> bool:
+        parts, unit = flatten(write.value), self.unit_of(write.visit)
+        if any(
+            isinstance(p, Function | Bound) or getattr(p, "kind", Kind.VARIABLE) is not Kind.VARIABLE for p in parts
+        ):
+            return False
+        cells = [write.cell, *(part.cell for part in parts if isinstance(part, Container))]
+        others = (visit for cell in cells for _, visit, value in cell.writes if value != NONE)
+        return all(self.unit_of(visit) is unit or visit.excludes(write.visit) for visit in others)
 
     def is_kept(self, read: Read) -> bool:
         return slot_of(read.cell) in self._lasting
@@ -184,7 +210,8 @@ class Units:
         caller = frame.caller
         if caller is None or getattr(frame.scope, "name", "") == "__init__":
             return caller is not None
-        alone = isinstance(caller.statement, ast.Expr) and caller.statement.value is frame.call
+        targets = {f.scope for v in self.facts.visits_of[caller.statement] for f in v.callees if f.call is frame.call}
+        alone = isinstance(caller.statement, ast.Expr) and caller.statement.value is frame.call and len(targets) == 1
         given = (content for cell in frame.cells.values() for _, visit, content in cell.writes if visit is caller)
         at_home = caller.frame.scope in self.homes or (caller.frame.receiver and self._is_builder(caller.frame))
         return alone and bool(at_home) and not any(map(self.facts.holds_deferred, given))
@@ -332,27 +359,3 @@ class Units:
         cells = {write.cell for visit in unit.visits for write in visit.writes}
         reads = (read for visit in self.facts.visits for read in visit.reads if read.cell in cells)
         return any(read.writers & set(unit.visits) and not self.is_moved(read.visit) for read in reads)
-
-
-def lasting_slots(units: Units) -> dict[Slot, Unit]:
-    """The names that one unit binds to variables or plain values, and that are better read than computed again."""
-    writers: dict[Slot, set[Unit | None]] = defaultdict(set)
-    for write in units.facts.writes:
-        owner = write.cell.owner
-        if write.value == NONE or not (isinstance(owner, Instance) or getattr(owner, "scope", None) in units.homes):
-            continue
-        parts = flatten(write.value)
-        changers = (visit for part in parts if isinstance(part, Container) for _, visit, _ in part.cell.writes)
-        passing = any(
-            isinstance(p, Function | Bound) or getattr(p, "kind", Kind.VARIABLE) is not Kind.VARIABLE for p in parts
-        )
-        writers[slot_of(write.cell)] |= {None} if passing else set(map(units.unit_of, (write.visit, *changers)))
-    found = {}
-    for read in (read for reads in units.facts.reads_of.values() for read in reads):
-        own, reader = writers.get(slot_of(read.cell), set()), units.unit_of(read.visit)
-        unit = next(iter(own)) if len(own) == 1 else None
-        if unit and reader and reader is not unit:
-            stays = reader.statement in units.pinned or isinstance(reader.statement, ast.Return)
-            if read.nodes or stays:
-                found[slot_of(read.cell)] = unit
-    return found

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from tfmigrate.analysis.tf_contexts import UNKNOWN
 from tfmigrate.analysis.tf_names import SPARSE_GRADIENT_OPS
 from tfmigrate.analysis.trace import Event, Frame
-from tfmigrate.analysis.values import Const, Host, Kind, Node
+from tfmigrate.analysis.values import Const, Container, Host, Items, Kind, Node, members, options
 from tfmigrate.transforms.graph.effects import OPTIMIZING
 from tfmigrate.transforms.graph.facts import argument, upstream
 from tfmigrate.transforms.graph.optimizers import Optimizers
@@ -120,7 +120,13 @@ class Training:
                 or any(isinstance(value, Const) for value in self.facts.values(given))
             ):
                 raise NeedsStore
-            codes = {file.code(given)} if given else set(map(self._trained_by, self.facts.made_at[call]))
+            items = (item for value in self.facts.values(given) for item in members(getattr(value, "content", Items())))
+            nested = any(isinstance(option, Container) for item in items for option in options(item))
+            codes = (
+                {f"{file.tf}.nest.flatten({file.code(given)})" if nested else file.code(given)}
+                if given
+                else set(map(self._trained_by, self.facts.made_at[call]))
+            )
             if len(codes) > 1:
                 raise NeedsStore
             if not self._tape(call, node, next(iter(codes))) and not given:

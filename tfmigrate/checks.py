@@ -1,0 +1,112 @@
+"""What a program's new text has to pass before it may be written."""
+
+import ast
+import builtins
+import symtable
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from tfmigrate.transforms import api
+
+
+@dataclass(frozen=True)
+class Fault:
+    path: str
+    # In the new text.
+    line: int
+    cause: str
+
+
+def damage(old: Mapping[str, str], new: Mapping[str, str]) -> Iterator[Fault]:
+    for path, text in new.items():
+        try:
+            symtable.symtable(text, path, "exec")
+        except SyntaxError as error:
+            yield Fault(path, error.lineno or 1, f"does not compile: {error.msg}")
+        for comment in Counter(api.comments_in(old[path])) - Counter(api.comments_in(text)):
+            yield Fault(path, 1, f"loses the comment {comment!r}")
+
+
+def dangling(old: Mapping[str, ast.Module], new: Mapping[str, str]) -> Iterator[Fault]:
+    """Names and attributes that had a value, and are now read without one. Code that no run reaches counts too."""
+    trees = {**old, **{path: ast.parse(text) for path, text in new.items()}}
+    lost = _members(old) - _members(trees)
+    for path, tree in trees.items():
+        known = {node.id for node in _unbound(old[path])} if path in new else set()
+        for node in _unbound(tree) if path in new else ():
+            if node.id not in known:
+                yield Fault(path, node.lineno, f"reads `{node.id}`, which no longer has a value there")
+        for member in ast.walk(tree) if lost else ():
+            if isinstance(member, ast.Attribute) and member.attr in lost and _is_own(member.value):
+                yield Fault(path, member.lineno, f"reads the attribute `{member.attr}`, which nothing sets any more")
+
+
+def _members(trees: Mapping[str, ast.Module]) -> set[str]:
+    found = set()
+    for node in (node for tree in trees.values() for node in ast.walk(tree)):
+        if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
+            found.add(node.attr)
+        elif isinstance(node, ast.ClassDef):
+            found.update(member.name for member in node.body if isinstance(member, ast.FunctionDef))
+    return found
+
+
+def _is_own(owner: ast.expr) -> bool:
+    """Other objects may have an attribute of the same name."""
+    return isinstance(owner, ast.Name) and owner.id == "self"
+
+
+def _unbound(tree: ast.Module) -> Iterator[ast.Name]:
+    declared = {name for node in ast.walk(tree) if isinstance(node, ast.Global) for name in node.names}
+    starred = any(isinstance(node, ast.alias) and node.name == "*" for node in ast.walk(tree))
+    found = _unbound_in(tree, {*dir(builtins), "__file__", *declared})
+    return (node for node, is_early in found if is_early or not starred)
+
+
+def _unbound_in(scope: ast.AST, outer: set[str]) -> Iterator[tuple[ast.Name, bool]]:
+    """Each such name, and whether it is bound further down."""
+    nodes, inner = _own_nodes(scope)
+    first: dict[str, tuple[int, int]] = {}
+    for node, position, _ in nodes:
+        if name := _bound_by(node):
+            first[name] = min(position, first.get(name, position))
+    shared = {name for node, _, _ in nodes if isinstance(node, ast.Global | ast.Nonlocal) for name in node.names}
+    for node, position, looped in nodes:
+        read = node.target if isinstance(node, ast.AugAssign) else node
+        if (
+            isinstance(read, ast.Name)
+            and (read is not node or isinstance(read.ctx, ast.Load))
+            and read.id not in shared
+        ):
+            early = isinstance(scope, ast.FunctionDef) and not looped and first.get(read.id, position) > position
+            if early or (read.id not in first and read.id not in outer):
+                yield read, early
+    for function in inner:
+        yield from _unbound_in(function, outer if isinstance(scope, ast.ClassDef) else outer | first.keys())
+
+
+def _own_nodes(scope: ast.AST) -> tuple[list[tuple[ast.AST, tuple[int, int], bool]], list[ast.AST]]:
+    """The scope's nodes, each with when it takes effect and whether it may repeat, and the scopes inside it."""
+    nodes, inner = [], []
+    pending = [(child, (0, 0), False) for child in ast.iter_child_nodes(scope)]
+    while pending:
+        node, position, looped = pending.pop()
+        if isinstance(node, ast.stmt):
+            position = node.lineno, node.col_offset
+        stored = isinstance(getattr(node, "ctx", None), ast.Store)
+        nodes.append((node, (position[0], position[1] + 1) if stored else position, looped))
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda | ast.ClassDef):
+            inner.append(node)
+        else:
+            repeats = looped or isinstance(node, ast.For | ast.While) or hasattr(node, "generators")
+            pending += ((child, position, repeats) for child in ast.iter_child_nodes(node))
+    return nodes, inner
+
+
+def _bound_by(node: ast.AST) -> str | None:
+    if isinstance(node, ast.Name):
+        return None if isinstance(node.ctx, ast.Load) else node.id
+    if isinstance(node, ast.alias):
+        return node.asname or node.name.partition(".")[0]
+    return node.arg if isinstance(node, ast.arg) else getattr(node, "name", None)
