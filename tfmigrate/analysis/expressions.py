@@ -11,7 +11,7 @@ from tfmigrate.analysis import containers, python_calls, tf_methods, tf_state
 from tfmigrate.analysis.calls import is_tensor_like
 from tfmigrate.analysis.importing import submodule
 from tfmigrate.analysis.machine import Arguments, Machine
-from tfmigrate.analysis.names import canonical
+from tfmigrate.analysis.names import bound_names, canonical
 from tfmigrate.analysis.trace import Frame
 from tfmigrate.analysis.values import (
     HOST,
@@ -156,7 +156,11 @@ def _name(m: Machine, expr: ast.Name) -> Value:
     if hasattr(builtins, expr.id) or expr.id in ("xrange", "reduce"):
         return Library(f"builtins.{expr.id}")
     stars = m.frame.module.star_imports
-    return library(m, f"{stars[-1]}.{expr.id}") if stars else HOST
+    if stars:
+        return library(m, f"{stars[-1]}.{expr.id}")
+    # Reading a name that nothing binds was an error, so calling it does nothing to a graph.
+    is_callee = m.visit.memo.get("callee") is expr
+    return NONE if is_callee and not any(expr.id in bound_names(frame.scope) for frame in m.frame.enclosing()) else HOST
 
 
 def library(m: Machine, name: str) -> Value:

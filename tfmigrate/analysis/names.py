@@ -42,3 +42,16 @@ def words_in(node: ast.AST) -> frozenset[str]:
     """The names and attributes that the code mentions."""
     found = (getattr(child, "id", None) or getattr(child, "attr", None) for child in ast.walk(node))
     return frozenset(word for word in found if isinstance(word, str))
+
+
+@cache
+def bound_names(scope: ast.AST) -> frozenset[str]:
+    """The names that a function or module binds, and those that anything in it declares global."""
+    found = {name for node in ast.walk(scope) if isinstance(node, ast.Global) for name in node.names}
+    pending = list(ast.iter_child_nodes(scope))
+    while pending:
+        node = pending.pop()
+        if not isinstance(getattr(node, "ctx", None), ast.Load):
+            found.update(filter(None, (getattr(node, field, None) for field in ("id", "name", "asname"))))
+        pending += () if isinstance(node, ast.FunctionDef | ast.ClassDef) else ast.iter_child_nodes(node)
+    return frozenset(found)

@@ -2,6 +2,7 @@
 
 import ast
 import posixpath
+import re
 from collections.abc import Callable
 from functools import partial
 
@@ -77,7 +78,7 @@ def call_library(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value
         for value in args.all():
             m.mutate(value)
     if not is_pure(name):
-        m.impure(expr, name.removeprefix("builtins."))
+        m.impure(expr, message_kind(args) if name.startswith(_SHOWS) else name.removeprefix("builtins."))
     # The result may be a view of an argument.
     roots = (part.roots for part in args.positional[:1] if isinstance(part, Host) and name.startswith("numpy."))
     return Host(m.host(expr).roots.union(*roots))
@@ -100,9 +101,16 @@ def call_unknown(m: Machine, receiver: Value, name: str, args: Arguments, expr: 
         m.escape(args.all(), f"`{name}`" if name else "a call", expr)
         call_back(m, args, expr)
     if name not in PURE_METHODS:
-        m.impure(expr, name or "a call")
-        m.mutate(receiver)
+        m.impure(expr, message_kind(args) if name in _SHOWING_METHODS else name or "a call")
+        m.mutate(receiver if name not in _SHOWING_METHODS else NONE)
     return Host(m.host(expr).roots | getattr(receiver, "roots", frozenset()))
+
+
+def message_kind(args: Arguments) -> str:
+    """A message that holds nothing but words and tensors says the same whenever it appears, and no figure."""
+    parts = [part for value in args.all() for part in flatten(value) if not isinstance(part, Container | Node)]
+    plain = all(isinstance(part, Const) and not re.search(r"\d", str(part.value)) for part in parts)
+    return "a message" if plain else "a message with figures"
 
 
 def show(m: Machine, values: list[Value], expr: ast.AST) -> None:

@@ -217,7 +217,7 @@ def _host(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | None
         if name == "summary.FileWriter":
             m.event("writer", expr)
         python_calls.show(m, [value for value in args.all() if name.startswith("logging.")], expr)
-        m.impure(expr, f"tf.{name}")
+        m.impure(expr, python_calls.message_kind(args) if name.startswith("logging.") else f"tf.{name}")
         return m.host(expr)
     return None
 

@@ -102,6 +102,9 @@ def call_on_host(m: Machine, receiver: Value, name: str, args: Arguments, expr: 
         optimizer.facts.update(arguments=Arguments(), applications={})
         m.event("needs_store", expr)
         return _optimizer_method(m, optimizer, name, args, expr) or HOST
+    if not name and nodes_in(*args.all()) and m.visit.is_outsiders:
+        # Such as an activation, from a caller outside the project.
+        return tf_calls.tensor_op(m, "given", args, expr)
     if name in ("add_graph", "add_run_metadata"):
         m.event("graph_summary", expr)
         return NONE
@@ -276,10 +279,9 @@ def _run(
     fetch_expr = given[0] if given else keywords["fetches"]
     feed_expr = None if feed is None else given[1] if len(given) > 1 else keywords.get("feed_dict")
     # With no feed, what a caller outside the project can ask for is a variable.
-    given_whole = isinstance(fetches, Host) and feed is None and any(o.memo.get("outside") for o in m.visit.ancestors())
-    if any(isinstance(part, Host | Instance | Function) for part in _fetched_parts(fetches)) and not (
-        given_whole and isinstance(fetch_expr, ast.Name)
-    ):
+    given_whole = isinstance(fetches, Host) and feed is None and m.visit.is_outsiders
+    given_whole &= any(read.expr is fetch_expr and read.writers == {m.frame.caller} for read in m.visit.reads)
+    if any(isinstance(part, Host | Instance | Function) for part in _fetched_parts(fetches)) and not given_whole:
         m.block("TFM302", "what this run fetches is not known", expr)
     if any(isinstance(known(part), str) for part in _fetched_parts(fetches)):
         m.block("TFM302", "this run fetches a tensor by its name", expr)
@@ -332,7 +334,7 @@ def _always_in(value: Value) -> dict[Node, None]:
 def _feed(m: Machine, value: Value, expr: ast.AST) -> Feed:
     feeds = []
     for option in options(value):
-        if isinstance(option, Host) and any(outer.memo.get("outside") for outer in m.visit.ancestors()):
+        if isinstance(option, Host) and m.visit.is_outsiders:
             feeds.append(Feed({}, {}, is_open=True))
             continue
         content = option.content if isinstance(option, Container) else Entries()

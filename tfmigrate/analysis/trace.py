@@ -153,6 +153,11 @@ class Visit:
             yield visit
             visit = visit.parent
 
+    @property
+    def is_outsiders(self) -> bool:
+        """Whether only a call from outside the project leads here."""
+        return any(outer.memo.get("outside") for outer in self.ancestors())
+
     def is_other_case(self, other: Visit) -> bool:
         return any(other.case.get(cell, value) is not value for cell, value in self.case.items())
 

@@ -71,6 +71,7 @@ class Absences:
         results = [write.value for write in visit.writes if write.target and isinstance(write.value, Value)]
         spoiled = not useful and all(set(nodes_in(value)) & case.lacking for value in results)
         if self._fails(visit, case) or (spoiled and visit.callees and self._fails_within(visit, case)):
+            self._name_static_facts(visit, case)
             if isinstance(visit.statement, ast.Return) or (useful and not self._is_wasted(visit, case)):
                 self._split(visit, case)
             case.skipped[visit] = None
@@ -78,6 +79,12 @@ class Absences:
         case.entered.append(visit)
         for inner in sorted([*visit.inner, *(top for f in visit.callees for top in f.body)], key=lambda v: v.order):
             self._follow(inner, case)
+
+    def _name_static_facts(self, visit: Visit, case: _Case) -> None:
+        """The layout of a missing dataset can be kept from the first trace, once it has a name."""
+        file, value = self.files[visit.frame.path], getattr(visit.statement, "value", None)
+        looks = (event for event in visit.events if event.action == "dataset_layout" and event.nodes[0] in case.lacking)
+        hoist({event.expr: file for event in looks if isinstance(event.expr, ast.expr) and event.expr is not value})
 
     def _fails_within(self, visit: Visit, case: _Case) -> bool:
         return not isinstance(visit.statement, ast.Return) and any(self._fails(inner, case) for inner in visit.subtree)
@@ -146,7 +153,7 @@ class Absences:
 
     def _tests_for(self, visit: Visit, case: _Case) -> list[str]:
         sources = upstream([*below(visit, "made"), *(n for read in below(visit, "reads") for n in read.nodes)])
-        if unit := self.units.by_statement.get(visit.statement):
+        if unit := self._holder(visit):
             inputs = [one for one in case.missing if any(node in sources for node in one.nodes)] or case.missing
             self.bindings.usage(unit).inputs.update(dict.fromkeys(inputs))
             return [one.name for one in inputs]
@@ -155,6 +162,11 @@ class Absences:
         if not found:
             raise self._blocked(visit, case)
         return found[:1]
+
+    def _holder(self, visit: Visit) -> Unit | None:
+        """The unit, if the statement stands in it and not in a helper that it calls."""
+        owner = self.units.owner(visit)
+        return self.units.unit_of(visit) if owner and owner.frame is visit.frame else None
 
     def _named(self, visit: Visit) -> dict[str, Value]:
         """The tensors that a statement of a helper can test: its parameters first."""
@@ -179,11 +191,7 @@ class Absences:
         """A test that one step needs must not make another skip what it needs."""
         for case in self.cases:
             for visit in (visit for visit in case.entered if visit.statement in self.tests):
-                named = (
-                    {one.name: one.node for one in case.missing}
-                    if visit.statement in self.units.by_statement
-                    else self._named(visit)
-                )
+                named = {one.name: one.node for one in case.missing} if self._holder(visit) else self._named(visit)
                 if any(code in named and case.lacks(named[code]) for code in self.tests[visit.statement]):
                     raise self._blocked(visit, case)
 
@@ -208,8 +216,12 @@ class Absences:
                 writes = [
                     write for v in visits for inner in v.subtree if inner.frame is v.frame for write in inner.writes
                 ]
-                names = dict.fromkeys(ast.unparse(w.target) for w in writes if w.target and self._outlasts(w))
+                names = dict.fromkeys(self._name_of(write) for write in writes if self._outlasts(write))
                 file.edit_statement(statement, partial(_skippable, condition, list(names)))
+
+    def _name_of(self, write: Write) -> str:
+        assert write.target
+        return self.bindings.local(write.cell) if self.bindings.is_local(write.cell) else ast.unparse(write.target)
 
     def _outlasts(self, write: Write) -> bool:
         """Whether a statement that is not skipped with it may read what this assigns."""

@@ -11,4 +11,5 @@ ADVICE = {
     "TFM307": "Compute the value before the graph is built and pass it in, and migrate again.",
     "TFM308": "Replace this use by hand, or keep the program on `compat.v1`.",
     "TFM309": "Migrate the entry points one at a time with `--exclude`, or simplify the code that builds the graph.",
+    "TFM311": "Delete it, or move it out of the code that computes tensors.",
 }

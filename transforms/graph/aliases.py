@@ -89,7 +89,8 @@ class Aliases:
             base = expr.value if isinstance(expr, ast.Subscript | ast.Attribute) else None
             member = isinstance(visit.values.get(base), Container) if base else False
             if member and base and (base in found or base in packed):
-                if isinstance(value, Node | Container) and self._is_single(value) and any(self.sources(value)):
+                exact = self._is_single(value) or isinstance(getattr(getattr(expr, "slice", None), "value", 0), str)
+                if exact and self.units.is_lost(value) and any(self.sources(value)):
                     found[expr] = value
                     found.pop(base, None)
                 elif not self.units.is_lost(value):

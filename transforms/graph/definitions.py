@@ -22,7 +22,7 @@ from tfmigrate.transforms.graph.handover import Need
 from tfmigrate.transforms.graph.methods import is_fixed
 from tfmigrate.transforms.graph.names import first_free, label
 from tfmigrate.transforms.graph.placement import Placement
-from tfmigrate.transforms.graph.reach import expression_for, receiver_name
+from tfmigrate.transforms.graph.reach import expression_for, receiver_name, sees
 from tfmigrate.transforms.graph.routines import Leaf, Routine, Stage, Step
 from tfmigrate.transforms.graph.units import Unit
 
@@ -265,10 +265,16 @@ class Definitions:
         listed = _listed(self._specs(routine), len(routine.name) * 2 + 40).replace("{", "{{").replace("}", "}}")
         if routine.optional or routine.samples:
             return f"{self.files[routine.frame.path].imports.support('tracing.with_inputs')}({listed})({{0}})"
-        return f"{self.files[routine.frame.path].tf}.function({{0}}, input_signature={listed})"
+        return f"{self.files[routine.frame.path].tf}.function({{0}}, input_signature={listed}, autograph=False)"
 
     def _specs(self, step: Step) -> list[str]:
-        samples = {one: self.reference(sample, sample.frame, step.frame) for one, sample in step.samples.items()}
+        def home_of(sample: Step) -> Frame:
+            made = (node.visit for one in step.samples for node in one.nodes)
+            frames = [outer.frame for visit in made for outer in visit.ancestors() if outer.frame.scope is sample.scope]
+            mine = (frame for frame in frames if frame.receiver is step.frame.receiver or sees(step.frame, frame))
+            return next(mine, sample.frame)
+
+        samples = {one: self.reference(sample, home_of(sample), step.frame) for one, sample in step.samples.items()}
         return [samples.get(one) or self.bindings.inputs.spec(one, step.frame) for one in step.inputs]
 
     def _has_fixed_signature(self, step: Step) -> bool:
@@ -283,7 +289,8 @@ class Definitions:
         header = ""
         if not step.is_method or self._has_fixed_signature(step):
             specs = [file.code(one.node.expr) for one in step.inputs] if step.is_method else self._specs(step)
-            header = f"@{file.tf}.function" + f"(input_signature={_listed(specs, 0)})" * bool(specs) + "\n"
+            signature = f"input_signature={_listed(specs, 17)}, " * bool(specs)
+            header = f"@{file.tf}.function({signature}autograph=False)\n"
             if step.optional or step.samples:
                 header = f"@{file.imports.support('tracing.with_inputs')}({_listed(specs, 0)})\n"
         if self.style.uses_store and self._gathers(step):

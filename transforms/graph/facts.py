@@ -110,6 +110,7 @@ class Facts:
         optional = {node for node in self.nodes if node.op == "placeholder_with_default"}
         found = {n for n in fed | optional if n.kind is Kind.TENSOR and not any(other.live for other in n.inputs)}
         found = {node for node in found if node in optional or not node.live}
+        found |= {twin for node in found for twin in self.made_at[node.expr] if twin.op == node.op and not twin.live}
         for node in found:
             node.kind, node.live = Kind.INPUT, True
         changed = bool(found)

@@ -141,11 +141,22 @@ class Inputs:
     def _on_other_branch(self, node: Node, write: Write | None, listed: Container | None) -> Input | None:
         for one in self.all:
             if one.node.op == node.op and (
-                listed in one.lists
+                any(self._are_alternatives(node, other) for other in one.nodes)
+                or listed in one.lists
                 or (write and any(w.cell is write.cell and w.visit.excludes(write.visit) for w in one.writes))
             ):
                 return one
         return None
+
+    def _are_alternatives(self, node: Node, other: Node) -> bool:
+        """Made by functions of which only one is called, and then held by one name."""
+        if (
+            node.expr is other.expr
+            or node.visit.frame.scope is other.visit.frame.scope
+            or not node.visit.excludes(other.visit)
+        ):
+            return False
+        return any({node, other} <= set(options(write.value)) for write in self.facts.writes if write.cell.name)
 
     def _avoid_other_meanings(self) -> None:
         """A parameter must not hide a name that moved code uses for something else."""

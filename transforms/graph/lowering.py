@@ -6,12 +6,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from tfmigrate.analysis.modules import Modules
-from tfmigrate.analysis.trace import Blocked
+from tfmigrate.analysis.trace import Blocked, Visit
 from tfmigrate.analysis.values import Kind
 from tfmigrate.findings import Finding
 from tfmigrate.outcome import RunRecord, SignatureChange, VariableRecord
 from tfmigrate.transforms.graph import details, records
 from tfmigrate.transforms.graph.absences import Absences, merged
+from tfmigrate.transforms.graph.advice import ADVICE
 from tfmigrate.transforms.graph.bindings import Bindings
 from tfmigrate.transforms.graph.building import Building, KeepWhole
 from tfmigrate.transforms.graph.definitions import Definitions
@@ -29,7 +30,7 @@ from tfmigrate.transforms.graph.optimizers import Optimizers
 from tfmigrate.transforms.graph.owned import NeedsStore, OwnedState
 from tfmigrate.transforms.graph.placement import Placement
 from tfmigrate.transforms.graph.plumbing import Plumbing
-from tfmigrate.transforms.graph.repeating import unrepeatable
+from tfmigrate.transforms.graph.repeating import messages_in, unrepeatable
 from tfmigrate.transforms.graph.run_sites import RunSites
 from tfmigrate.transforms.graph.settings import rewrite_settings
 from tfmigrate.transforms.graph.stages import share
@@ -68,10 +69,14 @@ def _best_form(facts: Facts, everything: Mapping[str, str], sources: list[str]) 
     with contextlib.suppress(NeedsStore, Blocked):
         OwnedState.check(facts)
         return _Lowering(facts, everything, sources, Tactics(owned=True)).run()
-    try:
-        return _with_store(facts, everything, sources, Tactics())
-    except Blocked:
-        return _with_store(facts, everything, sources, Tactics(keeps_values=True))
+    prints = any(reason == "a message with figures" for visit in facts.visits for _, reason in visit.impure)
+    *earlier, last = (
+        Tactics(keeps_values=keeps, repeats_messages=repeats) for repeats in {False, prints} for keeps in (False, True)
+    )
+    for tactics in earlier:
+        with contextlib.suppress(Blocked):
+            return _with_store(facts, everything, sources, tactics)
+    return _with_store(facts, everything, sources, last)
 
 
 def _with_store(facts: Facts, everything: Mapping[str, str], sources: list[str], tactics: Tactics) -> Lowered:
@@ -85,6 +90,7 @@ def _with_store(facts: Facts, everything: Mapping[str, str], sources: list[str],
 class _Lowering:
     def __init__(self, facts: Facts, everything: Mapping[str, str], sources: list[str], tactics: Tactics) -> None:
         self.facts, self.sources, self.owned = facts, sources, tactics.owned
+        self.tactics = tactics
         self.files = Files(everything, facts.modules.trees)
         self.units = Units(facts, tactics, belongs_to_runs(facts))
         hoist_unnamed(self.units, self.files)
@@ -131,6 +137,11 @@ class _Lowering:
     def _plan(self, state: OwnedState | StoredState) -> None:
         steps, lifted = self.steps, state.lifted if isinstance(state, OwnedState) else set()
         once = {unit for unit in self.units.moved if unrepeatable(unit, self.bindings, lifted)}
+        self.printing = {
+            unit: visits for unit in self.units.moved if unit not in once and (visits := messages_in(unit))
+        }
+        if not self.tactics.repeats_messages:
+            once, self.printing = once | self.printing.keys(), {}
         building = Building(steps, self.optimizers.traced, once)
         if self.owned and building.once:
             raise NeedsStore
@@ -161,6 +172,7 @@ class _Lowering:
         self.inputs.write_specs()
         initializations = self.lifetimes.rewrite(files)
         notes = [*rewrite_settings(facts, files), *rewrite_loops(facts, files)]
+        notes += {_repeated_message(visit) for visits in self.printing.values() for visit in visits}
         self.effects.rewrite()
         self.absences.rewrite()
         style = state.rewrite()
@@ -184,3 +196,8 @@ class _Lowering:
         vacating.unwrap_idle_scopes()
         vacating.remove(definitions.carried)
         return notes, [*plumbing.changes, *self.inputs.handover.write()]
+
+
+def _repeated_message(visit: Visit) -> Finding:
+    cause = "This message now appears each time that a step is traced."
+    return Finding(visit.frame.path, visit.statement.lineno, "TFM311", cause, ADVICE["TFM311"])

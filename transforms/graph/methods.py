@@ -36,6 +36,10 @@ def _locals_read(routine: Routine, placement: Placement, lifted: set[ast.AST]) -
     if isinstance(routine, Step):
         pieces.append(([leaf.expr for leaf in routine.leaves], routine.usage))
     own = receiver_name(routine.scope)
+    yield any(
+        unit.rate and isinstance(unit.statement, ast.Assign) and isinstance(unit.statement.targets[0], ast.Name)
+        for unit in parts
+    )
     for roots, usage in pieces:
         yield bool(usage.helpers or usage.kept) or usage.has_snapshots
         replaced = {node for expr in usage.overrides for node in ast.walk(expr)} | lifted
@@ -49,7 +53,9 @@ def _locals_read(routine: Routine, placement: Placement, lifted: set[ast.AST]) -
                     local
                     and read.cell.name not in (own, *usage.defines)
                     and not placement.units.reads_moved(read)
-                    and not any(map(placement.units.is_moved, read.writers))
+                    and not any(
+                        unit and unit.moved and not unit.rate for unit in map(placement.units.unit_of, read.writers)
+                    )
                 )
 
 

@@ -9,6 +9,8 @@ from itertools import count
 
 
 def identifier(text: str) -> str:
+    if text.isidentifier() and not keyword.iskeyword(text) and not text.startswith("_"):
+        return text
     name = re.sub(r"\W+", "_", text, flags=re.ASCII).strip("_") or "value"
     return f"_{name}" if name[0].isdigit() else f"{name}_" if keyword.iskeyword(name) else name
 

@@ -47,6 +47,10 @@ class Placement:
                 raise step.runs[0].visit.blocked("TFM304", "this fetch uses a value that changes between runs")
             step.position, step.above = here[0], True
         self._check_loops(step, file)
+        for run in step.runs if step.position and not step.above else ():
+            starts = [visit.order for visit in self.facts.visits_of[step.position] if visit.trace is run.visit.trace]
+            if starts and run.visit.order < min(starts):
+                raise run.visit.blocked("TFM304", "this runs before all that it needs has been built", run.call)
 
     def _callers(self, visits: Iterable[Visit], scope: ast.AST) -> Iterator[ast.stmt]:
         for visit in visits:
@@ -194,7 +198,8 @@ class Placement:
             for read in self.units.outer_reads(holder):
                 if read.expr in exempt or self.units.is_lost(read.value) or self._is_copied(read):
                     continue
-                if any(node.kind is Kind.INPUT for node in read.nodes) and read.cell in self.bindings.inputs.renamed:
+                fed = any(node.kind is Kind.INPUT for node in read.nodes)
+                if fed and (read.cell in self.bindings.inputs.renamed or self.bindings.inputs.at(read.expr)):
                     continue
                 defined = next((end for end in ends if end >= read.time), ends[-1])
                 later = [(t, v) for t, v in self.changes(read) if t > read.time and not _is_new_call(read, v)]

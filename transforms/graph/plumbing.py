@@ -14,6 +14,7 @@ from tfmigrate.transforms.graph.aliases import is_outsiders
 from tfmigrate.transforms.graph.bindings import Bindings
 from tfmigrate.transforms.graph.facts import VANISHING, argument
 from tfmigrate.transforms.graph.files import File, unwrapped
+from tfmigrate.transforms.graph.presence import Presence
 
 _PASSING = (ast.Return, ast.Tuple, ast.List, ast.Dict, ast.Call, ast.keyword, ast.Assign, ast.Yield)
 
@@ -25,6 +26,10 @@ class Plumbing:
         self.keeps_graphs = keeps_graphs
         self.vanishing = [kind for kind in VANISHING if kind is not Kind.GRAPH or not keeps_graphs]
         self.changes: list[SignatureChange] = []
+        host = (
+            visit for visit in self.facts.visits if not self.units.is_moved(visit) and not self.units.is_dormant(visit)
+        )
+        self.presence = Presence(bindings, [read for visit in host for read in visit.reads if self._is_lost(read)])
 
     def remove(self) -> None:
         for event in self.facts.events("close", "graph_summary"):
@@ -141,6 +146,8 @@ class Plumbing:
 
     def _is_unused(self, file: File, frames: list[Frame], name: str) -> bool:
         """A parameter that held graph values, and that the new code has no use for."""
+        if any(frame.cells[name] in self.presence.cells for frame in frames):
+            return False
         bound = [frame.cells[name].writes[0][2] for frame in frames if frame.cells[name].writes]
         uses = [node for node in ast.walk(frames[0].scope) if isinstance(node, ast.Name) and node.id == name]
         parts = [part for value in bound for part in flatten(value) if not isinstance(part, Container) and part != NONE]
@@ -219,7 +226,7 @@ class Plumbing:
         file, statement = self.files[visit.frame.path], visit.statement
         if file.is_gone(expr) or any(outer in self.bindings.fetched_expressions for outer in file.ancestors(expr)):
             return
-        if statement in self.units.fetch_lists:
+        if statement in self.units.fetch_lists or expr in self.presence.reads:
             return
         inside = set(ast.walk(expr))
         if any(node in self.facts.deferred and node.expr in inside for node in visit.made) or any(
@@ -297,6 +304,8 @@ class Plumbing:
             file.drop_import(visit.statement, expr)
             return True
         if file.is_gone(expr) or any(outer in self.bindings.fetched_expressions for outer in file.ancestors(expr)):
+            return True
+        if expr in self.presence.reads:
             return True
         if visit.statement in self.units.by_statement and self._is_emptied_header(visit):
             return True

@@ -2,32 +2,25 @@
 
 import ast
 
-from tfmigrate.analysis.trace import Frame, Write
+from tfmigrate.analysis.trace import Frame, Visit, Write
 from tfmigrate.analysis.values import Instance
 from tfmigrate.transforms.graph.bindings import Bindings
 from tfmigrate.transforms.graph.units import Unit, slot_of
 
-# They tell about the graph, and change nothing.
-_HARMLESS = (
-    "print",
-    "logging.",
-    "tf.logging",
-    "absl.logging",
-    "pprint.",
-    "warnings.",
-    "info",
-    "debug",
-    "make_template",
-    "tf.set_random_seed",
-    "tf.random.set_",
-)
+_HARMLESS = ("warnings.", "make_template", "tf.set_random_seed", "tf.random.set_")
+
+
+def messages_in(unit: Unit) -> list[Visit]:
+    """The statements that print or log figures while the unit runs."""
+    visits = (inner for own in unit.visits for inner in own.subtree)
+    return [visit for visit in visits if any(reason == "a message with figures" for _, reason in visit.impure)]
 
 
 def unrepeatable(unit: Unit, bindings: Bindings, lifted: set[ast.AST]) -> bool:
     """Whether anything in the unit would go differently a second time. What is `lifted` runs only once."""
     for visit in (inner for own in unit.visits for inner in own.subtree):
         callers = {outer.frame.call for outer in visit.ancestors()}
-        acting = (expr for expr, reason in visit.impure if not reason.startswith(_HARMLESS))
+        acting = (expr for expr, reason in visit.impure if not reason.startswith((*_HARMLESS, "a message")))
         if any(expr not in lifted and not callers & lifted for expr in acting):
             return True
         if any(event.action == "mutate" and _outlives(event.detail, bindings) for event in visit.events):

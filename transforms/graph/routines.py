@@ -100,6 +100,10 @@ class Step(Routine):
         """Whether tracing it runs each of its statements in full."""
         return not self.absent and not self.samples
 
+    def runs_before(self, unit: Unit) -> bool:
+        first = unit.visits[0]
+        return any(run.visit.trace is first.trace and run.visit.order < first.order for run in self.runs)
+
     @property
     def returns_dict(self) -> bool:
         return any(leaf.key for leaf in self.values)

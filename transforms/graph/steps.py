@@ -232,7 +232,11 @@ class Steps:
             needed = set(map(self.slicer.unit, visits)) - {unit}
             if self._only_forwards(unit):
                 continue
-            hosts = (s for s in self.all if s.scope is unit.scope and s.is_complete and needed <= set(s.items))
+            hosts = (
+                s
+                for s in self.all
+                if s.scope is unit.scope and s.is_complete and not s.runs_before(unit) and needed <= set(s.items)
+            )
             inputs = set(self.bindings.usage(unit).inputs)
             host = None if unit.made else next((step for step in hosts if inputs <= set(step.inputs)), None)
             target = unit.statement.targets[0] if isinstance(unit.statement, ast.Assign) else None

@@ -23,8 +23,6 @@ from tfmigrate.analysis.values import (
     Value,
     flatten,
     members,
-    nodes_in,
-    options,
 )
 from tfmigrate.transforms.graph.facts import Facts, argument, below
 
@@ -45,6 +43,8 @@ class Tactics:
     owned: bool = False
     # Variables and plain values that moved code makes stay within the host's reach.
     keeps_values: bool = False
+    # A builder that prints figures may run more than once.
+    repeats_messages: bool = False
     # The blocks that must not be split.
     whole: frozenset[ast.AST] = frozenset()
 
@@ -145,7 +145,8 @@ class Units:
         for read in (read for reads in self.facts.reads_of.values() for read in reads):
             own, reader = writers.get(slot_of(read.cell), {}), self.unit_of(read.visit)
             if own and None not in own and reader and reader not in own:
-                if read.nodes or reader.statement in self.pinned or isinstance(reader.statement, ast.Return):
+                static = any(e.action in ("inspect", "dataset_layout") for w in read.writers for e in w.events)
+                if read.nodes or static or reader.statement in self.pinned or isinstance(reader.statement, ast.Return):
                     found[slot_of(read.cell)] = [unit for unit in own if unit]
         return found
 
@@ -241,8 +242,7 @@ class Units:
 
     def is_dormant(self, visit: Visit) -> bool:
         """Part of a helper that nothing in the project calls. It stays as it is."""
-        outermost = list(visit.ancestors())[-1]
-        return bool(outermost.memo.get("outside")) and visit.frame.scope not in self.homes
+        return visit.is_outsiders and visit.frame.scope not in self.homes
 
     def is_moved(self, visit: Visit) -> bool:
         unit = self.unit_of(visit)
@@ -267,13 +267,18 @@ class Units:
         return bool(own) and any(unit and unit.moved and not unit.copied for unit in units)
 
     def _was_passed(self, read: Read) -> bool:
-        """A container that moved code made, under a name that the host gave it."""
-        return all(self.is_moved(o.made_by) for o in options(read.value) if isinstance(o, Container))
+        """All that moved code filled, it also made. The host only gave it a name, or a place among other things."""
+        held = (part for part in read.parts if isinstance(part, Container) and not self.is_moved(part.made_by))
+        return not any(self.is_moved(writer) for part in held for _, writer, _ in part.cell.writes)
 
     def _packs_for_host(self, unit: Unit) -> bool:
         """`ops = {"loss": loss, "saver": saver}`, which is returned or passed to the code that runs the graph."""
         value = unit.statement.value if isinstance(unit.statement, ast.Assign) else None
-        if value is None or unit.made or any(visit.callees for visit in unit.visits):
+        if (
+            value is None
+            or any(visit.callees for visit in unit.visits)
+            or (unit.made and not isinstance(value, ast.Dict))
+        ):
             return False
         packs = all(isinstance(found, Container) and found.made_by in unit.visits for found in self.facts.values(value))
         readers = (
@@ -299,6 +304,7 @@ class Units:
             )
             unit.copied = unit.rate is not None
         pending = [unit for unit in movable if unit.rate or any(node in self.facts.deferred for node in unit.made)]
+        pending = [unit for unit in pending if not self._packs_for_host(unit)]
         shown = {e.visit.statement for e in self.facts.events("show") if any(n.kind is Kind.INPUT for n in e.nodes)}
         gathering = (e for e in self.facts.events("gather") if any(node in self.facts.deferred for node in e.nodes))
         chosen = self._listing | shown | {unit.statement for e in gathering if (unit := self.unit_of(e.visit))}
@@ -341,7 +347,8 @@ class Units:
 
     def _gets_graph_values(self, cell: Cell) -> bool:
         contents = (content for _, _, content in cell.writes)
-        return isinstance(cell.owner, Instance) or any(nodes_in(*members(content)) for content in contents)
+        held = (part for content in contents for member in members(content) for part in flatten(member))
+        return isinstance(cell.owner, Instance) or any(isinstance(part, Node | Instance) for part in held)
 
     def _is_resident(self, cell: Cell) -> bool:
         return isinstance(cell.owner, Instance) and cell.owner.made_by.statement in self.pinned

@@ -53,7 +53,7 @@ class Step:
         if given not in self.functions:
             nothing = tf.type_spec_from_value(None)
             specs = [spec if present else nothing for spec, present in zip(self.input_signature, given, strict=True)]
-            self.functions[given] = tf.function(self.python_function, input_signature=specs)
+            self.functions[given] = tf.function(self.python_function, input_signature=specs, autograph=False)
         return self.functions[given]
 
     def get_concrete_function(self) -> Any:
