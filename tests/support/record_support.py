@@ -1,4 +1,4 @@
-"""Records what real TF 1.15 gives. Arguments limit it to families of scenarios, `files`, `inputs` or `programs`."""
+"""Records what real TF 1.15 gives. Arguments limit it to FAMILY, FAMILY:PREFIX, `files`, `inputs` or `programs`."""
 
 import os
 import subprocess
@@ -78,7 +78,7 @@ def record_inputs():
         with tf.Graph().as_default(), tf.Session() as session:
             tf.set_random_seed(inputs.SEED)
             tensors, coordinator = pipeline(), tf.train.Coordinator()
-            session.run([tf.global_variables_initializer(), tf.local_variables_initializer()])
+            session.run([tf.global_variables_initializer(), tf.local_variables_initializer(), tf.tables_initializer()])
             threads = tf.train.start_queue_runners(session, coordinator)
             seen = inputs.until_the_end(lambda: session.run(tensors))
             coordinator.request_stop()
@@ -110,9 +110,15 @@ def record_programs():
 
 
 def record(wanted):
-    from support_harness import families, run_old, write_json
+    from support_harness import families, read_json, run_old, write_json
 
     for family, scenarios in families().items():
+        for start in (item.partition(":")[2] for item in wanted if item.startswith(f"{family}:")):
+            old = read_json(family)
+            write_json(
+                family,
+                {name: run_old(each) if name.startswith(start) else old.get(name) for name, each in scenarios.items()},
+            )
         if family in wanted or not wanted:
             write_json(family, {name: run_old(scenario) for name, scenario in scenarios.items()})
     if "files" in wanted or not wanted:

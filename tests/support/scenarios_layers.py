@@ -205,3 +205,15 @@ def decay(rate, step):
 def train_op(create):
     loss = tf.reduce_sum(tf.sin(layers.batch_normalization(layers.dense(data(3, 2), 2, use_bias=False), training=True)))
     return {"outputs": loss, "updates": [create(loss)], "results": 1}
+
+
+@cases({"nearest": ["NEAREST"], "bilinear": ["bilinear"]})
+def image_transforms(way):
+    image, pictures = v1.contrib.image, any_batch(v1.Variable(data(2, 5, 4, 2)) * 1.0)
+    turn = image.angles_to_projective_transforms(0.4, 5.0, 4.0)
+    both = image.compose_transforms(
+        turn, image.translations_to_projective_transforms([0.7, -1]), [1, 0, 0, 0, 1, 0, 0.05, 0]
+    )
+    outputs = [image.rotate(pictures, [0.3, -2.0], way), image.rotate(pictures[0, ..., 0], 1.0, way), both]
+    outputs += [image.translate(pictures[1], [1.3, -0.6], way), image.transform(pictures, both, way, [3, 6])]
+    return trained(outputs)

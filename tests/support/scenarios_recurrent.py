@@ -67,6 +67,11 @@ class DoubledGRU(rnn.GRUCell):
         "gru_options": [
             lambda: rnn.GRUCell(2, tf.nn.elu, None, v1.orthogonal_initializer(), v1.constant_initializer(0.2), "g")
         ],
+        "block_gru": [lambda: rnn.GRUBlockCell(3)],
+        "block_gru_2": [lambda: rnn.GRUBlockCellV2(3)],
+        "cudnn_lstm": [lambda: v1.contrib.cudnn_rnn.CudnnCompatibleLSTMCell(3)],
+        "simple_unit": [lambda: rnn.SRUCell(3)],
+        "independent": [lambda: rnn.IndRNNCell(3)],
         "basic_lstm": [lambda: rnn.BasicLSTMCell(3, 0.5)],
         "joined_state": [lambda: rnn.MultiRNNCell([rnn.BasicLSTMCell(2, state_is_tuple=False), rnn.GRUCell(3)], False)],
         "lstm": [lambda: rnn.LSTMCell(3, True, 0.3, v1.random_normal_initializer(), 2, 0.2)],
@@ -150,3 +155,18 @@ def stacked_bidirectional():
 
     dynamic = rnn.stack_bidirectional_dynamic_rnn(cells(), cells(), sequences(), dtype=tf.float32)
     return trained([dynamic, rnn.stack_bidirectional_rnn(cells(), cells(), steps(), dtype=tf.float32, scope="static")])
+
+
+@cases({"plain": [False], "own_state": [True]})
+def raw_loop(has_own):
+    x, cell, lengths = sequences(), rnn.LSTMCell(2), tf.constant([3, 1, 2])
+
+    def loop_fn(time, output, state, total):
+        if output is None:
+            own = (tf.zeros([1]), 0.0) if has_own else (None, None)
+            return (time >= lengths, x[:, 0], cell.zero_state(tf.shape(x)[0], tf.float32), *own)
+        own = (output[:, :1] * 2, total + tf.reduce_sum(output)) if has_own else (output, None)
+        return (time >= lengths, x[:, time] + output, state, *own)
+
+    emitted, state, total = v1.nn.raw_rnn(cell, loop_fn)
+    return trained([emitted.stack(), state, *([total] if has_own else [])])

@@ -37,6 +37,34 @@ def running_metrics(weights):
     return {"outputs": [values, accuracy], "updates": [*updates, move], "results": len(updates)}
 
 
+@cases({"one": ["one", None], "several": ["several", [2.0, 0, 1, 0.5]], "sparse": ["sparse", 2.0]})
+def ranking(kind, weights):
+    several = tf.constant([[0, 1], [2, 2], [7, 3], [4, -1]], tf.int64)
+    sparse = tf.SparseTensor([[0, 0], [0, 1], [1, 0], [2, 0], [2, 1], [3, 0]], np.int64([0, 1, 2, 7, 3, 4]), [4, 2])
+    labels, scores = {"one": several[:, 0], "several": several, "sparse": sparse}[kind], any_batch(data(4, 5))
+    pairs = [
+        metrics.average_precision_at_k(labels, scores, 3, weights),
+        metrics.sparse_precision_at_k(labels, scores, 1),
+    ]
+    for metric in (metrics.precision_at_k, metrics.recall_at_k):
+        pairs += [metric(labels, scores, 2, None, weights), metric(labels, scores, 4, class_id=2)]
+    pairs += [metrics.recall_at_top_k(labels, several), metrics.precision_at_top_k(labels, several[::-1], name="own")]
+    truth, odds = data(4, 9) > 0, tf.sigmoid(data(4, 9) + data(4, 9, seed=1))
+    for metric in (metrics.sensitivity_at_specificity, metrics.specificity_at_sensitivity):
+        pairs += [metric(truth, odds, 0.7), metric(truth, odds, 0.4, tf.abs(data(4, 9)), 7)]
+    values, updates = zip(*pairs)  # noqa: B905
+    return {"outputs": values, "updates": list(updates), "results": len(updates)}
+
+
+@scenario
+def percentiles():
+    x = any_batch(v1.Variable(data(3, 4, 5)) * 1.0)
+    found = [distributions.percentile(x, 30.0, None, way, True) for way in ("lower", "higher", None)]
+    return trained(
+        [*found, distributions.percentile(x, 50, [0, -1], keep_dims=True), distributions.percentile(x, 99, 1)]
+    )
+
+
 SHARED = "log_prob prob mean variance stddev"
 
 
@@ -57,6 +85,9 @@ SHARED = "log_prob prob mean variance stddev"
         "exponential": [lambda a, b: distributions.Exponential(b), f"{SHARED} entropy cdf"],
         "poisson": [lambda a, b: distributions.Poisson(b), f"{SHARED} mode", [[0.0, 1, 3]]],
         "gamma": [lambda a, b: distributions.Gamma(b, tf.exp(a)), f"{SHARED} entropy kl cdf", [[0.5, 1, 3]]],
+        "student": [lambda a, b: distributions.StudentT(b + 1, a, b), f"{SHARED} entropy cdf mode", [[-1.0, 0.3, 2]]],
+        "multinomial": [lambda a, b: distributions.Multinomial([4.0, 2], a), SHARED],
+        "relaxed": [lambda a, b: distributions.RelaxedOneHotCategorical(b[0, 0], a), "log_prob"],
         "dirichlet": [lambda a, b: distributions.Dirichlet(b), f"{SHARED} entropy kl", [[0.5, 0.2, 0.3]]],
         "beta": [lambda a, b: distributions.Beta(b, tf.exp(a)), f"{SHARED} entropy kl", [[0.5, 0.2, 0.3]]],
     }
@@ -73,6 +104,49 @@ def distribution(make, methods, values=None):
             takes_value = method.endswith(("prob", "cdf", "function"))
             outputs.append(getattr(own, method)(*samples[:takes_value]))
     result = trained([item / 10 if item.dtype.is_floating else item for item in outputs])
+    result["outputs"].append(str([sample.shape.as_list() for sample in samples]))
+    return result
+
+
+class Logistic(v1.distributions.Distribution):
+    def __init__(self, loc):
+        self.loc = loc
+        super().__init__(loc.dtype, v1.distributions.FULLY_REPARAMETERIZED, False, True)
+
+    def _batch_shape(self):
+        return self.loc.shape
+
+    def _batch_shape_tensor(self):
+        return tf.shape(self.loc)
+
+    def _event_shape(self):
+        return []
+
+    def _sample_n(self, n, seed=None):
+        uniform = tf.random.uniform(tf.concat([[n], self.batch_shape_tensor()], 0), seed=seed)
+        return self.loc + tf.math.log(uniform / (1 - uniform))
+
+    def _cdf(self, x):
+        return tf.sigmoid(x - self.loc)
+
+    def _prob(self, x):
+        return self._cdf(x) * (1 - self._cdf(x))
+
+    def _variance(self):
+        return self.loc * 0 + np.pi**2 / 3
+
+
+@v1.distributions.RegisterKL(Logistic, v1.distributions.Gamma)
+def _gap(own, other, name=None):
+    return tf.square(own.loc - other.mean())
+
+
+@scenario
+def own_distribution():
+    own, other = Logistic(any_batch(v1.Variable(data(2, 3)) * 1.0)), v1.distributions.Exponential(2.0)
+    samples = [own.sample(), own.sample(2), own.sample([1, 2])]
+    outputs = [own.log_prob(samples[1]), own.log_cdf(0.5), own.survival_function(1.0), own.stddev()]
+    result = trained([*samples, *outputs, own.kl_divergence(other), v1.distributions.kl_divergence(own, other)])
     result["outputs"].append(str([sample.shape.as_list() for sample in samples]))
     return result
 

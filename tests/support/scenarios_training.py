@@ -2,7 +2,7 @@
 
 import numpy as np
 import tensorflow as tf
-from support_harness import any_batch, cases, data, minimize, scenario, trained, unknown, v1
+from support_harness import any_batch, assign, cases, data, group, minimize, scenario, trained, unknown, v1
 
 train = v1.train
 
@@ -121,3 +121,51 @@ def total_loss():
     v1.losses.mean_squared_error(data(3, 4), weight, loss_collection=None)
     v1.losses.add_loss(tf.reduce_sum(weight))
     return trained([pairwise, v1.losses.get_losses(), v1.losses.get_total_loss(), v1.losses.get_total_loss(False)])
+
+
+class SignMomentum(v1.train.Optimizer):
+    def __init__(self):
+        super().__init__(False, "Sign")
+
+    def _create_slots(self, var_list):
+        self.rate = self._create_non_slot_variable(0.2, "rate", var_list[0])
+        for variable in var_list:
+            self._zeros_slot(variable, "m", self._name)
+            self._get_or_make_slot(variable, tf.ones(variable.shape), "gain", self._name)
+
+    def _apply_dense(self, grad, var):
+        momentum = self.get_slot(var, "m").assign(0.5 * self.get_slot(var, "m") + grad)
+        return tf.group(var.assign_sub(self.rate * self.get_slot(var, "gain") * tf.tanh(momentum)))
+
+    def _apply_sparse(self, grad, var):
+        return self._apply_dense(
+            tf.convert_to_tensor(tf.IndexedSlices(grad.values**2, grad.indices, grad.dense_shape)), var
+        )
+
+    def _finish(self, update_ops, name_scope):
+        with tf.control_dependencies(update_ops):
+            return tf.group(self.rate.assign(self.rate * 0.5))
+
+
+class DecayedDescent(v1.train.Optimizer):
+    """Keeps its state by `get_variable`, and does not count the step."""
+
+    def __init__(self):
+        super().__init__(False, "Decayed")
+
+    def apply_gradients(self, grads_and_vars, global_step=None, name=None):
+        updates = []
+        for grad, param in grads_and_vars:
+            mean = v1.get_variable(
+                f"{param.name[:-2]}/m", param.shape.as_list(), None, tf.zeros_initializer(), trainable=False
+            )
+            moved = 0.9 * mean + tf.multiply(0.1, grad)
+            updates += [assign(param, param - moved - 0.01 * param), assign(mean, moved)]
+        return group(*updates)
+
+
+@cases({"slots": [SignMomentum], "whole": [DecayedDescent]})
+def own_optimizer(kind):
+    table, gain = v1.get_variable("table", [4, 2]), v1.Variable(2.0)
+    loss = tf.reduce_sum(tf.sin(gain * tf.gather(table, [1, 3, 1])))
+    return {"outputs": loss, "updates": [minimize(kind(), loss, v1.train.get_or_create_global_step())]}

@@ -96,7 +96,8 @@ def mnist_batches(folder):
         for size, shuffle in ((5, True), (5, True), (4, True), (7, False), (12, True)):
             found += [*sets.train.next_batch(size, shuffle=shuffle), sets.train.epochs_completed]
     (tf.set_random_seed if IS_TF1 else tf.random.set_seed)(None)
-    return found
+    with open(os.path.join(folder, "t10k-labels-idx1-ubyte.gz"), "rb") as file:
+        return [*found, mnist.extract_labels(file, True, 12), mnist.dense_to_one_hot(np.array([[2], [0]]), 3)]
 
 
 def seeded_variables():

@@ -65,6 +65,14 @@ def minimize(optimizer, *args, **kwargs):
     return (optimizer.minimize if IS_TF1 or IN_GRAPH else optimizer.deferred_minimize)(*args, **kwargs)
 
 
+def group(*updates):
+    return tf.group(*updates) if IS_TF1 else list(updates)
+
+
+def assign(variable, value):
+    return variable.assign(value) if IS_TF1 else resolve("updates.Update")(variable.assign, value)
+
+
 def adopt(kind, *args, **options):
     return kind(*args, **options) if IS_TF1 else resolve("weight_store.store").adopt(kind, *args, **options)
 
@@ -153,11 +161,11 @@ def _parts(result):
     return outputs, result.get("updates", []), result.get("results", 0)
 
 
-def _report(outputs, variables, read):
+def _report(outputs, variables, values):
     return {
         "outputs": [describe(item) for item in outputs],
         "trainable": [variable.name for variable in v1.trainable_variables()],
-        "variables": {variable.name: describe(read(variable)) for variable in variables},
+        "variables": {variable.name: describe(values[index]) for index, variable in enumerate(variables)},
     }
 
 
@@ -166,12 +174,13 @@ def run_old(scenario):
     with tf.Graph().as_default(), fixed_draws(), tf.compat.v1.Session() as session:
         outputs, updates, count = _parts(scenario())
         variables = v1.global_variables() + v1.local_variables()
-        for variable in variables:
-            session.run(variable.initializer)
+        starts = [variable.initializer for variable in variables]
+        for start in [starts] if IN_GRAPH else starts:  # in TF1, one may read a variable that another sets
+            session.run(start)
         for _ in range(STEPS):
             values = session.run(outputs)
             values += [session.run(update) for update in updates][:count]
-        return _report(values, variables, session.run)
+        return _report(values, variables, session.run(variables))
 
 
 def run_new(scenario):
@@ -191,7 +200,8 @@ def run_new(scenario):
         for _ in range(STEPS):
             values = step()
         assert len(traces) == 1
-        return _report(values, store.all() + store.local(), lambda variable: variable.numpy())
+        variables = store.all() + store.local()
+        return _report(values, variables, [variable.numpy() for variable in variables])
 
 
 def cases(table):

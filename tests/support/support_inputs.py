@@ -60,7 +60,36 @@ def one_shot():
     return v1.data.make_one_shot_iterator(dataset).get_next()
 
 
-PIPELINES = {function.__name__: function for function in (lines, records, unbatched, many_from_one, slices, one_shot)}
+def several_at_once():
+    names = v1.IdentityReader().read(files("csv"))
+    return [v1.TextLineReader().read_up_to(files("csv", num_epochs=1), 3), names, files("bin").dequeue_up_to(3)]
+
+
+def sparse_rows():
+    features = {"x": tf.io.VarLenFeature(tf.int64)}
+    dataset = tf.data.TFRecordDataset(["a.records"]).batch(2).map(lambda rows: (tf.io.parse_example(rows, features), 1))
+    rows = v1.data.make_one_shot_iterator(dataset).get_next()[0]["x"]
+    return [tf.sparse.to_dense(rows, -1), tf.constant(rows.shape.rank)]
+
+
+def tables():
+    lookup, words = v1.contrib.lookup, tf.constant([["x,y", "2,4"], ["b", "gone"]])
+    pairs = lookup.HashTable(lookup.KeyValueTensorInitializer(tf.constant(["a", "b"]), [1.5, 2.5]), -1)
+    columns = lookup.TextFileInitializer("a.csv", tf.string, 0, tf.string, 1, delimiter=",")
+    numbers = lookup.index_table_from_tensor([7, 5], 3, dtype=tf.int32)
+    return [
+        [pairs.lookup(words), pairs.size(), lookup.HashTable(columns, "?").lookup(tf.constant(["3", "9"]))],
+        [lookup.index_table_from_file("a.csv", buckets, 3).lookup(words) for buckets in (0, 5)],
+        [numbers.lookup(tf.constant([5, 6, 9])), numbers.size(), lookup.string_to_index(words, ["c", "b"], 9)],
+        lookup.index_to_string_table_from_file(tf.constant("b.csv")).lookup(tf.constant([1, 8], tf.int64)),
+        lookup.index_to_string(tf.constant([1, 2], tf.int64), ["a", "b"]),
+    ]
+
+
+PIPELINES = {
+    function.__name__: function
+    for function in (lines, records, unbatched, many_from_one, slices, one_shot, several_at_once, sparse_rows, tables)
+}
 
 
 def until_the_end(step):

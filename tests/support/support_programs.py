@@ -10,7 +10,7 @@ import re
 
 import numpy as np
 import tensorflow as tf
-from support_harness import IS_TF1, cases, describe, fixed_draws, minimize, resolve, scenario, v1
+from support_harness import IS_TF1, assign, cases, describe, fixed_draws, group, minimize, resolve, scenario, v1
 from tensorflow.core.protobuf import saved_model_pb2
 
 X = np.random.RandomState(0).randn(10, 3).astype("float32")
@@ -31,14 +31,6 @@ def report(program):
 
 def new_graph():
     return tf.Graph().as_default() if IS_TF1 else resolve("weight_store.store").using()
-
-
-def group(*updates):
-    return tf.group(*updates) if IS_TF1 else list(updates)
-
-
-def assign(variable, value):
-    return variable.assign(value) if IS_TF1 else resolve("updates.Update")(variable.assign, value)
 
 
 def state_of(folder):
@@ -218,6 +210,27 @@ def estimator_evaluated_and_exported():
 
 
 @scenario
+def estimator_stopped_early():
+    def model(features, mode):
+        step, weight = v1.train.get_global_step(), v1.get_variable("w", initializer=0.0)
+        loss = tf.abs(weight - 2.8)
+        return v1.estimator.EstimatorSpec(
+            mode, features["x"] * weight, loss, group(assign(weight, weight + 1), assign(step, step + 1))
+        )
+
+    serve = v1.estimator.export.build_raw_serving_input_receiver_fn({"x": receiver([1])})
+    for kind, limit in (("no_decrease", 4), ("lower", 1.0)):
+        estimator = v1.estimator.Estimator(model, kind, v1.estimator.RunConfig(save_checkpoints_steps=3))
+        make = getattr(v1.estimator.experimental, f"stop_if_{kind}_hook")
+        hook = make(estimator, "loss", limit, run_every_secs=None, run_every_steps=1)
+        training = v1.estimator.TrainSpec(lambda: {"x": tf.ones([1])}, 20, [hook])
+        evaluation = v1.estimator.EvalSpec(training.input_fn, 1, throttle_secs=0)
+        yield v1.estimator.train_and_evaluate(estimator, training, evaluation)[0]
+    best = v1.estimator.BestExporter(serving_input_receiver_fn=serve)
+    yield [best.export(estimator, "best", None, {"loss": loss}, False) is None for loss in (0.5, 0.1, 0.15)]
+
+
+@scenario
 def tpu_spellings():
     def model(features, labels, mode, params):
         weights, step = v1.get_variable("w", [3]), v1.train.get_or_create_global_step()
@@ -376,3 +389,74 @@ def saved_models():
         signatures = {name: resolve("serving.signature")(*ports, method) for name, method in methods.items()}
         builder.add_meta_graph_and_variables(["own"], signatures)
     yield builder.save(), served("simple", **inputs), served("built", **inputs)
+
+
+@contextlib.contextmanager
+def running():
+    """Gives a function that computes tensors or applies updates, and the first arguments of TF1's methods."""
+    if not IS_TF1:
+        yield (
+            lambda build: resolve("feeds.to_numpy")(
+                tf.function(lambda: resolve("updates.apply_updates")(build()), autograph=False)()
+            ),
+            [],
+        )
+        return
+    with tf.Session() as session:
+        yield lambda build: session.run(build()), [session]
+
+
+@scenario
+def switched_iterators():
+    sets = [tf.data.Dataset.range(start, start + 9).batch(2) for start in (0, 50)]
+    iterators = [v1.data.make_one_shot_iterator(sets[0]), v1.data.make_initializable_iterator(sets[1])]
+    kinds = ("types", "shapes", "classes")
+    layout = [
+        getattr(sets[0], f"output_{kind}") if IS_TF1 else resolve(f"iterators.output_{kind}")(sets[0]) for kind in kinds
+    ]
+    with running() as (run, _):
+        handles = [run(iterator.string_handle) for iterator in iterators]
+        for turn in (0, 1, 1, 0, 1):
+            if turn == 0:
+                run(lambda: iterators[1].initializer)
+            chosen = v1.data.Iterator.from_string_handle
+            yield run(lambda: chosen(handles[turn], *layout).get_next())  # noqa: B023
+
+
+@scenario
+def queues():
+    with running() as (run, session):
+        queue = v1.queue.FIFOQueue(9, [tf.float32, tf.string], [[], []])
+        run(lambda: queue.enqueue_many([[1, 2, 3], ["a", "b", "c"]]))
+        run(lambda: queue.enqueue([queue.dequeue()[0] + 5, "d"]))
+        yield run(queue.size), run(lambda: queue.dequeue_many(3))
+        mixed = v1.queue.RandomShuffleQueue(9, 0, tf.int32, [[]], seed=4)
+        run(lambda: mixed.enqueue_many([list(range(6))]))
+        run(mixed.close)
+        yield run(lambda: mixed.dequeue_up_to(8))
+        padded, coordinator = v1.queue.PaddingFIFOQueue(2, [tf.int64], [[None]]), tf.train.Coordinator()
+        rows = v1.data.make_one_shot_iterator(tf.data.Dataset.range(1, 4).map(tf.range))
+        fill = padded.enqueue([rows.get_next()]) if IS_TF1 else lambda: run(lambda: padded.enqueue([rows.get_next()]))
+        threads = v1.train.QueueRunner(padded, [fill]).create_threads(*session, coordinator, start=True)
+        yield run(lambda: padded.dequeue_up_to(5))
+        coordinator.request_stop()
+        coordinator.join(threads)
+
+
+@scenario
+def kept_files():
+    v1.Variable(1.0)
+    with running() as (run, session):
+        run(tf.global_variables_initializer if IS_TF1 else list)
+        paths = [v1.train.Saver().save(*session, "run/model", step, write_state=False) for step in (1, 2, 3)]
+        v1.train.remove_checkpoint(paths[0])
+        v1.train.update_checkpoint_state("run", paths[1], paths[2:])
+        with open("run/checkpoint") as file:
+            yield file.read(), sorted(os.listdir("run")), len(v1.train.get_checkpoint_mtimes(paths))
+        summary = run(lambda: v1.summary.tensor_summary("rows", X[:1], "about", display_name="Rows"))
+    for item in (summary, v1.Summary()):
+        v1.summary.FileWriterCache.get("log").add_summary(item)
+    v1.summary.FileWriterCache.clear()
+    (path,) = glob.glob("log/*")
+    for value in (value for event in v1.train.summary_iterator(path) for value in event.summary.value):
+        yield value.tag, value.metadata.display_name, value.metadata.summary_description, tf.make_ndarray(value.tensor)

@@ -31,7 +31,7 @@ def test_matches_tf1(name):
 
 def test_a_supervisor_saves_at_the_start_and_when_it_is_time(store, monkeypatch):
     clock = [0.0]
-    monkeypatch.setattr("time.time", lambda: clock[0])
+    monkeypatch.setattr("time.time_ns", lambda: clock[0] * 1e9)
     _, take = programs.trainer()
     with v1.train.Supervisor(logdir="run", save_model_secs=25).managed() as supervisor:
         for _ in range(5):

@@ -70,14 +70,15 @@ _METRICS = """
     true_positives true_negatives false_positives false_negatives precision recall precision_at_thresholds
     recall_at_thresholds auc mean_iou mean_per_class_accuracy mean_relative_error mean_cosine_distance
     true_positives_at_thresholds true_negatives_at_thresholds false_positives_at_thresholds
-    false_negatives_at_thresholds
+    false_negatives_at_thresholds sensitivity_at_specificity specificity_at_sensitivity
 """
+_RANKING = "precision_at_k precision_at_top_k recall_at_k recall_at_top_k average_precision_at_k"
 _STREAMING = "streaming_accuracy streaming_precision streaming_recall streaming_auc streaming_mean_squared_error"
-_DISTRIBUTIONS = "Normal Laplace Uniform Bernoulli Categorical Gamma Exponential Dirichlet Beta"
-_MORE_DISTRIBUTIONS = "MultivariateNormalDiag OneHotCategorical Poisson"
+_DISTRIBUTIONS = "Normal Laplace Uniform Bernoulli Categorical Gamma Exponential Dirichlet Beta StudentT Multinomial"
+_MORE_DISTRIBUTIONS = "MultivariateNormalDiag OneHotCategorical RelaxedOneHotCategorical Poisson"
 _TRAIN_OPS = "create_train_op slim_train_op optimize_loss"
 _QUEUES = "input_producer string_input_producer range_input_producer slice_input_producer batch shuffle_batch"
-_READERS = "WholeFileReader TextLineReader FixedLengthRecordReader TFRecordReader"
+_READERS = "IdentityReader WholeFileReader TextLineReader FixedLengthRecordReader TFRecordReader"
 _MNIST = "examples.tutorials.mnist.input_data contrib.learn.datasets.mnist contrib.learn.python.learn.datasets.mnist"
 
 _ESTIMATOR = "Estimator EstimatorSpec ModeKeys RunConfig WarmStartSettings TrainSpec EvalSpec train_and_evaluate"
@@ -86,6 +87,17 @@ _EXPORTS = """
     build_parsing_serving_input_receiver_fn ClassificationOutput
 """
 _TPU_ESTIMATOR = "TPUEstimator TPUEstimatorSpec RunConfig TPUConfig InputPipelineConfig"
+_EARLY_STOPPING = """
+    make_early_stopping_hook stop_if_higher_hook stop_if_lower_hook stop_if_no_increase_hook stop_if_no_decrease_hook
+"""
+_TABLES = """
+    HashTable KeyValueTensorInitializer TextFileInitializer TextFileIndex index_table_from_file index_table_from_tensor
+    index_to_string_table_from_file index_to_string_table_from_tensor
+"""
+_IMAGE_TRANSFORMS = """
+    transform rotate translate angles_to_projective_transforms translations_to_projective_transforms compose_transforms
+    flat_transforms_to_matrices matrices_to_flat_transforms
+"""
 _HOOKS = "StopAtStepHook CheckpointSaverHook StepCounterHook SummarySaverHook NanTensorHook LoggingTensorHook"
 
 _NAMES = {
@@ -123,9 +135,9 @@ _NAMES = {
     "train.piecewise_constant_decay": "schedules.piecewise_constant",
     "train.ExponentialMovingAverage": "averages.ExponentialMovingAverage",
     "python.training.moving_averages.assign_moving_average": "averages.assign_moving_average",
-    **_same("train", "checkpoints", "Saver checkpoint_exists init_from_checkpoint"),
-    **_same(_MNIST, "mnist", "read_data_sets DataSet load_mnist"),
-    **_same("contrib.learn.datasets.base contrib.learn.python.learn.datasets.base", "mnist", "Datasets"),
+    **_same("train", "checkpoints", "Saver checkpoint_exists init_from_checkpoint warm_start"),
+    **_same(_MNIST, "mnist", "read_data_sets DataSet load_mnist extract_images extract_labels dense_to_one_hot"),
+    **_same("contrib.learn.datasets.base contrib.learn.python.learn.datasets.base", "mnist", "Datasets maybe_download"),
     **_aliases(
         "initializers",
         Constant="constant_initializer initializers.constant",
@@ -146,7 +158,7 @@ _NAMES = {
     **_same(_REGULARIZERS, "regularizers", "apply_regularization"),
     "no_regularizer": "regularizers.no_regularizer",
     **_same("losses", "losses", f"Reduction {_LOSSES} {_LOSS_READERS}"),
-    **_same("summary", "summaries", f"{_SUMMARIES} merge merge_all FileWriter Summary Event"),
+    **_same("summary", "summaries", f"{_SUMMARIES} merge merge_all FileWriter FileWriterCache Summary Event"),
     **_aliases(
         "summaries",
         Summary="Summary core.framework.summary_pb2.Summary",
@@ -198,6 +210,8 @@ _NAMES = {
     "python.ops.rnn_cell_impl._LayerRNNCell": "cells.LayerRNNCell",
     **_same("contrib.rnn", "contrib_cells", "LSTMBlockCell LSTMBlockFusedCell TimeReversedFusedRNN NASCell"),
     **_same("contrib.rnn", "contrib_cells", "LayerNormBasicLSTMCell ConvLSTMCell Conv2DLSTMCell"),
+    **_same("contrib.rnn", "contrib_cells", "GRUBlockCell GRUBlockCellV2 SRUCell IndRNNCell"),
+    **_same("contrib.cudnn_rnn", "contrib_cells", "CudnnCompatibleLSTMCell"),
     **_same("contrib.rnn", "cell_wrappers", "HighwayWrapper AttentionCellWrapper"),
     "contrib.slim.model_analyzer.analyze_vars": "model_variables.analyze_vars",
     **_same(_CELLS, "cell_wrappers", "MultiRNNCell DropoutWrapper ResidualWrapper DeviceWrapper"),
@@ -220,6 +234,8 @@ _NAMES = {
     **_same("contrib.crf", "crf", _CRF),
     "nn.ctc_loss": "ctc.ctc_loss",
     **_same("metrics", "metrics", _METRICS),
+    **_same("metrics", "ranking_metrics", _RANKING),
+    **{f"metrics.sparse_{name}": f"ranking_metrics.{name}" for name in ("precision_at_k", "average_precision_at_k")},
     **_same("contrib.metrics contrib.slim.metrics", "metrics", _STREAMING),
     **_aliases(
         "metrics",
@@ -227,34 +243,45 @@ _NAMES = {
         batch_accuracy="contrib.metrics.accuracy contrib.slim.metrics.accuracy",
     ),
     **_same("distributions contrib.distributions", "distributions", f"{_DISTRIBUTIONS} kl_divergence"),
-    **_same("contrib.distributions", "distributions", _MORE_DISTRIBUTIONS),
+    **_same("contrib.distributions", "distributions", f"{_MORE_DISTRIBUTIONS} percentile"),
     **_same("estimator", "estimator", _ESTIMATOR),
     **_same("estimator.inputs", "estimator_inputs", "numpy_input_fn pandas_input_fn"),
     **_same("estimator.export", "exports", _EXPORTS),
-    **_same("estimator", "exports", "FinalExporter LatestExporter"),
-    **_same("estimator.tpu", "tpu_estimator", _TPU_ESTIMATOR),
+    **_same("estimator", "exports", "FinalExporter LatestExporter BestExporter"),
+    **_same("estimator.experimental", "early_stopping", _EARLY_STOPPING),
+    **_same("estimator.tpu contrib.tpu", "tpu_estimator", _TPU_ESTIMATOR),
+    **_same("contrib.tpu tpu", "tpu_estimator", "CrossShardOptimizer"),
     **_same("train estimator", "hooks", f"{_HOOKS} SecondOrStepTimer NanLossDuringTrainingError"),
     **_aliases(
         "training_loops",
         monitored_training="train.MonitoredTrainingSession",
         Loop="train.MonitoredSession",
+        single_loop="train.SingularMonitoredSession",
+        Start="train.ChiefSessionCreator",
+        Scaffold="train.Scaffold",
         Supervisor="train.Supervisor",
         train="contrib.slim.learning.train",
     ),
+    **_same("contrib.lookup", "lookup", f"{_TABLES} string_to_index index_to_string"),
+    **_same("contrib.image", "image_transforms", _IMAGE_TRANSFORMS),
     **_same("saved_model", "serving", "simple_save"),
     **_aliases("serving", SavedModelBuilder="saved_model.Builder saved_model.builder.SavedModelBuilder"),
 }
 
 # Replacements that are right only once the graph pass handles these names. Until then they stay out of the table.
 AWAITING_GRAPH_PASS: dict[str, str] = {
-    **_same("contrib.tpu", "tpu_estimator", _TPU_ESTIMATOR),
-    **_aliases(
-        "training_loops",
-        single_loop="train.SingularMonitoredSession",
-        Start="train.ChiefSessionCreator",
-        Scaffold="train.Scaffold",
-    ),
-    "train.warm_start": "checkpoints.warm_start",
+    **_same("train", "checkpoints", "update_checkpoint_state remove_checkpoint get_checkpoint_mtimes"),
+    **_same("contrib.estimator", "early_stopping", _EARLY_STOPPING),
+    **_same("python.ops.lookup_ops", "lookup", _TABLES),
+    **_same("lookup", "lookup", "KeyValueTensorInitializer TextFileInitializer StaticVocabularyTable"),
+    "lookup.StaticHashTable": "lookup.HashTable",
+    **_same("queue", "queues", "FIFOQueue PaddingFIFOQueue RandomShuffleQueue"),
+    "train.QueueRunner": "queues.QueueRunner",
+    **_same("distributions", "own_distributions", "Distribution FULLY_REPARAMETERIZED NOT_REPARAMETERIZED"),
+    "distributions.RegisterKL": "distributions.RegisterKL",
+    "train.Optimizer": "own_optimizers.Optimizer",
+    "nn.raw_rnn": "rnn.raw_rnn",
+    "summary.tensor_summary": "summaries.tensor_summary",
 }
 
 # A TF1 name, and the member of the support package that takes the same arguments.
@@ -272,11 +299,12 @@ def _each(names: Iterable[str], values: str) -> dict[str, tuple[str, ...]]:
     return dict.fromkeys(sorted(names), tuple(values.split()))
 
 
+_RUNNING_METRICS = _names_of("metrics", f"{_METRICS} {_STREAMING}") | _names_of("ranking_metrics")
 _LOOPS = frozenset().union(
     _names_of("estimator", "Estimator EstimatorSpec train_and_evaluate"),
     _names_of("tpu_estimator", "TPUEstimator TPUEstimatorSpec"),
     _names_of("hooks", _HOOKS),
-    *map(_names_of, ("estimator_inputs", "exports", "training_loops")),
+    *map(_names_of, ("estimator_inputs", "exports", "early_stopping", "training_loops")),
 )
 
 # Calling these, or the objects that they return, may create variables.
@@ -284,7 +312,7 @@ STATEFUL_NAMES: frozenset[str] = frozenset().union(
     _names_of("weight_store.store", "new get get_local get_or_create_global_step"),
     _names_of("weight_store", "make_template"),
     _names_of("optimizers"),
-    *map(_names_of, ("adam_variants", "iterators", "input_queues")),
+    *map(_names_of, ("adam_variants", "iterators", "input_queues", "lookup")),
     _names_of("averages"),
     _names_of("layers", f"{_LAYER_FUNCTIONS} {_LAYER_CLASSES} Layer"),
     _names_of("slim", _SLIM_WEIGHTED),
@@ -297,7 +325,7 @@ STATEFUL_NAMES: frozenset[str] = frozenset().union(
     _names_of("seq2seq", "BasicDecoder dynamic_decode"),
     _names_of("attention") - _names_of("attention", "AttentionWrapperState"),
     _names_of("crf", "crf_log_likelihood"),
-    _names_of("metrics", f"{_METRICS} {_STREAMING}"),
+    _RUNNING_METRICS,
     _names_of("train_ops", _TRAIN_OPS),
     _names_of("serving"),
     _LOOPS,
@@ -322,7 +350,7 @@ CALLS_BACK: frozenset[str] = frozenset().union(
 
 # Where the result of a call has an `Update`: at this index, or with None, the result is one.
 RETURNS_UPDATE: dict[str, int | None] = {
-    **dict.fromkeys(sorted(_names_of("metrics", f"{_METRICS} {_STREAMING}")), 1),
+    **dict.fromkeys(sorted(_RUNNING_METRICS), 1),
     **dict.fromkeys(sorted(_names_of("train_ops", _TRAIN_OPS) | _names_of("averages", "assign_moving_average"))),
 }
 
@@ -330,15 +358,15 @@ RETURNS_UPDATE: dict[str, int | None] = {
 NEEDS_STORE: frozenset[str] = frozenset().union(
     _names_of("weight_store"),
     _names_of("averages"),
-    _names_of("checkpoints", "init_from_checkpoint"),
+    _names_of("checkpoints", "init_from_checkpoint warm_start"),
     _names_of("losses", _LOSS_READERS),
     _names_of("summaries", "merge_all"),
-    *map(_names_of, ("slim", "model_variables", "attention", "iterators", "input_queues")),
+    *map(_names_of, ("slim", "model_variables", "attention", "iterators", "input_queues", "lookup")),
     _names_of("layers", f"{_LAYER_FUNCTIONS} BatchNormalization"),
     _names_of("cell_wrappers", "linear HighwayWrapper AttentionCellWrapper"),
     _names_of("legacy_seq2seq", _LEGACY_MODELS),
     _names_of("crf", "crf_log_likelihood"),
-    _names_of("metrics", f"{_METRICS} {_STREAMING}"),
+    _RUNNING_METRICS,
     _names_of("train_ops", _TRAIN_OPS),
     _LOOPS,
 )
@@ -363,6 +391,7 @@ GRAPH_MODE_SAFE: frozenset[str] = frozenset().union(
     _names_of("vocabulary"),
     _names_of("arg_scopes"),
     _names_of("distributions"),
+    _names_of("image_transforms"),
     _names_of("metrics", "batch_accuracy"),
     _names_of("seq2seq", "sequence_loss"),
     _names_of("legacy_seq2seq", "sequence_loss sequence_loss_by_example"),
@@ -403,6 +432,7 @@ _UNSUPPORTED = {
     **_each(_names_of("scipy_optimizer"), "var_to_bounds"),
     **_each(_names_of("input_queues", "FixedLengthRecordReader"), "hop_bytes"),
     **_each(_names_of("hparams"), "hparam_def"),
+    **_each(_names_of("lookup", "index_table_from_file index_table_from_tensor"), "hasher_spec"),
     **_each(
         _names_of("estimator", "RunConfig") | _names_of("tpu_estimator", "RunConfig"),
         "train_distribute eval_distribute device_fn experimental_distribute session_creation_timeout_secs",

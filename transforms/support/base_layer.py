@@ -100,6 +100,7 @@ class Layer(keras.layers.Layer):
 
     def build(self, input_shape: Any) -> None:
         """Subclasses create their weights here."""
+        pass
 
     def add_weight(
         self,

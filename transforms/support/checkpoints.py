@@ -56,7 +56,7 @@ class Saver:
         self._reshape, self._relative_paths = reshape, save_relative_paths
         self._step_format = "{}-{:08d}" if pad_step_number else "{}-{:d}"
         self._max_to_keep, self._keep_every = max_to_keep, keep_checkpoint_every_n_hours * 3600
-        self._next_kept_time = time.time() + self._keep_every
+        self._next_kept_time = time.time_ns() / 1e9 + self._keep_every
         self._save_times: dict[str, float] = {}
 
     @property
@@ -65,8 +65,8 @@ class Saver:
 
     def recover_last_checkpoints(self, checkpoint_paths: Iterable[str]) -> None:
         """Counts earlier checkpoints towards `max_to_keep`."""
-        found = filter(checkpoint_exists, checkpoint_paths)
-        self._save_times = {path: tf.io.gfile.stat(f"{path}.index").mtime_nsec / 1e9 for path in found}
+        found = list(filter(checkpoint_exists, checkpoint_paths))
+        self._save_times = dict(zip(found, get_checkpoint_mtimes(found), strict=True))
 
     def save(
         self,
@@ -115,26 +115,15 @@ class Saver:
         expired = None
         if self._max_to_keep:
             self._save_times.pop(path, None)
-            self._save_times[path] = time.time()
+            self._save_times[path] = time.time_ns() / 1e9
             if len(self._save_times) > self._max_to_keep:
                 expired = self.last_checkpoints[0]
                 if self._save_times.pop(expired) > self._next_kept_time:
                     self._next_kept_time += self._keep_every
                     expired = None
-        folder = os.path.dirname(state_file)
-
-        def line(field: str, listed: str) -> str:
-            is_local = "://" not in listed
-            if is_local and (self._relative_paths or not os.path.isabs(listed)):
-                listed = os.path.relpath(listed, folder or ".")
-            return f"{field}: {json.dumps(listed, ensure_ascii=False)}\n"
-
-        kept = [line("all_model_checkpoint_paths", listed) for listed in self.last_checkpoints or [path]]
-        _write_text(state_file, line("model_checkpoint_path", path) + "".join(kept))
+        _write_state(state_file, path, self.last_checkpoints or [path], self._relative_paths)
         if expired is not None:
-            for ending in ("index", "data-00000-of-00001", meta_suffix):
-                if tf.io.gfile.exists(f"{expired}.{ending}"):
-                    tf.io.gfile.remove(f"{expired}.{ending}")
+            remove_checkpoint(expired, meta_graph_suffix=meta_suffix)
 
     def _model_variables(self) -> dict[str, Any]:
         return {name: variable for key, source in self._sources.items() for name, variable in _expand(key, source)}
@@ -175,6 +164,43 @@ class Saver:
 def checkpoint_exists(checkpoint_prefix: Any) -> bool:
     path = os.fspath(checkpoint_prefix)
     return bool(tf.io.gfile.exists(f"{path}.index") or tf.io.gfile.glob(f"{path}.index") or tf.io.gfile.glob(path))
+
+
+def _write_state(state_file: str, latest: str, kept: list[str], relative_paths: bool) -> None:
+    def line(field: str, listed: str) -> str:
+        is_local = "://" not in listed
+        if is_local and (relative_paths or not os.path.isabs(listed)):
+            listed = os.path.relpath(listed, os.path.dirname(state_file) or ".")
+        return f"{field}: {json.dumps(listed, ensure_ascii=False)}\n"
+
+    lines = [line("all_model_checkpoint_paths", listed) for listed in kept]
+    _write_text(state_file, line("model_checkpoint_path", latest) + "".join(lines))
+
+
+def update_checkpoint_state(
+    save_dir: Any,
+    model_checkpoint_path: str,
+    all_model_checkpoint_paths: Iterable[str] | None = None,
+    latest_filename: str | None = None,
+) -> None:
+    kept = list(all_model_checkpoint_paths or ())
+    kept += [] if kept[-1:] == [model_checkpoint_path] else [model_checkpoint_path]
+    _write_state(os.path.join(save_dir, latest_filename or "checkpoint"), model_checkpoint_path, kept, False)
+
+
+def remove_checkpoint(
+    checkpoint_prefix: str, checkpoint_format_version: int = 2, meta_graph_suffix: str = "meta"
+) -> None:
+    for ending in ("index", "data-00000-of-00001", meta_graph_suffix):
+        if tf.io.gfile.exists(f"{checkpoint_prefix}.{ending}"):
+            tf.io.gfile.remove(f"{checkpoint_prefix}.{ending}")
+
+
+def get_checkpoint_mtimes(checkpoint_prefixes: Iterable[str]) -> list[float]:
+    """Of those that exist."""
+    return [
+        tf.io.gfile.stat(f"{path}.index").mtime_nsec / 1e9 for path in filter(checkpoint_exists, checkpoint_prefixes)
+    ]
 
 
 def init_from_checkpoint(ckpt_dir_or_file: Any, assignment_map: Mapping[str, Any]) -> None:

@@ -4,7 +4,8 @@ from typing import Any
 
 import tensorflow as tf
 
-from .cells import LayerRNNCell, LSTMCell, LSTMStateTuple, RNNCell
+from .cells import BasicRNNCell, GRUCell, LayerRNNCell, LSTMCell, LSTMStateTuple, RNNCell
+from .initializers import RandomUniform
 from .layer_ops import standardize
 from .rnn import dynamic_rnn, reversed_in_time
 from .variables import reject
@@ -194,3 +195,51 @@ class NASCell(LayerRNNCell):
         if self._num_proj:
             output = tf.matmul(output, self.projection_weights)
         return output, LSTMStateTuple(memory, output)
+
+
+class CudnnCompatibleLSTMCell(LSTMBlockCell):
+    def __init__(self, num_units: int, reuse: Any = None) -> None:
+        super().__init__(num_units, 0.0, reuse=reuse, name="cudnn_compatible_lstm_cell")
+
+
+class GRUBlockCellV2(GRUCell):
+    def __init__(self, num_units: Any = None, cell_size: Any = None, reuse: Any = None, name: Any = "gru_cell") -> None:
+        super().__init__(num_units or cell_size, reuse=reuse, name=name)
+
+
+class GRUBlockCell(GRUBlockCellV2):
+    """The same cell under older names for its weights."""
+
+    def build(self, input_shape: Any) -> None:
+        rows, units = input_shape[-1] + self._num_units, self._num_units
+        self._gate_kernel = self.add_weight("w_ru", [rows, 2 * units])
+        self._gate_bias = self.add_weight("b_ru", [2 * units], initializer=tf.ones_initializer)
+        self._candidate_kernel = self.add_weight("w_c", [rows, units])
+        self._candidate_bias = self.add_weight("b_c", [units], initializer=tf.zeros_initializer)
+
+
+class SRUCell(BasicRNNCell):
+    """The gates see only the input."""
+
+    def build(self, input_shape: Any) -> None:
+        self._kernel = self.add_weight("kernel", [input_shape[-1], 4 * self._num_units])
+        self._bias = self.add_weight("bias", [2 * self._num_units], initializer=tf.zeros_initializer)
+
+    def call(self, inputs: Any, state: Any) -> Any:
+        candidate, gates, bypass = tf.split(inputs @ self._kernel, [self._num_units * n for n in (1, 2, 1)], 1)
+        keep, show = tf.split(tf.sigmoid(gates + self._bias), 2, 1)
+        state = keep * state + (1 - keep) * candidate
+        return show * self._activation(state) + (1 - show) * bypass, state
+
+
+class IndRNNCell(BasicRNNCell):
+    """Each unit sees only its own state."""
+
+    def build(self, input_shape: Any) -> None:
+        self._kernel_w = self.add_weight("kernel_w", [input_shape[-1], self._num_units])
+        self._kernel_u = self.add_weight("kernel_u", [1, self._num_units], initializer=RandomUniform(-1, 1))
+        self._bias = self.add_weight("bias", [self._num_units], initializer=tf.zeros_initializer)
+
+    def call(self, inputs: Any, state: Any) -> Any:
+        output = self._activation(inputs @ self._kernel_w + state * self._kernel_u + self._bias)
+        return output, output

@@ -1,6 +1,7 @@
 """Probability distributions. They draw their samples with the random operations that TensorFlow 1 used."""
 
 import hashlib
+import itertools
 import math
 from typing import Any
 
@@ -10,6 +11,7 @@ import tensorflow as tf
 from .variables import reject
 
 _LOG_ROOT_TWO_PI = 0.5 * math.log(2 * math.pi)
+_registered: dict[tuple[type, type], Any] = {}
 
 
 def _same_type(*values: Any) -> list[Any]:
@@ -23,6 +25,11 @@ def _logits_and_probs(logits: Any, probs: Any, to_probs: Any, to_logits: Any) ->
         raise ValueError("Give either `logits` or `probs`.")
     given = tf.convert_to_tensor(probs if logits is None else logits)
     return (to_logits(given), given) if logits is None else (given, to_probs(given))
+
+
+def _second_seed(seed: int | None, purpose: str) -> int | None:
+    digest = hashlib.md5(f"{seed}{purpose}".encode(), usedforsecurity=False).digest()
+    return None if seed is None else int.from_bytes(digest[:4], "big") % 2**31
 
 
 class Distribution:
@@ -83,9 +90,7 @@ class Distribution:
         return tf.sqrt(self.variance())
 
     def kl_divergence(self, other: Any, name: Any = None) -> Any:
-        if type(other) is not type(self):
-            raise NotImplementedError(f"No divergence is known from {type(self).__name__} to {type(other).__name__}.")
-        return self._divergence(other)
+        return kl_divergence(self, other)
 
     def cross_entropy(self, other: Any, name: Any = None) -> Any:
         return self.entropy() + self.kl_divergence(other)
@@ -108,7 +113,19 @@ class Distribution:
 
 
 def kl_divergence(distribution_a: Any, distribution_b: Any, allow_nan_stats: bool = True, name: Any = None) -> Any:
-    return distribution_a.kl_divergence(distribution_b)
+    kinds = type(distribution_a), type(distribution_b)
+    pairs = itertools.product(*(enumerate(kind.__mro__) for kind in kinds))
+    for (_, first), (_, second) in sorted(pairs, key=lambda pair: pair[0][0] + pair[1][0]):
+        if (first, second) in _registered:
+            return _registered[first, second](distribution_a, distribution_b, name=name)
+        if first is second and first is not Distribution and "_divergence" in vars(first):
+            return distribution_a._divergence(distribution_b)
+    raise NotImplementedError(f"No divergence is known from {kinds[0].__name__} to {kinds[1].__name__}.")
+
+
+def RegisterKL(dist_cls_a: type, dist_cls_b: type) -> Any:
+    """Decorates the function that gives the divergence for two classes, and their subclasses."""
+    return lambda function: _registered.setdefault((dist_cls_a, dist_cls_b), function)
 
 
 class Normal(Distribution):
@@ -418,8 +435,7 @@ class Beta(Distribution):
         super().__init__(total, total.dtype, (), *args, **options)
 
     def _draw(self, shape: Any, seed: int | None) -> Any:
-        digest = hashlib.md5(f"{seed}beta".encode(), usedforsecurity=False).digest()
-        other_seed = None if seed is None else int.from_bytes(digest[:4], "big") % 2**31
+        other_seed = _second_seed(seed, "beta")
         one = tf.random.gamma(shape[:1], self._for_each(self.concentration1), dtype=self.dtype, seed=seed)
         zero = tf.random.gamma(shape[:1], self._for_each(self.concentration0), dtype=self.dtype, seed=other_seed)
         return one / (one + zero)
@@ -443,3 +459,117 @@ class Beta(Distribution):
 
     def _divergence(self, other: Any) -> Any:
         return self._pair.kl_divergence(other._pair)
+
+
+class StudentT(Distribution):
+    def __init__(self, df: Any, loc: Any, scale: Any, *args: Any, **options: Any) -> None:
+        self.df, self.loc, self.scale = _same_type(df, loc, scale)
+        super().__init__(self.df + self.loc + self.scale, self.df.dtype, (), *args, **options)
+
+    def _draw(self, shape: Any, seed: int | None) -> Any:
+        normal, df = tf.random.normal(shape, dtype=self.dtype, seed=seed), self._for_each(self.df)
+        squares = tf.random.gamma(shape[:1], df / 2, 0.5, self.dtype, _second_seed(seed, "student_t"))
+        return self.loc + self.scale * normal * tf.math.rsqrt(squares / df)
+
+    def _squared(self, value: Any) -> Any:
+        return tf.square((value - self.loc) / self.scale)
+
+    def _log_size(self) -> Any:
+        gammas = tf.math.lgamma(self.df / 2) - tf.math.lgamma((self.df + 1) / 2)
+        return tf.math.log(tf.abs(self.scale)) + tf.math.log(self.df * math.pi) / 2 + gammas
+
+    def _log_prob(self, value: Any) -> Any:
+        return -(self.df + 1) / 2 * tf.math.log1p(self._squared(value) / self.df) - self._log_size()
+
+    def _cdf(self, value: Any) -> Any:
+        share = self.df / (self._squared(value) + self.df)
+        tail = tf.math.betainc(self.df / 2 * tf.ones_like(share), tf.ones_like(share) / 2, share) / 2
+        return tf.where(value < self.loc, tail, 1 - tail)
+
+    def _entropy(self) -> Any:
+        return self._log_size() + (self.df + 1) / 2 * (
+            tf.math.digamma((self.df + 1) / 2) - tf.math.digamma(self.df / 2)
+        )
+
+    def _moments(self) -> Any:
+        nan, inf = (tf.cast(value, self.dtype) for value in (np.nan, np.inf))
+        variance = tf.where(self.df > 2, tf.square(self.scale) * tf.math.divide_no_nan(self.df, self.df - 2), inf)
+        return tf.where(self.df > 1, self.loc, nan), tf.where(self.df > 1, variance, nan)
+
+    def mode(self, name: Any = None) -> Any:
+        return tf.identity(self.loc)
+
+
+def _log_orderings(total: Any, counts: Any) -> Any:
+    return tf.math.lgamma(total + 1) - tf.reduce_sum(tf.math.lgamma(counts + 1), -1)
+
+
+class Multinomial(Distribution):
+    def __init__(self, total_count: Any, logits: Any = None, probs: Any = None, *args: Any, **options: Any) -> None:
+        self.logits, self.probs = _logits_and_probs(logits, probs, tf.nn.softmax, tf.math.log)
+        self.total_count = tf.convert_to_tensor(total_count, self.probs.dtype)
+        super().__init__(
+            self.probs[..., 0] * self.total_count, self.probs.dtype, self.probs.shape[-1:], *args, **options
+        )
+
+    def _draw(self, shape: Any, seed: int | None) -> Any:
+        classes, ones = self.event_shape[0], tf.ones_like(self._batch)
+
+        def counts(row: Any) -> Any:
+            draws = tf.random.categorical(row[0][None], shape[0] * tf.cast(row[1], tf.int32), seed=seed)
+            return tf.reduce_sum(tf.one_hot(tf.reshape(draws, [shape[0], -1]), classes, dtype=self.dtype), 1)
+
+        rows = tf.reshape(self.logits * ones[..., None], [-1, classes]), tf.reshape(self.total_count * ones, [-1])
+        drawn = tf.map_fn(counts, tf.nest.map_structure(tf.stop_gradient, rows), fn_output_signature=self.dtype)
+        return tf.stop_gradient(tf.reshape(tf.transpose(drawn, [1, 0, 2]), tf.concat([shape, [classes]], 0)))
+
+    def _log_prob(self, value: Any) -> Any:
+        return tf.reduce_sum(value * tf.nn.log_softmax(self.logits), -1) + _log_orderings(self.total_count, value)
+
+    def _moments(self) -> Any:
+        mean = self.total_count[..., None] * self.probs
+        return mean, mean * (1 - self.probs)
+
+
+class RelaxedOneHotCategorical(Distribution):
+    """The Gumbel softmax."""
+
+    def __init__(
+        self, temperature: Any, logits: Any = None, probs: Any = None, dtype: Any = None, *args: Any, **options: Any
+    ) -> None:
+        self.logits, self.probs = _logits_and_probs(logits, probs, tf.nn.softmax, tf.math.log)
+        self.temperature = tf.convert_to_tensor(temperature, self.logits.dtype)
+        super().__init__(self.logits[..., 0], self.logits.dtype, self.logits.shape[-1:], *args, **options)
+
+    def _draw(self, shape: Any, seed: int | None) -> Any:
+        tiny = np.finfo(self.dtype.as_numpy_dtype).tiny
+        uniform = tf.random.uniform(tf.concat([shape, tf.shape(self.logits)[-1:]], 0), tiny, 1.0, self.dtype, seed)
+        return tf.nn.softmax((self.logits - tf.math.log(-tf.math.log(uniform))) / self.temperature[..., None])
+
+    def _log_prob(self, value: Any) -> Any:
+        logs, classes = tf.math.log(value), tf.cast(tf.shape(self.logits)[-1], self.dtype)
+        shape = tf.reduce_sum(tf.nn.log_softmax(self.logits - logs * self.temperature[..., None]) - logs, -1)
+        return shape + tf.math.lgamma(classes) + (classes - 1) * tf.math.log(self.temperature)
+
+
+def percentile(
+    x: Any,
+    q: Any,
+    axis: Any = None,
+    interpolation: str | None = None,
+    keep_dims: bool = False,
+    validate_args: bool = False,
+    name: Any = None,
+) -> Any:
+    """Always one of the values."""
+    x = tf.convert_to_tensor(x)
+    axes = range(x.shape.rank) if axis is None else sorted(int(each) % x.shape.rank for each in np.ravel(axis))
+    kept = [each for each in range(x.shape.rank) if each not in axes]
+    sizes = [x.shape[each] or tf.shape(x)[each] for each in kept]
+    rows = tf.reshape(tf.transpose(x, [*kept, *axes]), [*sizes, -1])
+    last, rounding = tf.shape(rows)[-1] - 1, {"lower": tf.math.ceil, "higher": tf.floor, "nearest": tf.round}
+    place = rounding[interpolation or "nearest"](tf.cast(last, tf.float64) * (1 - tf.cast(q, tf.float64) / 100))
+    found = tf.math.top_k(rows, last + 1).values[..., tf.clip_by_value(tf.cast(place, tf.int32), 0, last)]
+    for each in axes if keep_dims else ():
+        found = tf.expand_dims(found, each)
+    return found

@@ -175,7 +175,7 @@ class Estimator:
             loop = monitored_training(
                 checkpoint_dir=self.model_dir,
                 scaffold=scaffold,
-                hooks=sorted(hooks, key=lambda hook: isinstance(hook, _Evaluation)),
+                hooks=sorted(hooks, key=_turn),
                 save_checkpoint_secs=None if saves_itself else config.save_checkpoints_secs,
                 save_checkpoint_steps=None if saves_itself else config.save_checkpoints_steps,
                 save_summaries_steps=config.save_summary_steps,
@@ -330,6 +330,11 @@ class Estimator:
 
         function, flags = step.get_concrete_function(), tf.unstack([False, True])
         return lambda wanted: dict(zip(traced["results"], function(flags[wanted]), strict=True)), traced["spec"]
+
+
+def _turn(hook: Hook) -> int:
+    """A checkpoint is saved, then evaluated, before other hooks look at the results."""
+    return 0 if isinstance(hook, CheckpointSaverHook) else 1 if isinstance(hook, _Evaluation) else 2
 
 
 def _check_positive(**counts: int | None) -> None:

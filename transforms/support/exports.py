@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import tensorflow as tf
 
 from . import serving
+from .early_stopping import read_results
 from .weight_store import store
 
 
@@ -60,7 +61,7 @@ def ClassificationOutput(scores: Any = None, classes: Any = None) -> _Output:
 def export(estimator: Any, base: Any, receiver: Any, assets: Mapping[str, str], checkpoint_path: Any) -> bytes:
     if not (checkpoint_path := checkpoint_path or estimator.latest_checkpoint()):
         raise ValueError(f"There is no trained model in {estimator.model_dir}.")
-    while tf.io.gfile.exists(folder := os.path.join(os.fsdecode(base), str(int(time.time())))):
+    while tf.io.gfile.exists(folder := os.path.join(os.fsdecode(base), str(time.time_ns() // 10**9))):
         time.sleep(0.2)
     with estimator.variables_for(checkpoint_path):
         signatures, spec = _signatures(estimator, receiver)
@@ -119,13 +120,13 @@ class FinalExporter:
     def export(
         self, estimator: Any, export_path: str, checkpoint_path: str, eval_result: Any, is_the_final_export: bool
     ) -> Any:
-        if not self._is_wanted(eval_result, is_the_final_export):
+        if not self._is_wanted(estimator.model_dir, eval_result, is_the_final_export):
             return None
         path = estimator.export_saved_model(export_path, *self._arguments, checkpoint_path)
         self._tidy(export_path)
         return path
 
-    def _is_wanted(self, results: Any, is_final: bool) -> bool:
+    def _is_wanted(self, model_dir: str, results: Any, is_final: bool) -> bool:
         return is_final
 
     def _tidy(self, folder: str) -> None:
@@ -146,7 +147,7 @@ class LatestExporter(FinalExporter):
         super().__init__(name, serving_input_receiver_fn, assets_extra, as_text)
         self._kept = exports_to_keep
 
-    def _is_wanted(self, results: Any, is_final: bool) -> bool:
+    def _is_wanted(self, model_dir: str, results: Any, is_final: bool) -> bool:
         return True
 
     def _tidy(self, folder: str) -> None:
@@ -154,3 +155,35 @@ class LatestExporter(FinalExporter):
         times = sorted(name for name in names if name.isdigit() and len(name) == 10)
         for name in times[: -self._kept] if self._kept else ():
             tf.io.gfile.rmtree(os.path.join(folder, name))
+
+
+def _has_lower_loss(best_eval_result: Any, current_eval_result: Any) -> bool:
+    return bool(current_eval_result["loss"] < best_eval_result["loss"])
+
+
+class BestExporter(LatestExporter):
+    """Exports after an evaluation that beats all in the event files. The first is among those, and never does."""
+
+    def __init__(
+        self,
+        name: str = "best_exporter",
+        serving_input_receiver_fn: Any = None,
+        event_file_pattern: str | None = "eval/*.tfevents.*",
+        compare_fn: Any = _has_lower_loss,
+        *args: Any,
+        **options: Any,
+    ) -> None:
+        super().__init__(name, serving_input_receiver_fn, *args, **options)
+        self._unread, self._is_better = event_file_pattern, compare_fn
+        self._best: Any = None
+
+    def _is_wanted(self, model_dir: str, results: Any, is_final: bool) -> bool:
+        pattern, self._unread = self._unread, None
+        for earlier in read_results(os.path.join(model_dir, pattern)).values() if pattern else ():
+            self._wins(earlier)
+        return self._wins(results)
+
+    def _wins(self, results: Any) -> bool:
+        wins = self._best is None or bool(self._is_better(best_eval_result=self._best, current_eval_result=results))
+        self._best = results if wins else self._best
+        return wins

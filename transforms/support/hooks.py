@@ -4,14 +4,13 @@ A hook watches a variable, a name in the `watched` of `Loop.after_step`, or in a
 """
 
 import os
-import time
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
 import tensorflow as tf
 
-from .summaries import Event, Summary
+from .summaries import Event, Summary, wall_time
 from .variables import name_of, reject
 
 
@@ -35,11 +34,11 @@ class SecondOrStepTimer:
     def should_trigger_for_step(self, step: int) -> bool:
         if self._step is None or self._step == step:
             return self._step is None
-        return step - self._step >= self._steps if self._seconds is None else time.time() - self._time >= self._seconds
+        return step - self._step >= self._steps if self._seconds is None else wall_time() - self._time >= self._seconds
 
     def update_last_triggered_step(self, step: int) -> tuple[Any, Any]:
         """Starts the next interval, and returns the seconds and steps that the last one took."""
-        now = time.time()
+        now = wall_time()
         passed = (None, None) if self._step is None else (now - self._time, step - self._step)
         self._step, self._time = step, now
         return passed
@@ -166,7 +165,7 @@ class SummarySaverHook(Hook):
     def after_step(self, loop: Any) -> None:
         if self._is_due and (writer := self._writer or loop.writer_for(self._folder)):
             if self._is_first:  # TensorBoard then drops what an earlier run wrote past its last checkpoint
-                writer.add_event(Event(wall_time=time.time(), step=loop.step, session_log={"status": "START"}))
+                writer.add_event(Event(wall_time=wall_time(), step=loop.step, session_log={"status": "START"}))
             self._timer.update_last_triggered_step(loop.step)
             found = [loop.value_of(item) for item in self.watched] or [loop.watched.get("summaries")]
             for summary in (summary for summary in found if summary is not None):

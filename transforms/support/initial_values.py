@@ -59,6 +59,16 @@ def from_initializer(initializer: Any, shape: list[int], dtype: Any) -> Draw:
     return from_value(lambda: initializer(shape, dtype=dtype, **extra), dtype)
 
 
+def value_now(value: Any, dtype: Any = None) -> Any:
+    """An eager tensor, even in a trace. The value may not depend on an input."""
+    if not any(map(tf.is_symbolic_tensor, tf.nest.flatten(value))):
+        with tf.init_scope():
+            return tf.convert_to_tensor(value, dtype)
+    tensor = tf.convert_to_tensor(value, dtype)
+    with tf.init_scope():
+        return evaluate(tensor)
+
+
 def evaluate(tensor: Any) -> Any:
     """Computes a traced tensor that depends on no argument of its function, by running its operations again."""
     results: dict[Any, Any] = {}

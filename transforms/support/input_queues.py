@@ -8,7 +8,7 @@ from typing import Any
 
 import tensorflow as tf
 
-from .initial_values import evaluate
+from .initial_values import evaluate, value_now
 from .iterators import make_one_shot_iterator
 from .variables import reject
 from .weight_store import store
@@ -29,11 +29,8 @@ class Source:
     def dequeue_many(self, n: int, name: Any = None) -> Any:
         return batch([self.dequeue()], n)
 
-
-def _now(value: Any, dtype: Any = None) -> Any:
-    tensor = tf.convert_to_tensor(value, dtype)
-    with tf.init_scope():
-        return evaluate(tensor)
+    def dequeue_up_to(self, n: int, name: Any = None) -> Any:
+        return batch([self.dequeue()], n, allow_smaller_final_batch=True)
 
 
 def input_producer(
@@ -46,7 +43,7 @@ def input_producer(
     **unused_options: Any,
 ) -> Source:
     """The rows of a tensor, in a new order for each epoch if they are shuffled."""
-    rows = _now(input_tensor)
+    rows = value_now(input_tensor)
     if not len(rows):
         raise ValueError("There is nothing to read.")
     with tf.init_scope():
@@ -55,7 +52,7 @@ def input_producer(
 
 
 def string_input_producer(string_tensor: Any, *args: Any, **options: Any) -> Source:
-    return input_producer(_now(string_tensor, tf.string), None, *args, **options)
+    return input_producer(value_now(string_tensor, tf.string), None, *args, **options)
 
 
 def range_input_producer(limit: Any, *args: Any, **options: Any) -> Source:
@@ -63,7 +60,7 @@ def range_input_producer(limit: Any, *args: Any, **options: Any) -> Source:
 
 
 def slice_input_producer(tensor_list: Iterable[Any], *args: Any, **options: Any) -> list[Any]:
-    tensors = [_now(tensor) for tensor in tensor_list]
+    tensors = [value_now(tensor) for tensor in tensor_list]
     index = range_input_producer(len(tensors[0]), *args, **options).dequeue()
     return [tf.gather(tensor, index) for tensor in tensors]
 
@@ -74,9 +71,17 @@ class _Reader:
 
     def read(self, queue: Source, name: Any = None) -> Any:
         """The next (key, record) of the files that `queue` names."""
+        return self._next(queue, self._records)
+
+    def read_up_to(self, queue: Source, num_records: Any, name: Any = None) -> Any:
+        """The next (keys, records). They all come from one file."""
+        count = value_now(num_records).numpy().item()
+        return self._next(queue, lambda path: self._records(path).batch(count))
+
+    def _next(self, queue: Source, read_file: Any) -> Any:
         if queue not in self._sources:
             with tf.init_scope():
-                self._sources[queue] = Source(queue.dataset.flat_map(self._records))
+                self._sources[queue] = Source(queue.dataset.flat_map(read_file))
         return self._sources[queue].dequeue()
 
     def _records(self, path: Any) -> Any:
@@ -85,6 +90,11 @@ class _Reader:
 
 def _key(path: Any, number: Any) -> Any:
     return tf.strings.join([path, tf.strings.as_string(number)], ":")
+
+
+class IdentityReader(_Reader):
+    def _records(self, path: Any) -> Any:
+        return tf.data.Dataset.from_tensors((path, path))
 
 
 class WholeFileReader(_Reader):
@@ -173,7 +183,7 @@ def _examples(tensors: list[Any]) -> Any:
 def _batches(tensors: Any, size: Any, many: bool, shapes: Any, pads: bool, keeps_rest: bool, mix: Any = None) -> Any:
     parts = [tensors[key] for key in sorted(tensors)] if isinstance(tensors, dict) else list(tensors)
     reject(sparse_tensors=any(isinstance(part, tf.SparseTensor) for part in parts), eager_use=tf.executing_eagerly())
-    examples, size = _examples([tf.identity(part) for part in parts]), int(_now(size))
+    examples, size = _examples([tf.identity(part) for part in parts]), value_now(size).numpy().item()
     with tf.init_scope():
         examples = examples.unbatch() if many else examples
         if shapes and not pads:

@@ -24,9 +24,21 @@ def _running(
     *,
     update_result: Callable[..., Any] | None = None,
 ) -> Metric:
+    scope = store.scope(name, default_name)
+    return running(scope, amounts, result, metrics_collections, updates_collections, update_result)
+
+
+def running(
+    scope: Any,
+    amounts: dict[str, Any],
+    result: Callable[..., Any],
+    metrics_collections: Any,
+    updates_collections: Any,
+    update_result: Callable[..., Any] | None = None,
+) -> Metric:
     """Sums each amount in a variable of that name. The metric is `result` of the sums."""
     keys = ["local_variables", "metric_variables"]
-    with store.scope(name, default_name):
+    with scope:
         sums = [
             store.new(tf.zeros(amount.shape, amount.dtype), False, keys, name=label)
             for label, amount in amounts.items()
@@ -277,6 +289,58 @@ def _interpolated_area(hits: Any, misses: Any, alarms: Any) -> Any:
     slope = _ratio(gained, more - fewer)
     growth = tf.math.log(tf.where((more > 0) & (fewer > 0), _ratio(more, fewer), 1.0))
     return tf.reduce_sum(_ratio(slope * (gained + (hits[1:] - slope * fewer) * growth), hits[1:] + misses[1:]))
+
+
+def _at_rate(
+    label: str,
+    last: float,
+    result: Any,
+    labels: Any,
+    predictions: Any,
+    weights: Any,
+    count: int,
+    *args: Any,
+    **options: Any,
+) -> Metric:
+    """`result` gets the sensitivity and the specificity at each threshold."""
+
+    def rates(hits: Any, misses: Any, rejections: Any, alarms: Any) -> Any:
+        return result(hits / (hits + misses + 1e-7), rejections / (rejections + alarms + 1e-7))
+
+    thresholds = [-1e-7, *(step / (count - 1) for step in range(1, count - 1)), last]
+    return _running(label, _outcomes(labels, predictions, weights, thresholds), rates, *args, **options)
+
+
+def sensitivity_at_specificity(
+    labels: Any,
+    predictions: Any,
+    specificity: float,
+    weights: Any = None,
+    num_thresholds: int = 200,
+    *args: Any,
+    **options: Any,
+) -> Metric:
+    def at_first_nearest(sensitivities: Any, specificities: Any) -> Any:
+        return sensitivities[tf.argmin(tf.abs(specificities - specificity))]
+
+    given = (labels, predictions, weights, num_thresholds, *args)
+    return _at_rate("sensitivity_at_specificity", 1 + 1e-7, at_first_nearest, *given, **options)
+
+
+def specificity_at_sensitivity(
+    labels: Any,
+    predictions: Any,
+    sensitivity: float,
+    weights: Any = None,
+    num_thresholds: int = 200,
+    *args: Any,
+    **options: Any,
+) -> Metric:
+    def at_last_nearest(sensitivities: Any, specificities: Any) -> Any:
+        return specificities[::-1][tf.argmin(tf.abs(sensitivities - sensitivity)[::-1])]
+
+    given = (labels, predictions, weights, num_thresholds, *args)
+    return _at_rate("specificity_at_sensitivity", 1 - 1e-7, at_last_nearest, *given, **options)
 
 
 def _confusion(labels: Any, predictions: Any, classes: int, weights: Any) -> Any:

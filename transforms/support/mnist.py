@@ -103,10 +103,14 @@ def read_data_sets(
     if fake_data:
         return Datasets(*(DataSet([], [], True, one_hot, dtype, seed=seed) for _ in range(3)))
 
+    def opened(name: str) -> Any:
+        return open(maybe_download(name, train_dir, (source_url or SOURCE_URL) + name), "rb")
+
     def read(part: str) -> tuple[Any, Any]:
-        images = _read_array(train_dir, f"{part}-images-idx3-ubyte.gz", source_url or SOURCE_URL, rank=3)
-        labels = _read_array(train_dir, f"{part}-labels-idx1-ubyte.gz", source_url or SOURCE_URL, rank=1)
-        return images[..., np.newaxis], np.eye(10)[labels] if one_hot else labels
+        with opened(f"{part}-images-idx3-ubyte.gz") as file:
+            images = extract_images(file)
+        with opened(f"{part}-labels-idx1-ubyte.gz") as file:
+            return images, extract_labels(file, one_hot)
 
     (images, labels), test = read("train"), read("t10k")
     if not 0 <= validation_size <= len(images):
@@ -120,19 +124,35 @@ def load_mnist(train_dir: Any = "MNIST-data") -> Datasets:
     return read_data_sets(train_dir)
 
 
-def _read_array(folder: Any, name: str, source_url: str, rank: int) -> Any:
-    path = os.path.join(folder, name)
+def maybe_download(filename: str, work_directory: Any, source_url: str) -> str:
+    path = os.path.join(work_directory, filename)
     if not os.path.exists(path):
-        os.makedirs(folder or ".", exist_ok=True)
+        os.makedirs(work_directory or ".", exist_ok=True)
         random.random()  # TensorFlow 1 drew a delay for its retries here, which moved the program's own draws
         # A download that breaks off must not pass for the file next time.
-        urllib.request.urlretrieve(source_url + name, f"{path}.part")
+        urllib.request.urlretrieve(source_url, f"{path}.part")
         os.replace(f"{path}.part", path)
-        print("Successfully downloaded", name, os.path.getsize(path), "bytes.")
-    print("Extracting", path)
-    with gzip.open(path) as file:
-        content = file.read()
+        print("Successfully downloaded", filename, os.path.getsize(path), "bytes.")
+    return str(path)
+
+
+def extract_images(f: Any) -> Any:
+    return _read_array(f, rank=3)[..., np.newaxis]
+
+
+def extract_labels(f: Any, one_hot: bool = False, num_classes: int = 10) -> Any:
+    labels = _read_array(f, rank=1)
+    return dense_to_one_hot(labels, num_classes) if one_hot else labels
+
+
+def dense_to_one_hot(labels_dense: Any, num_classes: int) -> Any:
+    return np.eye(num_classes)[labels_dense.ravel()]
+
+
+def _read_array(file: Any, rank: int) -> Any:
+    print("Extracting", file.name)
+    content = gzip.decompress(file.read())
     magic, *shape = np.frombuffer(content, ">u4", rank + 1).tolist()
     if magic != 0x800 + rank:
-        raise ValueError(f"{path} is not an MNIST file.")
+        raise ValueError(f"{file.name} is not an MNIST file.")
     return np.frombuffer(content, np.uint8, offset=4 * (rank + 1)).reshape(shape)

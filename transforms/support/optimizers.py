@@ -207,6 +207,7 @@ class Optimizer(keras.optimizers.Optimizer):
 
     def _finish(self, settings: dict[str, Any]) -> None:
         """Runs once for each step, after all variables have moved."""
+        pass
 
 
 def summed_rows(gradient: Any) -> tuple[Any, Any]:

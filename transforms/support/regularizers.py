@@ -44,6 +44,7 @@ def sum_regularizer(regularizer_list: Iterable[Regularizer | None], scope: str |
 
 def no_regularizer(_: Any) -> None:
     """Keeps a variable out of its scope's regularizer."""
+    pass
 
 
 def apply_regularization(regularizer: Regularizer, weights_list: Any = None) -> Any:

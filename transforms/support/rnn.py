@@ -39,11 +39,13 @@ def keep_shapes(new: Any, old: Any) -> Any:
     return tf.nest.pack_sequence_as(old, kept)
 
 
+def _as_tensors(state: Any) -> Any:
+    return tf.nest.map_structure(lambda part: part if isinstance(part, tf.TensorArray) else tf.identity(part), state)
+
+
 def _first_state(cell: Any, state: Any, first: Any, batch_axis: int, dtype: Any) -> Any:
     if state is not None:
-        return tf.nest.map_structure(
-            lambda part: part if isinstance(part, tf.TensorArray) else tf.identity(part), state
-        )
+        return _as_tensors(state)
     if dtype is None:
         raise ValueError("Without an initial state, give the `dtype`.")
     batch_size = first.shape[batch_axis] or tf.shape(first)[batch_axis]
@@ -248,3 +250,42 @@ def stack_bidirectional_dynamic_rnn(
             inputs = tf.concat(outputs, 2)
             finals.append(states)
     return inputs, *zip(*finals, strict=True)
+
+
+def raw_rnn(
+    cell: Any, loop_fn: Any, parallel_iterations: int | None = None, swap_memory: bool = False, scope: Any = None
+) -> Any:
+    """(arrays of what was emitted, final state, final loop state). `loop_fn` picks each input, and the end."""
+
+    def advance(time: Any, arrays: Any, carried: Any) -> Any:
+        finished, inputs, state, own = carried
+        outputs, new_state = cell(inputs, state)
+        ends, inputs, new_state, emitted, new_own = loop_fn(
+            time + 1, outputs, new_state, None if first_own is None else own
+        )
+        emitted = tf.nest.flatten(where_running(~finished, emitted, None))
+        arrays = [array.write(time, part) for array, part in zip(arrays, emitted, strict=True)]
+        own = own if new_own is None or first_own is None else new_own
+        return (
+            time + 1,
+            arrays,
+            keep_shapes((finished | ends, inputs, where_running(~finished, new_state, state), own), carried),
+        )
+
+    with variable_scope(scope or "rnn"):
+        finished, inputs, state, example, first_own = loop_fn(tf.constant(0), None, None, None)
+        state, own = _as_tensors(state), _as_tensors(() if first_own is None else first_own)
+        sizes = cell.output_size if example is None else example
+        first_type = tf.nest.flatten(state)[0].dtype
+        arrays = [
+            tf.TensorArray(first_type if example is None else part.dtype, 0, dynamic_size=True)
+            for part in tf.nest.flatten(sizes)
+        ]
+        _, arrays, (_, _, state, own) = tf.while_loop(
+            lambda time, arrays, carried: ~tf.reduce_all(carried[0]),
+            advance,
+            (0, arrays, (finished, inputs, state, own)),
+            parallel_iterations=parallel_iterations or 32,
+            swap_memory=swap_memory,
+        )
+    return tf.nest.pack_sequence_as(sizes, arrays), state, None if first_own is None else own

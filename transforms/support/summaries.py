@@ -20,6 +20,11 @@ HistogramProto = summary_pb2.HistogramProto
 Event = event_pb2.Event
 
 
+def wall_time() -> float:
+    """Leaves `time.time` to the program, whose tests may replace it."""
+    return time.time_ns() / 1e9
+
+
 def scalar(name: str, tensor: Any, collections: Any = None, family: str | None = None, *, tag: str = "") -> Any:
     return _collect(tf.raw_ops.ScalarSummary(tags=tag or _tag(name, family), values=tensor), collections)
 
@@ -54,6 +59,25 @@ def text(name: str, tensor: Any, collections: Any = None, *, tag: str = "") -> A
     metadata = SummaryMetadata(plugin_data={"plugin_name": "text"}).SerializeToString()
     summary = tf.raw_ops.TensorSummaryV2(tag=tag or _tag(name), tensor=tensor, serialized_summary_metadata=metadata)
     return _collect(summary, collections)
+
+
+def tensor_summary(
+    name: str,
+    tensor: Any,
+    summary_description: str | None = None,
+    collections: Any = None,
+    summary_metadata: Any = None,
+    family: str | None = None,
+    display_name: str | None = None,
+    *,
+    tag: str = "",
+) -> Any:
+    metadata = SummaryMetadata() if summary_metadata is None else summary_metadata
+    metadata.MergeFrom(SummaryMetadata(summary_description=summary_description, display_name=display_name))
+    tag, described = tag or _tag(name, family), metadata.SerializeToString()
+    return _collect(
+        tf.raw_ops.TensorSummaryV2(tag=tag, tensor=tensor, serialized_summary_metadata=described), collections
+    )
 
 
 def merge(inputs: Iterable[Any], collections: Any = None, name: str | None = None) -> Any:
@@ -110,17 +134,17 @@ class FileWriter:
         if self._file is not None:
             return
         tf.io.gfile.makedirs(self._logdir or ".")
-        path = os.path.join(self._logdir, f"events.out.tfevents.{int(time.time())}.{socket.gethostname()}")
+        path = os.path.join(self._logdir, f"events.out.tfevents.{int(wall_time())}.{socket.gethostname()}")
         while tf.io.gfile.exists(path + self._suffix):  # another writer started in the same second
             path += "_"
         self._file = tf.io.TFRecordWriter(path + self._suffix)
-        self.add_event(Event(wall_time=time.time(), file_version="brain.Event:2"))
+        self.add_event(Event(wall_time=wall_time(), file_version="brain.Event:2"))
 
     def add_summary(self, summary: Any, global_step: Any = None) -> None:
         """Takes a `Summary`, or one that is serialized."""
         summary = summary.numpy() if tf.is_tensor(summary) else summary
         event = Event(
-            wall_time=time.time(), summary=Summary.FromString(summary) if isinstance(summary, bytes) else summary
+            wall_time=wall_time(), summary=Summary.FromString(summary) if isinstance(summary, bytes) else summary
         )
         if global_step is not None:
             event.step = int(global_step)
@@ -136,15 +160,34 @@ class FileWriter:
 
     def add_graph(self, graph: Any = None, global_step: Any = None, graph_def: Any = None) -> None:
         """There is no single graph to show. `tf.summary.graph` writes that of one function."""
+        pass
 
     def flush(self) -> None:
         """Every event is already flushed when it is added."""
+        pass
 
     def close(self) -> None:
         with self._lock:
             if self._file is not None:
                 self._file.close()
                 self._file = None
+
+
+class FileWriterCache:
+    """One writer for each folder."""
+
+    _writers: dict[str, FileWriter] = {}
+
+    @classmethod
+    def get(cls, logdir: Any) -> FileWriter:
+        if logdir not in cls._writers:
+            cls._writers[logdir] = FileWriter(logdir)
+        return cls._writers[logdir]
+
+    @classmethod
+    def clear(cls) -> None:
+        while cls._writers:
+            cls._writers.popitem()[1].close()
 
 
 def summary_iterator(path: Any) -> Iterator[Any]:

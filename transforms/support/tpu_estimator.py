@@ -39,6 +39,11 @@ class RunConfig(estimator.RunConfig):
         super().__post_init__()
 
 
+def CrossShardOptimizer(opt: Any, *args: Any, **options: Any) -> Any:
+    """Programs reach this only with `use_tpu`."""
+    raise NotImplementedError("To train on TPUs, use tf.distribute.TPUStrategy.")
+
+
 def TPUEstimatorSpec(
     mode: str,
     predictions: Any = None,

@@ -3,7 +3,6 @@
 import contextlib
 import dataclasses
 import os
-import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, TypeVar
 
@@ -12,7 +11,7 @@ import tensorflow as tf
 
 from .checkpoints import Saver
 from .hooks import CheckpointSaverHook, Hook, StepCounterHook, SummarySaverHook
-from .summaries import FileWriter
+from .summaries import FileWriter, wall_time
 from .variables import reject
 from .weight_store import store
 
@@ -258,9 +257,9 @@ class Supervisor:
 
     def start_standard_services(self) -> None:
         if self.save_path and self.saver and self.save_model_secs:
-            self._chores[self.save] = self.save_model_secs, time.time()
+            self._chores[self.save] = self.save_model_secs, wall_time()
         if self.save_path and self.summary_op and self.summary_writer and self.save_summaries_secs:
-            self._chores[lambda: self.summary_computed(self.summary_op())] = self.save_summaries_secs, time.time()
+            self._chores[lambda: self.summary_computed(self.summary_op())] = self.save_summaries_secs, wall_time()
         self.after_step(None)
 
     @contextlib.contextmanager
@@ -282,8 +281,8 @@ class Supervisor:
     def after_step(self, result: Result) -> Result:
         """Writes a checkpoint or a summary if one is due, and hands the step's result on."""
         for chore, (interval, due) in self._chores.items():
-            if time.time() >= due:
-                self._chores[chore] = interval, time.time() + interval
+            if wall_time() >= due:
+                self._chores[chore] = interval, wall_time() + interval
                 chore()
         return result
 
@@ -341,11 +340,11 @@ def train(
     with supervisor.managed(master):
         with contextlib.suppress(tf.errors.OutOfRangeError):
             while not supervisor.should_stop():
-                started = time.time()
+                started = wall_time()
                 loss, step = np.asarray(supervisor.after_step(train_op()))[()], int(global_step.numpy())
                 if log_every_n_steps > 0 and step % log_every_n_steps == 0:
                     tf.get_logger().info(
-                        "global step %d: loss = %.4f (%.3f sec/step)", step, loss, time.time() - started
+                        "global step %d: loss = %.4f (%.3f sec/step)", step, loss, wall_time() - started
                     )
                 if number_of_steps and step >= number_of_steps:
                     supervisor.request_stop()
