@@ -31,7 +31,8 @@ from tfmigrate.report.survey import is_program
 
 
 def planned(root: Path, jobs: int) -> Plan:
-    return Plan(root, Settings(root), (), lambda sources: pipeline.migrate(sources, pipeline.Options(jobs=jobs)))
+    options = pipeline.Options(jobs=jobs)
+    return Plan(root, Settings(root), (), lambda sources: pipeline.migrate(sources, options, sources.trees))
 
 
 def undefined_names(texts: Mapping[str, str]) -> dict[str, set[str]]:

@@ -1,5 +1,6 @@
 """What a program's new text has to pass before it may be written."""
 
+from tfmigrate.analysis.names import is_run
 import ast
 import builtins
 import symtable
@@ -37,7 +38,9 @@ def dangling(old: Mapping[str, ast.Module], new: Mapping[str, str]) -> Iterator[
         for node in _unbound(tree) if path in new else ():
             if node.id not in known:
                 yield Fault(path, node.lineno, f"reads `{node.id}`, which no longer has a value there")
-        for member in ast.walk(tree) if lost else ():
+        for member in ast.walk(tree):
+            if isinstance(member, ast.Call) and (is_run(member) or any(k.arg == "feed_dict" for k in member.keywords)):
+                yield Fault(path, member.lineno, "still runs a Session, in code that could not be followed")
             if isinstance(member, ast.Attribute) and member.attr in lost and _is_own(member.value):
                 yield Fault(path, member.lineno, f"reads the attribute `{member.attr}`, which nothing sets any more")
 

@@ -222,8 +222,51 @@ def test_new_names_for_tensorflow_0_are_tf1s():
         ("def f(): tf.random_normal(stddev=1)", ("TFM208", "native")),
         ("tf.nn.l2(x)", ("TFM203", "manual")),
         ("def f(): tf.nn.deconv2d(x)", ("TFM203", "manual")),
+        ("try: tf.nn.l2(x)\nexcept AttributeError: tf.nn.deconv2d(x)\ntf.nn.l2(x)", ("TFM203", "manual")),
         ("@tf.RegisterGradient('SegmentProd')\ndef f(op, grad): pass", ("TFM204", "manual")),
     ],
 )
 def test_a_line_that_cannot_run_is_a_note_only_if_it_never_could(code, finding):
     assert [(found.code, found.status) for found in check_api("a.py", ast.parse(TF + code))] == [finding]
+
+
+def test_a_removed_name_in_a_branch_raises_there_and_makes_the_program_partial():
+    text = (
+        TF
+        + "if flag:\n    y = tf.contrib.factorization.KMeans(x, 1)  # why\nif __name__ == '__main__':\n    tf.abs(x)\n"
+    )
+    result = rewrite_native("a.py", text)
+    assert '    y = ops.removed("tf.contrib.factorization.KMeans")(x, 1)  # why\n' in result.text
+    for code in (text, result.text):
+        assert [(f.code, f.status) for f in check_api("a.py", ast.parse(code))] == [("TFM203", "partial")]
+    always = TF + "if __name__ == '__main__':\n    tf.contrib.factorization.KMeans(x, 1)\n"
+    assert [finding.status for finding in check_api("a.py", ast.parse(always))] == ["manual"]
+
+
+def test_a_name_that_each_branch_imports_from_elsewhere_keeps_its_uses():
+    text = (
+        TF + "if own:\n    from cells import {0}\nelse:\n    from tensorflow.contrib.rnn import {0}\ntf.abs({0}(1))\n"
+    )
+    native = rewrite_native("a.py", text.format("NTMCell")).text
+    assert native.endswith('    NTMCell = ops.removed("tf.contrib.rnn.NTMCell")\ntf.abs(NTMCell(1))\n')
+    assert [finding.status for finding in check_api("a.py", ast.parse(text.format("GRUCell")))] == ["compat"]
+    assert rewrite_compat("a.py", text.format("GRUCell")).text.endswith(".GRUCell\ntf.abs(GRUCell(1))\n")
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (
+            "from scipy.sparse.linalg.eigen.arpack import eigsh\neigsh(a)",
+            "from scipy.sparse.linalg import eigsh\neigsh(a)",
+        ),
+        ("from sklearn.externals import joblib\njoblib.load(a)", "import joblib\njoblib.load(a)"),
+        (
+            "from sklearn.cross_validation import train_test_split as split\nsplit(a)",
+            "from sklearn.model_selection import train_test_split as split\nsplit(a)",
+        ),
+        ("from PIL import Image\na.resize(s, Image.ANTIALIAS)", "from PIL import Image\na.resize(s, Image.LANCZOS)"),
+    ],
+)
+def test_names_that_other_libraries_moved(old, new):
+    assert rewrite_native("a.py", f"{old}\n").text == f"{new}\n"

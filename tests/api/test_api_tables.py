@@ -16,7 +16,7 @@ from tfmigrate.transforms.api.tf1_names import Way, fate_of
 
 ROOT = Path(__file__).parents[2]
 FATES = {name: fate_of(public_name(f"tensorflow.{name}").partition(".")[2]) for name in catalog.TF1}
-OTHER_PACKAGES = ("scipy",)  # not installed with the tests
+OTHER_PACKAGES = ("PIL", "joblib", "networkx", "sklearn")  # not installed with the tests
 
 
 def resolve(name):
@@ -82,7 +82,8 @@ def test_other_spellings_lead_to_tf1_names():
 
 @pytest.mark.filterwarnings("ignore::FutureWarning")
 def test_moved_names_are_gone_and_their_successors_exist():
-    old = [name for name in (*moved_names.MOVED, *moved_names.BUILTINS, *moved_names.GONE) if "scipy" not in name]
+    old = [name for name in (*moved_names.MOVED, *moved_names.BUILTINS, *moved_names.GONE) if name != "scipy.misc"]
+    old = [name for name in old if not name.startswith(OTHER_PACKAGES)]
     assert missing(old) == sorted(old)
     assert missing(moved_names.MOVED.values()) == []
 

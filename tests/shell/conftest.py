@@ -12,7 +12,7 @@ from tfmigrate.findings import Finding, Status
 from tfmigrate.outcome import Program
 
 
-def stand_in(sources, options):
+def stand_in(sources, options, trees=None):
     """`tf.old(` becomes `tf.new(`, `SUPPORT(m.x)` uses the support package, and `tf.hard(` blocks native.
 
     A file with `# joins PATH` belongs to that file's program, and one with `# library` is no entry point.

@@ -125,7 +125,7 @@ def test_an_internal_error_spares_its_program_and_exits_2(project, cli, monkeypa
         Program(["a.py"], ["a.py"], Status.NATIVE, texts={"a.py": NEW}),
         Program(["bad.py"], ["bad.py"], Status.SKIPPED, findings=[failure]),
     ]
-    monkeypatch.setattr(pipeline, "migrate", lambda sources, options: list(programs))
+    monkeypatch.setattr(pipeline, "migrate", lambda sources, *rest: list(programs))
     project.write({"a.py": OLD, "bad.py": "print 'Python 2'\n"})
     result = cli("rewrite", ".")
     assert (result.code, project.read("a.py"), project.read("bad.py")) == (2, NEW, "print 'Python 2'\n")
@@ -158,7 +158,7 @@ def test_the_record_survives_a_hand_edit_and_a_rerun(project, cli, monkeypatch, 
     with monkeypatch.context() as patched:
         program = recorded_program(2)
         program.texts["a.py"] = NEW
-        patched.setattr(pipeline, "migrate", lambda sources, options: [program])
+        patched.setattr(pipeline, "migrate", lambda sources, *rest: [program])
         cli("rewrite", ".")
     project.write({"a.py": "# edited\n" + NEW})
     cli("rewrite", ".")
@@ -175,7 +175,7 @@ def test_a_later_rewrite_records_lines_of_the_first_original(project, cli, monke
     project.write({"a.py": "# one\n# two\n" + NEW})
     program = recorded_program(4)
     program.texts["a.py"] = NEW + "# native\n"
-    monkeypatch.setattr(pipeline, "migrate", lambda sources, options: [program])
+    monkeypatch.setattr(pipeline, "migrate", lambda sources, *rest: [program])
     assert cli("rewrite", ".").code == 0
     assert record.load(project.root) == [recorded_program(2)]
 

@@ -71,7 +71,7 @@ def test_maps_and_plots_after_a_rewrite(project, cli, open_report, monkeypatch):
     program = Program(["a.py"], ["a.py"], Status.NATIVE, 5, texts={"a.py": "import keras\n"})
     program.variables.append(VariableRecord(place, "dense/kernel", "Model.dense"))
     program.signature_changes.append(SignatureChange(place, "Model.train", "no longer takes sess"))
-    monkeypatch.setattr(pipeline, "migrate", lambda sources, options: [program] if sources["a.py"] == OLD else [])
+    monkeypatch.setattr(pipeline, "migrate", lambda sources, *rest: [program] if sources["a.py"] == OLD else [])
     project.write({"a.py": OLD})
     cli("rewrite", ".")
     series = {"name": "loss", "steps": [1, 2, 3], "old": [3.0, 2.0, 1.0], "new": [3.0, float("nan"), 1.5]}

@@ -5,6 +5,7 @@ import pytest
 from tfmigrate.project import magics
 from tfmigrate.project.errors import Unusable
 from tfmigrate.project.notebook import Notebook
+from tfmigrate.project.sources import python3_texts
 
 IMPORT = "import tensorflow as tf\n"
 
@@ -144,3 +145,12 @@ def test_a_cell_may_be_indented_as_a_whole(project, cli):
     project.write({"a.ipynb": notebook(IMPORT, "  x = 1\n", "\n  if x:\n    tf.old(1)\n")})
     assert cli("rewrite", ".").code == 0
     assert cells(project.read("a.ipynb"))[1:] == ["  x = 1\n", "if x:\n  tf.new(1)\n"]
+
+
+def test_the_text_that_verify_runs_needs_no_ipython(project):
+    cells = ["%matplotlib inline\nx = 1", "if x:\n    !pip install nothing\n%time x += 1", "%%bash\nexit 1"]
+    document = {"nbformat": 4, "cells": [{"cell_type": "code", "source": cell} for cell in cells]}
+    project.write({"a.ipynb": json.dumps(document)})
+    names = {}
+    exec(python3_texts(project.root, "a.ipynb")["a.ipynb"], names)
+    assert names["x"] == 2

@@ -33,7 +33,7 @@ def test_text(project, cli):
     result = cli("report", ".")
     assert result.code == 1
     assert result.out == (
-        "native   a.py  (form 1, Keras model)\n"
+        "native   a.py  (form 1, no variables)\n"
         "compat   b.py\n"
         "  b.py:3: TFM111 tf.hard(2)\n"
         "      Simplify.\n"

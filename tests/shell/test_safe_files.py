@@ -47,7 +47,7 @@ def test_any_mix_of_line_ends_round_trips():
 
 def test_text_that_the_encoding_cannot_hold_is_refused(project, cli, monkeypatch):
     stand_in = pipeline.migrate
-    monkeypatch.setattr(pipeline, "migrate", lambda s, o: stand_in({p: t + "# 平\n" for p, t in s.items()}, o))
+    monkeypatch.setattr(pipeline, "migrate", lambda s, o, _: stand_in({p: t + "# 平\n" for p, t in s.items()}, o))
     project.write({"a.py": OLD, "b.py": "# coding: ascii\n# joins a.py\n" + OLD})
     before = project.snapshot()
     result = cli("rewrite", ".")

@@ -117,6 +117,60 @@ def estimator_life(input_fn):
     yield list(model.predict(input_fn))[-2:], next(model.predict(input_fn, ["odds"], yield_single_examples=False))
 
 
+def from_records():
+    def parse(record):
+        row = tf.io.parse_single_example(record, {"x": tf.io.FixedLenFeature([3], tf.float32)})
+        return row, tf.cast(row["x"][0] > row["x"][1], tf.int64)
+
+    files = tf.data.Dataset.list_files("*.records", shuffle=False)
+    rows = files.interleave(tf.data.TFRecordDataset, 2).repeat(2)
+    return rows.apply(tf.data.experimental.map_and_batch(parse, 4, drop_remainder=True)).prefetch(1)
+
+
+def from_text():
+    table, gain = v1.contrib.lookup.index_table_from_tensor(["no", "yes"]), tf.constant(2.0) + 1
+
+    def parse(line):
+        *x, word = tf.io.decode_csv(line, [[0.0]] * 3 + [[""]])
+        return {"x": tf.ensure_shape(tf.numpy_function(lambda row: np.tanh(row), [tf.stack(x) * gain], tf.float32), [3])}, table.lookup(word)
+
+    return tf.data.TextLineDataset("rows.csv").map(parse).filter(lambda x, y: x["x"][2] < 0.99).padded_batch(3, ({"x": [3]}, []))
+
+
+def from_queues():
+    x, y = v1.train.batch(v1.train.slice_input_producer([X, Y], 1, False), 4)
+    return {"x": x}, y
+
+
+@cases({function.__name__: [function] for function in (from_records, from_text, from_queues)})
+def estimator_input(input_fn):
+    """A model that starts from the weights of another, as in fine-tuning."""
+
+    def model(features, labels, mode):
+        loss = v1.losses.sparse_softmax_cross_entropy(labels, v1.layers.dense(features["x"], 3, use_bias=False, name="body"))
+        v1.train.init_from_checkpoint("first/model", {"old/": "body/"})
+        return v1.estimator.EstimatorSpec(mode, None, loss, minimize(v1.train.AdamOptimizer(0.1), loss, v1.train.get_global_step()))
+
+    for name, rows in (("a", X[:6]), ("b", X[6:])):
+        with tf.io.TFRecordWriter(f"{name}.records") as writer:
+            for row in rows:
+                writer.write(example_of(row))
+    with open("rows.csv", "w") as file:
+        file.writelines(f"{a},{b},{c},{'yes' if a > b else 'no'}\n" for a, b, c in X)
+    saver = v1.train.Saver({"old/kernel": v1.Variable(X[:3])})
+    with running() as (run, session):
+        run(tf.global_variables_initializer if IS_TF1 else list)
+        saver.save(*session, "first/model")
+    estimator = v1.estimator.Estimator(model, "model").train(input_fn).train(input_fn, steps=1)
+    yield state_of("model"), estimator.evaluate(input_fn)
+
+
+def example_of(row):
+    example = tf.train.Example()
+    example.features.feature["x"].float_list.value.extend(row)
+    return example.SerializeToString()
+
+
 @scenario
 def estimator_resumed():
     """The test replaces the first two steps with a checkpoint that TF 1.15 wrote."""
@@ -201,9 +255,7 @@ def estimator_evaluated_and_exported():
     evaluation = v1.estimator.EvalSpec(batches(), None, exporters=exporters, throttle_secs=0)
     results, paths = v1.estimator.train_and_evaluate(model, v1.estimator.TrainSpec(batches(None), 3), evaluation)
     yield results, events_in("model/eval"), [len(os.listdir(f"model/export/{name}")) for name in ("final", "last")]
-    example = tf.train.Example()
-    example.features.feature["x"].float_list.value.extend(X[0])
-    example = example.SerializeToString()
+    example = example_of(X[0])
     yield served(paths[0], inputs=[example], examples=[example]), served(paths[1], x=X)
     plain = export.build_raw_serving_input_receiver_fn({"x": receiver([1, 3])})
     yield served(classifier().export_saved_model("plain", plain), x=X)

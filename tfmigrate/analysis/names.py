@@ -1,5 +1,6 @@
 """Resolves dotted expressions to the library names that they stand for, whatever the import spelling."""
 
+import re
 import ast
 from collections.abc import Iterator
 from functools import cache
@@ -55,3 +56,9 @@ def bound_names(scope: ast.AST) -> frozenset[str]:
             found.update(filter(None, (getattr(node, field, None) for field in ("id", "name", "asname"))))
         pending += () if isinstance(node, ast.FunctionDef | ast.ClassDef) else ast.iter_child_nodes(node)
     return frozenset(found)
+
+
+def is_run(call: ast.AST) -> bool:
+    """`sess.run(...)`, by its spelling alone."""
+    name = dotted(call.func) if isinstance(call, ast.Call) else None
+    return bool(name and re.search(r"(^|[._])sess(ion)?\.run$", name, re.IGNORECASE))

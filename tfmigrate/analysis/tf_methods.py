@@ -1,5 +1,6 @@
 """Attributes and methods of graph values: above all, running them."""
 
+from tfmigrate.analysis.names import is_run
 import ast
 
 from tfmigrate.analysis import python_calls, tf_calls, tf_contexts, tf_input, tf_loops, tf_names, tf_state
@@ -94,7 +95,7 @@ def call(m: Machine, node: Node, name: str, args: Arguments, expr: ast.AST) -> V
 
 def call_on_host(m: Machine, receiver: Value, name: str, args: Arguments, expr: ast.AST) -> Value:
     """A Session may come from a caller outside the project; what it is asked to run gives it away."""
-    if name == "run" and nodes_in(args.get(0, "fetches") or HOST):
+    if name == "run" and (nodes_in(args.get(0, "fetches") or HOST) or is_run(expr)):
         return _run(m, None, args.get(0, "fetches") or HOST, args.get(1, "feed_dict"), expr, on_session=True)
     if name in ("minimize", "compute_gradients", "apply_gradients") and nodes_in(*args.all()):
         # An optimizer from a caller outside the project.
@@ -279,7 +280,7 @@ def _run(
     fetch_expr = given[0] if given else keywords["fetches"]
     feed_expr = None if feed is None else given[1] if len(given) > 1 else keywords.get("feed_dict")
     # With no feed, what a caller outside the project can ask for is a variable.
-    given_whole = isinstance(fetches, Host) and feed is None and m.visit.is_outsiders
+    given_whole = all(isinstance(option, Host) or option == NONE for option in options(fetches)) and feed is None and m.visit.is_outsiders
     given_whole &= any(read.expr is fetch_expr and read.writers == {m.frame.caller} for read in m.visit.reads)
     if any(isinstance(part, Host | Instance | Function) for part in _fetched_parts(fetches)) and not given_whole:
         m.block("TFM302", "what this run fetches is not known", expr)

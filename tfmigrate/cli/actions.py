@@ -3,7 +3,7 @@
 import os
 import shlex
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from tfmigrate.outcome import Program
 from tfmigrate.project import settings, writing
 from tfmigrate.project.errors import ProjectError
 from tfmigrate.project.history import History
-from tfmigrate.project.plan import Outcome, Plan, root_of
+from tfmigrate.project.plan import Outcome, Parsed, Plan, root_of
 from tfmigrate.project.sources import SUFFIXES
 from tfmigrate.report import codes, machine, markdown, patch, plain, webpage
 from tfmigrate.report.escaping import printable
@@ -43,8 +43,8 @@ class _Run:
         self._ignore = _known_codes(request.ignore or configured.ignore)
         options = pipeline.Options(jobs=request.jobs or configured.jobs or os.cpu_count() or 1)
 
-        def migrate(sources: Mapping[str, str]) -> list[Program]:
-            return pipeline.migrate(sources, options)
+        def migrate(sources: Parsed) -> list[Program]:
+            return pipeline.migrate(sources, options, sources.trees)
 
         with terminal.progress("Migrating"):
             self.plan = Plan(request.path, configured, request.exclude or (), migrate)

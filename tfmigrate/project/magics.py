@@ -79,6 +79,11 @@ def hidden_code(masked: str) -> list[str]:
     return [ast.literal_eval(found[1]) for found in _MASK.finditer(masked)]
 
 
+def skipped(masked: str) -> str:
+    """Code that runs without IPython, and neither installs nor downloads anything. No line moves."""
+    return _MASK.sub("None", masked)
+
+
 def unmask(masked: str, written: str) -> str:
     """`written` is the author's code, whose own calls of `run_cell` stay as they are."""
     done: list[str] = []

@@ -1,6 +1,6 @@
 """Works out every byte that a rewrite would change, and writes nothing."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -9,12 +9,21 @@ from tfmigrate.outcome import Program
 from tfmigrate.project import boundary, originals, pins, text, version_checks
 from tfmigrate.project.errors import ProjectError, Unusable
 from tfmigrate.project.settings import Settings
-from tfmigrate.project.sources import SUFFIXES, Sources, skipped_finding
+from tfmigrate.project.sources import SUFFIXES, Source, Sources, skipped_finding
 from tfmigrate.project.support import Support
 from tfmigrate.project.tree import Tree
 from tfmigrate.project.writing import Change
 
-Migrate = Callable[[Mapping[str, str]], list[Program]]
+
+class Parsed(dict[str, str]):
+    """Each file's text by its path, with the trees that loading has already made."""
+
+    def __init__(self, sources: Collection[Source]) -> None:
+        super().__init__((source.path, source.text) for source in sources)
+        self.trees = {source.path: source.tree for source in sources}
+
+
+Migrate = Callable[[Parsed], list[Program]]
 
 
 @dataclass
@@ -46,7 +55,7 @@ class Plan:
         tree = Tree(self.root, settings, exclude)
         self._found = [self.single_file] if self.single_file else list(tree.walk())
         self.sources = Sources(tree, [file for file in self._found if file.endswith(SUFFIXES)])
-        programs = migrate({path: source.text for path, source in self.sources.loaded.items()})
+        programs = migrate(Parsed(self.sources.loaded.values()))
         programs += self._converted_alone(programs)
         edge = boundary.Boundary(self.sources, self._found, self.single_file)
         self.programs = [self._completed(program, edge) for program in programs] + list(self._skipped())
@@ -70,7 +79,9 @@ class Plan:
 
     def _completed(self, program: Program, edge: boundary.Boundary) -> Program:
         """Adds the edits and findings that the pipeline knows nothing of."""
-        texts, findings = dict(program.texts), list(program.findings)
+        # A line that would be fenced off in native code is left to a person in a program that fell back.
+        manual = {replace(f, status=Status.PARTIAL) for f in program.findings if f.status is Status.MANUAL}
+        texts, findings = dict(program.texts), [finding for finding in program.findings if finding not in manual]
         for path in program.files if program.status != Status.SKIPPED else ():
             source = self.sources.loaded[path]
             new, notes = version_checks.updated(path, source.text, texts.get(path, source.text))

@@ -124,7 +124,7 @@ def fix_syntax(text: str, error: SyntaxError) -> str:
         except SyntaxError:
             continue
         return _without_doubled_brackets(fixed)
-    cause = f"The file is neither valid Python 3.11 nor Python 2: {error.msg}."
+    cause = f"The file is neither valid Python 3.11 nor Python 2: {error.msg.rstrip('.?')}."
     raise Unusable("TFM102", cause, "Fix the syntax error, or exclude the file.", error.lineno or 1)
 
 

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from tfmigrate.findings import Finding, Status
-from tfmigrate.project import division, python2, stamps, syntax, text
+from tfmigrate.project import division, magics, python2, stamps, syntax, text
 from tfmigrate.project.errors import Unusable
 from tfmigrate.project.modules import Modules, reachable
 from tfmigrate.project.notebook import Notebook
@@ -171,4 +171,5 @@ class Sources:
 def python3_texts(root: Path, entry: str) -> dict[str, str]:
     """For each notebook and converted file that running `entry` loads, the text that the record's lines count in."""
     loaded = Sources(Tree(root, Settings(root)), [entry]).loaded
-    return {path: s.text for path, s in loaded.items() if path.endswith(".ipynb") or s.text != s.original}
+    texts = {path: source.text for path, source in loaded.items() if source.text != source.original}
+    return texts | {path: magics.skipped(source.text) for path, source in loaded.items() if path.endswith(".ipynb")}

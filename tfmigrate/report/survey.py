@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
 
-from tfmigrate.findings import Finding, Status
+from tfmigrate.findings import Finding, Status, worst
 from tfmigrate.outcome import Program
 from tfmigrate.project.errors import Unusable
 from tfmigrate.project.history import History
@@ -43,6 +43,10 @@ class Blocker:
     programs: int
     lines: int
 
+    @property
+    def severity(self) -> int:
+        return list(Status).index(worst(*(finding.status for finding in self.findings)))
+
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
@@ -54,6 +58,8 @@ def name_of(program: Program) -> str:
 
 
 def form_of(program: Program) -> str:
+    if program.form == 1 and not program.variables:
+        return "form 1, no variables"
     return f"form {program.form}, {FORMS[program.form]}" if program.form else ""
 
 
@@ -147,7 +153,7 @@ class Survey:
             )
             for code, programs in held.items()
         ]
-        return sorted(blockers, key=lambda blocker: (-blocker.lines, blocker.code))
+        return sorted(blockers, key=lambda blocker: (-blocker.lines, -blocker.severity, blocker.code))
 
     def tally(self) -> str:
         counts = ", ".join(f"{count:,} {status}" for status, count in self.counts.items() if count)

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from itertools import pairwise
 
 from tfmigrate.transforms.api import catalog
 from tfmigrate.transforms.api.source import Reference, Source, package_of
@@ -95,3 +96,14 @@ def tests_version(source: Source, node: ast.AST) -> bool:
     """Whether the node runs under a condition on a version, or on what a module has."""
     tests = (ast.unparse(parent.test) for parent in source.ancestors(node) if isinstance(parent, ast.If | ast.IfExp))
     return any(map(_VERSION_TEST.search, tests))
+
+
+def is_optional(source: Source, node: ast.AST) -> bool:
+    """Whether the node lies in a branch of an `if`, other than the one that starts a script."""
+    chain = [node, *source.ancestors(node)]
+    return any(
+        isinstance(parent, ast.If | ast.IfExp)
+        and child is not parent.test
+        and "__name__" not in ast.unparse(parent.test)
+        for child, parent in pairwise(chain)
+    )

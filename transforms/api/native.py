@@ -4,7 +4,7 @@ import ast
 from collections.abc import Collection, Mapping
 
 from tfmigrate.findings import Finding
-from tfmigrate.transforms.api import surroundings, tf1_names
+from tfmigrate.transforms.api import rival_imports, surroundings, tf1_names
 from tfmigrate.transforms.api.comments import add_comments
 from tfmigrate.transforms.api.import_edits import edit_imports
 from tfmigrate.transforms.api.meaning import written_for_tf1, written_for_tf2
@@ -72,6 +72,7 @@ def _planned(plan: Plan) -> Plan:
         keras_calls.migrate(plan)
         keras_files.migrate(plan)
     tf1_names.migrate_names(plan)
+    rival_imports.make_native(plan)
     reflection.check(plan)
     surroundings.migrate(plan)
     return plan

@@ -78,6 +78,8 @@ class Source:
         self._stores: dict[tuple[ast.AST, str], list[ast.AST]] = defaultdict(list)
         self._meanings: dict[ast.AST, Binding] = {}
         self._stars: list[Binding] = []
+        # Imports whose name has another meaning in another branch. Its uses are no references.
+        self.rivals: list[Binding] = []
         self._inherited = {local: Binding(local, target, tree) for local, target in (inherited or {}).items()}
         self._walk()
         self._bind_names()
@@ -205,9 +207,28 @@ class Source:
                     if local in self._inherited and package_of(target) not in LIBRARIES:
                         target = self._inherited.pop(local).target
                     self._meanings[alias] = Binding(local, target, scope, statement, alias)
+        self.rivals = [binding for binding in self._meanings.values() if self._has_rival(binding)]
+        self._meanings = {store: binding for store, binding in self._meanings.items() if binding not in self.rivals}
         self.bindings = [*self._meanings.values(), *self._stars]
         for assignment in self.nodes(ast.Assign):
             self._bind_module_alias(assignment)
+
+    def _has_rival(self, binding: Binding) -> bool:
+        """Whether another branch of the same `if` imports that name from outside TensorFlow."""
+        statement = binding.statement
+        if package_of(binding.target) != "tensorflow" or not isinstance(statement, ast.ImportFrom):
+            return False
+        if len(statement.names) > 1 or not isinstance(choice := self.parents[statement], ast.If):
+            return False
+        while isinstance(self.parents[choice], ast.If):
+            choice = self.parents[choice]
+        others = (self._meanings.get(store) for store in self._stores[binding.scope, binding.local])
+        return any(
+            other
+            and package_of(other.target) not in (*LIBRARIES, "absl")
+            and choice in self.ancestors(other.alias or choice)
+            for other in others
+        )
 
     def _bind_module_alias(self, statement: ast.Assign) -> None:
         """`slim = tf.contrib.slim` is an import in all but form."""

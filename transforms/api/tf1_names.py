@@ -7,18 +7,18 @@ from functools import cache
 
 from tfmigrate.analysis.names import canonical
 from tfmigrate.findings import Status
-from tfmigrate.transforms.api import catalog, renames
+from tfmigrate.transforms.api import catalog, gone_names, renames
 from tfmigrate.transforms.api.advice import advice_for
 from tfmigrate.transforms.api.arguments import Arguments
 from tfmigrate.transforms.api.graph_mode import runs_in_compat
 from tfmigrate.transforms.api.graph_names import GRAPH_NAMES
 from tfmigrate.transforms.api.importer import is_root
 from tfmigrate.transforms.api.libraries import LIBRARY_NAMES, UNSUPPORTED_ARGUMENTS
-from tfmigrate.transforms.api.meaning import exists_in_tf2, has_tf1_meaning, is_guarded, is_private, relative
+from tfmigrate.transforms.api.meaning import exists_in_tf2, has_tf1_meaning, is_private, relative
 from tfmigrate.transforms.api.plan import Plan
 from tfmigrate.transforms.api.rules import arithmetic, control_flow, flags, kernels, log_calls, neural, structure
 from tfmigrate.transforms.api.rules.registry import MOSTLY_UNCHANGED, RULES
-from tfmigrate.transforms.api.signatures import check_unseen_arguments, fit, refuse, report_never_worked
+from tfmigrate.transforms.api.signatures import check_unseen_arguments, fit, refuse
 from tfmigrate.transforms.api.source import Binding, Reference, package_of
 from tfmigrate.transforms.api.spellings import public_name, spellings
 from tfmigrate.transforms.editing.imports import SUPPORT
@@ -118,6 +118,7 @@ def migrate_names(plan: Plan) -> None:
             plan.respell(reference, "tensorflow")
         elif has_tf1_meaning(plan.source, reference, plan.assume_tf1) or relative(reference.name) in _DEPRECATED:
             _migrate(plan, reference)
+    gone_names.report_fenced(plan)
     for attribute in plan.source.nodes(ast.Attribute):
         if attribute.attr in _GRAPH_MODE_METHODS and plan.assume_tf1 and attribute not in plan.source.references:
             cause = f"`{attribute.attr}` needs a TF1 graph"
@@ -235,6 +236,8 @@ def _rename(plan: Plan, reference: Reference, fate: Fate) -> None:
 
 def _leave(plan: Plan, reference: Reference, fate: Fate) -> None:
     name, written = fate.name, ast.unparse(reference.node)
+    if fate.way is Way.REMOVED and gone_names.fence_off(plan, reference):
+        return
     if not is_private(name):
         in_compat = fate.way is not Way.REMOVED and package_of(name) != "contrib"
         plan.respell(reference, f"tensorflow.compat.v1.{name}" if in_compat else f"tensorflow.{name}")
@@ -242,21 +245,10 @@ def _leave(plan: Plan, reference: Reference, fate: Fate) -> None:
         advice = "Build the model in a `tf.function`, with its inputs as parameters and its variables outside it."
         plan.report(reference.node, LEFT_BY_GRAPH_PASS, f"`{written}` needs a TF1 graph", advice, Status.COMPAT)
     elif fate.way is Way.REMOVED:
-        report_removed(plan, reference)
+        gone_names.report_removed(plan, reference)
     elif is_private(name):
         advice = advice_for(name) or ""
         plan.report(reference.node, "TFM205", f"`{written}` is private to TensorFlow", advice, Status.COMPAT)
     else:
         advice = advice_for(name) or "Name each member where it is used, instead of passing the module around."
         plan.report(reference.node, "TFM202", f"`tf.{name}` has no native rewrite", advice, Status.COMPAT)
-
-
-def report_removed(plan: Plan, reference: Reference) -> None:
-    name = relative(reference.name)
-    advice = advice_for(name)
-    if advice is None and is_guarded(plan.source, reference.node):
-        return
-    if advice is None and plan.assume_tf1 and report_never_worked(plan, reference, "is not in TF 1.15 either"):
-        return
-    advice = advice or "TF 1.15 does not have it either. Bring this line up to TF 1.15 first."
-    plan.report(reference.node, "TFM203", f"`tf.{name}` is gone from TensorFlow", advice, Status.MANUAL)

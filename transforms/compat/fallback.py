@@ -4,8 +4,9 @@ import ast
 from collections.abc import Iterable, Mapping
 
 from tfmigrate.findings import Finding, Status
-from tfmigrate.transforms.api import catalog, keras_names, surroundings
+from tfmigrate.transforms.api import catalog, keras_names, rival_imports, surroundings
 from tfmigrate.transforms.api.comments import add_comments
+from tfmigrate.transforms.api.gone_names import report_removed
 from tfmigrate.transforms.api.graph_mode import equivalent, needs_graph_store, runs_in_compat
 from tfmigrate.transforms.api.graph_names import GRAPH_NAMES
 from tfmigrate.transforms.api.import_edits import edit_imports
@@ -15,7 +16,7 @@ from tfmigrate.transforms.api.plan import Plan, Rewritten
 from tfmigrate.transforms.api.renames import STRINGS
 from tfmigrate.transforms.api.source import Binding, Reference, package_of, source_of
 from tfmigrate.transforms.api.spellings import public_name
-from tfmigrate.transforms.api.tf1_names import report_removed, support_module
+from tfmigrate.transforms.api.tf1_names import support_module
 from tfmigrate.transforms.compat.legacy_keras import keep_keras_2
 from tfmigrate.transforms.editing.imports import SUPPORT
 
@@ -59,6 +60,7 @@ def rewrite_compat(
     for reference in uses:
         _keep_running(plan, reference)
     _set_up(plan, [use for use in uses if package_of(relative(use.name)) != "examples"], legacy)
+    rival_imports.keep_running(plan)
     surroundings.migrate(plan)
     edit_imports(plan, tidy=False)
     add_comments(plan, text, [finding for finding in findings if finding.path == path])

@@ -132,7 +132,7 @@ class Plumbing:
         if not isinstance(scope, ast.FunctionDef) or not frames:
             return
         file, spec = self.files[frames[0].path], scope.args
-        for parameter in (*spec.args, *spec.kwonlyargs):
+        for parameter in (*spec.args[frames[0].receiver is not None :], *spec.kwonlyargs):
             if (
                 self._is_unused(file, frames, parameter.arg)
                 and (given := self._given(scope, frames, parameter)) is not None

@@ -1,7 +1,7 @@
 """TensorFlow 1 ops whose nearest TensorFlow 2 function gives another result for some inputs."""
 
 import contextlib
-from typing import Any
+from typing import Any, NoReturn
 
 import tensorflow as tf
 
@@ -179,3 +179,8 @@ def sparse_merge(
     sizes = [tf.cast(size, tf.int64) for size in tf.nest.flatten(vocab_size)]
     merged = tf.SparseTensor(indices, sp_values.values, tf.concat([sp_values.dense_shape[:-1], sizes], axis=0))
     return merged if already_sorted else tf.sparse.reorder(merged, name)
+
+
+def removed(name: str) -> NoReturn:
+    """Stands where the program used a name that TensorFlow no longer has."""
+    raise NotImplementedError(f"{name} is gone from TensorFlow, so this branch has to be ported by hand.")

@@ -6,6 +6,7 @@ Run as a script. It answers each job with two lines: the child's process id, the
 from __future__ import annotations
 
 import contextlib
+import gc
 import importlib
 import importlib.util
 import json
@@ -44,9 +45,13 @@ def main() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     load_package()
+    gc.disable()
     for name in ["tensorflow", *sys.argv[1:]]:
         importlib.import_module(name)
     runner = importlib.import_module(PACKAGE + ".job")
+    # A child's collector would otherwise walk, and so copy, all that TensorFlow loaded.
+    gc.freeze()
+    gc.enable()
     for line in iter(requests.readline, ""):
         alive, held = os.pipe()
         child = os.fork()

@@ -1,4 +1,4 @@
-"""Names that numpy 2, SciPy and Python 3.11 moved or removed. They stop a program whichever TensorFlow it uses."""
+"""Names that Python 3.11 and other libraries moved or removed. They stop a program whichever TensorFlow it uses."""
 
 import ast
 
@@ -33,8 +33,34 @@ _CONTAINERS = """
     MutableSequence MutableSet Reversible Sequence Set Sized ValuesView
 """
 _PICTURES = "bytescale fromimage imread imresize imrotate imsave toimage"
+_WINDOWS = "bartlett blackman boxcar gaussian hamming hann kaiser triang tukey"
+# SciPy's top level had all of numpy's names.
+_NUMPY_IN_SCIPY = "arange array asarray concatenate cos dot exp eye interp linspace mean ones pi random sin sum zeros"
+_PRIVATE_IN_SKLEARN = """
+    datasets.samples_generator decomposition.pca linear_model.logistic manifold.t_sne metrics.classification
+    metrics.ranking metrics.regression neighbors.kde preprocessing.data preprocessing.label
+"""
+_OTHER_LIBRARIES = {
+    **{f"scipy.signal.{name}": f"scipy.signal.windows.{name}" for name in _WINDOWS.split()},
+    **{f"scipy.{name}": f"numpy.{name}" for name in _NUMPY_IN_SCIPY.split()},
+    **{f"sklearn.{name}": f"sklearn.{name.partition('.')[0]}" for name in _PRIVATE_IN_SKLEARN.split()},
+    "PIL.Image.ANTIALIAS": "PIL.Image.LANCZOS",
+    "PIL.Image.CUBIC": "PIL.Image.BICUBIC",
+    "PIL.Image.LINEAR": "PIL.Image.BILINEAR",
+    "networkx.adj_matrix": "networkx.adjacency_matrix",
+    "networkx.from_numpy_matrix": "networkx.from_numpy_array",
+    "networkx.from_scipy_sparse_matrix": "networkx.from_scipy_sparse_array",
+    "scipy.sparse.linalg.eigen.arpack": "scipy.sparse.linalg",
+    "scipy.sparse.linalg.eigen.arpack.arpack": "scipy.sparse.linalg",
+    "sklearn.cross_validation.cross_val_score": "sklearn.model_selection.cross_val_score",
+    "sklearn.cross_validation.train_test_split": "sklearn.model_selection.train_test_split",
+    "sklearn.externals.joblib": "joblib",
+    "sklearn.externals.six": "six",
+    "sklearn.grid_search": "sklearn.model_selection",
+}
 
 MOVED = {
+    **_OTHER_LIBRARIES,
     **{f"numpy.{old}": f"numpy.{new}" for old, new in (pair.split("=") for pair in _NUMPY.split())},
     **{f"collections.{name}": f"collections.abc.{name}" for name in _CONTAINERS.split()},
     **{f"scipy.misc.{name}": f"{SUPPORT}.scipy_misc.{name}" for name in _PICTURES.split()},
@@ -57,6 +83,10 @@ GONE = {
     **{f"numpy.{name}": "Use the function of that name in `numpy_financial`." for name in _FINANCE.split()},
     "inspect.getargspec": "Use `inspect.getfullargspec`, which has more fields and calls `keywords` `varkw`.",
     "numpy.find_common_type": "Use `numpy.result_type`.",
+    "sklearn.cross_validation": "Use `sklearn.model_selection`. Its splitters take the data in `split`.",
+    "sklearn.datasets.fetch_mldata": "Use `sklearn.datasets.fetch_openml`.",
+    "sklearn.datasets.load_boston": 'Use `sklearn.datasets.fetch_openml("boston")`.',
+    "sklearn.utils.linear_assignment_": "Use `scipy.optimize.linear_sum_assignment`, which gives rows and columns.",
     "scipy.misc": "Use Pillow for pictures, `scipy.datasets` for samples, and `scipy.differentiate` for derivatives.",
 }
 

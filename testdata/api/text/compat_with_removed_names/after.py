@@ -9,9 +9,9 @@ tf.disable_v2_behavior()
 def clusters(points, mode):
     if mode == "train":
         return None
-    # TODO(tfmigrate): `tf.contrib.image.rotate` is gone from TensorFlow. Use `tf.image`, or
-    # `keras.ops.image.affine_transform` for rotations and shifts.
-    elif tf.contrib.image.rotate(points):
+    # TODO(tfmigrate): `tf.contrib.factorization.GMM` is gone from TensorFlow. Use
+    # `sklearn.cluster.KMeans` or `sklearn.mixture.GaussianMixture`.
+    elif tf.contrib.factorization.GMM(points):
         # TODO(tfmigrate): `tf.contrib.factorization.KMeans` is gone from TensorFlow. Use
         # `sklearn.cluster.KMeans` or `sklearn.mixture.GaussianMixture`.
         return tf.contrib.factorization.KMeans(points, 3)  # three is enough

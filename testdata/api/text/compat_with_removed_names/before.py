@@ -6,6 +6,6 @@ from tensorflow.contrib import factorization
 def clusters(points, mode):
     if mode == tf.estimator.ModeKeys.TRAIN:
         return None
-    elif tf.contrib.image.rotate(points):
+    elif tf.contrib.factorization.GMM(points):
         return factorization.KMeans(points, 3)  # three is enough
     return tf.GraphDef()

@@ -1,0 +1,58 @@
+"""What becomes of a use of a name that current TensorFlow lacks even in `compat.v1`."""
+
+import ast
+import re
+
+from tfmigrate.findings import Status
+from tfmigrate.transforms.api.advice import advice_for
+from tfmigrate.transforms.api.arguments import literal
+from tfmigrate.transforms.api.meaning import is_guarded, is_optional, relative
+from tfmigrate.transforms.api.plan import Plan
+from tfmigrate.transforms.api.signatures import report_never_worked
+from tfmigrate.transforms.api.source import Reference
+from tfmigrate.transforms.editing.imports import SUPPORT
+
+_RAISER = f"{SUPPORT}.ops.removed"
+# TensorFlow 0.x had these, so a program may well reach them.
+_ONLY_BEFORE_ONE = re.compile(
+    r"audio_summary|batch_(i?fft|self_adjoint_eig|svd)|ops\.|nn\.(deconv2d|state_saving_rnn|rnn_cell\.)"
+)
+_NEVER_THERE = "TF 1.15 does not have it either. Bring this line up to TF 1.15 first."
+
+
+def report(plan: Plan, node: ast.AST, name: str, status: Status) -> None:
+    plan.report(node, "TFM203", f"`tf.{name}` is gone from TensorFlow", advice_for(name) or _NEVER_THERE, status)
+
+
+def report_removed(plan: Plan, reference: Reference) -> None:
+    name = relative(reference.name)
+    if not advice_for(name):
+        if is_guarded(plan.source, reference.node):
+            return
+        is_typo = plan.assume_tf1 and not _ONLY_BEFORE_ONE.match(name)
+        if is_typo and report_never_worked(plan, reference, "is not in TF 1.15 either"):
+            return
+    report(plan, reference.node, name, Status.MANUAL)
+
+
+def fence_off(plan: Plan, reference: Reference) -> bool:
+    """In a branch that only some settings reach, the name becomes a call that raises, and the rest can be native."""
+    name, node = relative(reference.name), reference.node
+    is_read = isinstance(getattr(node, "ctx", None), ast.Load)
+    if not advice_for(name) or not is_read or is_guarded(plan.source, node) or not is_optional(plan.source, node):
+        return False
+    plan.substitute(reference, raiser(plan, name, reference))
+    report(plan, node, name, Status.PARTIAL)
+    return True
+
+
+def raiser(plan: Plan, name: str, near: Reference | ast.AST) -> str:
+    return f'{plan.spell(_RAISER, near)}("tf.{name}")'
+
+
+def report_fenced(plan: Plan) -> None:
+    """A program stays partial for as long as it has such a call."""
+    for reference in plan.source.references.values():
+        if reference.call and re.search(rf"\b{SUPPORT}\d*\.ops\.removed$", reference.spelled):
+            for argument in reference.call.args[:1]:
+                report(plan, reference.node, relative(str(literal(argument, ""))), Status.PARTIAL)

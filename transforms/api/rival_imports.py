@@ -1,0 +1,41 @@
+"""An `if` that imports one name from TensorFlow or from elsewhere. The uses must stay, so only the import changes."""
+
+from tfmigrate.findings import Status
+from tfmigrate.transforms.api import gone_names
+from tfmigrate.transforms.api.graph_mode import equivalent, runs_in_compat
+from tfmigrate.transforms.api.meaning import is_private, relative
+from tfmigrate.transforms.api.plan import Plan
+from tfmigrate.transforms.api.source import Binding
+from tfmigrate.transforms.api.spellings import public_name
+from tfmigrate.transforms.api.tf1_names import Way, fate_of
+from tfmigrate.transforms.editing.blocks import lines
+from tfmigrate.transforms.editing.editor import with_comments_of
+from tfmigrate.transforms.editing.imports import SUPPORT
+
+
+def make_native(plan: Plan) -> None:
+    for binding in plan.source.rivals:
+        assert binding.statement
+        name = relative(public_name(binding.target))
+        if fate_of(name).way is Way.REMOVED:
+            _assign(plan, binding, gone_names.raiser(plan, name, binding.statement))
+            gone_names.report(plan, binding.statement, name, Status.PARTIAL)
+        elif plan.assume_tf1:
+            cause = f"`{binding.local}` is `tf.{name}` in one branch and something else in another"
+            plan.report(binding.statement, "TFM202", cause, "Give each import a name of its own.", Status.COMPAT)
+
+
+def keep_running(plan: Plan) -> None:
+    for binding in plan.source.rivals if plan.assume_tf1 else ():
+        assert binding.statement
+        name = relative(public_name(binding.target))
+        if not runs_in_compat(name):
+            gone_names.report(plan, binding.statement, name, Status.MANUAL)
+        elif not is_private(name):
+            target = f"{SUPPORT}.{support}" if (support := equivalent(name)) else f"tensorflow.{name}"
+            _assign(plan, binding, plan.spell(target, binding.statement))
+
+
+def _assign(plan: Plan, binding: Binding, code: str) -> None:
+    assert binding.statement
+    plan.edit_statement(binding.statement, lambda old: with_comments_of(old, lines(f"{binding.local} = {code}")))
