@@ -1,6 +1,5 @@
 """What a program's new text has to pass before it may be written."""
 
-from tfmigrate.analysis.names import is_run
 import ast
 import builtins
 import symtable
@@ -8,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
+from tfmigrate.analysis.names import is_run
 from tfmigrate.transforms import api
 
 
@@ -91,7 +91,8 @@ def _unbound_in(scope: ast.AST, outer: set[str]) -> Iterator[tuple[ast.Name, boo
 
 def _own_nodes(scope: ast.AST) -> tuple[list[tuple[ast.AST, tuple[int, int], bool]], list[ast.AST]]:
     """The scope's nodes, each with when it takes effect and whether it may repeat, and the scopes inside it."""
-    nodes, inner = [], []
+    nodes = []
+    inner: list[ast.AST] = []
     pending = [(child, (0, 0), False) for child in ast.iter_child_nodes(scope)]
     while pending:
         node, position, looped = pending.pop()

@@ -172,12 +172,11 @@ def _load(module: str) -> _Module:
     text = (_FOLDER / f"{module}.py").read_text(encoding="utf-8")
     body = ast.parse(text).body
     definitions: dict[str, list[ast.stmt]] = defaultdict(list)
-    imported: dict[str, Member] = {}
+    imports = (node for statement in body for node in ast.walk(statement) if isinstance(node, ast.ImportFrom))
+    imported = {name: member for node in imports for name, member in _relative_imports(node).items()}
     for statement in body:
         if isinstance(statement, ast.FunctionDef | ast.ClassDef):
             definitions[statement.name].append(statement)
-        elif isinstance(statement, ast.ImportFrom):
-            imported |= _relative_imports(statement)
         else:
             for node in ast.walk(statement):
                 if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):

@@ -19,7 +19,8 @@ from tfmigrate.project.plan import Plan
 RELATIVE, ABSOLUTE = 1e-4, 2e-5
 _NUMBER = re.compile(r"(-?\d+\.\d*(?:e[-+]?\d+)?)")
 _NOT_NATIVE = re.compile(
-    r"compat\.v1|Session\(|\.placeholder(_with_default)?\(|feed_dict *=|wrap_function|tensorflow\.python|tf_keras|import tfmigrate"
+    r"compat\.v1|Session\(|\.placeholder(_with_default)?\(|feed_dict *=|wrap_function"
+    r"|tensorflow\.python|tf_keras|import tfmigrate"
 )
 
 

@@ -132,9 +132,16 @@ def from_text():
 
     def parse(line):
         *x, word = tf.io.decode_csv(line, [[0.0]] * 3 + [[""]])
-        return {"x": tf.ensure_shape(tf.numpy_function(lambda row: np.tanh(row), [tf.stack(x) * gain], tf.float32), [3])}, table.lookup(word)
+        return {
+            "x": tf.ensure_shape(tf.numpy_function(lambda row: np.tanh(row), [tf.stack(x) * gain], tf.float32), [3])
+        }, table.lookup(word)
 
-    return tf.data.TextLineDataset("rows.csv").map(parse).filter(lambda x, y: x["x"][2] < 0.99).padded_batch(3, ({"x": [3]}, []))
+    return (
+        tf.data.TextLineDataset("rows.csv")
+        .map(parse)
+        .filter(lambda x, y: x["x"][2] < 0.99)
+        .padded_batch(3, ({"x": [3]}, []))
+    )
 
 
 def from_queues():
@@ -147,9 +154,13 @@ def estimator_input(input_fn):
     """A model that starts from the weights of another, as in fine-tuning."""
 
     def model(features, labels, mode):
-        loss = v1.losses.sparse_softmax_cross_entropy(labels, v1.layers.dense(features["x"], 3, use_bias=False, name="body"))
+        loss = v1.losses.sparse_softmax_cross_entropy(
+            labels, v1.layers.dense(features["x"], 3, use_bias=False, name="body")
+        )
         v1.train.init_from_checkpoint("first/model", {"old/": "body/"})
-        return v1.estimator.EstimatorSpec(mode, None, loss, minimize(v1.train.AdamOptimizer(0.1), loss, v1.train.get_global_step()))
+        return v1.estimator.EstimatorSpec(
+            mode, None, loss, minimize(v1.train.AdamOptimizer(0.1), loss, v1.train.get_global_step())
+        )
 
     for name, rows in (("a", X[:6]), ("b", X[6:])):
         with tf.io.TFRecordWriter(f"{name}.records") as writer:

@@ -158,7 +158,8 @@ def _call_function(m: Machine, function: Function, args: Arguments, expr: ast.AS
     outer, m.frame = m.frame, frame
     m.stack.append(node)
     m.returns.append(exits)
-    m.yields.append(yielded := [])
+    yielded: list[Value] = []
+    m.yields.append(yielded)
     try:
         m.gather(exits, body)
     except DeadEnd:
@@ -182,11 +183,12 @@ def _bind(m: Machine, function: Function, args: Arguments, expr: ast.AST) -> dic
     unknown = join(args.unknown) if args.unknown else None
     for name in (*names, *(parameter.arg for parameter in spec.kwonlyargs)):
         if name not in bound:
-            bound[name] = keywords.pop(name, None) or join([function.defaults.get(name), unknown])
+            bound[name] = keywords.pop(name) if name in keywords else join([function.defaults.get(name), unknown])
     if spec.vararg:
         bound[spec.vararg.arg] = containers.sequence(m, (expr, function, "*"), args.positional[len(names) :], unknown)
     if spec.kwarg:
-        extra = Entries(tuple((const(key), value) for key, value in keywords.items()), rest=unknown and (HOST, unknown))
+        rest = (HOST, unknown) if unknown else None
+        extra = Entries(tuple((const(key), value) for key, value in keywords.items()), rest=rest)
         bound[spec.kwarg.arg] = m.container(extra, (expr, function, "**"))
     return bound
 

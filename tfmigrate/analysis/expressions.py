@@ -262,6 +262,7 @@ def _dict(m: Machine, expr: ast.Dict) -> Value:
 
 def dict_key(m: Machine, expr: ast.expr) -> Value:
     named = m.evaluate(expr.value) if isinstance(expr, ast.Attribute) and expr.attr == "name" else None
+    key: Value
     if isinstance(named, Node) and named.kind in (Kind.INPUT, Kind.TENSOR):
         key = m.visit.values[expr] = named  # a feed takes a tensor's name for the tensor
     else:

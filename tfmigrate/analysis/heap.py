@@ -25,7 +25,8 @@ class Heap:
         """Undoes all since the mark, and returns it."""
         changes = self.changes(mark)
         while len(self._log) > mark:
-            cell, cell.state = self._log.pop()
+            cell, before = self._log.pop()
+            cell.state = before
         return changes
 
     def merge(self, paths: list[Changes]) -> bool:

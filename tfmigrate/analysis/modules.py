@@ -103,7 +103,7 @@ class Modules:
         return {path: set(self._imported(path)) & self.trees.keys() - {path} for path in self.trees}
 
     def named_by(self, path: str, call: ast.AST, name: object = None) -> list[str]:
-        """The files that `import_module(name)` may load: if the name is computed, those with all that is asked of it."""
+        """The files that `import_module(name)` may load: for a computed name, those with all that is asked of it."""
         if isinstance(name, str):
             return [found for found in self.chain(name, 0, path)[-1:] if found in self.trees]
         nodes = list(ast.walk(self.trees[path]))

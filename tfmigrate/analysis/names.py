@@ -1,7 +1,7 @@
 """Resolves dotted expressions to the library names that they stand for, whatever the import spelling."""
 
-import re
 import ast
+import re
 from collections.abc import Iterator
 from functools import cache
 

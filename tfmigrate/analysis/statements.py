@@ -70,8 +70,11 @@ def _choice_of_models(m: Machine, statement: ast.stmt) -> Cell | None:
     """A name that the statement uses, and that may hold one of several objects with placeholders of their own."""
     if len(m.models) < 2 or isinstance(statement, ast.FunctionDef | ast.ClassDef):
         return None
-    holders = [*m.frame.enclosing(), *([m.frame.receiver] if isinstance(m.frame.receiver, Instance) else [])]
-    for cell in (cell for holder in holders for cell in holder.cells.values()):  # type: ignore[attr-defined]
+    holders: list[Frame | Instance] = [
+        *m.frame.enclosing(),
+        *([m.frame.receiver] if isinstance(m.frame.receiver, Instance) else []),
+    ]
+    for cell in (cell for holder in holders for cell in holder.cells.values()):
         if sum(option in m.models for option in _options_in(cell)) > 1 and cell.name in words_in(statement):
             return cell
     return None

@@ -29,7 +29,7 @@ _SUMMARIES = frozenset(f"summary.{kind}" for kind in ("scalar", "histogram", "im
 def call(m: Machine, full_name: str, args: Arguments, expr: ast.AST) -> Value:
     name = full_name.removeprefix("tensorflow.")
     if name == "app.run":
-        return python_calls.run_main(m, args, expr)
+        return python_calls.run_main(m, args, expr) or HOST
     if tf_names.UNSUPPORTED.match(name):
         m.event("unsupported", expr, detail=name)
         python_calls.call_back(m, args, expr)

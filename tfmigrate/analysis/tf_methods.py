@@ -1,11 +1,11 @@
 """Attributes and methods of graph values: above all, running them."""
 
-from tfmigrate.analysis.names import is_run
 import ast
 
 from tfmigrate.analysis import python_calls, tf_calls, tf_contexts, tf_input, tf_loops, tf_names, tf_state
 from tfmigrate.analysis.containers import part_of, sequence
 from tfmigrate.analysis.machine import Arguments, Machine
+from tfmigrate.analysis.names import is_run
 from tfmigrate.analysis.trace import Feed, Run
 from tfmigrate.analysis.values import (
     HOST,
@@ -43,7 +43,7 @@ def attribute(m: Machine, node: Node, name: str, expr: ast.AST) -> Value:
         return graph if isinstance(graph, Node) else HOST
     if name == "graph_def" or node.kind in (Kind.SCOPE, Kind.SAVER):
         m.event("needs_store", expr) if node.kind is Kind.SCOPE else None
-        return node.facts.get("graph", HOST) if name == "graph_def" else HOST  # type: ignore[no-any-return]
+        return node.facts.get("graph", HOST) if name == "graph_def" else HOST
     if name in _STATIC_FACTS:
         m.event("inspect", expr, [node], name)
         return Host(frozenset({"shape"}))
@@ -280,7 +280,11 @@ def _run(
     fetch_expr = given[0] if given else keywords["fetches"]
     feed_expr = None if feed is None else given[1] if len(given) > 1 else keywords.get("feed_dict")
     # With no feed, what a caller outside the project can ask for is a variable.
-    given_whole = all(isinstance(option, Host) or option == NONE for option in options(fetches)) and feed is None and m.visit.is_outsiders
+    given_whole = (
+        all(isinstance(option, Host) or option == NONE for option in options(fetches))
+        and feed is None
+        and m.visit.is_outsiders
+    )
     given_whole &= any(read.expr is fetch_expr and read.writers == {m.frame.caller} for read in m.visit.reads)
     if any(isinstance(part, Host | Instance | Function) for part in _fetched_parts(fetches)) and not given_whole:
         m.block("TFM302", "what this run fetches is not known", expr)

@@ -152,7 +152,7 @@ def read_collection(m: Machine, key: str, scope: Value | None, expr: ast.AST) ->
 
 
 def variables_by_name(m: Machine, expr: ast.expr) -> Value | None:
-    """`[v for v in tf.trainable_variables() if v.name.startswith("a")]`, or `"a" in v.name`, where the names decide it."""
+    """`[v for v in tf.trainable_variables() if v.name.startswith("a")]`, or `"a" in v.name`, if the names are known."""
     if not isinstance(expr, ast.ListComp) or len(expr.generators) > 1 or len(expr.generators[0].ifs) != 1:
         return None
     clause = expr.generators[0]

@@ -313,7 +313,7 @@ class _Applier(cst.CSTTransformer):
         if not changed:
             return updated
         statements, loose = attach(body)
-        if statements and isinstance(original, cst.IndentedBlock) and not original.body[0].leading_lines:
+        if statements and isinstance(original, cst.IndentedBlock) and not _has_lines_above(original.body[0]):
             statements[0] = _tight(statements[0])
         footer = [*(line for line in loose if line.comment), *updated.footer]
         return updated.with_changes(body=statements, footer=footer)
@@ -334,3 +334,7 @@ def _split(line: Statement) -> list[Statement]:
         return [line]
     first, *rest = (small.with_changes(semicolon=cst.MaybeSentinel.DEFAULT) for small in line.body)
     return [line.with_changes(body=[first]), *(cst.SimpleStatementLine([small]) for small in rest)]
+
+
+def _has_lines_above(statement: Any) -> bool:
+    return bool(statement.leading_lines)

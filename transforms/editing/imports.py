@@ -55,6 +55,14 @@ class Imports:
         module, _, name = member.partition(".")
         return f"{self.name(f'{SUPPORT}.{module}')}.{name}"
 
+    def has_added(self, target: str) -> bool:
+        return target in self._added
+
+    def for_effect(self, statement: str) -> None:
+        if statement not in self._added:
+            self._added[statement] = ""
+            self._insert(statement)
+
     def after_tensorflow(self, code: str) -> None:
         """Inserts statements that must run before TensorFlow does anything."""
         self._insert("\n" + code)

@@ -132,7 +132,7 @@ class Absences:
             if isinstance(value, ast.Dict)
             else []
         )
-        parts = parts or [value] * isinstance(visit.statement, ast.Return)
+        parts = parts or ([value] if value and isinstance(visit.statement, ast.Return) else [])
         computed = [p for p in parts if isinstance(p, ast.Call | ast.BinOp) and case.lacks(visit.values[p])]
         hoist(dict.fromkeys(computed, self.files[visit.frame.path]))
         raise self._blocked(visit, case)
@@ -182,9 +182,9 @@ class Absences:
         for read in earlier:
             own = read.visit in inside and not read.writers & inside
             fixed = read.cell in self.bindings.inputs.renamed and isinstance(read.expr, ast.Attribute)
-            if (own or fixed) and isinstance(read.expr, ast.Name | ast.Attribute) and (fixed or not _is_inner(read)):
-                if all(map(_is_tensor, self.facts.values(read.expr))):
-                    found.setdefault(ast.unparse(read.expr), read.value)
+            named = isinstance(read.expr, ast.Name | ast.Attribute) and (fixed or (own and not _is_inner(read)))
+            if named and all(map(_is_tensor, self.facts.values(read.expr))):
+                found.setdefault(ast.unparse(read.expr), read.value)
         return found
 
     def _check_others(self) -> None:

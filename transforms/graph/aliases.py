@@ -1,4 +1,4 @@
-"""Tensors that host code passed along, as arguments, results or members, go by the name that their builder gave them."""
+"""Tensors that host code passed along, as arguments, results or members, go by their builder's name for them."""
 
 import ast
 from collections import defaultdict
@@ -75,10 +75,7 @@ class Aliases:
 
     def is_second_hand(self, read: Read) -> bool:
         owner = read.cell.owner
-        if isinstance(owner, Frame):
-            outer = owner.scope in self.units.homes
-        else:
-            outer = not self.units.is_moved(owner.made_by)
+        outer = owner.scope in self.units.homes if isinstance(owner, Frame) else not self.units.is_moved(owner.made_by)
         return outer and not is_outsiders(read) and self.units.is_lost(read.value) and not self.units.reads_moved(read)
 
     def _found(self, visit: Visit) -> dict[ast.AST, Value]:

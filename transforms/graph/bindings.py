@@ -30,6 +30,8 @@ class Usage:
     helpers: dict[ast.stmt, None] = field(default_factory=dict)
     # What called methods read from their object, and names that start as something passed in, with code for each.
     attributes: dict[Cell, str] = field(default_factory=dict)
+    # For such an attribute, the frame of the builder that ran the method.
+    builders: dict[Cell, Frame] = field(default_factory=dict)
     # Names of the host that it assigns.
     kept: dict[str, None] = field(default_factory=dict)
     has_snapshots: bool = False
@@ -178,7 +180,7 @@ class Bindings:
             code = self._rebuilt(read.value, usage)
             if code is None or not (cell in self.inputs.renamed or not any(n in self.inputs.of for n in read.nodes)):
                 raise read.visit.blocked("TFM304", "this method reads a tensor that it was not given", read.expr)
-            usage.attributes[cell] = code
+            usage.attributes[cell], usage.builders[cell] = code, own[0].frame
 
     def is_vacated(self, file: File, name: str) -> bool:
         """Whether a name is free for the host, because only moved code bound it or nothing did."""

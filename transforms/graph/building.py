@@ -3,26 +3,21 @@
 import ast
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from tfmigrate.analysis.tf_names import SPARSE_GRADIENT_OPS
 from tfmigrate.analysis.tf_state import may_match
 from tfmigrate.analysis.trace import Trace, Visit
-from tfmigrate.analysis.values import Kind
+from tfmigrate.analysis.values import Kind, Node
 from tfmigrate.transforms.graph.bindings import Usage
 from tfmigrate.transforms.graph.facts import below
 from tfmigrate.transforms.graph.routines import Stage, Step
 from tfmigrate.transforms.graph.steps import Steps
-from tfmigrate.transforms.graph.units import Unit
+from tfmigrate.transforms.graph.tags import has_counted_tag
+from tfmigrate.transforms.graph.units import KeepWhole, Unit
 
 _SEES_VARIABLES = frozenset({"create", "select", "saver", "run", "graph", "restore", "save"})
 _DENSE_ANYWAY = re.compile("GradientDescent|Adam|Adagrad")
-
-
-class KeepWhole(Exception):
-    """Planning has to start again, without splitting this block."""
-
-    def __init__(self, block: ast.AST) -> None:
-        self.block = block
 
 
 class Building:
@@ -43,7 +38,9 @@ class Building:
         return self.creates(unit) or bool(self._actions(unit) & {"reuse", "select", "gather", "collect", "needs_store"})
 
     def counts_names(self, unit: Unit) -> bool:
-        """Whether running it again would number its variables anew."""
+        """Whether running it again would number its variables or summaries anew."""
+        if has_counted_tag(self.facts, unit):
+            return True
         for node in unit.made:
             if node.expr in self.traced_optimizers:
                 return True
@@ -55,11 +52,11 @@ class Building:
                 return True
         return any(node.op == "variable_scope" and node.facts.get("numbered") for node in self._scopes(unit))
 
-    def _scopes(self, unit: Unit) -> Iterator:  # type: ignore[type-arg]
+    def _scopes(self, unit: Unit) -> Iterator[Node]:
         guards = (guard for visit in unit.visits for guard in self.steps.slicer.guards(visit))
         return (node for node in (*unit.made, *(n for guard in guards for n in guard.made)) if node.kind is Kind.SCOPE)
 
-    def _is_named(self, visit: Visit, facts: dict, unit: Unit) -> bool:  # type: ignore[type-arg]
+    def _is_named(self, visit: Visit, facts: dict[str, Any], unit: Unit) -> bool:
         """By its author, or by a count that starts anew each time that a variable scope inside the unit is entered."""
         if facts.get("by_name_scope"):
             return False

@@ -317,7 +317,11 @@ class Definitions:
             found += lines(f"{'nonlocal' if routine.frame.outer else 'global'} {', '.join(kept)}")
         if isinstance(routine, Step) and routine.absent:
             found += lines(" = ".join([*(one.name for one in routine.absent), "None  # not fed to this step"]))
-        starts = {self._holder(cell, routine): code for usage in usages for cell, code in usage.attributes.items()}
+        starts = {
+            self._holder(cell, routine, usage.builders.get(cell)): code
+            for usage in usages
+            for cell, code in usage.attributes.items()
+        }
         found += [line for name, code in starts.items() if name and name != code for line in lines(f"{name} = {code}")]
         for helper in {helper: None for usage in usages for helper in usage.helpers}:
             overrides = {
@@ -338,10 +342,11 @@ class Definitions:
         unset = list(dict.fromkeys(name for name in passed if name not in known))
         return [*found, *lines(" = ".join([*unset, "None"]))] if unset else found
 
-    def _holder(self, cell: Cell, routine: Routine) -> str:
+    def _holder(self, cell: Cell, routine: Routine, builder: Frame | None) -> str:
         if self.bindings.is_local(cell):
             return self.bindings.local(cell)
-        owner = expression_for(cell.owner, routine.frame, self.bindings.inputs.name_of)
+        frame = builder if builder and builder.scope is routine.frame.scope else routine.frame
+        owner = expression_for(cell.owner, frame, self.bindings.inputs.name_of)
         return f"{owner}.{cell.name}" if owner else ""
 
     def _stage_decorator(self, stage: Stage) -> str:

@@ -56,8 +56,8 @@ def _is_constant(event: Event, facts: Facts) -> bool:
 
 def _is_harmless(event: Event, facts: Facts) -> bool:
     """A name that only labels a summary or a scope, or that is printed."""
-    visit = event.visit  # type: ignore[attr-defined]
-    calls = [node for node in ast.walk(visit.statement) if isinstance(node, ast.Call) and event.expr in ast.walk(node)]  # type: ignore[attr-defined]
+    visit = event.visit
+    calls = [node for node in ast.walk(visit.statement) if isinstance(node, ast.Call) and event.expr in ast.walk(node)]
     return any(
         facts.callee(call).startswith(("summary.", "name_scope")) or getattr(call.func, "id", "") == "print"
         for call in calls

@@ -84,7 +84,7 @@ class Facts:
     def values(self, expr: ast.AST | None, visits: Iterable[Visit] = ()) -> list[Value]:
         """All that the expression may be: in those of the visits that evaluate it, or else in any context."""
         own = (option for visit in visits if expr in visit.values for option in options(visit.values[expr]))
-        return list(dict.fromkeys(own) or self._values.get(expr, ())) if expr else []
+        return list(dict.fromkeys(own) or self._values.get(expr, {})) if expr else []
 
     def nodes_at(self, expr: ast.AST | None) -> list[Node]:
         return nodes_in(*self.values(expr))
@@ -105,7 +105,7 @@ class Facts:
         for run in self.runs:
             for part in [node for node in (*run.feed.certain, *run.feed.maybe) if node.op == "part" and not node.live]:
                 whole = self.fed_parts[part] = next(node for node in part.upstream() if node.op != "part")
-                run.feed.maybe[whole] = run.feed.certain.pop(part, None) or run.feed.maybe.pop(part)
+                run.feed.maybe[whole] = (run.feed.certain if part in run.feed.certain else run.feed.maybe).pop(part)
         fed = fed - self.fed_parts.keys() | set(self.fed_parts.values())
         optional = {node for node in self.nodes if node.op == "placeholder_with_default"}
         found = {n for n in fed | optional if n.kind is Kind.TENSOR and not any(other.live for other in n.inputs)}

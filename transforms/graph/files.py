@@ -14,6 +14,7 @@ from tfmigrate.transforms.editing.editor import Editor
 from tfmigrate.transforms.editing.imports import Imports
 from tfmigrate.transforms.graph.names import first_free, label, words
 
+STORE = "tf_support.weight_store.store"
 _NO_SPACE = cst.SimpleWhitespace("")
 
 
@@ -50,7 +51,7 @@ class File(Editor):
 
     @property
     def store(self) -> str:
-        return self.imports.name("tf_support.weight_store.store")
+        return self.imports.name(STORE)
 
     @cached_property
     def words(self) -> set[str]:
@@ -101,7 +102,7 @@ class File(Editor):
 
     def block_of(self, statement: ast.AST) -> list[ast.stmt]:
         parent = self.parents[statement]
-        blocks = (getattr(parent, name, ()) for name in ("body", "orelse", "finalbody"))
+        blocks = (getattr(parent, name, []) for name in ("body", "orelse", "finalbody"))
         return next(block for block in blocks if statement in block)
 
     def is_gone(self, node: ast.AST) -> bool:
@@ -126,7 +127,9 @@ class File(Editor):
             package, _, module = source.rpartition(".")
             whole = f"from {package or '.'} import {module}" if statement.level else f"import {source}"
             code = f"from {source} import {names}" if names else whole
-            self.edit(statement, lambda old: cst.parse_statement(code).body[0])  # type: ignore[attr-defined]
+            self.edit(
+                statement, lambda old: cst.ensure_type(cst.parse_statement(code), cst.SimpleStatementLine).body[0]
+            )
 
     def substitute(self, expr: ast.expr, code: str) -> None:
         """Replaces an expression with code that owes it nothing."""

@@ -100,10 +100,10 @@ class Inputs:
         return list(dict.fromkeys(self.of.values()))
 
     def _group(self) -> None:
-        holders: dict[Node, tuple[str, Write]] = {}
-        for write in sorted(self.facts.writes, key=lambda write: write.time):
-            for name, node in _named_inputs(write.cell.name, write.value) if write.target else ():
-                holders.setdefault(node, (name, write))
+        holders: dict[Node, tuple[str, Write | None]] = {}
+        for holder in sorted(self.facts.writes, key=lambda write: write.time):
+            for name, node in _named_inputs(holder.cell.name, holder.value) if holder.target else ():
+                holders.setdefault(node, (name, holder))
         lists = self._lists()
         groups: dict[tuple[object, str], Input] = {}
         for node in self.facts.of_kind(Kind.INPUT):

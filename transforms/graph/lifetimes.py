@@ -145,7 +145,8 @@ def _is_used_again(variable: Node, later: Iterable[Event]) -> bool:
             ):
                 return False
         elif event.action in ("run", "save") and not (event.action == "run" and _initializers(event.detail)):
-            if variable in upstream(event.nodes) or any(variable in n.facts.get("changes", ()) for n in event.nodes):
+            changed = (one for node in event.nodes for one in node.facts.get("changes", ()))
+            if variable in upstream(event.nodes) or variable in changed:
                 return True
     return False
 

@@ -28,13 +28,13 @@ def spell_out_runs(facts: Facts, files: Files) -> None:
         raise Hoisted({file.path: spliced(file.text, found) for file, found in changes.items()})
 
 
-def _run_of(event: Event, file: File) -> tuple[ast.AST, ast.AST, str]:
+def _run_of(event: Event, file: File) -> tuple[ast.expr | ast.keyword, ast.expr | ast.keyword, str]:
     """The first and the last argument that the run takes the place of, and its code."""
     call = event.expr
     assert isinstance(call, ast.Call)
     names = ("session", "feed_dict", "fetches") if event.detail == "minimize" else ("train_op",)
     given = {name: value for index, name in enumerate(names) if (value := argument(call, index, name))}
-    written = [*call.args, *call.keywords]
+    written: list[ast.expr | ast.keyword] = [*call.args, *call.keywords]
     taken = written[: len(given)]
     in_front = {getattr(arg, "value", arg) if isinstance(arg, ast.keyword) else arg for arg in taken} == set(
         given.values()

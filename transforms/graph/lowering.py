@@ -10,11 +10,11 @@ from tfmigrate.analysis.trace import Blocked, Visit
 from tfmigrate.analysis.values import Kind
 from tfmigrate.findings import Finding
 from tfmigrate.outcome import RunRecord, SignatureChange, VariableRecord
-from tfmigrate.transforms.graph import details, records
+from tfmigrate.transforms.graph import details, records, tags
 from tfmigrate.transforms.graph.absences import Absences, merged
 from tfmigrate.transforms.graph.advice import ADVICE
 from tfmigrate.transforms.graph.bindings import Bindings
-from tfmigrate.transforms.graph.building import Building, KeepWhole
+from tfmigrate.transforms.graph.building import Building
 from tfmigrate.transforms.graph.definitions import Definitions
 from tfmigrate.transforms.graph.effects import OPTIMIZING, Effects
 from tfmigrate.transforms.graph.facts import Facts
@@ -36,7 +36,7 @@ from tfmigrate.transforms.graph.settings import rewrite_settings
 from tfmigrate.transforms.graph.stages import share
 from tfmigrate.transforms.graph.steps import Steps
 from tfmigrate.transforms.graph.store_state import StoredState
-from tfmigrate.transforms.graph.units import Tactics, Units
+from tfmigrate.transforms.graph.units import KeepWhole, Tactics, Units
 from tfmigrate.transforms.graph.vacating import Vacating
 
 _MOST_HOISTS = 6
@@ -66,7 +66,7 @@ def lower(modules: Modules, everything: Mapping[str, str], sources: list[str], e
 def _best_form(facts: Facts, everything: Mapping[str, str], sources: list[str]) -> Lowered:
     spell_out_runs(facts, Files(everything, facts.modules.trees))
     details.refuse_unknowns(facts)
-    with contextlib.suppress(NeedsStore, Blocked):
+    with contextlib.suppress(NeedsStore, KeepWhole, Blocked):
         OwnedState.check(facts)
         return _Lowering(facts, everything, sources, Tactics(owned=True)).run()
     prints = any(reason == "a message with figures" for visit in facts.visits for _, reason in visit.impure)
@@ -109,6 +109,7 @@ class _Lowering:
         self.placement = Placement(self.steps)
         self.effects = Effects(self.steps)
         self.traces_once = False
+        self.notes = list(tags.keep_counted_tags(self.steps))
 
     def run(self) -> Lowered:
         for path in self.sources:
@@ -171,7 +172,8 @@ class _Lowering:
         details.rename_spec_reads(self.bindings)
         self.inputs.write_specs()
         initializations = self.lifetimes.rewrite(files)
-        notes = [*rewrite_settings(facts, files), *rewrite_loops(facts, files)]
+        tags.write_fixed_tags(steps)
+        notes = [*self.notes, *rewrite_settings(facts, files), *rewrite_loops(facts, files)]
         notes += {_repeated_message(visit) for visits in self.printing.values() for visit in visits}
         self.effects.rewrite()
         self.absences.rewrite()
@@ -195,6 +197,8 @@ class _Lowering:
         definitions.write_all()
         vacating.unwrap_idle_scopes()
         vacating.remove(definitions.carried)
+        if isinstance(state, StoredState):
+            state.switch_on()
         return notes, [*plumbing.changes, *self.inputs.handover.write()]
 
 

@@ -47,7 +47,9 @@ class Placement:
                 raise step.runs[0].visit.blocked("TFM304", "this fetch uses a value that changes between runs")
             step.position, step.above = here[0], True
         self._check_loops(step, file)
-        for run in step.runs if step.position and not step.above else ():
+        if not step.position or step.above:
+            return
+        for run in step.runs:
             starts = [visit.order for visit in self.facts.visits_of[step.position] if visit.trace is run.visit.trace]
             if starts and run.visit.order < min(starts):
                 raise run.visit.blocked("TFM304", "this runs before all that it needs has been built", run.call)

@@ -208,12 +208,13 @@ class Plumbing:
         return found
 
     def _void_expressions(self) -> Iterator[tuple[Visit, ast.expr]]:
-        """Outermost first."""
+        """Outermost first. Code that steps also run, such as a property, keeps what they need."""
+        traced = (visit for visit in self.facts.visits if self.units.is_moved(visit))
+        needed = {expr for visit in traced for expr, value in visit.values.items() if self.units.is_lost(value)}
         for visit in (visit for visit in self.facts.visits if not self.units.is_dormant(visit)):
-            moved = self.units.is_moved(visit)
             for expr, value in reversed(visit.values.items()):
                 called = any(frame.call is expr for frame in visit.callees) or value is visit.frame.receiver
-                void = self.is_void(value) and not (moved and self.units.is_lost(value))
+                void = self.is_void(value) and expr not in needed
                 if (
                     void
                     and not called

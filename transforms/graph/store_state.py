@@ -7,12 +7,13 @@ from typing import Any
 
 import libcst as cst
 
-from tfmigrate.analysis.values import Instance, Kind, Node
+from tfmigrate.analysis.values import Class, Instance, Kind, Node
+from tfmigrate.transforms.api import libraries
 from tfmigrate.transforms.api.source import Source
 from tfmigrate.transforms.graph.building import Building
 from tfmigrate.transforms.graph.definitions import Definitions, Style
 from tfmigrate.transforms.graph.facts import Facts, argument
-from tfmigrate.transforms.graph.files import File, Files
+from tfmigrate.transforms.graph.files import STORE, File, Files
 from tfmigrate.transforms.graph.steps import Steps
 
 _MEMBERS = {"tensorflow.Variable": "new", "tensorflow.name_scope": "name_scope"}
@@ -73,14 +74,26 @@ class StoredState:
     def write(self, definitions: Definitions) -> None:
         """The builders stay as they are."""
 
+    def switch_on(self) -> None:
+        """Cells, losses and optimizers use the store only once it has been imported."""
+        files = self.steps.bindings.files
+        for trace in self.steps.facts.traces:
+            nodes = [node for node in trace.nodes if node.kind in (Kind.VARIABLE, Kind.LAYER)]
+            implied = any(f"tensorflow.{node.op}" in libraries.NEEDS_STORE for node in nodes)
+            loaded = (files[path] for path in trace.modules if path in self.paths)
+            if nodes and not implied and not any(file.imports.has_added(STORE) for file in loaded):
+                code = "from tf_support import weight_store  # noqa: F401 (importing it switches the store on)"
+                files[nodes[0].visit.frame.path].imports.for_effect(code)
+
 
 def _adopt_keras_layers(facts: Facts, files: Files) -> None:
     """Keras layers make their own weights, which an optimizer still has to find."""
     calls = {node.expr: node.visit for node in facts.of_kind(Kind.LAYER) if node.op.startswith("keras.")}
     for instance in (instance for trace in facts.traces for instance in trace.instances if instance.cls):
         if any(base.startswith("tensorflow.keras.") for base in instance.cls.library_bases()):  # type: ignore[union-attr]
-            made = (frame for frame in instance.made_by.callees if frame.receiver is instance and frame.call)
-            calls.update({frame.call: instance.made_by for frame in made if frame.call})
+            values = instance.made_by.values
+            made = (expr for expr, value in values.items() if value is instance and isinstance(expr, ast.Call))
+            calls.update({call: instance.made_by for call in made if isinstance(values.get(call.func), Class)})
     for call, visit in calls.items():
         owner = visit.frame.receiver
         nested = (

@@ -49,6 +49,13 @@ class Tactics:
     whole: frozenset[ast.AST] = frozenset()
 
 
+class KeepWhole(Exception):
+    """Planning has to start again, without splitting this block."""
+
+    def __init__(self, block: ast.AST) -> None:
+        self.block = block
+
+
 def slot_of(cell: Cell) -> Slot:
     """The same for one name in every calling context, and for one attribute in every related class."""
     owner = cell.owner
@@ -242,7 +249,7 @@ class Units:
 
     def is_dormant(self, visit: Visit) -> bool:
         """Part of a helper that nothing in the project calls. It stays as it is."""
-        return visit.is_outsiders and visit.frame.scope not in self.homes
+        return visit.is_outsiders and (visit.frame.scope not in self.homes or "traced" in visit.memo)
 
     def is_moved(self, visit: Visit) -> bool:
         unit = self.unit_of(visit)
@@ -307,7 +314,7 @@ class Units:
         pending = [unit for unit in pending if not self._packs_for_host(unit)]
         shown = {e.visit.statement for e in self.facts.events("show") if any(n.kind is Kind.INPUT for n in e.nodes)}
         gathering = (e for e in self.facts.events("gather") if any(node in self.facts.deferred for node in e.nodes))
-        chosen = self._listing | shown | {unit.statement for e in gathering if (unit := self.unit_of(e.visit))}
+        chosen = self._listing | shown | {found.statement for e in gathering if (found := self.unit_of(e.visit))}
         pending += [unit for unit in movable if unit.statement in chosen]
         while pending:
             for unit in pending:

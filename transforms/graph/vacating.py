@@ -58,8 +58,9 @@ class Vacating:
             statement, file = unit.statement, self.files[unit.path]
             if not isinstance(statement, ast.With) or not self.units.is_open(statement) or statement in self.emptied:
                 continue
-            nodes = [node for item in statement.items for node in self.facts.nodes_at(item.context_expr) or [None]]
-            if not all(node and node.kind is Kind.SCOPE and node.op != "as_default" for node in nodes):
+            managers = [self.facts.nodes_at(item.context_expr) for item in statement.items]
+            nodes = [node for options in managers for node in options]
+            if not all(managers) or not all(node.kind is Kind.SCOPE and node.op != "as_default" for node in nodes):
                 continue
             staying = [inner for visit in unit.visits for inner in visit.subtree[1:] if not self.units.is_moved(inner)]
             names = any(event.action in _NAMED_BY_SCOPE for visit in staying for event in visit.events)
@@ -89,7 +90,8 @@ class Vacating:
             if statement in self.emptied:
                 file.edit_statement(statement, _other_comments if statement in carried else remains)
             elif isinstance(statement, ast.If) and statement.orelse and self.units.is_open(statement):
-                if all(self._leaves(file, child) for child in statement.orelse):
+                leaving = (self._leaves(file, child) for child in statement.orelse)
+                if all(leaving):
                     file.edit(statement, _without_else)
 
 

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 from tfmigrate.analysis.trace import Frame, Read
 from tfmigrate.analysis.values import Function, Kind, Node, nodes_in
@@ -238,13 +239,13 @@ class HelperClass:
             start += [line for m in lifted if m.constructor for line in lines(f"self.{m.name} = {m.constructor()}")]
             written = tidy(file.statement(statement))
             if isinstance(statement, ast.With) and statement in self.dropped:
-                body += remains(written.with_changes(body=written.body.with_changes(body=())))  # type: ignore[attr-defined]
+                body += remains(_emptied(written))
             else:
                 (start if statement in self.static else body).extend(
                     remains(written) if statement in self.dropped else [written]
                 )
         docstring = [file.statement(self.function.body[0]), BLANK] if ast.get_docstring(self.function) else []
-        header = remains(old.with_changes(leading_lines=(), body=old.body.with_changes(body=())))  # type: ignore[attr-defined]
+        header = remains(_emptied(old.with_changes(leading_lines=())))
         methods = [
             block(f"def __init__({self._signature(self.made_with)}):", start),
             BLANK,
@@ -256,3 +257,7 @@ class HelperClass:
 def _only_switches(statement: ast.stmt) -> bool:
     inner = [*statement.body, *statement.orelse] if isinstance(statement, ast.If) else [statement]
     return all(isinstance(part, ast.Expr) and "reuse_variables" in ast.unparse(part) for part in inner)
+
+
+def _emptied(compound: Any) -> Any:
+    return compound.with_changes(body=compound.body.with_changes(body=()))

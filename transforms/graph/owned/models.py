@@ -126,8 +126,8 @@ class ScriptModel(Owner):
         found: list[ast.AST] = [
             n
             for n in ast.walk(self.scope)
-            if getattr(n, "id", "") == name and isinstance(n.ctx, ast.Load) and n not in self.facts.reads_of
-        ]  # type: ignore[attr-defined]
+            if isinstance(n, ast.Name) and n.id == name and isinstance(n.ctx, ast.Load) and n not in self.facts.reads_of
+        ]
         functions = {
             node: [
                 o
@@ -301,12 +301,11 @@ class ClassModel(Owner):
             value = getattr(write.visit.statement, "value", None)
             if write.cell.owner in self.instances and isinstance(value, ast.Name | ast.Attribute | ast.Subscript):
                 for read in self.facts.reads_of.get(value, ()):
-                    if not read.nodes or isinstance(read.value, Container):
-                        if any(
-                            time > write.time and time not in {t for t, _, _ in read.cell.writes}
-                            for time, _ in self.placement.changes(read)
-                        ):
-                            return True
+                    if (not read.nodes or isinstance(read.value, Container)) and any(
+                        time > write.time and time not in {t for t, _, _ in read.cell.writes}
+                        for time, _ in self.placement.changes(read)
+                    ):
+                        return True
         return False
 
     def write(self) -> None:

@@ -32,6 +32,10 @@ class OwnedState:
         naming = [event for event in facts.events("name", "op") if event.nodes[0].kind is Kind.VARIABLE]
         if facts.events("needs_store", "gather") or naming or (selecting and assigning):
             raise NeedsStore
+        # It turns the variables that it is given into tensors, which the analysis does not follow.
+        functions = (function.node for trace in facts.traces for function in trace.functions)
+        if any("custom_gradient" in ast.unparse(d) for f in functions for d in getattr(f, "decorator_list", ())):
+            raise NeedsStore
         if any(node in run.fetched for run in facts.runs for event in selecting for node in event.nodes):
             raise NeedsStore
 

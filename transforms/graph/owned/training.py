@@ -178,9 +178,7 @@ class Training:
                 items.pop()
             self.taped[step] = [item for item in items if not (isinstance(item, Unit) and self._only_lists(item))]
         assert isinstance(call.func, ast.Attribute)
-        self.files[unit.path].replace(
-            call, f"{{0}}.apply(tape.gradient({{1}}, {{2}}), {{2}})", call.func.value, loss, variables
-        )
+        self.files[unit.path].replace(call, "{0}.apply(tape.gradient({1}, {2}), {2})", call.func.value, loss, variables)
         self._use_stock(node.facts["optimizer"], node)
         return True
 
