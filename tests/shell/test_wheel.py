@@ -31,7 +31,7 @@ def test_the_wheel_holds_every_file(installed):
         Path(place, file.relative_to(REPOSITORY / folder))
         for folder, place in FOLDERS.items()
         for file in (REPOSITORY / folder).rglob("*.*")
-        if "__pycache__" not in file.parts and file.name != "ruff.toml"
+        if not {"__pycache__", ".ruff_cache"} & set(file.parts) and file.name != "ruff.toml"
     ]
     assert Path("tfmigrate/transforms/support/optimizers.py") in wanted
     assert [file for file in wanted if not (installed / file).is_file()] == []

@@ -15,6 +15,8 @@ from tfmigrate.transforms.editing.blocks import BLANK, Line, Statement, lines
 from tfmigrate.transforms.editing.editor import with_comments_of
 from tfmigrate.transforms.editing.imports import SUPPORT
 
+# Importing it is what makes cells and optimizers use the store.
+_STORE_SWITCH = f"{SUPPORT}.weight_store"
 _IMPORTS = (ast.Import, ast.ImportFrom)
 
 
@@ -78,13 +80,14 @@ def _is_base_of_alias(plan: Plan, binding: Binding) -> bool:
 def _is_probe(plan: Plan, binding: Binding) -> bool:
     """An unused import can still matter: in `try` it tests the installation, and absl's define flags."""
     in_try = binding.statement and isinstance(plan.source.parents[binding.statement], ast.Try | ast.ExceptHandler)
-    return bool(in_try) or package_of(binding.target) == "absl"
+    return bool(in_try) or package_of(binding.target) == "absl" or binding.target == _STORE_SWITCH
 
 
 def _gather_support_imports(plan: Plan, dead: set[Binding]) -> set[Binding]:
     """Takes the file's support imports out, to be written again with the new ones as one sorted group."""
     top = top_imports(plan.source)
     own = (b for b in plan.source.bindings if package_of(b.target) == SUPPORT and b.statement in top)
+    own = (b for b in own if b.target != _STORE_SWITCH)
     present = [b for b in own if b.local != "*" and b.local.removeprefix("tf_") == b.target.rpartition(".")[2]]
     wanted = {Import(b.target, b.local) for b in present if b not in dead}
     wanted |= {new for new in plan.importer.added[None] if package_of(new.target) == SUPPORT}

@@ -90,6 +90,9 @@ def fit(plan: Plan, reference: Reference, arguments: Arguments, target: str) -> 
     new = catalog.parameters(catalog.tf2_signature(target))
     plan.respell(reference, f"tensorflow.{target}")
     for old, renamed in PARAMETERS.get(target, {}).items():
+        if old in arguments and renamed in arguments and renamed not in PARAMETERS[target]:
+            refuse(plan, reference, f"is given both `{old}` and `{renamed}`", f"Pass only `{renamed}`.")
+            return
         arguments.rename(old, renamed)
     if not new or "*" in new or "**" in new:
         return

@@ -51,6 +51,7 @@ class Lifetimes:
     def _check_sessions(self, trace: Trace) -> None:
         """Two open Sessions each have their own copy of a graph's variables."""
         users: dict[Node, list[Node]] = defaultdict(list)
+        self._check_fresh_copies(trace)
         for event in (event for event in trace.events if event.action in ("run", "restore")):
             session = event.detail.session if event.action == "run" else event.detail
             if session and session.many and _variables(event.nodes) and _outlives_its_turn(session, event):
@@ -69,6 +70,27 @@ class Lifetimes:
                     cause = "two Sessions hold different values of one variable"
                     raise event.visit.blocked("TFM304", cause, event.expr)
                 users[variable].append(session)
+
+    def _check_fresh_copies(self, trace: Trace) -> None:
+        """A Session that has initialized a variable does not see what another one does to it afterwards."""
+        # For each variable and Session, the event of another Session that has since changed it.
+        since: dict[Node, dict[Node, Event | None]] = defaultdict(dict)
+        for event in (event for event in trace.events if event.action in ("run", "restore", "save")):
+            session = event.detail.session if event.action == "run" else event.detail
+            if not isinstance(session, Node):
+                continue
+            starts = event.action == "run" and bool(_initializers(event.detail))
+            for variable in _variables(event.nodes):
+                change = since[variable].get(session)
+                if starts or event.action == "restore":
+                    since[variable][session] = None
+                elif change and not change.visit.excludes(event.visit):
+                    raise event.visit.blocked(
+                        "TFM304", "two Sessions hold different values of one variable", event.expr
+                    )
+            changed = [one for node in upstream(event.nodes) for one in node.facts.get("changes", ())]
+            for variable in event.nodes if event.action == "restore" else () if starts else changed:
+                since[variable].update({other: event for other in since[variable] if other is not session})
 
     def rewrite(self, files: Files) -> dict[ast.Call, str]:
         """Returns the code that replaces each run of an initializer."""

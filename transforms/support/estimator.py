@@ -175,7 +175,7 @@ class Estimator:
             loop = monitored_training(
                 checkpoint_dir=self.model_dir,
                 scaffold=scaffold,
-                hooks=sorted(hooks, key=_turn),
+                hooks=_in_turn(hooks),
                 save_checkpoint_secs=None if saves_itself else config.save_checkpoints_secs,
                 save_checkpoint_steps=None if saves_itself else config.save_checkpoints_steps,
                 save_summaries_steps=config.save_summary_steps,
@@ -332,9 +332,11 @@ class Estimator:
         return lambda wanted: dict(zip(traced["results"], function(flags[wanted]), strict=True)), traced["spec"]
 
 
-def _turn(hook: Hook) -> int:
-    """A checkpoint is saved, then evaluated, before other hooks look at the results."""
-    return 0 if isinstance(hook, CheckpointSaverHook) else 1 if isinstance(hook, _Evaluation) else 2
+def _in_turn(hooks: list[Hook]) -> list[Hook]:
+    """A checkpoint is evaluated right after it is saved."""
+    others = [hook for hook in hooks if not isinstance(hook, _Evaluation)]
+    at = max((i + 1 for i, hook in enumerate(others) if isinstance(hook, CheckpointSaverHook)), default=0)
+    return [*others[:at], *(hook for hook in hooks if isinstance(hook, _Evaluation)), *others[at:]]
 
 
 def _check_positive(**counts: int | None) -> None:
