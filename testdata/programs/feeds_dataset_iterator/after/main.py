@@ -1,0 +1,29 @@
+"""Trains until an iterator runs out, twice."""
+import numpy as np
+import tensorflow as tf
+
+from tf_support import feeds, iterators, optimizers, updates
+from tf_support.weight_store import store
+
+features = np.random.RandomState(24).randn(7, 2).astype(np.float32)
+dataset = tf.data.Dataset.from_tensor_slices((features, features.sum(axis=1))).batch(3)
+iterator = iterators.make_initializable_iterator(dataset)
+w = store.new([0.0, 0.0])
+optimizer = optimizers.GradientDescent(0.1)
+
+
+@tf.function(autograph=False)
+def train_step():
+    x, y = iterator.get_next()
+    loss = tf.reduce_mean(tf.square(tf.reduce_sum(x * w, axis=1) - y))
+    optimizer.minimize(loss)
+    return None, loss
+
+
+for epoch in range(2):
+    updates.apply_updates(iterator.initializer)
+    while True:
+        try:
+            print(epoch, "%.5f" % feeds.to_numpy(train_step())[1])
+        except tf.errors.OutOfRangeError:
+            break

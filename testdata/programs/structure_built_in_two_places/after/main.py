@@ -1,0 +1,40 @@
+"""One function makes the inputs and the network, and its caller adds the loss."""
+import numpy as np
+import tensorflow as tf
+
+from network import forward
+
+from tf_support import optimizers
+
+
+def score(data, step):
+    return step(data).numpy()
+
+
+def main():
+    data = np.random.RandomState(32).randn(6, 2)
+    x, compute_out = forward(2)
+    optimizer = optimizers.Momentum(0.2, 0.9)
+
+    @tf.function(input_signature=[x], autograph=False)
+    def compute_measure(x):
+        out = compute_out(x)
+        return tf.reduce_mean(tf.nn.softplus(out))
+
+    @tf.function(input_signature=[x], autograph=False)
+    def measure_of_x(x):
+        out = compute_out(x)
+        return tf.reduce_max(out) - tf.reduce_min(out)
+
+    @tf.function(input_signature=[x], autograph=False)
+    def train_step(x):
+        out = compute_out(x)
+        loss = tf.reduce_mean(tf.nn.softplus(out))
+        optimizer.minimize(loss)
+
+    for _ in range(3):
+        train_step(data)
+        print("%.5f %.5f" % (score(data, step=compute_measure), score(data, step=measure_of_x)))
+
+
+main()

@@ -1,0 +1,36 @@
+"""`var_list` is a list of lists, and a sum of penalties grows on an attribute."""
+import numpy as np
+import tensorflow as tf
+import keras
+
+
+class Model(keras.layers.Layer):
+    def __init__(self):
+        super().__init__()
+        self.kernels = [keras.Variable([[0.5], [-1.0]]), keras.Variable([[2.0]])]
+        self.biases = [keras.Variable([0.1])]
+        self.optimizer = keras.optimizers.Adam(0.1, epsilon=1e-8)
+
+    def forward(self, x):
+        penalty = 0
+        out = tf.matmul(tf.matmul(x, self.kernels[0]) + self.biases[0], self.kernels[1])
+        for kernel in self.kernels:
+            penalty += tf.nn.l2_loss(kernel)
+        return tf.reduce_mean(tf.square(out)) + 0.1 * penalty
+
+    @tf.function(input_signature=[tf.TensorSpec([None, 2], tf.float32)], autograph=False)
+    def loss(self, x):
+        return self.forward(x)
+
+    @tf.function(input_signature=[tf.TensorSpec([None, 2], tf.float32)], autograph=False)
+    def train_step(self, x):
+        with tf.GradientTape() as tape:
+            loss = self.forward(x)
+        self.optimizer.apply(tape.gradient(loss, tf.nest.flatten([self.kernels, self.biases])), tf.nest.flatten([self.kernels, self.biases]))
+
+
+model = Model()
+data = np.random.RandomState(41).randn(4, 2)
+for _ in range(3):
+    model.train_step(data)
+    print("%.5f" % model.loss(data).numpy())
