@@ -47,12 +47,31 @@ SUMMARIES = OLD + "tf.summary.scalar('loss', 1)\n"
             '[tool.poetry.dependencies]\npython = "^3.6"\ntensorflow-gpu = "^1.15"\n',
             '[tool.poetry.dependencies]\npython = ">=3.11"\ntensorflow = ">=2.22"\ntensorboard = ">=2.22"\n',
         ),
+        (
+            "environment.yml",
+            "dependencies:\n  - pandas=0.23.0=py36_0\n  - tensorflow=1.12.0\n  - tensorflow-base=1.12.0=gpu_py36_0\n"
+            "  - pip:\n    - tensorflow-tensorboard==1.5.1\n    - scikit_learn>=0.19\n",
+            "dependencies:\n  - pandas>=2.2.2\n  - tensorflow>=2.22\n  - tensorboard>=2.22\n"
+            "  - pip:\n    - scikit_learn>=0.19\n",
+        ),
+        (
+            "setup.py",
+            "setup(python_requires='>=2.7, <3.7', install_requires=['tensorflow<2'],\n"
+            "  extras_require={'gpu': ['tensorflow-gpu<2']})\n",
+            "setup(python_requires='>=3.11', install_requires=['tensorflow>=2.22', 'tensorboard>=2.22'],\n"
+            "  extras_require={'gpu': ['tensorflow>=2.22', 'tensorboard>=2.22']})\n",
+        ),
+        (
+            "pyproject.toml",
+            '[project]\nrequires-python = "~=3.6.0"\ndependencies = ["tensorflow<2", "tensorboard"]\n',
+            '[project]\nrequires-python = ">=3.11"\ndependencies = ["tensorflow>=2.22", "tensorboard"]\n',
+        ),
     ],
 )
 def test_pins_are_raised(project, cli, path, old, new):
     project.write({"a.py": SUMMARIES, path: old})
     report = cli("report", ".").out
-    assert ("TFM120" in report, "TFM121" in report) == (True, False)
+    assert ("TFM120" in report, "TFM121" in report, "TFM124" in report) == (True, False, False)
     assert (cli("rewrite", ".").code, project.read(path)) == (0, new)
     assert cli("diff", ".").bytes == b""
 
@@ -62,7 +81,7 @@ def test_pins_are_raised(project, cli, path, old, new):
     [
         ("requirements.txt", "tensorflow==1.15.0 \\\n    --hash=sha256:00\n", "1: TFM121"),
         ("requirements.txt", "tqdm\n./wheels/tensorflow-1.4.0-cp36-none-any.whl\n", "2: TFM121"),
-        ("requirements.txt", "tensorflow==1.15\n".encode("utf-16"), "1: TFM121"),
+        ("requirements.txt", "tensorflow==1.15\n".encode("utf-16")[:-1], "1: TFM121"),
         ("setup.py", "setup(install_requires=['tensorflow-gpu==' + VERSION])\n", "1: TFM121"),
         ("setup.py", "setup(install_requires=['tensorflow' + SUFFIX, 'tensorflow==1.%d' % 4])\n", "1: TFM121"),
         ("docker/Dockerfile.gpu", "# tensorflow-gpu\nFROM tensorflow/tensorflow:1.15.5-gpu\n", "2: TFM122"),
@@ -73,6 +92,24 @@ def test_what_is_not_edited_is_reported(project, cli, path, content, finding):
     before = project.snapshot()[path]
     assert f"{path}:{finding}" in cli("report", ".").out
     assert (cli("rewrite", ".").code, project.snapshot()[path]) == (0, before)
+
+
+@pytest.mark.parametrize("others", [{}, {"requirements.txt": "tqdm\n"}])
+def test_a_needed_package_that_no_file_lists_is_named_once(project, cli, others):
+    project.write({"a.py": OLD, "b.py": SUMMARIES, "c.py": SUMMARIES, **others})
+    assert "b.py:1: TFM124 The migrated code needs `tensorboard`" in cli("rewrite", ".").out
+    assert cli("report", ".").out.count("TFM124") == 1
+
+
+def test_requirements_in_utf_16(project, cli):
+    old = "tqdm\r\ntensorflow==1.15\r\n".encode("utf-16")
+    project.write({"a.py": OLD, "requirements.txt": old})
+    assert (cli("diff", ".").code, cli("rewrite", ".").code) == (0, 0)
+    assert project.snapshot()["requirements.txt"][0] == "tqdm\r\ntensorflow>=2.22\r\n".encode("utf-16")
+    assert "requirements.txt:2: TFM120" in cli("report", ".").out
+    assert "u0000" not in cli("report", ".", "--format", "html").out
+    cli("undo", ".")
+    assert project.snapshot()["requirements.txt"][0] == old
 
 
 def test_pins_stay_unless_tensorflow_code_changes(project, cli):

@@ -17,6 +17,7 @@ _LINE_START = re.compile(r"[ \t]*(?:- +['\"]?(?:[\w-]+::)?|install_requires *= *
 _AFTER_PIN = re.compile(r"['\"]?[ \t]*(?:[;#\\]|--hash|$)")
 _STRING = re.compile(r"""(["'])((?:(?!\1).)*)\1|#.*""")
 _TOML_KEY = re.compile(r"\s*([\w.-]+)\s*=")
+_PYTHON_RANGE = re.compile(r"""(\b(?:python_requires|requires-python) *= *["']?)([<>=!~][<>=!~\d.*, ]*[\d*])""")
 _PIP_INSTALL = re.compile(r"""(run_cell\(['"][!%]?(?:[\w{}.]+ -m )?pip3? +install\b)(.*)(['"]\))""")
 
 
@@ -34,15 +35,20 @@ def _raised(pin: re.Match[str]) -> str:
     return name + (pin["extras"] or "") + versions
 
 
+def lists(text: str, name: str) -> bool:
+    return bool(re.search(rf"(?<![\w-]){name}(?![\w-])", re.sub(r"#.*", "", text).lower().replace("_", "-")))
+
+
 def _missing(text: str, needed: Sequence[str]) -> list[str]:
-    listed = re.sub(r"#.*", "", text).lower().replace("_", "-")
-    return [requirements.pinned(name) for name in needed if not re.search(rf"(?<![\w-]){name}(?![\w-])", listed)]
+    return [requirements.pinned(name) for name in needed if not lists(text, name)]
 
 
 def _edit_lines(text: str, needed: Sequence[str], wanted: Callable[[int], bool] = lambda row: True) -> str:
     lines, missing = split_lines(text), _missing(text, needed)
     for row, line in enumerate(lines):
         start = _LINE_START.match(line)
+        if start and "=" not in start[0] and wanted(row) and requirements.OLD_PART.fullmatch(line, start.end()):
+            lines[row] = ""
         pin = start and PIN.match(line, start.end())
         # A pin with hashes comes from a lock file, which its own tool has to make again.
         if start and pin and wanted(row) and _AFTER_PIN.match(line, pin.end()) and "--hash" not in text:
@@ -63,7 +69,11 @@ def _edit_setup_cfg(text: str, needed: Sequence[str]) -> str:
             key = line.partition("=")[0]
         if "extras_require" in section or "require" in key:
             rows.add(row)
-    return _edit_lines(text, needed, rows.__contains__)
+    return _with_python_raised(_edit_lines(text, needed, rows.__contains__))
+
+
+def _with_python_raised(text: str) -> str:
+    return _PYTHON_RANGE.sub(lambda found: found[1] + requirements.raised("python", found[2])[1], text)
 
 
 def _edit_strings(text: str, needed: Sequence[str], wanted: Callable[[int, int], bool]) -> str:
@@ -75,7 +85,7 @@ def _edit_strings(text: str, needed: Sequence[str], wanted: Callable[[int, int],
             if pin and wanted(row, string.start()) and string[2][pin.end() :].strip()[:1] in ("", ";"):
                 items = [_raised(pin) + string[2][pin.end() :]]
                 if requirements.is_tensorflow(pin["name"]):
-                    items, missing = items + missing, []
+                    items += missing  # Beside each, since one may be an extra that few install.
                 lead = line[: string.start()]
                 joined = (f",\n{lead}" if lead.isspace() else ", ").join(string[1] + item + string[1] for item in items)
                 lines[row] = lead + joined + lines[row][string.end() :]
@@ -89,14 +99,14 @@ def _edit_setup_py(text: str, needed: Sequence[str]) -> str:
         if isinstance(node, ast.keyword | ast.Assign):
             label = (node.arg or "") if isinstance(node, ast.keyword) else ast.unparse(node.targets[0])
             if re.search(r"(?i)req|extra|dep", label):
-                lists = [found for found in ast.walk(node.value) if isinstance(found, ast.List)]
-                for item in (item for found in lists for item in found.elts if isinstance(item, ast.Constant)):
+                literals = [found for found in ast.walk(node.value) if isinstance(found, ast.List)]
+                for item in (item for found in literals for item in found.elts if isinstance(item, ast.Constant)):
                     items.add((item.lineno - 1, len(lines[item.lineno - 1].encode()[: item.col_offset].decode())))
-    return _edit_strings(text, needed, lambda row, column: (row, column) in items)
+    return _with_python_raised(_edit_strings(text, needed, lambda row, column: (row, column) in items))
 
 
 def _edit_pyproject(text: str, needed: Sequence[str]) -> str:
-    lines, rows, section, key = split_lines(text), set(), "", ""
+    lines, rows, section, key = split_lines(_with_python_raised(text)), set(), "", ""
     missing = _missing(text, needed)
     for row, line in enumerate(lines):
         if line.startswith("["):

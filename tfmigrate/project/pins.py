@@ -11,6 +11,7 @@ from tfmigrate.project import pin_files, requirements, text
 from tfmigrate.project.errors import Unusable
 from tfmigrate.project.sources import Sources, read
 from tfmigrate.project.writing import Change
+from tfmigrate.transforms import bundling
 
 _OLD_IN_DOCKERFILE = re.compile(
     r"(?i)tensorflow/tensorflow:[01]\.|tensorflow[-_]gpu|tensorflow *[=<~]=? *[01]|nvidia/cuda:(?:[789]|10)\."
@@ -28,6 +29,7 @@ def update(
     pairs += [("", change.new.decode()) for path, change in changes.items() if path not in sources.loaded]
     needed = requirements.newly_needed(pairs)
     untouchable = {path for program in programs if program.status == Status.SKIPPED for path in program.files}
+    unlisted = set(needed)
     for path in files:
         editor = pin_files.editor_for(path)
         if not (editor or "dockerfile" in PurePosixPath(path).name.lower()):
@@ -37,18 +39,39 @@ def update(
         try:
             data = read(sources.tree.root, path)
             before = changes[path].new if path in changes else data
+            # PowerShell's `pip freeze > requirements.txt` writes UTF-16, and pip reads it.
+            wide = text.utf16_of(before)
+            before = before.decode(wide).encode() if wide else before
             old = new = text.decode(before)
             if editor and not (path in sources.loaded and sources.loaded[path].python2_syntax and path not in changes):
                 new = editor(old, needed) if "tensorflow" in old.lower() else old
                 for module in sorted(subpackages):
                     new = pin_files.with_subpackage(new, module)
             if new != old:
-                changes[path] = Change(path, data, text.encode(new, before))
+                after = text.encode(new, before)
+                changes[path] = Change(path, data, after.decode().encode(wide) if wide else after)
+            unlisted -= {name for name in needed if editor and pin_files.lists(new, name)}
             notes = list(_notes(path, old, new) if editor else _dockerfile_notes(path, old))
+        except UnicodeError as error:
+            notes = [Finding(path, 1, "TFM121", f"The file cannot be decoded: {error}.", _by_hand(needed))]
         except Unusable as reason:
             notes = [Finding(path, reason.line, "TFM121", reason.cause, _by_hand(needed))]
         if notes or path in changes:
             _attach(programs, path, notes)
+    for note in list(_unlisted_notes(sources, programs, unlisted)):
+        _attach(programs, note.path, [note])
+
+
+def _unlisted_notes(sources: Sources, programs: list[Program], names: set[str]) -> Iterator[Finding]:
+    """Names each package once, at the first file that needs it."""
+    for path, new in (pair for program in programs for pair in program.texts.items()):
+        if not names:
+            return
+        pairs = [(sources.loaded[path].text, new), *(("", code) for code in bundling.support_files([new]).values())]
+        for name in sorted(names.intersection(requirements.newly_needed(pairs))):
+            names = names - {name}
+            cause = f"The migrated code needs `{name}`, which TensorFlow does not install."
+            yield Finding(path, 1, "TFM124", cause, f'Run `pip install "{requirements.pinned(name)}"`.')
 
 
 def _by_hand(needed: Sequence[str]) -> str:

@@ -23,7 +23,22 @@ _FLOORS = {
     "six": "1.12",
     "tensorboard": "2.22",
     "tf-keras": "2.22",
+    "gast": "0.4",
+    "opt-einsum": "2.3.2",
+    "requests": "2.21",
+    "werkzeug": "1.0.1",
+    "wrapt": "1.14.1",
+    # Compiled packages: their first releases for both Python 3.11 and numpy 2.
+    "matplotlib": "3.8.4",
+    "opencv-python": "4.10.0.84",
+    "pandas": "2.2.2",
+    "pillow": "9.3",
+    "pyyaml": "6.0",
+    "scikit-image": "0.23.1",
+    "scikit-learn": "1.4.2",
 }
+# Parts of TensorFlow 1 that `pip freeze` and `conda env export` list, and that hold an installer to it.
+OLD_PART = re.compile(r"(?i)tensorflow[-_](?:base|estimator|tensorboard) *==? *[01]\.[\w.=*]*['\"]?\s*(?:#.*\s*)?")
 _NAMES = (*_BUILDS, *_FLOORS)
 # A name, extras and versions, in the spelling of pip or of conda, which may add a build after another `=`.
 PIN = re.compile(

@@ -30,6 +30,11 @@ def _encoding(data: bytes) -> str:
     return tokenize.detect_encoding(iter([start + plain[0], *plain[1:]]).__next__)[0]
 
 
+def utf16_of(data: bytes) -> str | None:
+    """The codec that a UTF-16 BOM names. It leaves the BOM in the text."""
+    return {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}.get(data[:2])
+
+
 def decode(data: bytes) -> str:
     try:
         return with_plain_line_ends(data.decode(_encoding(data)))

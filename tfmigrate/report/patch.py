@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 
 from tfmigrate.project.errors import Unusable
 from tfmigrate.project.notebook import Notebook
-from tfmigrate.project.text import decode, split_lines, with_plain_line_ends
+from tfmigrate.project.text import decode, split_lines, utf16_of, with_plain_line_ends
 from tfmigrate.project.writing import Change
 from tfmigrate.report.escaping import printable
 
@@ -60,13 +60,11 @@ def readable_parts(path: str, old: bytes, new: bytes) -> list[tuple[int | None, 
         before, after = ({cell.number: cell.source for cell in Notebook(data).cells} for data in (old, new))
         return [(number, before.get(number, ""), after.get(number, "")) for number in sorted({*before, *after})]
     except Unusable:
-        return [
-            (
-                None,
-                with_plain_line_ends(old.decode(errors="replace")),
-                with_plain_line_ends(new.decode(errors="replace")),
-            )
-        ]
+        return [(None, _as_far_as_it_decodes(old), _as_far_as_it_decodes(new))]
+
+
+def _as_far_as_it_decodes(data: bytes) -> str:
+    return with_plain_line_ends(data.decode("utf-16" if utf16_of(data) else "utf-8", errors="replace"))
 
 
 def readable(change: Change) -> Iterator[tuple[str, str]]:

@@ -17,7 +17,7 @@ _STYLES = {
     Status.SKIPPED: "magenta",
 }
 _SHOWN_AFTER_REWRITE = 10
-_ABOUT_OTHER_FILES = ("TFM107", "TFM108")
+_ABOUT_OTHER_FILES = ("TFM107", "TFM108", "TFM124")
 
 
 def _finding(survey: Survey, finding: Finding) -> Iterator[Line]:
