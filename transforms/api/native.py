@@ -13,6 +13,7 @@ from tfmigrate.transforms.api.rules import (
     keras_calls,
     keras_files,
     keras_imports,
+    keras_metrics,
     reflection,
     traced_code,
     training_data,
@@ -71,6 +72,7 @@ def _planned(plan: Plan) -> Plan:
         keras_imports.migrate(plan)
         keras_calls.migrate(plan)
         keras_files.migrate(plan)
+        keras_metrics.migrate(plan)
     tf1_names.migrate_names(plan)
     rival_imports.make_native(plan)
     reflection.check(plan)
