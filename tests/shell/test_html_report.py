@@ -70,7 +70,7 @@ def test_maps_and_plots_after_a_rewrite(project, cli, open_report, monkeypatch):
     place = Place("a.py", 2)
     program = Program(["a.py"], ["a.py"], Status.NATIVE, 5, texts={"a.py": "import keras\n"})
     program.variables.append(VariableRecord(place, "dense/kernel", "Model.dense"))
-    program.signature_changes.append(SignatureChange(place, "Model.train", "no longer takes sess"))
+    program.signature_changes.append(SignatureChange(place, "Model.train", "no longer takes `sess`"))
     monkeypatch.setattr(pipeline, "migrate", lambda sources, *rest: [program] if sources["a.py"] == OLD else [])
     project.write({"a.py": OLD})
     cli("rewrite", ".")

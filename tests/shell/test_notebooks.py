@@ -154,3 +154,10 @@ def test_the_text_that_verify_runs_needs_no_ipython(project):
     names = {}
     exec(python3_texts(project.root, "a.ipynb")["a.ipynb"], names)
     assert names["x"] == 2
+
+
+@pytest.mark.parametrize("first", ["from __future__ import print_function\nprint(1, 2)", "print(1, end='')"])
+def test_print_as_a_function_in_one_cell_and_a_statement_in_another(project, cli, first):
+    project.write({"a.ipynb": notebook(first, "print 'a', 2")})
+    cli("rewrite", ".")
+    assert cells(project.read("a.ipynb")) == [first, "print('a', 2)"]

@@ -196,3 +196,9 @@ def test_shell_completion():
     words = {"_TFMIGRATE_COMPLETE": "complete_bash", "COMP_WORDS": "tfmigrate explain TFM11", "COMP_CWORD": "2"}
     done = subprocess.run([sys.executable, "-m", "tfmigrate"], env=os.environ | words, capture_output=True, text=True)
     assert done.stdout.split() == ["TFM110", "TFM111"]
+
+
+def test_the_pre_commit_hook_fails_until_the_rewrite(project, cli):
+    hook = re.search(r"entry: tfmigrate (.*)", (REPOSITORY / ".pre-commit-hooks.yaml").read_text())[1].split()
+    project.write({"a.py": "import tensorflow as tf\ntf.old(1)\n"})
+    assert [cli(*command).code for command in (hook, ("rewrite", "."), hook)] == [1, 0, 0]

@@ -30,6 +30,7 @@ _BRACKETED = (ast.Tuple, ast.GeneratorExp, ast.Yield)
 _RUNS_ON_BOTH = re.compile(r"version_info|\bPY[23]\b|\bNameError\b|sys\.version\b|import \*")
 # What fissix makes of `import cPickle as pickle`.
 _OWN_ALIAS = re.compile(r"(?m)^([ \t]*import (\w+)) as \2\b")
+_CALLED_PRINT = "tfmigrate_called_print"
 _USES_BRIDGE = re.compile(r"(?m)^(?:import|from) (?:six|future|builtins)\b")
 
 
@@ -110,12 +111,19 @@ def _without_tabs(text: str) -> str:
     )
 
 
+def _with_new_syntax(text: str, print_function: bool | None) -> str:
+    """With None, `print` is a statement in some places and a function in others, as in cells that ran out of order."""
+    if print_function is not None:
+        return _fixed(text, _SYNTAX_FIXERS - {"print"} if print_function else _SYNTAX_FIXERS, print_function)
+    hidden = re.sub(r"\bprint(?= *\()", _CALLED_PRINT, text)
+    return _fixed(hidden, _SYNTAX_FIXERS, False).replace(_CALLED_PRINT, "print")
+
+
 def fix_syntax(text: str, error: SyntaxError) -> str:
     """Makes text parse that Python 3 rejected with `error`, or raises `Unusable`."""
-    for print_function in (True,) if has_future(text, "print_function") else (False, True):
+    for print_function in (True, None) if has_future(text, "print_function") else (False, True, None):
         try:
-            fixed = _fixed(text, _SYNTAX_FIXERS - {"print"} if print_function else _SYNTAX_FIXERS, print_function)
-            fixed = _without_raw_unicode(fixed)
+            fixed = _without_raw_unicode(_with_new_syntax(text, print_function))
             try:
                 syntax.parse(fixed)
             except IndentationError:

@@ -169,7 +169,7 @@ function file(item, open) {
 
 function programBody(program) {
   const facts = (title, columns, rows) =>
-    rows.length > 0 && folded("details.map", `${title} (${rows.length})`, () => table(columns, rows.map((row) => row.map((cell) => el("code", cell)))), title === "Changed signatures");
+    rows.length > 0 && folded("details.map", `${title} (${rows.length})`, () => table(columns, rows.map((row) => row.map((cell) => (String(cell).includes("`") ? prose(cell) : el("code", cell))))), title === "Changed signatures");
   return el(
     "div.body",
     program.note && el("p.quiet", program.note),
