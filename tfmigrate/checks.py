@@ -38,11 +38,45 @@ def dangling(old: Mapping[str, ast.Module], new: Mapping[str, str]) -> Iterator[
         for node in _unbound(tree) if path in new else ():
             if node.id not in known:
                 yield Fault(path, node.lineno, f"reads `{node.id}`, which no longer has a value there")
+        for call, name in _traced_too_early(tree) if path in new else ():
+            yield Fault(path, call.lineno, f"traces a step before `{name}`, which it reads, has a value")
         for member in ast.walk(tree):
             if isinstance(member, ast.Call) and (is_run(member) or any(k.arg == "feed_dict" for k in member.keywords)):
                 yield Fault(path, member.lineno, "still runs a Session, in code that could not be followed")
             if isinstance(member, ast.Attribute) and member.attr in lost and _is_own(member.value):
                 yield Fault(path, member.lineno, f"reads the attribute `{member.attr}`, which nothing sets any more")
+
+
+def _traced_too_early(tree: ast.Module) -> Iterator[tuple[ast.stmt, str]]:
+    """A step that is traced on the spot needs its names then, and not only by its first call."""
+    attributes = (node for node in ast.walk(tree) if isinstance(node, ast.Attribute) and _is_own(node.value))
+    stores = Counter(node.attr for node in attributes if isinstance(node.ctx, ast.Store))
+    for scope in (node for node in ast.walk(tree) if isinstance(node, ast.Module | ast.FunctionDef)):
+        nodes, inner = _own_nodes(scope)
+        functions = {function.name: function for function in inner if isinstance(function, ast.FunctionDef)}
+        first: dict[str, int] = {}
+        for node, (line, _), _ in nodes:
+            is_only = isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store) and stores[node.attr] == 1
+            if name := ast.unparse(node) if is_only else _bound_by(node):
+                first[name] = min(line, first.get(name, line))
+        for node, (line, _), _ in nodes:
+            match node:
+                case ast.Expr(ast.Call(ast.Attribute(ast.Name(step), "get_concrete_function"))):
+                    late = (name for name in _reached(step, functions) if first.get(name, 0) > line)
+                    yield from ((node, name) for name in late)
+
+
+def _reached(step: str, functions: Mapping[str, ast.FunctionDef]) -> list[str]:
+    """The names that a function reads from outside, itself or through the others."""
+    found = [step]
+    for name in found:
+        if name in functions:
+            body = functions[name]
+            own = {ast.unparse(n) for n in ast.walk(body) if isinstance(getattr(n, "ctx", None), ast.Store)}
+            reads = [node.id for node, is_early in _unbound_in(body, set()) if not is_early]
+            reads += [ast.unparse(n) for n in ast.walk(body) if isinstance(n, ast.Attribute) and _is_own(n.value)]
+            found += [read for read in dict.fromkeys(reads) if read not in found and read not in own]
+    return found
 
 
 def _members(trees: Mapping[str, ast.Module]) -> set[str]:

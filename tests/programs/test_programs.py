@@ -1,5 +1,8 @@
 """The whole tool on the programs in testdata/programs. `check_programs.py --update` refreshes the stored text."""
 
+import subprocess
+import sys
+
 import pytest
 from program_cases import cases, snapshot
 from program_runs import can_run, difference, rewrite, run_faults, run_new, status_of, text_faults
@@ -9,6 +12,26 @@ from tfmigrate.outcome import Program
 from tfmigrate.project.plan import Outcome
 
 STEPPED_THROUGH = ("session_linear_regression", "state_layer_helper", "structure_two_graphs", "variables_reuse_gan")
+SEEDED_MASKS = """\
+import tensorflow as tf
+
+tf.set_random_seed(7)
+x = tf.placeholder(tf.float32, [1, 1, 64])
+training = tf.placeholder(tf.bool, [])
+
+
+def dropped(name):
+    cell = tf.nn.rnn_cell.DropoutWrapper(tf.nn.rnn_cell.BasicRNNCell(64), output_keep_prob=0.5)
+    own = tf.cond(training, lambda: tf.nn.dropout(x, 0.5), lambda: x)
+    return [own, tf.layers.dropout(x, training=training), tf.nn.dynamic_rnn(cell, x, dtype=tf.float32, scope=name)[0]]
+
+
+outputs = dropped("a") + dropped("b")
+with tf.Session() as sess:
+    sess.run(tf.global_variables_initializer())
+    values = sess.run(outputs, {x: [[[1.0] * 64]], training: True})
+    print(len({tuple(value.ravel() == 0) for value in values}))
+"""
 
 
 def each(*prefixes):
@@ -72,3 +95,11 @@ def test_the_comparison_sees_a_variable_that_keras_does_not_own():
     outcome = Outcome([Program(["main.py"], ["main.py"], Status.NATIVE)], [])
     old, new = ({"printed": "", "error": "", "variables": [[2, 3]] * count} for count in (2, 1))
     assert "[(2, 3)]" in next(run_faults(outcome, old, new))
+
+
+def test_branches_draw_their_own_masks_under_a_global_seed(tmp_path):
+    """Not a recorded case, since those replace the draws. TF 1.15 gives each op a stream of its own."""
+    (tmp_path / "main.py").write_text(SEEDED_MASKS)
+    assert status_of(rewrite(tmp_path)) == Status.NATIVE
+    done = subprocess.run([sys.executable, "main.py"], cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert done.stdout == "6\n"

@@ -27,6 +27,8 @@ INITIALIZING_OPS = frozenset(
 RANDOM_OPS = re.compile(r".*(random|dropout|truncated_normal|multinomial|sampled_softmax|nce_loss|candidate_sampler)")
 # They run Python or have an effect at every run, so they are never constant.
 PER_RUN_OPS = frozenset({"py_func", "py_function", "numpy_function", "Print", "timestamp", "read_file", "io.read_file"})
+# They cannot be captured from outside a trace.
+TRACED_OPS = frozenset({"TensorArray"})
 PYTHON_CALLBACK_OPS = frozenset({"py_func", "py_function", "numpy_function"})
 ASSIGNING_OPS = re.compile(r"assign(_add|_sub)?$|scatter_(update|add|sub|mul|div|min|max|nd_update|nd_add|nd_sub)$")
 CHECKING_OPS = re.compile(r"Assert$|print$|(debugging\.)?assert_|debugging\.Assert")

@@ -76,8 +76,19 @@ class Building:
                 visits = [needed for unit in stretch for v in unit.visits for needed in self.steps.slicer.closure([v])]
                 step = self.steps.new_step(last.visits[0].frame, sorted(visits, key=lambda visit: visit.order), Usage())
                 step.wish, step.inputs = "create_weights", self.steps.inputs_of(step)
+                step.anchors = self._spanned(stretch)
                 self.steps.all.append(step)
             step.builds = step.traced_at_once = True
+
+    def _spanned(self, stretch: list[Unit]) -> list[ast.stmt]:
+        """The statements that the builder has to follow on every path, unless a branch looks at the weights sooner."""
+        file, last = self.steps.bindings.files[stretch[-1].path], stretch[-1]
+        statements = [unit.statement for unit in stretch]
+        holder = file.outermost_holder(statements)
+        later = (u for u in self.units.by_statement.values() if u.scope is last.scope and u.order > last.order)
+        if any(self._looks(unit, stretch) for unit in later if holder in file.ancestors(unit.statement)):
+            return []
+        return statements
 
     def _stretches(self) -> Iterator[list[Unit]]:
         for scope in self.units.homes:
@@ -131,7 +142,11 @@ class Building:
             for leaf in step.leaves
             for node in leaf.nodes
         )
-        return not conditional and not inline and not any(self._looks(unit, step.units) for unit in between)
+        named = (node for leaf in step.leaves for node in leaf.nodes if not self.units.is_moved(node.visit))
+        late = any(_is_after(node.visit, visit) for node in named for visit in end.visits)
+        return (
+            not conditional and not inline and not late and not any(self._looks(unit, step.units) for unit in between)
+        )
 
     def finish(self, stages: list[Stage]) -> None:
         for stage in stages:
@@ -232,3 +247,7 @@ class Building:
     def _is_only_differentiated(self, visit: Visit) -> bool:
         """Variables that come later have no gradient, so an optimizer passes them over."""
         return any(event.action == "optimize" for event in visit.events)
+
+
+def _is_after(visit: Visit, other: Visit) -> bool:
+    return visit.trace is other.trace and visit.order > other.order

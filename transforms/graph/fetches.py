@@ -48,8 +48,9 @@ def site_of(facts: Facts, call: ast.Call, runs: list[Run]) -> Site:
     statement = runs[0].visit.statement
     whole = getattr(statement, "value", None) is call
     targets = statement.targets if whole and isinstance(statement, ast.Assign) else []
+    shown = _is_displayed(runs[0].visit) and not all(leaf.valueless for leaf in site.leaves)
     site.discards = whole and (
-        isinstance(statement, ast.Expr) or (bool(targets) and not _is_read(facts, targets, runs))
+        (isinstance(statement, ast.Expr) and not shown) or (bool(targets) and not _is_read(facts, targets, runs))
     )
     if (
         listed
@@ -66,6 +67,11 @@ def site_of(facts: Facts, call: ast.Call, runs: list[Run]) -> Site:
         for leaf in site.leaves:
             leaf.idle = False
     return site
+
+
+def _is_displayed(visit: Visit) -> bool:
+    """A notebook shows the value of an expression that may be the last of its cell."""
+    return visit.frame.path.endswith(".ipynb") and visit.parent is None
 
 
 def _chosen_site(facts: Facts, call: ast.Call, runs: list[Run], choosing: list[ast.stmt]) -> Site:

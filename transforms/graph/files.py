@@ -105,6 +105,13 @@ class File(Editor):
         blocks = (getattr(parent, name, []) for name in ("body", "orelse", "finalbody"))
         return next(block for block in blocks if statement in block)
 
+    def outermost_holder(self, statements: list[ast.stmt]) -> ast.stmt:
+        """The statement that holds the last of these, in the innermost block that holds them all."""
+        last = max(statements, key=lambda statement: (statement.lineno, statement.col_offset))
+        chains = [set(self.ancestors(statement)) for statement in statements]
+        holders = (outer for outer in self.ancestors(last) if isinstance(outer, ast.stmt))
+        return next(outer for outer in holders if all(chain & set(self.block_of(outer)) for chain in chains))
+
     def is_gone(self, node: ast.AST) -> bool:
         return node not in self.still_used and any(outer in self.gone for outer in self.ancestors(node))
 

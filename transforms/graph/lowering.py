@@ -10,7 +10,7 @@ from tfmigrate.analysis.trace import Blocked, Visit
 from tfmigrate.analysis.values import Kind
 from tfmigrate.findings import Finding
 from tfmigrate.outcome import RunRecord, SignatureChange, VariableRecord
-from tfmigrate.transforms.graph import details, records, tags
+from tfmigrate.transforms.graph import details, records, seeds, tags
 from tfmigrate.transforms.graph.absences import Absences, merged
 from tfmigrate.transforms.graph.advice import ADVICE
 from tfmigrate.transforms.graph.bindings import Bindings
@@ -30,7 +30,7 @@ from tfmigrate.transforms.graph.optimizers import Optimizers
 from tfmigrate.transforms.graph.owned import NeedsStore, OwnedState
 from tfmigrate.transforms.graph.placement import Placement
 from tfmigrate.transforms.graph.plumbing import Plumbing
-from tfmigrate.transforms.graph.repeating import messages_in, unrepeatable
+from tfmigrate.transforms.graph.repeating import check_headers, messages_in, unrepeatable
 from tfmigrate.transforms.graph.run_sites import RunSites
 from tfmigrate.transforms.graph.settings import rewrite_settings
 from tfmigrate.transforms.graph.stages import share
@@ -153,6 +153,8 @@ class _Lowering:
             building.add_builders()
         for step in steps.all:
             self.placement.place(step)
+            chains = (list(self.bindings.with_guards(unit, self.placement.outside(step))) for unit in step.units)
+            check_headers({guard: None for chain in chains for guard in chain[:-1]}, self.bindings)
         steps.stages = share(steps.all, lambda *group: not self.owned and building.must_be_shared(*group))
         for stage in steps.stages:
             self.placement.place_stage(stage, [step for step in steps.all if stage in step.items])
@@ -173,6 +175,7 @@ class _Lowering:
         self.inputs.write_specs()
         initializations = self.lifetimes.rewrite(files)
         tags.write_fixed_tags(steps)
+        seeds.separate_draws(facts, files)
         notes = [*self.notes, *rewrite_settings(facts, files), *rewrite_loops(facts, files)]
         notes += {_repeated_message(visit) for visits in self.printing.values() for visit in visits}
         self.effects.rewrite()

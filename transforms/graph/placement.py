@@ -34,6 +34,8 @@ class Placement:
         statements += [s.position for s in step.samples.values() if s.scope is step.scope and s.position]
         needs = [read for run in step.runs for leaf in step.leaves for read in self.steps.fetches.reads(leaf, run)]
         replaced = {node for expr in step.usage.overrides for node in ast.walk(expr)}
+        fetched = (node for leaf in step.leaves for node in leaf.nodes if node.kind is Kind.VARIABLE)
+        statements += self._callers((node.visit for node in fetched), step.scope) if statements else ()
         host_needs = [r for r in needs if not self.units.reads_moved(r) and not r.nodes and r.expr not in replaced]
         host_needs = [
             r for r in host_needs if not isinstance(r.cell.owner, Frame) or r.cell.owner.scope in self.units.homes
@@ -68,14 +70,8 @@ class Placement:
         )
 
     def hoisted(self, file: File, statements: list[ast.stmt]) -> ast.stmt:
-        """The statement that holds the last of these, in the innermost block that holds them all."""
-        last = max(statements, key=_order)
-        chains = [set(file.ancestors(statement)) for statement in statements]
-        found = next(
-            outer
-            for outer in file.ancestors(last)
-            if isinstance(outer, ast.stmt) and all(chain & set(file.block_of(outer)) for chain in chains)
-        )
+        """The first statement after which all of these have run, and no scope is open."""
+        found = file.outermost_holder(statements)
         for outer in file.ancestors(found):
             if isinstance(outer, ast.FunctionDef | ast.Module) and outer is not found:
                 break

@@ -1,11 +1,12 @@
 """Moved code runs once for each step that is traced, and later than it did. That must not show."""
 
 import ast
+from collections.abc import Iterable
 
 from tfmigrate.analysis.trace import Frame, Visit, Write
-from tfmigrate.analysis.values import Instance
+from tfmigrate.analysis.values import Instance, Kind
 from tfmigrate.transforms.graph.bindings import Bindings
-from tfmigrate.transforms.graph.units import Unit, slot_of
+from tfmigrate.transforms.graph.units import KeepWhole, Unit, slot_of
 
 _HARMLESS = ("warnings.", "make_template", "tf.set_random_seed", "tf.random.set_")
 
@@ -28,6 +29,24 @@ def unrepeatable(unit: Unit, bindings: Bindings, lifted: set[ast.AST]) -> bool:
         if any(write.target and _is_shared(write, bindings) for write in visit.writes):
             return True
     return False
+
+
+def check_headers(guards: Iterable[Unit], bindings: Bindings) -> None:
+    """The test of an `if` and the arguments of a scope run again in each step that holds a part of the block."""
+    for guard in guards:
+        statement = guard.statement
+        items = [item.context_expr for item in getattr(statement, "items", ())]
+        scopes = [item for item in items if any(node.kind is Kind.SCOPE for node in bindings.facts.nodes_at(item))]
+        header = {node for root in (scopes if items else bindings.roots(guard)) for node in ast.walk(root)}
+        for visit in guard.visits:
+            tops = (top for frame in visit.callees if frame.call in header for top in frame.body)
+            acting = [reason for expr, reason in visit.impure if expr in header]
+            acting += [reason for top in tops for inner in top.subtree for _, reason in inner.impure]
+            changes = any(event.action == "mutate" and event.expr in header for event in visit.events)
+            if changes or any(not reason.startswith((*_HARMLESS, "a message")) for reason in acting):
+                if statement in bindings.units.pinned:
+                    raise guard.blocked("TFM307", "this line would run again in a step, and may give another result")
+                raise KeepWhole(statement)
 
 
 def _outlives(root: object, bindings: Bindings) -> bool:

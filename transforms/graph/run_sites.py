@@ -140,6 +140,9 @@ class RunSites:
 
     def _choose(self, file: File, site: Site) -> None:
         run, fetch = site.runs[0], site.fetch
+        for step in (part.step for part in site.planned if part.step):
+            own = (leaf for leaf in step.leaves if leaf in site.leaves)
+            step.usage.overrides.update({leaf.expr: file.code(leaf.expr, step.usage.overrides) for leaf in own})
         for leaf in site.leaves:
             file.substitute(leaf.expr, f'"{leaf.key}"')
         names = file.code(fetch)

@@ -153,7 +153,7 @@ class Steps:
         return next((other for other in frames if other.scope is frame.scope), None)
 
     def new_step(self, frame: Frame, visits: list[Visit], usage: Usage) -> Step:
-        frames = {visit.frame.scope: visit.frame for visit in reversed(visits)}
+        frames = _frames_for(frame, visits)
         return Step(frame, [*self._ordered(visits)], usage=usage, frames=frames, visits=list(dict.fromkeys(visits)))
 
     def _ordered(self, visits: list[Visit]) -> list[Unit]:
@@ -249,7 +249,7 @@ class Steps:
                     unnamed[unit.scope] = host
             host.visits += visits
             host.items = [*self._ordered(sorted(host.visits, key=lambda visit: visit.order))]
-            host.frames = {**{visit.frame.scope: visit.frame for visit in reversed(visits)}, **host.frames}
+            host.frames = {**_frames_for(host.frame, visits), **host.frames}
             host.inputs = self.inputs_of(host, host.inputs)
 
     def _only_forwards(self, unit: Unit) -> bool:
@@ -279,6 +279,13 @@ class Steps:
 def _fetched(run: Run, site: Site) -> list[Node]:
     listed = {node for leaf in site.leaves for node in leaf.nodes}
     return [node for node in run.fetched if site.carriers is None or node in listed]
+
+
+def _frames_for(frame: Frame, visits: list[Visit]) -> dict[ast.AST, Frame]:
+    """For each function, the frame that belongs with this one: not that of another call or entry point."""
+    trace = frame.module.body[0].trace
+    ranked = sorted(visits, key=lambda visit: (not sees(frame, visit.frame), visit.trace is not trace))
+    return {visit.frame.scope: visit.frame for visit in reversed(ranked)}
 
 
 def _is_public(frame: Frame) -> bool:

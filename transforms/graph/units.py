@@ -108,6 +108,13 @@ def computed_rate(facts: Facts, call: ast.AST) -> ast.expr | None:
     return rate if any(node.live and node.kind is not Kind.VARIABLE for node in facts.nodes_at(rate)) else None
 
 
+def _is_rebound(unit: Unit) -> bool:
+    """Whether a later statement gives its name another value, which a step would then find."""
+    writes = (write for visit in unit.visits for write in visit.writes)
+    later = ((write.visit, other) for write in writes for time, other, _ in write.cell.writes if time > write.time)
+    return any(other.statement is not unit.statement and not other.excludes(own) for own, other in later)
+
+
 class Units:
     def __init__(self, facts: Facts, tactics: Tactics, fetch_lists: set[ast.AST]) -> None:
         """`fetch_lists` holds the statements that belong to a run."""
@@ -306,9 +313,8 @@ class Units:
     def _mark_moved(self) -> None:
         movable = [unit for unit in self.by_statement.values() if self._can_move(unit)]
         for unit in movable:
-            unit.rate = (
-                computed_rate(self.facts, unit.statement.value) if isinstance(unit.statement, ast.Assign) else None
-            )
+            if isinstance(unit.statement, ast.Assign) and not _is_rebound(unit):
+                unit.rate = computed_rate(self.facts, unit.statement.value)
             unit.copied = unit.rate is not None
         pending = [unit for unit in movable if unit.rate or any(node in self.facts.deferred for node in unit.made)]
         pending = [unit for unit in pending if not self._packs_for_host(unit)]

@@ -8,6 +8,7 @@ from typing import Any
 
 import tensorflow as tf
 
+from . import seeds
 from .cells import LSTMStateTuple, RNNCell
 from .initializers import RandomUniform
 from .scopes import variable_scope
@@ -156,7 +157,7 @@ class DropoutWrapper(_Unscoped):
                 return value
             if self._variational_recurrent:
                 return value / keep_prob * tf.floor(keep_prob + self._noise(label, value))
-            return tf.nn.dropout(value, 1.0 - keep_prob, seed=self._seed_for(label))
+            return tf.nn.dropout(value, 1.0 - keep_prob, seed=seeds.distinct(self._seed_for(label)))
 
         return tf.nest.map_structure(drop, values)
 

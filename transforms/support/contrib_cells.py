@@ -4,6 +4,7 @@ from typing import Any
 
 import tensorflow as tf
 
+from . import seeds
 from .cells import BasicRNNCell, GRUCell, LayerRNNCell, LSTMCell, LSTMStateTuple, RNNCell
 from .initializers import RandomUniform
 from .layer_ops import standardize
@@ -154,7 +155,7 @@ class LayerNormBasicLSTMCell(RNNCell):
             gates += self.add_weight("bias", [4 * self._num_units])
         parts = ("input", "transform", "forget", "output")
         write, candidate, keep, read = map(self._normalize, tf.split(gates, 4, 1), parts)
-        candidate = tf.nn.dropout(self._activation(candidate), 1 - self._keep_prob, seed=self._seed)
+        candidate = tf.nn.dropout(self._activation(candidate), 1 - self._keep_prob, seed=seeds.distinct(self._seed))
         memory = memory * tf.sigmoid(keep + self._forget_bias) + tf.sigmoid(write) * candidate
         memory = self._normalize(memory, "state")
         output = self._activation(memory) * tf.sigmoid(read)

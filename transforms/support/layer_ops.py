@@ -7,6 +7,8 @@ from typing import Any
 import keras
 import tensorflow as tf
 
+from . import seeds
+
 
 def activation_of(activation: Any) -> Any:
     """For a function, the name of one, or None."""
@@ -120,7 +122,7 @@ def drop(inputs: Any, rate: Any, noise_shape: Any, seed: int | None, training: A
     inputs = tf.convert_to_tensor(inputs)
     if isinstance(noise_shape, list | tuple):
         noise_shape = [tf.shape(inputs)[axis] if size is None else size for axis, size in enumerate(noise_shape)]
-    return choose(training, lambda: tf.nn.dropout(inputs, rate, noise_shape, seed), lambda: inputs)
+    return choose(training, lambda: tf.nn.dropout(inputs, rate, noise_shape, seeds.distinct(seed)), lambda: inputs)
 
 
 def standardize(inputs: Any, axes: Iterable[int], offset: Any, scale: Any, epsilon: float) -> Any:
