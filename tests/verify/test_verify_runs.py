@@ -245,3 +245,39 @@ def test_a_large_file_is_linked_and_still_safe_from_open(against, write, monkeyp
     before = data.read_text()
     check = against("import os\nassert os.path.islink('data.txt')\nopen('data.txt', 'a').write('more')" + OLD)
     assert check(NEW).verdict == "equal" and data.read_text() == before
+
+
+def test_the_emulation_has_names_that_were_removed_and_points_to_the_real_one(against):
+    removed = """
+from tensorflow.python.ops import control_flow_ops
+control_flow_ops.while_loop(lambda i: i < 2, lambda i: i + 1, [0])
+assert np.asfarray([1]).dtype == np.float64
+"""
+    assert against(removed + OLD)(NEW).verdict == "equal"
+    assert "pass --tf1-python" in against("np.no_such_name" + OLD)(NEW).summary
+
+
+def test_a_difference_in_a_notebook_names_its_cell(command, tmp_path):
+    for side, text in (("old", OLD), ("new", NEW.replace("0.1 *", "0.2 *"))):
+        sources = ["import numpy as np, tensorflow as tf", text.lstrip()]
+        cells = [{"cell_type": "code", "metadata": {}, "outputs": [], "source": [source]} for source in sources]
+        (tmp_path / side).mkdir()
+        (tmp_path / side / "main.ipynb").write_text(json.dumps({"cells": cells, "metadata": {}, "nbformat": 4}))
+    code, text = command("verify", tmp_path / "old", tmp_path / "new", "--run", "main.ipynb")
+    assert code == 1 and "main.ipynb:cell 2:9" in text
+
+
+def test_a_small_first_update_is_not_taken_for_a_late_initial_value(against):
+    check = against("""
+        w = tf.Variable(tf.random_normal([40]), name="w")
+        train = tf.train.GradientDescentOptimizer(0.001).minimize(tf.reduce_sum(w))
+        sess = tf.Session()
+        sess.run(tf.global_variables_initializer())
+        sess.run(train)
+        """)
+    new = """
+        w = tf.Variable(np.random.randn(40).astype("f"), name="w")
+        tf.function(lambda: w.assign_sub(tf.fill([40], 0.001)))()
+        """
+    assert check(new).verdict == "equal"
+    assert check(new.replace("0.001", "0.002")).verdict == "differs"

@@ -10,7 +10,7 @@ from tfmigrate.outcome import Program
 from tfmigrate.project import originals
 from tfmigrate.project import record as rewrites
 from tfmigrate.project.plan import root_of
-from tfmigrate.verify import archive, entries, launch, workspace
+from tfmigrate.verify import archive, cells, entries, launch, workspace
 from tfmigrate.verify.launch import Launch
 from tfmigrate.verify.probe.recording import Recording
 from tfmigrate.verify.result import Check, Results, VerifyError, counted
@@ -52,6 +52,8 @@ def compare(request: Request, show: Callable[[Check], None]) -> Results:
         for started, recording in olds:
             tree = _renamed(Tree(root), request)
             results.checks.append(verifier.compare(recording, tree, started, request.options, programs or ()))
+            if difference := results.checks[-1].difference:
+                difference.old, difference.new = cells.by_cell(difference.old, old), cells.by_cell(difference.new, tree)
             show(results.checks[-1])
     if programs is not None:
         rewrites.save_verdicts(root, results.as_json())

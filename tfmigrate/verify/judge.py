@@ -19,8 +19,12 @@ def unusable(old: Recording) -> str | None:
     """Why the old side cannot serve as a reference."""
     if old["end"] == "timeout":
         return "the old side ran out of time; raise --timeout or lower --steps"
-    if old["end"] in ("crash", "fault"):
-        return _error("the old side crashed" if old["end"] == "crash" else "verify itself failed", old["error"])
+    if old["end"] == "fault":
+        return _error("verify itself failed", old["error"])
+    if old["end"] == "crash":
+        said = _error("the old side crashed", old["error"])
+        advise = old["emulated"] and "--tf1-python" not in said
+        return said + " (TensorFlow 1 was emulated; if it runs on the real one, pass --tf1-python)" * advise
     if not old["runs"]:
         cause = next((_error(", after a statement failed", error) for error in old["samples"].get("skipped", ())), "")
         return f"the old side ran no step{cause}"

@@ -26,6 +26,7 @@ _NUMPY_1 = {
     "product": np.prod,
     "round_": np.round,
     "mat": np.asmatrix,
+    "asfarray": lambda array, dtype=float: np.asarray(array, dtype if np.issubdtype(dtype, np.inexact) else float),
     "asscalar": lambda array: array.item(),
 }
 _MNIST = "tensorflow.examples.tutorials.mnist"
@@ -57,6 +58,10 @@ def install(places: Places, mnist_loader: str) -> None:
     tf.compat.v1.disable_v2_behavior()
     for name, value in _NUMPY_1.items():
         vars(np).setdefault(name, value)
+    # Programs import this private module, which has since been split up.
+    control_flow = importlib.import_module("tensorflow.python.ops.control_flow_ops")
+    for name in ("while_loop", "cond", "case", "Assert"):
+        vars(control_flow).setdefault(name, getattr(tf.compat.v1, name))
     version_1, real_import = _Version1("tensorflow"), builtins.__import__
 
     def import_as_version_1(

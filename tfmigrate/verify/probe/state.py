@@ -121,6 +121,10 @@ class State:
         """The program may create a variable with any value, and assign the real one afterwards."""
         if tracked.base is None or tracked.old in self.compared or not same_start(self.old.array(tracked.base), value):
             return False
+        # One that was put on the old start is still near it after a small first update.
+        was_given = tracked.info["start"] == starts.ALIKE
+        if was_given and not value_gap(self.old.array(tracked.base), value, Tolerance(rtol=1e-6, atol=0.0)).close:
+            return False
         tracked.info["start"] = starts.EXACT
         self._give(tracked, tracked.base, value)
         return True
