@@ -49,7 +49,6 @@ class Bindings:
         self.moved_helpers: dict[ast.stmt, str] = {}
         # What runs fetch. It is computed in a step, or at the run, so it may use graph values.
         self.fetched_expressions: set[ast.AST] = set()
-        self._claimed: set[tuple[str, str]] = set()
         self._name_attributes()
         self.aliases = Aliases(units, self.is_local)
         self._find_helpers()
@@ -184,7 +183,7 @@ class Bindings:
 
     def is_vacated(self, file: File, name: str) -> bool:
         """Whether a name is free for the host, because only moved code bound it or nothing did."""
-        if (file.path, name) in self._claimed:
+        if name in file.generated:
             return False
         if name not in file.words:
             return True
@@ -199,7 +198,7 @@ class Bindings:
         return bool(binders) and all(vacated) and not shared
 
     def claim(self, file: File, name: str) -> str:
-        self._claimed.add((file.path, name))
+        file.generated.add(name)
         file.words.add(name)
         return name
 

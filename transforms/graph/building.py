@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from tfmigrate.analysis.tf_names import SPARSE_GRADIENT_OPS
+from tfmigrate.analysis.tf_names import RNN_DRIVERS, SPARSE_GRADIENT_OPS
 from tfmigrate.analysis.tf_state import may_match
 from tfmigrate.analysis.trace import Trace, Visit
 from tfmigrate.analysis.values import Kind, Node
@@ -39,7 +39,7 @@ class Building:
 
     def counts_names(self, unit: Unit) -> bool:
         """Whether running it again would number its variables or summaries anew."""
-        if has_counted_tag(self.facts, unit):
+        if has_counted_tag(self.facts, unit) or self._numbers_layers(unit):
             return True
         for node in unit.made:
             if node.expr in self.traced_optimizers:
@@ -51,6 +51,21 @@ class Building:
             ):
                 return True
         return any(node.op == "variable_scope" and node.facts.get("numbered") for node in self._scopes(unit))
+
+    def _numbers_layers(self, unit: Unit) -> bool:
+        """A layer object takes a number when it is made and applied. A cell in an RNN's own scope does not."""
+        made = (
+            one for trace in self.facts.traces for one in trace.instances if self.units.unit_of(one.made_by) is unit
+        )
+        if any("layers." in base or "keras." in base for one in made if one.cls for base in one.cls.library_bases()):
+            return True
+        for node in unit.made:
+            layer = node.facts.get("layer", node)
+            if layer.kind is Kind.LAYER and self.units.is_moved(layer.visit):
+                in_rnn = node is layer or RNN_DRIVERS.match(self.facts.callee(node.expr))
+                if not (layer.op.endswith(("Cell", "Wrapper")) and in_rnn):
+                    return True
+        return False
 
     def _scopes(self, unit: Unit) -> Iterator[Node]:
         guards = (guard for visit in unit.visits for guard in self.steps.slicer.guards(visit))
@@ -142,8 +157,8 @@ class Building:
             for leaf in step.leaves
             for node in leaf.nodes
         )
-        named = (node for leaf in step.leaves for node in leaf.nodes if not self.units.is_moved(node.visit))
-        late = any(_is_after(node.visit, visit) for node in named for visit in end.visits)
+        named = (node for leaf in step.leaves for node in leaf.nodes if node.expr not in set(ast.walk(leaf.expr)))
+        late = any(_is_after(n.visit, visit) for n in named if not self.units.is_moved(n.visit) for visit in end.visits)
         return (
             not conditional and not inline and not late and not any(self._looks(unit, step.units) for unit in between)
         )

@@ -25,7 +25,7 @@ def carriers(facts: Facts, runs: list[Run]) -> list[ast.stmt] | None:
                 pending += [writer for read in visit.reads for writer in read.writers]
                 pending += [part.made_by for read in visit.reads for part in read.parts if isinstance(part, Container)]
     branching = any(isinstance(node, ast.IfExp) for node in ast.walk(runs[0].fetch_expr))
-    return list(found) if found or branching else None
+    return sorted(found, key=lambda s: (s.lineno, s.col_offset)) if found or branching else None
 
 
 def _is_carrier(facts: Facts, visit: Visit, run: Run) -> bool:

@@ -39,6 +39,7 @@ class File(Editor):
         self.conditional: set[str] = set()
         # The tests under which statements are skipped when an input is not fed.
         self.conditions: set[str] = set()
+        self.generated: set[str] = set()
         self.hoisted_names: set[tuple[ast.AST, str]] = set()
 
     @property
@@ -73,6 +74,7 @@ class File(Editor):
     def fresh(self, *wishes: str) -> str:
         name = first_free(wishes, self.words)
         self.words.add(name)
+        self.generated.add(name)
         self.binders[name].append(self.tree.body[0])
         return name
 

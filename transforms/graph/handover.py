@@ -68,6 +68,7 @@ class Handover:
         if (frame.call, code) not in self._received:
             file, word = self.files[frame.caller.frame.path], needs[0].word
             unused = word not in self._received.values() and word not in words([frame.caller.frame.scope], frame.scope)
+            unused &= file.path == frame.path or word not in file.generated
             fresh = word if unused else file.fresh(word, f"{label(frame.caller.statement) or label(frame.call)}_{word}")
             self._received[frame.call, code] = fresh
         return self._received[frame.call, code]

@@ -33,7 +33,7 @@ from tfmigrate.transforms.graph.plumbing import Plumbing
 from tfmigrate.transforms.graph.repeating import check_headers, messages_in, unrepeatable
 from tfmigrate.transforms.graph.run_sites import RunSites
 from tfmigrate.transforms.graph.settings import rewrite_settings
-from tfmigrate.transforms.graph.stages import share
+from tfmigrate.transforms.graph.stages import Scattered, refuse_scattering, share
 from tfmigrate.transforms.graph.steps import Steps
 from tfmigrate.transforms.graph.store_state import StoredState
 from tfmigrate.transforms.graph.units import KeepWhole, Tactics, Units
@@ -75,8 +75,17 @@ def _best_form(facts: Facts, everything: Mapping[str, str], sources: list[str]) 
     )
     for tactics in earlier:
         with contextlib.suppress(Blocked):
-            return _with_store(facts, everything, sources, tactics)
-    return _with_store(facts, everything, sources, last)
+            return _tidiest(facts, everything, sources, tactics)
+    return _tidiest(facts, everything, sources, last)
+
+
+def _tidiest(facts: Facts, everything: Mapping[str, str], sources: list[str], tactics: Tactics) -> Lowered:
+    try:
+        return _with_store(facts, everything, sources, tactics)
+    except Scattered as found:
+        with contextlib.suppress(Blocked):
+            return _with_store(facts, everything, sources, replace(tactics, whole=found.blocks, scatters=True))
+        return _with_store(facts, everything, sources, replace(tactics, scatters=True))
 
 
 def _with_store(facts: Facts, everything: Mapping[str, str], sources: list[str], tactics: Tactics) -> Lowered:
@@ -156,6 +165,8 @@ class _Lowering:
             chains = (list(self.bindings.with_guards(unit, self.placement.outside(step))) for unit in step.units)
             check_headers({guard: None for chain in chains for guard in chain[:-1]}, self.bindings)
         steps.stages = share(steps.all, lambda *group: not self.owned and building.must_be_shared(*group))
+        if not self.owned and not self.tactics.scatters:
+            refuse_scattering(steps)
         for stage in steps.stages:
             self.placement.place_stage(stage, [step for step in steps.all if stage in step.items])
         state.finish_plan(building)

@@ -165,6 +165,11 @@ class Placement:
         stage.position = self._slid(file, position)
         local = [step.position for step in users if step.scope is stage.scope and step.position]
         stage.position = min([stage.position, *(p for p in local if p in file.block_of(position))], key=_order)
+        # A builder inside an earlier branch is traced there, and needs the stage by then.
+        builders = (step.position for step in users if step.scope is stage.scope and step.builds and step.position)
+        holders = [o for p in builders for o in file.block_of(position) if o is not p and o in file.ancestors(p)]
+        if holders and _order(first := min(holders, key=_order)) <= _order(stage.position):
+            stage.position, stage.above = first, True
 
     def _same_branch(self, file: File, branching: ast.If, position: ast.stmt, step: Step) -> bool:
         def side(statement: ast.AST | None) -> bool | None:

@@ -198,9 +198,14 @@ class RunSites:
                     for step, _, _ in uses:
                         step.published = True
                     return f"{ast.unparse(node)}.{uses[0][0].name}"
-        return self.inputs.handover.code(
-            [self.definitions.need(step, home, run.visit.frame) for step, home, run in uses]
-        )
+        needs = [self.definitions.need(step, home, run.visit.frame) for step, home, run in uses]
+        try:
+            return self.inputs.handover.code(needs)
+        except Blocked:
+            if len({need.user for need in needs}) == len({(need.user, need.code) for need in needs}):
+                raise
+            cause = "this run fetches another tensor in each turn of a loop"
+            raise site.runs[0].visit.blocked("TFM302", cause, site.call) from None
 
     def _agreed_arguments(self, file: File, site: Site) -> _Arguments:
         """The same code has to suit each step that the site may call."""

@@ -1,13 +1,34 @@
 """Moves what several steps share into functions of its own."""
 
+import ast
 from collections import defaultdict
 from collections.abc import Callable
 
 from tfmigrate.transforms.graph.routines import Stage, Step
+from tfmigrate.transforms.graph.steps import Steps
 from tfmigrate.transforms.graph.units import Unit
 
 # Anything shorter reads better repeated.
 _FEWEST_LINES = 3
+_MOST_PARTS = 3
+
+
+class Scattered(Exception):
+    """These blocks would read better in one piece."""
+
+    def __init__(self, blocks: frozenset[ast.AST]) -> None:
+        self.blocks = blocks
+
+
+def refuse_scattering(steps: Steps) -> None:
+    """An `if` whose parts lie in several stages would be repeated in each."""
+    holders: dict[ast.AST, set[Stage]] = defaultdict(set)
+    for stage in steps.stages:
+        for guard in (guard for unit in stage.units for guard in list(steps.bindings.with_guards(unit))[:-1]):
+            if isinstance(guard.statement, ast.If) and guard.statement not in steps.units.pinned:
+                holders[guard.statement].add(stage)
+    if blocks := frozenset(block for block, stages in holders.items() if len(stages) >= _MOST_PARTS):
+        raise Scattered(blocks)
 
 
 def share(steps: list[Step], must_be_shared: Callable[[list[Unit], bool], bool]) -> list[Stage]:

@@ -23,6 +23,7 @@ from tfmigrate.analysis.values import (
     Value,
     flatten,
     members,
+    nodes_in,
 )
 from tfmigrate.transforms.graph.facts import Facts, argument, below
 
@@ -47,6 +48,8 @@ class Tactics:
     repeats_messages: bool = False
     # The blocks that must not be split.
     whole: frozenset[ast.AST] = frozenset()
+    # An `if` may be spread over many functions.
+    scatters: bool = False
 
 
 class KeepWhole(Exception):
@@ -134,11 +137,18 @@ class Units:
         self._kept_values: set[Value] = set()
         self._lasting = self._lasting_slots() if tactics.keeps_values else {}
         self._mark_moved()
+        # An object that each trace makes anew keeps nothing.
+        while remade := self._lasting.keys() & {slot_of(w.cell) for w in facts.writes if self._is_remade(w.cell)}:
+            self._lasting = {slot: found for slot, found in self._lasting.items() if slot not in remade}
+            self._mark_moved()
         # What moved code hands back to the host when it is first traced, with the unit that does.
         self.kept = {slot: moved for slot, found in self._lasting.items() if (moved := [u for u in found if u.moved])}
         self.keepers = dict.fromkeys(unit for found in self.kept.values() for unit in found)
         written = (write for write in facts.writes if slot_of(write.cell) in self.kept)
         self._kept_values = {part for write in written for part in flatten(write.value)}
+
+    def _is_remade(self, cell: Cell) -> bool:
+        return isinstance(cell.owner, Instance) and bool(cell.owner.cls) and self.is_moved(cell.owner.made_by)
 
     def _is_amid_building(self, visit: Visit) -> bool:
         """Inside a scope that has made weights, which no step can be traced before the end of."""
@@ -364,7 +374,15 @@ class Units:
         return isinstance(cell.owner, Instance) or any(isinstance(part, Node | Instance) for part in held)
 
     def _is_resident(self, cell: Cell) -> bool:
-        return isinstance(cell.owner, Instance) and cell.owner.made_by.statement in self.pinned
+        owner = cell.owner
+        return isinstance(owner, Instance) and (owner.made_by.statement in self.pinned or self._only_keeps(owner))
+
+    def _only_keeps(self, owner: Instance) -> bool:
+        """An object such as a cell, that is given weights when it is first applied and never holds a tensor."""
+        cells = owner.cells.values()
+        lasts = any(slot_of(cell) in self._lasting for cell in cells)
+        held = (node for cell in cells for _, _, value in cell.writes for node in nodes_in(value))
+        return lasts and all(node.kind is Kind.VARIABLE or node not in self.facts.deferred for node in held)
 
     def _is_plain(self, unit: Unit) -> bool:
         visits = [inner for visit in unit.visits for inner in visit.subtree]

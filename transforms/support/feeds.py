@@ -38,6 +38,8 @@ class SlicesValue(NamedTuple):
 
 def key_spec(shape: Any, dtype: Any) -> Any:
     """A spec that can be a key in a feed, since its name sets it apart from others of its shape and type."""
+    if isinstance(shape, list | tuple):  # TensorFlow 1 took a size that was read as text
+        shape = [int(size) if isinstance(size, str) else size for size in shape]
     return tf.TensorSpec(shape, dtype, name=f"input_{next(_numbers)}")
 
 

@@ -2,7 +2,7 @@
 
 import ast
 
-from tfmigrate.analysis.values import Instance, Kind, Node
+from tfmigrate.analysis.values import Instance, Kind, Node, nodes_in
 from tfmigrate.transforms.api import libraries
 from tfmigrate.transforms.api.source import Source
 from tfmigrate.transforms.graph.building import Building
@@ -59,6 +59,7 @@ class OwnedState:
                 self.classes.append(ClassModel(placement, self.helpers, units, shared))
             elif units:
                 self.scripts.append(ScriptModel(placement, self.helpers, units))
+        self._check_plain_objects()
         self.holders = [owner.holder for owner in (*self.scripts, *self.classes)]
         self.owners = self._owners()
         self.training = Training(self.steps, optimizers, self.holders)
@@ -79,6 +80,18 @@ class OwnedState:
             raise NeedsStore
         stateful = holds_state(unit) or bool(state_events(unit.visits))
         return stateful and not self.units.is_open(unit.statement)
+
+    def _check_plain_objects(self) -> None:
+        """Keras does not look for variables inside an object that is no layer."""
+        layers = {instance for model in self.classes for instance in model.instances}
+        for write in self.facts.writes:
+            plain = isinstance(write.cell.owner, Instance) and write.cell.owner not in layers
+            if (
+                plain
+                and write.target
+                and any(node.kind in (Kind.VARIABLE, Kind.LAYER) for node in nodes_in(write.value))
+            ):
+                raise NeedsStore
 
     def _owners(self) -> dict[Node, str]:
         found = {v: f"{holder.owner}.{m.name}" for holder in self.holders for m in holder.members for v in m.variables}

@@ -19,17 +19,17 @@ class Model(object):
             return output, loss
 
         @tf.function(input_signature=[self.x_spec], autograph=False)
-        def output_and_loss(x):
+        def loss_and_output(x):
             output, loss = compute_loss(x)
-            return {"output": output, "loss": loss}
+            return {"loss": loss, "output": output}
 
         @tf.function(input_signature=[self.x_spec, self.rate_spec], autograph=False)
         def train_step(x, rate):
             output, loss = compute_loss(x)
             self.optimizer.minimize(loss, learning_rate=rate)
-            return {"output": output, "loss": loss}
+            return {"loss": loss, "output": output}
 
-        self.output_and_loss = output_and_loss
+        self.loss_and_output = loss_and_output
         self.train_step = train_step
 
 
@@ -44,7 +44,7 @@ def run_batch(model, batch, rate=None, verbose=False):
     if "update" in fetches:
         outputs = model.train_step(**feed)
     else:
-        outputs = model.output_and_loss(feed["x"])
+        outputs = model.loss_and_output(feed["x"])
     results = feeds.select(outputs, fetches)
     if verbose:
         print("first output %.5f" % results[-1][0, 0])
