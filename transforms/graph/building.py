@@ -196,6 +196,18 @@ class Building:
             if not self.units.is_moved(visit) and any(end > time for end in built):
                 raise visit.blocked("TFM304", "this looks at the graph's state before a step can have made it")
 
+    def check_first_traces(self) -> None:
+        """What runs only once has to find the variables and the host's state as they were at its line."""
+        builders = [step for step in self.steps.all if step.builds]
+        for step in (step for step in self.steps.all if step.traced_at_once):
+            own = [unit for unit in step.units if unit.scope is step.scope and self.creates(unit)]
+            for index, unit in ((index, unit) for index, unit in enumerate(own) if unit in self.once):
+                overtaken = any(other.order > unit.order for other in own[:index])
+                holders = [other for other in builders if other.scope is step.scope and unit in other.units]
+                early = holders and all(_line(step) < _line(other) for other in holders)
+                if overtaken or early:
+                    raise unit.blocked("TFM307", "this may run only once, and would be traced out of its turn")
+
     def _is_scoped(self, step: Step) -> bool:
         """Whether the store would look different by the time of the first call."""
         callers = step.frame.caller.ancestors() if step.frame.caller else ()
@@ -266,3 +278,7 @@ class Building:
 
 def _is_after(visit: Visit, other: Visit) -> bool:
     return visit.trace is other.trace and visit.order > other.order
+
+
+def _line(step: Step) -> int:
+    return step.position.lineno if step.position else 0

@@ -176,6 +176,7 @@ class _Lowering:
             self.placement.keep_reads_stable(step, lifted)
             step.traced_at_once |= restores and any(node.op in OPTIMIZING for unit in step.units for node in unit.made)
             self.placement.check_stages_exist(step)
+        building.check_first_traces()
 
     def _write(self, state: OwnedState | StoredState) -> tuple[list[Finding], list[SignatureChange]]:
         facts, files, steps = self.facts, self.files, self.steps

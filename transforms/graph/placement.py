@@ -206,7 +206,7 @@ class Placement:
                     continue
                 defined = next((end for end in ends if end >= read.time), ends[-1])
                 later = [(t, v) for t, v in self.changes(read) if t > read.time and not _is_new_call(read, v)]
-                if any(time <= defined for time, _ in later):
+                if any(time <= defined and not visit.excludes(read.visit) for time, visit in later):
                     self._snapshot(read, self.units.by_statement[holder.statement], defined)
                 step.traced_at_once |= any(time > defined for time, _ in later)
 

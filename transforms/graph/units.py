@@ -130,6 +130,7 @@ class Units:
         self.pinned: set[ast.AST] = set()
         self.by_statement: dict[ast.AST, Unit] = {}
         self.owner = cache(self._owner)
+        self._passes_tensors_on = cache(self._holds_shared_tensors)
         self._find_homes()
         for scope in self.homes:
             for frame in facts.frames_of[scope]:
@@ -365,7 +366,8 @@ class Units:
                     )
             for read in self.outer_reads(visit):
                 rebound = not self.is_kept(read) and any(self.is_moved(writer) for _, writer, _ in read.cell.writes)
-                if rebound and (read.cell.owner is visit.frame or isinstance(read.cell.owner, Instance)):
+                owner = read.cell.owner
+                if rebound and (owner is visit.frame or (isinstance(owner, Instance) and not self._only_keeps(owner))):
                     yield from map(self.unit_of, read.writers)
 
     def _gets_graph_values(self, cell: Cell) -> bool:
@@ -378,11 +380,17 @@ class Units:
         return isinstance(owner, Instance) and (owner.made_by.statement in self.pinned or self._only_keeps(owner))
 
     def _only_keeps(self, owner: Instance) -> bool:
-        """An object such as a cell, that is given weights when it is first applied and never holds a tensor."""
+        """An object such as a cell, that is given weights when it is first applied and hands no tensor on."""
         cells = owner.cells.values()
         lasts = any(slot_of(cell) in self._lasting for cell in cells)
-        held = (node for cell in cells for _, _, value in cell.writes for node in nodes_in(value))
-        return lasts and all(node.kind is Kind.VARIABLE or node not in self.facts.deferred for node in held)
+        return lasts and owner.made_by.statement not in self.pinned and not any(map(self._passes_tensors_on, cells))
+
+    def _holds_shared_tensors(self, cell: Cell) -> bool:
+        held = (node for _, _, value in cell.writes for node in nodes_in(value))
+        if all(node.kind is Kind.VARIABLE or node not in self.facts.deferred for node in held):
+            return False
+        reads = (read for found in self.facts.reads_of.values() for read in found if read.cell is cell)
+        return any(self.owner(writer) is not self.owner(read.visit) for read in reads for writer in read.writers)
 
     def _is_plain(self, unit: Unit) -> bool:
         visits = [inner for visit in unit.visits for inner in visit.subtree]
