@@ -59,6 +59,8 @@ class Editor:
         self._before: dict[ast.AST, list[Callable[[], Sequence[Line]]]] = defaultdict(list)
         self._after: dict[ast.AST, list[Callable[[], Sequence[Line]]]] = defaultdict(list)
         self._touched: set[ast.AST] = set()
+        # Comments from inside a statement that now stand in other code.
+        self.moved_comments: dict[ast.AST, list[str]] = defaultdict(list)
         self._twins: dict[ast.AST, Any] = {}
         self._originals: dict[int, ast.AST] = {}
         self._paired: set[ast.AST] = set()
@@ -162,11 +164,12 @@ class Editor:
     def _keeping_comments(self, old: cst.CSTNode, new: cst.SimpleStatementLine) -> cst.SimpleStatementLine:
         """Comments from inside an expression that was replaced go above the statement."""
         parts = old.body if isinstance(old, cst.SimpleStatementLine) else [old]
-        spans = (self._originals.get(id(part)) for part in parts)
+        spans = [self._originals.get(id(part)) for part in parts]
         if all(getattr(node, "lineno", 0) == getattr(node, "end_lineno", 0) for node in spans):
             return new
         had = Counter(text.value for part in parts for text in comments_in(part))
         had -= Counter(text.value for part in new.body for text in comments_in(part))
+        had -= Counter(text for node in spans if node for text in self.moved_comments.get(node, ()))
         lost = [cst.EmptyLine(comment=cst.Comment(text)) for text in had.elements()]
         return new.with_changes(leading_lines=[*new.leading_lines, *lost])
 

@@ -152,6 +152,16 @@ def returning_directly(body: list[Line]) -> list[Line]:
     return body
 
 
+def without_last_name(body: list[Line]) -> list[Line]:
+    """A function that only builds has no use for the result of its last call."""
+    match body[-1:]:
+        case [cst.SimpleStatementLine(body=[cst.Assign(targets=[only], value=cst.Call() as call)]) as last]:
+            names = [element.value for element in getattr(only.target, "elements", ())] or [only.target]
+            if all(isinstance(name, cst.Name) for name in names):
+                return [*body[:-1], last.with_changes(body=[cst.Expr(call)])]
+    return body
+
+
 def split_heading(leading: Sequence[cst.EmptyLine]) -> tuple[list[cst.EmptyLine], list[cst.EmptyLine]]:
     """Section banners and cell markers belong to their place in the file. The rest belongs to the statement."""
     ends = [index + 1 for index, line in enumerate(leading) if line.comment and _HEADING.match(line.comment.value)]

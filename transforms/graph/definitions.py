@@ -297,6 +297,8 @@ class Definitions:
             header += f"@{file.store}.collecting()\n"
         step.published |= not step.runs and not step.builds and isinstance(step.frame.receiver, Instance)
         body = bodies.returning_directly([*self._prologue(step), *self._body(step), *self._return(step)])
+        if not step.leaves and not any(self.bindings.usage(unit).kept for unit in step.own_units):
+            body = bodies.without_last_name(body)
         parameters = [receiver_name(step.scope), *parameters] if step.is_method else parameters
         return [block(f"{header}def {step.name}({', '.join(parameters)}):", body)]
 

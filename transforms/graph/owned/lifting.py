@@ -35,6 +35,8 @@ class Use:
     constructor: Callable[[], str]
     word: str
     wish: str = ""
+    # Called if this is the use that constructs the layer.
+    take_comments: Callable[[], None] = lambda: None
 
 
 def state_events(visits: Iterable[Visit], call: ast.AST | None = None) -> list[Event]:
@@ -174,6 +176,7 @@ class Lifter:
             self._lift_loop(loop, call, member, use, own)
         else:
             self.holder.uses[call.func] = member.name
+            use.take_comments()
 
     def _is_static_but_for(self, value: ast.expr, own: set[ast.AST]) -> bool:
         names = (node for node in ast.walk(value) if isinstance(node, ast.Name) and node not in own)
@@ -205,4 +208,6 @@ class Lifter:
             value for value in (*call.args, *(keyword.value for keyword in call.keywords)) if value is not layer.inputs
         ]
         self.file.change_arguments(call, drop=others, positional=[layer.inputs])
-        return Use(layer.kind, layer.expressions, partial(layer.constructor, self.file), layer.kind.lower())
+        use = Use(layer.kind, layer.expressions, partial(layer.constructor, self.file), layer.kind.lower())
+        use.take_comments = partial(layer.take_comments, self.file, call)
+        return use

@@ -1,6 +1,8 @@
 """The layer functions of TensorFlow 1 that a stock Keras class matches number for number."""
 
 import ast
+import io
+import tokenize
 from dataclasses import dataclass
 
 from tfmigrate.transforms.graph.files import File
@@ -33,6 +35,8 @@ class StockLayer:
     inputs: ast.expr
     # Each argument of the constructor, with its keyword or "".
     settings: list[tuple[str, ast.expr | str]]
+    # The comments between the arguments, by line, if the call was spread over several.
+    comments: dict[int, str] | None = None
 
     @property
     def expressions(self) -> list[ast.expr]:
@@ -43,7 +47,28 @@ class StockLayer:
             f"{key}=" * bool(key) + (value if isinstance(value, str) else file.code(value))
             for key, value in self.settings
         )
-        return f"{file.keras}.layers.{self.kind}({', '.join(parts)})"
+        if self.comments is None:
+            return f"{file.keras}.layers.{self.kind}({', '.join(parts)})"
+        waiting, rows = dict(self.comments), []
+        for part, (_, value) in zip(parts, self.settings, strict=True):
+            end = getattr(value, "end_lineno", 0)
+            rows += [waiting.pop(line) for line in list(waiting) if line < end]
+            rows.append(f"{part},  {waiting.pop(end, '')}".rstrip())
+        body = "".join(f"    {row}\n" for row in [*rows, *waiting.values()])
+        return f"{file.keras}.layers.{self.kind}(\n{body})"
+
+    def take_comments(self, file: File, call: ast.Call) -> None:
+        """Those that describe the settings go with them."""
+        if call.lineno == call.end_lineno:
+            return
+        inner = {
+            line for value in (self.inputs, *self.expressions) for line in range(value.lineno, value.end_lineno or 0)
+        }
+        source = io.StringIO(ast.get_source_segment(file.text, call))
+        found = (token for token in tokenize.generate_tokens(source.readline) if token.type == tokenize.COMMENT)
+        comments = {token.start[0] + call.lineno - 1: token.string for token in found}
+        self.comments = {line: text for line, text in comments.items() if line not in {*inner, self.inputs.end_lineno}}
+        file.moved_comments[file.statement_of(call)] += self.comments.values()
 
 
 def stock_layer(name: str, call: ast.Call) -> StockLayer:

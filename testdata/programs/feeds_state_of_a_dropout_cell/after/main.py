@@ -28,7 +28,7 @@ def start(x, keep):
 def create_weights(x, keep):
     start = None
     cell, start = compute_start(start, x, keep)
-    outputs, end = rnn.dynamic_rnn(cell, x, initial_state=start)
+    rnn.dynamic_rnn(cell, x, initial_state=start)
 
 
 @tracing.with_inputs([x_spec, keep_spec, start])

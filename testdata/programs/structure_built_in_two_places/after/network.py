@@ -14,7 +14,7 @@ def forward(features):
 
     @tf.function(input_signature=[x_spec], autograph=False)
     def create_weights(x):
-        out = compute_out(x)
+        compute_out(x)
 
     create_weights.get_concrete_function()  # creates the weights
 

@@ -36,7 +36,7 @@ class Model(object):
 
     @tf.function(input_signature=[tf.TensorSpec([1, 3, 2], tf.float32)], autograph=False)
     def create_weights(self, x):
-        outputs = self.compute_outputs(x)
+        self.compute_outputs(x)
 
     @tf.function(autograph=False)
     def clip(self):

@@ -21,7 +21,7 @@ def compute_hidden(x):
 
 @tf.function(input_signature=[x_spec], autograph=False)
 def create_weights(x):
-    hidden = compute_hidden(x)
+    compute_hidden(x)
 
 
 create_weights.get_concrete_function()  # creates the weights
@@ -37,7 +37,7 @@ def compute_loss(hidden):
 @tf.function(input_signature=[x_spec], autograph=False)
 def compute_create_weights(x):
     hidden = compute_hidden(x)
-    loss = compute_loss(hidden)
+    compute_loss(hidden)
 
 
 compute_create_weights.get_concrete_function()  # creates the weights

@@ -14,7 +14,7 @@ def compute_hidden(x):
 
 @tf.function(input_signature=[x_spec], autograph=False)
 def create_weights(x):
-    hidden = compute_hidden(x)
+    compute_hidden(x)
 
 
 create_weights.get_concrete_function()  # creates the weights

@@ -19,7 +19,7 @@ def forward(x):
 
 @tf.function(input_signature=[x_spec], autograph=False)
 def create_weights(x):
-    hidden, body = forward(x)
+    forward(x)
 
 
 create_weights.get_concrete_function()  # creates the weights

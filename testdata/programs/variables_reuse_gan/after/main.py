@@ -30,7 +30,7 @@ real_spec = tf.TensorSpec([None, 2], tf.float32)
 @tf.function(input_signature=[z_spec, real_spec], autograph=False)
 def create_weights(z, real):
     real_score = discriminator(real)
-    fake_score = discriminator(generator(z), reuse=True)
+    discriminator(generator(z), reuse=True)
 
 
 create_weights.get_concrete_function()  # creates the weights
