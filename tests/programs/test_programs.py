@@ -11,7 +11,8 @@ from tfmigrate.findings import Status
 from tfmigrate.outcome import Program
 from tfmigrate.project.plan import Outcome
 
-STEPPED_THROUGH = ("session_linear_regression", "state_layer_helper", "structure_two_graphs", "variables_reuse_gan")
+# These use a tape, and are fed arrays of the right type: see docs/output.md.
+STEPPED_THROUGH = ("state_layer_helper", "structure_two_graphs")
 SEEDED_MASKS = """\
 import tensorflow as tf
 

@@ -13,5 +13,5 @@ with arg_scopes.arg_scope([slim.fully_connected], weights_initializer=tf.constan
 with tf.control_dependencies(tf.get_collection(tf.GraphKeys.UPDATE_OPS)):
     step = tf.train.GradientDescentOptimizer(0.1).minimize(loss)
 with tf.train.MonitoredSession() as session:
-    results = {"losses": [session.run([loss, step])[0] for _ in range(3)], "state": session.run(tf.global_variables())}
+    results = {"losses": [(session.run(loss), session.run(step))[0] for _ in range(3)], "state": session.run(tf.global_variables())}
 print([variable.name for variable in tf.global_variables()])

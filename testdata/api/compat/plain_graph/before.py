@@ -13,4 +13,5 @@ loss = math_ops.reduce_sum(w * queue.dequeue()) + tf.losses.get_regularization_l
 step = tf.train.AdamOptimizer(0.1).minimize(loss)
 with tf.train.MonitoredSession() as session:
     for _ in range(flags.FLAGS.count):
-        print("%.5f" % session.run([loss, step])[0], w.shape[0].value)
+        print("%.5f" % session.run(loss), w.shape[0].value)
+        session.run(step)
