@@ -249,7 +249,7 @@ def tensor_op(m: Machine, name: str, args: Arguments, expr: ast.AST, receiver: N
     if name not in tf_names.PYTHON_CALLBACK_OPS:
         inputs += _call_back(m, name, callbacks, inputs, expr)
     node = m.node(Kind.TENSOR, name, expr, inputs)
-    node.live |= bool(tf_names.RANDOM_OPS.match(name)) or name in tf_names.PER_RUN_OPS | tf_names.TRACED_OPS
+    node.live |= bool(tf_names.RANDOM_OPS.match(name)) or name in tf_names.PER_RUN_OPS or name in tf_names.TRACED_OPS
     node.facts["flat"] = bool(tf_names.LIST_OPS.match(name))
     node.nested = node.facts["flat"] or bool(tf_names.NESTED_OPS.match(name))
     if name in ("gradients", "hessians"):

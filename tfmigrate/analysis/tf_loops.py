@@ -54,10 +54,9 @@ def _functions(args: Arguments) -> list[Value]:
 
 def _estimator_call(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value:
     m.event("needs_store", expr)
-    if "saving_listeners" in args.keywords or any(isinstance(value, Instance) for value in args.keywords.values()):
-        given = [key for key, value in args.keywords.items() if isinstance(value, Instance) and key != "params"]
-        if given or "saving_listeners" in args.keywords:
-            m.block("TFM308", "an Estimator is given an object of the project's own to call", expr)
+    given = any(isinstance(value, Instance) and key != "params" for key, value in args.keywords.items())
+    if given or "saving_listeners" in args.keywords:
+        m.block("TFM308", "an Estimator is given an object of the project's own to call", expr)
     if is_traced(m.visit):
         for function in _functions(args):
             m.call(function, Arguments(unknown=[_given(m, expr)]), expr)

@@ -85,6 +85,10 @@ class Feed:
     # It comes from a caller outside the project, and may hold anything.
     is_open: bool = False
 
+    @property
+    def nodes(self) -> list[Node]:
+        return [*self.certain, *self.maybe]
+
 
 @dataclass(eq=False, slots=True)
 class Run:

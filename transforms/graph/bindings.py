@@ -151,7 +151,7 @@ class Bindings:
         first = next((writer for _, writer, _ in cell.writes if self.units.is_moved(writer)), None)
         if not given or not first or self.units.owner(first) is not visit:
             return
-        reads = [read for found in self.facts.reads_of.values() for read in found if read.cell is cell]
+        reads = [read for read in self.facts.reads if read.cell is cell]
         writer, value = given[0]
         if any(writer in read.writers and (len(read.writers) > 1 or _is_updated(read)) for read in reads):
             code = self._rebuilt(value, usage)
@@ -305,6 +305,9 @@ class Bindings:
             if outer in self.units.by_statement:
                 chain.append(self.units.by_statement[outer])
         return reversed(chain)
+
+    def guards(self, unit: Unit, outside: Iterable[ast.AST] = ()) -> list[Unit]:
+        return list(self.with_guards(unit, outside))[:-1]
 
 
 def _is_updated(read: Read) -> bool:

@@ -185,7 +185,7 @@ class Building:
         looks = [
             (e.time, e.visit, [self.units.unit_of(node.visit) for node in e.nodes]) for e in self.facts.events("select")
         ]
-        reads = (read for found in self.facts.reads_of.values() for read in found if self.units.is_kept(read))
+        reads = (read for read in self.facts.reads if self.units.is_kept(read))
         looks += [
             (read.time, read.visit, list(map(self.units.unit_of, read.writers)))
             for read in reads
@@ -224,7 +224,7 @@ class Building:
         for unit in self.units.by_statement.values():
             numbered = (n for n in unit.made if n.kind in (Kind.VARIABLE, Kind.SCOPE) and n.facts.get("numbered"))
             if not self.units.is_open(unit.statement) and any(True for _ in numbered):
-                for guard in list(self.steps.bindings.with_guards(unit))[:-1]:
+                for guard in self.steps.bindings.guards(unit):
                     if any(node.op == "variable_scope" for visit in guard.visits for node in visit.made):
                         counted.setdefault(guard, []).append(unit)
         for guard, units in counted.items():

@@ -14,18 +14,14 @@ class Cuts:
         self.bindings, self.units, self.facts, self.inputs = bindings, bindings.units, bindings.facts, bindings.inputs
         self._writes: dict[Node, Write] = {}
         by_target: dict[ast.AST | None, Input] = {}
-        fed = {node for run in self.facts.runs for node in (*run.feed.certain, *run.feed.maybe)}
+        fed = {node for run in self.facts.runs for node in run.feed.nodes}
         for write in sorted(self.facts.writes, key=lambda write: write.time):
             node = write.value
             named = (
                 isinstance(write.target, ast.Name | ast.Attribute) and write.visit.statement in self.units.by_statement
             )
-            if (
-                named
-                and node in fed - self._writes.keys()
-                and node.kind is Kind.TENSOR
-                and self.units.is_moved(write.visit)
-            ):
+            is_first = named and node in fed and node not in self._writes
+            if is_first and node.kind is Kind.TENSOR and self.units.is_moved(write.visit):
                 self._writes[node] = write
                 one = self.inputs.cuts[node] = by_target.setdefault(write.target, Input(bindings.local(write.cell)))
                 one.nodes.append(node)
@@ -36,7 +32,7 @@ class Cuts:
     def of(self, run: Run, fetched: list[Node]) -> list[Write]:
         """The assignments whose values this run feeds and needs."""
         used = upstream(fetched, run.feed.certain)
-        inner = [node for node in (*run.feed.certain, *run.feed.maybe) if node in used and node.kind is not Kind.INPUT]
+        inner = [node for node in run.feed.nodes if node in used and node.kind is not Kind.INPUT]
         for node in inner:
             write, line = self._writes.get(node), node.visit.statement.lineno
             rebound = write and len({visit for _, visit, _ in write.cell.writes if self.units.is_moved(visit)}) > 1

@@ -1,4 +1,4 @@
-"""Names the steps and stages, and writes their definitions."""
+"""Writes the definitions of the steps and stages."""
 
 import ast
 from collections import defaultdict
@@ -15,12 +15,11 @@ from tfmigrate.transforms.editing.editor import with_comments_of
 from tfmigrate.transforms.graph import bodies
 from tfmigrate.transforms.graph.absences import guarded
 from tfmigrate.transforms.graph.bindings import Usage
-from tfmigrate.transforms.graph.effects import OPTIMIZING, Effects
-from tfmigrate.transforms.graph.facts import below, upstream
+from tfmigrate.transforms.graph.effects import Effects
+from tfmigrate.transforms.graph.facts import below
 from tfmigrate.transforms.graph.files import File
 from tfmigrate.transforms.graph.handover import Need
 from tfmigrate.transforms.graph.methods import is_fixed
-from tfmigrate.transforms.graph.names import first_free, label
 from tfmigrate.transforms.graph.placement import Placement
 from tfmigrate.transforms.graph.reach import expression_for, receiver_name, sees
 from tfmigrate.transforms.graph.routines import Leaf, Routine, Stage, Step
@@ -97,64 +96,6 @@ class Definitions:
     def _code(self, step: Step, leaf: Leaf) -> str:
         return self.files[leaf.path].code(leaf.expr, step.usage.overrides)
 
-    def name_all(self) -> None:
-        for step in sorted(self.steps.all, key=lambda step: (not step.runs, -len(step.runs))):
-            file = self.files[step.frame.path]
-            wishes = [wish for wish in self._step_wishes(step) if wish]
-            free = (wish for wish in wishes if self.bindings.is_vacated(file, wish) and not self._is_input(wish))
-            if twins := self._twins(step):
-                self._name_alike([step, *twins], wishes)
-            step.name = step.name or self.bindings.claim(file, next(free, "") or file.fresh(*wishes))
-        for stage in (stage for stage in self.steps.stages if not stage.is_call):
-            results = stage.results or [label(stage.units[-1].statement) or "graph"]
-            verb = "apply" if stage.units[0].has_effect else "compute"
-            first = not any(other.name == "forward" for other in self.steps.stages if other.scope is stage.scope)
-            inputs = {one.name for one in self.bindings.inputs.all}
-            trunk = first and len(stage.units) > 2 and set(stage.parameters) <= inputs and verb == "compute"
-            stage.name = self.files[stage.frame.path].fresh(
-                "forward" * trunk, f"{verb}_{results[-1]}", f"build_{results[-1]}"
-            )
-
-    def _twins(self, step: Step) -> list[Step]:
-        """The steps that other classes offer to the same run."""
-        found = [step]
-        for known in found:
-            for site in (part for whole in self.steps.sites for part in (whole, *(v for _, v in whole.variants))):
-                steps = dict.fromkeys(part.step for part in site.alternatives if part.step)
-                if known in steps and len({other.scope for other in steps}) == len(steps):
-                    found += [other for other in steps if other not in found and other.frame.receiver]
-        return found[1:]
-
-    def _name_alike(self, steps: list[Step], wishes: list[str]) -> None:
-        if not steps[0].name:
-            files = [self.files[step.frame.path] for step in steps]
-            name = first_free(wishes, {word for file in files for word in file.words})
-            for step, file in zip(steps, files, strict=True):
-                step.name = self.bindings.claim(file, name)
-
-    def _is_input(self, name: str) -> bool:
-        return any(one.name == name for one in self.bindings.inputs.all)
-
-    def _step_wishes(self, step: Step) -> Iterator[str]:
-        acting = [leaf for leaf in step.leaves if any(node.kind is Kind.EFFECT for node in upstream(leaf.nodes))]
-        words = [word for leaf in step.leaves if leaf not in acting and (word := self._word(leaf))]
-        base = step.wish or (self._word(acting[0]) if acting else "_and_".join(words) if len(words) < 3 else "")
-        optimizing = {node.expr for node in self.facts.of_kind(Kind.EFFECT) if node.op in OPTIMIZING}
-        trains = any(node.op in (*OPTIMIZING, "train_op") for leaf in acting for node in upstream(leaf.nodes))
-        if trains:
-            here = {expr for expr in optimizing if expr in self.files[step.frame.path].parents}
-            yield from ["train_step"] if len(here) <= 1 or len(acting) > 1 else [base, f"{base}_step"]
-            yield from (f"{'train_step' if len(here) <= 1 else base}_with_{word}" for word in reversed(words))
-        yield from [base] if base else ["evaluate", "_and_".join(words[:2])]
-        yield f"{'run' if acting else 'compute'}_{base or 'outputs'}"
-        yield from (f"{base or 'evaluate'}_with_{word}" for word in reversed(words) if word not in base)
-        yield from (f"{base}_of_{one.name}" for one in step.inputs if base)
-
-    def _word(self, leaf: Leaf) -> str:
-        calls = [node for node in ast.walk(leaf.expr) if isinstance(node, ast.Call)]
-        inner = next((word for call in calls for arg in call.args if (word := label(arg))), "")
-        return f"{label(leaf.expr)}_{inner}".strip("_") if isinstance(leaf.expr, ast.Call) else label(leaf.expr)
-
     def reference(self, routine: Routine, home: Frame, frame: Frame) -> str:
         """Code that names, in `frame`, a function that the frame `home` defines."""
         if isinstance(routine, Stage) and routine.is_call:
@@ -192,7 +133,7 @@ class Definitions:
             if not one.write or not users or not all(s.is_method and self._has_fixed_signature(s) for s in users):
                 continue
             file, cells = self.files[one.write.visit.frame.path], {w.cell for n in one.nodes for w in n.visit.writes}
-            reads = (read for found in self.facts.reads_of.values() for read in found if read.cell in cells)
+            reads = (read for read in self.facts.reads if read.cell in cells)
             replaced = {expr for unit in self.units.moved for expr in self.bindings.usage(unit).overrides}
             replaced |= {expr for step in self.steps.all for expr in step.usage.overrides}
             if all(r.expr in replaced or self.files[r.visit.frame.path].is_gone(r.expr) for r in reads):

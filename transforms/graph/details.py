@@ -32,7 +32,7 @@ def refuse_unknowns(facts: Facts) -> None:
     for event in facts.events("name", "op"):
         if any(node.kind is not Kind.VARIABLE for node in event.nodes) and not _is_harmless(event, facts):
             raise event.visit.blocked("TFM308", "the name or op of a tensor is used", event.expr)
-    fed = {node for run in facts.runs for node in (*run.feed.certain, *run.feed.maybe)}
+    fed = {node for run in facts.runs for node in run.feed.nodes}
     for event in facts.events("key"):
         kinds = {node.kind for node in event.nodes if node not in fed}
         if kinds - {Kind.INPUT, Kind.VARIABLE} and not _is_constant(event, facts):

@@ -56,6 +56,14 @@ class Facts:
         return [node for node in self.nodes if node.kind in kinds]
 
     @cached_property
+    def reads(self) -> list[Read]:
+        return [read for found in self.reads_of.values() for read in found]
+
+    @cached_property
+    def node_order(self) -> dict[Node, int]:
+        return {node: index for index, node in enumerate(self.nodes)}
+
+    @cached_property
     def reads_of(self) -> dict[ast.AST, list[Read]]:
         found: dict[ast.AST, list[Read]] = defaultdict(list)
         for read in (read for visit in self.visits for read in visit.reads):
@@ -101,9 +109,9 @@ class Facts:
 
     def _mark_defaulted(self) -> set[Node]:
         """Constant tensors that are fed, such as a zero state, are inputs with a default."""
-        fed = {node for run in self.runs for node in (*run.feed.certain, *run.feed.maybe)}
+        fed = {node for run in self.runs for node in run.feed.nodes}
         for run in self.runs:
-            for part in [node for node in (*run.feed.certain, *run.feed.maybe) if node.op == "part" and not node.live]:
+            for part in [node for node in run.feed.nodes if node.op == "part" and not node.live]:
                 whole = self.fed_parts[part] = next(node for node in part.upstream() if node.op != "part")
                 run.feed.maybe[whole] = (run.feed.certain if part in run.feed.certain else run.feed.maybe).pop(part)
         fed = fed - self.fed_parts.keys() | set(self.fed_parts.values())

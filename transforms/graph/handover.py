@@ -33,6 +33,11 @@ class Need:
         return self.code.rpartition(".")[2]
 
 
+def is_ambiguous(needs: Sequence[Need]) -> bool:
+    """Whether one frame needs several things in the same place."""
+    return len({need.user for need in needs}) < len({(need.user, need.code) for need in needs})
+
+
 class Handover:
     def __init__(self, facts: Facts, files: Files) -> None:
         self.facts, self.files = facts, files
@@ -75,9 +80,7 @@ class Handover:
 
     def _by_parameter(self, needs: Sequence[Need]) -> str:
         scope = needs[0].user.scope
-        if not isinstance(scope, ast.FunctionDef) or len({n.user for n in needs}) < len(
-            {(n.user, n.code) for n in needs}
-        ):
+        if not isinstance(scope, ast.FunctionDef) or is_ambiguous(needs):
             raise self._out_of_reach(needs[0].user)
         known, key = self._parameters[scope], frozenset((need.home.scope, need.code) for need in needs)
         if key not in known:

@@ -182,7 +182,7 @@ class Inputs:
             certain = [self.of[node] for node in run.feed.certain if node in self.of and not self.of[node].lists]
             if len(set(certain)) < len(certain):
                 raise run.visit.blocked("TFM303", "one run feeds two objects of the same class", run.call)
-            fed = dict.fromkeys(self.of[node] for node in (*run.feed.certain, *run.feed.maybe) if node in self.of)
+            fed = dict.fromkeys(self.of[node] for node in run.feed.nodes if node in self.of)
             taken: set[str] = set()
             for one in fed:
                 one.name = first_free([one.name], taken)

@@ -22,6 +22,7 @@ class Lifetimes:
         self.restarts: dict[ast.Call, dict[Node, None]] = defaultdict(dict)
         for trace in facts.traces:
             self._find_restarts(trace)
+            self._check_fresh_copies(trace)
             self._check_sessions(trace)
         for run in mixed:
             if run.call in self.restarts or not isinstance(run.visit.statement, ast.Expr):
@@ -51,14 +52,15 @@ class Lifetimes:
     def _check_sessions(self, trace: Trace) -> None:
         """Two open Sessions each have their own copy of a graph's variables."""
         users: dict[Node, list[Node]] = defaultdict(list)
-        self._check_fresh_copies(trace)
         for event in (event for event in trace.events if event.action in ("run", "restore")):
-            session = event.detail.session if event.action == "run" else event.detail
-            if session and session.many and _variables(event.nodes) and _outlives_its_turn(session, event):
+            session = _session(event)
+            if not session:
+                continue
+            if session.many and _variables(event.nodes) and _outlives_its_turn(session, event):
                 cause = "several Sessions hold their own values of one variable"
                 raise event.visit.blocked("TFM304", cause, event.expr)
-            starts = event.action == "run" and bool(_initializers(event.detail))
-            for variable in _variables(event.nodes) if session else ():
+            starts = _starts(event)
+            for variable in _variables(event.nodes):
                 idle = starts and event.detail.call not in self.restarts
                 if idle or variable.visit.excludes(session.visit) or users[variable][-1:] == [session]:
                     continue
@@ -76,10 +78,10 @@ class Lifetimes:
         # For each variable and Session, the event of another Session that has since changed it.
         since: dict[Node, dict[Node, Event | None]] = defaultdict(dict)
         for event in (event for event in trace.events if event.action in ("run", "restore", "save")):
-            session = event.detail.session if event.action == "run" else event.detail
-            if not isinstance(session, Node):
+            session = _session(event)
+            if not session:
                 continue
-            starts = event.action == "run" and bool(_initializers(event.detail))
+            starts = _starts(event)
             for variable in _variables(event.nodes):
                 change = since[variable].get(session)
                 if starts or event.action == "restore":
@@ -144,15 +146,24 @@ def _initializers(run: Run) -> list[Node]:
     return [node for node in run.fetched if node.kind is Kind.INITIALIZER]
 
 
+def _starts(event: Event) -> bool:
+    return event.action == "run" and bool(_initializers(event.detail))
+
+
+def _session(event: Event) -> Node | None:
+    if event.action not in ("run", "save", "restore"):
+        return None
+    session: Node | None = event.detail.session if event.action == "run" else event.detail
+    return session
+
+
 def _variables(nodes: list[Node]) -> list[Node]:
     return [node for node in upstream(nodes) if node.kind is Kind.VARIABLE]
 
 
 def _may_follow(event: Event, start: Event) -> bool:
     """Whether the event can see what the initializer did, which was only to its own Session's values."""
-    session = (
-        event.detail.session if event.action == "run" else event.detail if event.action in ("save", "restore") else None
-    )
+    session = _session(event)
     return not event.visit.excludes(start.visit) and (
         None in (session, start.detail.session) or session is start.detail.session
     )
@@ -166,7 +177,7 @@ def _is_used_again(variable: Node, later: Iterable[Event]) -> bool:
                 len(outer.taken) > 1 for outer in event.visit.ancestors() if not _is_main(outer.statement)
             ):
                 return False
-        elif event.action in ("run", "save") and not (event.action == "run" and _initializers(event.detail)):
+        elif event.action in ("run", "save") and not _starts(event):
             changed = (one for node in event.nodes for one in node.facts.get("changes", ()))
             if variable in upstream(event.nodes) or variable in changed:
                 return True

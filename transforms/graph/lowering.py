@@ -31,6 +31,7 @@ from tfmigrate.transforms.graph.owned import NeedsStore, OwnedState
 from tfmigrate.transforms.graph.placement import Placement
 from tfmigrate.transforms.graph.plumbing import Plumbing
 from tfmigrate.transforms.graph.repeating import check_headers, messages_in, unrepeatable
+from tfmigrate.transforms.graph.routine_names import RoutineNames
 from tfmigrate.transforms.graph.run_sites import RunSites
 from tfmigrate.transforms.graph.settings import rewrite_settings
 from tfmigrate.transforms.graph.stages import Scattered, refuse_scattering, share
@@ -162,8 +163,9 @@ class _Lowering:
             building.add_builders()
         for step in steps.all:
             self.placement.place(step)
-            chains = (list(self.bindings.with_guards(unit, self.placement.outside(step))) for unit in step.units)
-            check_headers({guard: None for chain in chains for guard in chain[:-1]}, self.bindings)
+            outside = self.placement.outside(step)
+            guards = (guard for unit in step.units for guard in self.bindings.guards(unit, outside))
+            check_headers(dict.fromkeys(guards), self.bindings)
         steps.stages = share(steps.all, lambda *group: not self.owned and building.must_be_shared(*group))
         if not self.owned and not self.tactics.scatters:
             refuse_scattering(steps)
@@ -196,7 +198,7 @@ class _Lowering:
         self.optimizers.rewrite(not self.owned and bool(facts.of_kind(Kind.SAVER) or self.lifetimes.restarts))
         definitions = Definitions(self.placement, self.effects, style)
         definitions.connect()
-        definitions.name_all()
+        RoutineNames(steps).name_all()
         RunSites(definitions, initializations).rewrite()
         plumbing = Plumbing(self.bindings, self.lifetimes.several_graphs and not self.owned)
         plumbing.remove()

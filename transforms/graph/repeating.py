@@ -8,7 +8,7 @@ from tfmigrate.analysis.values import Instance, Kind
 from tfmigrate.transforms.graph.bindings import Bindings
 from tfmigrate.transforms.graph.units import KeepWhole, Unit, slot_of
 
-_HARMLESS = ("warnings.", "make_template", "tf.set_random_seed", "tf.random.set_")
+_HARMLESS = ("warnings.", "make_template", "tf.set_random_seed", "tf.random.set_", "a message")
 
 
 def messages_in(unit: Unit) -> list[Visit]:
@@ -21,7 +21,7 @@ def unrepeatable(unit: Unit, bindings: Bindings, lifted: set[ast.AST]) -> bool:
     """Whether anything in the unit would go differently a second time. What is `lifted` runs only once."""
     for visit in (inner for own in unit.visits for inner in own.subtree):
         callers = {outer.frame.call for outer in visit.ancestors()}
-        acting = (expr for expr, reason in visit.impure if not reason.startswith((*_HARMLESS, "a message")))
+        acting = (expr for expr, reason in visit.impure if not reason.startswith(_HARMLESS))
         if any(expr not in lifted and not callers & lifted for expr in acting):
             return True
         if any(event.action == "mutate" and _outlives(event.detail, bindings) for event in visit.events):
@@ -43,7 +43,7 @@ def check_headers(guards: Iterable[Unit], bindings: Bindings) -> None:
             acting = [reason for expr, reason in visit.impure if expr in header]
             acting += [reason for top in tops for inner in top.subtree for _, reason in inner.impure]
             changes = any(event.action == "mutate" and event.expr in header for event in visit.events)
-            if changes or any(not reason.startswith((*_HARMLESS, "a message")) for reason in acting):
+            if changes or any(not reason.startswith(_HARMLESS) for reason in acting):
                 if statement in bindings.units.pinned:
                     raise guard.blocked("TFM307", "this line would run again in a step, and may give another result")
                 raise KeepWhole(statement)

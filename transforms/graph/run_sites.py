@@ -14,6 +14,7 @@ from tfmigrate.transforms.graph.choices import acts
 from tfmigrate.transforms.graph.definitions import Definitions
 from tfmigrate.transforms.graph.fetches import named_display
 from tfmigrate.transforms.graph.files import File
+from tfmigrate.transforms.graph.handover import is_ambiguous
 from tfmigrate.transforms.graph.inputs import Input
 from tfmigrate.transforms.graph.reach import sees
 from tfmigrate.transforms.graph.routines import Leaf, Site, Step
@@ -202,7 +203,7 @@ class RunSites:
         try:
             return self.inputs.handover.code(needs)
         except Blocked:
-            if len({need.user for need in needs}) == len({(need.user, need.code) for need in needs}):
+            if not is_ambiguous(needs):
                 raise
             cause = "this run fetches another tensor in each turn of a loop"
             raise site.runs[0].visit.blocked("TFM302", cause, site.call) from None
@@ -225,7 +226,7 @@ class RunSites:
         if feed is None or (not step.inputs and not self.facts.has_side_effect(feed, visits[0])):
             return [], []
         wholes = set(self.facts.fed_parts.values())
-        fed = [node for run in site.runs for node in (*run.feed.certain, *run.feed.maybe)]
+        fed = [node for run in site.runs for node in run.feed.nodes]
         by_spec = self.inputs.keyed_by_spec.intersection(map(self.inputs.fed, fed))
         listed = any(one.lists for one in step.inputs)
         if by_spec or listed or any(wholes & run.feed.maybe.keys() or run.feed.is_open for run in site.runs):
@@ -249,7 +250,7 @@ class RunSites:
         return arguments, list(given.values())
 
     def _from_dictionary(self, file: File, site: Site, step: Step, feed: ast.expr) -> list[tuple[str, ast.expr]]:
-        fed = {self.inputs.fed(node) for run in site.runs for node in (*run.feed.certain, *run.feed.maybe)}
+        fed = {self.inputs.fed(node) for run in site.runs for node in run.feed.nodes}
         always = [
             one
             for one in step.inputs

@@ -24,7 +24,7 @@ def refuse_scattering(steps: Steps) -> None:
     """An `if` whose parts lie in several stages would be repeated in each."""
     holders: dict[ast.AST, set[Stage]] = defaultdict(set)
     for stage in steps.stages:
-        for guard in (guard for unit in stage.units for guard in list(steps.bindings.with_guards(unit))[:-1]):
+        for guard in (guard for unit in stage.units for guard in steps.bindings.guards(unit)):
             if isinstance(guard.statement, ast.If) and guard.statement not in steps.units.pinned:
                 holders[guard.statement].add(stage)
     if blocks := frozenset(block for block, stages in holders.items() if len(stages) >= _MOST_PARTS):

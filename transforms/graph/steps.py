@@ -63,7 +63,7 @@ class Steps:
             for run in site.runs
         }
         used = {n: None for run in site.runs for n in upstream(_fetched(run, site), (w.value for w in always[run]))}
-        fed = [node for run in site.runs for node in (*run.feed.certain, *run.feed.maybe)]
+        fed = [node for run in site.runs for node in run.feed.nodes]
         wanted = [n for n in used if n.kind is Kind.INPUT and (self.inputs.of[n].is_placeholder or n in fed)]
         self.bindings.fetched_expressions.update(leaf.expr for leaf in site.leaves)
         self.bindings.fetched_expressions.update([site.fetch] if site.carriers is not None else [])
@@ -168,8 +168,7 @@ class Steps:
     def inputs_of(self, step: Step, more: Iterable[Input] = ()) -> list[Input]:
         parts = (part for unit in step.units for part in self.bindings.with_guards(unit))
         found = {one for part in parts for one in self.bindings.usage(part).inputs} | {*step.usage.inputs, *more}
-        order = {node: index for index, node in enumerate(self.facts.nodes)}
-        return sorted(found - set(step.absent), key=lambda one: (one.has_default, order[one.node]))
+        return sorted(found - set(step.absent), key=lambda one: (one.has_default, self.facts.node_order[one.node]))
 
     def _sort_inputs(self, site: Site, step: Step, used: dict[Node, None]) -> None:
         """Finds those that the run never gives, and those that it may leave out."""
@@ -255,7 +254,7 @@ class Steps:
     def _only_forwards(self, unit: Unit) -> bool:
         """It gave graph values another name for the host's sake, and the runs now go by the first."""
         plain = not unit.made and not any(inner.impure or inner.callees for v in unit.visits for inner in v.subtree)
-        reads = [read for found in self.facts.reads_of.values() for read in found if read.writers & set(unit.visits)]
+        reads = [read for read in self.facts.reads if read.writers & set(unit.visits)]
         if (
             not plain
             or not reads

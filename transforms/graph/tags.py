@@ -31,7 +31,7 @@ def has_counted_tag(facts: Facts, unit: Unit) -> bool:
 
 
 def _scope_guards(steps: Steps, unit: Unit) -> list[Unit]:
-    guards = list(steps.bindings.with_guards(unit))[:-1]
+    guards = steps.bindings.guards(unit)
     return [g for g in guards if any(n.kind is Kind.SCOPE and "name_prefix" in n.facts for n in g.visits[0].made)]
 
 

@@ -167,7 +167,7 @@ class Units:
             if write.value != NONE and (isinstance(owner, Instance) or getattr(owner, "scope", None) in self.homes):
                 writers[slot_of(write.cell)][self.unit_of(write.visit) if self._lasts(write) else None] = None
         found = {}
-        for read in (read for reads in self.facts.reads_of.values() for read in reads):
+        for read in self.facts.reads:
             own, reader = writers.get(slot_of(read.cell), {}), self.unit_of(read.visit)
             if own and None not in own and reader and reader not in own:
                 static = any(e.action in ("inspect", "dataset_layout") for w in read.writers for e in w.events)
@@ -306,9 +306,7 @@ class Units:
         ):
             return False
         packs = all(isinstance(found, Container) and found.made_by in unit.visits for found in self.facts.values(value))
-        readers = (
-            read.visit for reads in self.facts.reads_of.values() for read in reads if read.writers & set(unit.visits)
-        )
+        readers = (read.visit for read in self.facts.reads if read.writers & set(unit.visits))
         return packs and any(
             not visit.runs
             and (visit.statement in self.pinned or isinstance(visit.statement, ast.Return))
@@ -389,7 +387,7 @@ class Units:
         held = (node for _, _, value in cell.writes for node in nodes_in(value))
         if all(node.kind is Kind.VARIABLE or node not in self.facts.deferred for node in held):
             return False
-        reads = (read for found in self.facts.reads_of.values() for read in found if read.cell is cell)
+        reads = (read for read in self.facts.reads if read.cell is cell)
         return any(self.owner(writer) is not self.owner(read.visit) for read in reads for writer in read.writers)
 
     def _is_plain(self, unit: Unit) -> bool:

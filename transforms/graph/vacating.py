@@ -89,10 +89,13 @@ class Vacating:
             statement, file = unit.statement, self.files[unit.path]
             if statement in self.emptied:
                 file.edit_statement(statement, _other_comments if statement in carried else remains)
-            elif isinstance(statement, ast.If) and statement.orelse and self.units.is_open(statement):
-                leaving = (self._leaves(file, child) for child in statement.orelse)
-                if all(leaving):
-                    file.edit(statement, _without_else)
+            elif (
+                isinstance(statement, ast.If)
+                and statement.orelse
+                and self.units.is_open(statement)
+                and all(self._leaves(file, child) for child in statement.orelse)
+            ):
+                file.edit(statement, _without_else)
 
 
 def space_above(statement: Statement) -> list[Line]:

@@ -1,6 +1,5 @@
 """Cells that are made of other cells."""
 
-import hashlib
 import itertools
 import math
 from collections.abc import Sequence
@@ -157,13 +156,9 @@ class DropoutWrapper(_Unscoped):
                 return value
             if self._variational_recurrent:
                 return value / keep_prob * tf.floor(keep_prob + self._noise(label, value))
-            return tf.nn.dropout(value, 1.0 - keep_prob, seed=seeds.distinct(self._seed_for(label)))
+            return tf.nn.dropout(value, 1.0 - keep_prob, seed=seeds.distinct(seeds.derived(self._seed, label)))
 
         return tf.nest.map_structure(drop, values)
-
-    def _seed_for(self, label: str) -> int | None:
-        digest = hashlib.md5(f"{self._seed}{label}".encode(), usedforsecurity=False).digest()
-        return None if self._seed is None else int.from_bytes(digest[:4], "big") % 2**31
 
     def _noise(self, label: str, value: Any) -> Any:
         """One draw for each call of the traced function, shared by all examples and time steps."""
@@ -173,7 +168,9 @@ class DropoutWrapper(_Unscoped):
             graph = graph.outer_graph
         if (label, id(graph)) not in self._noises:
             with graph.as_default():
-                noise = tf.random.uniform([1, *value.shape[1:]], dtype=value.dtype, seed=self._seed_for(label))
+                noise = tf.random.uniform(
+                    [1, *value.shape[1:]], dtype=value.dtype, seed=seeds.derived(self._seed, label)
+                )
             self._noises[label, id(graph)] = noise
         return self._noises[label, id(graph)]
 

@@ -1,6 +1,5 @@
 """Probability distributions. They draw their samples with the random operations that TensorFlow 1 used."""
 
-import hashlib
 import itertools
 import math
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 import numpy as np
 import tensorflow as tf
 
+from . import seeds
 from .variables import reject
 
 _LOG_ROOT_TWO_PI = 0.5 * math.log(2 * math.pi)
@@ -25,11 +25,6 @@ def _logits_and_probs(logits: Any, probs: Any, to_probs: Any, to_logits: Any) ->
         raise ValueError("Give either `logits` or `probs`.")
     given = tf.convert_to_tensor(probs if logits is None else logits)
     return (to_logits(given), given) if logits is None else (given, to_probs(given))
-
-
-def _second_seed(seed: int | None, purpose: str) -> int | None:
-    digest = hashlib.md5(f"{seed}{purpose}".encode(), usedforsecurity=False).digest()
-    return None if seed is None else int.from_bytes(digest[:4], "big") % 2**31
 
 
 class Distribution:
@@ -435,7 +430,7 @@ class Beta(Distribution):
         super().__init__(total, total.dtype, (), *args, **options)
 
     def _draw(self, shape: Any, seed: int | None) -> Any:
-        other_seed = _second_seed(seed, "beta")
+        other_seed = seeds.derived(seed, "beta")
         one = tf.random.gamma(shape[:1], self._for_each(self.concentration1), dtype=self.dtype, seed=seed)
         zero = tf.random.gamma(shape[:1], self._for_each(self.concentration0), dtype=self.dtype, seed=other_seed)
         return one / (one + zero)
@@ -468,7 +463,7 @@ class StudentT(Distribution):
 
     def _draw(self, shape: Any, seed: int | None) -> Any:
         normal, df = tf.random.normal(shape, dtype=self.dtype, seed=seed), self._for_each(self.df)
-        squares = tf.random.gamma(shape[:1], df / 2, 0.5, self.dtype, _second_seed(seed, "student_t"))
+        squares = tf.random.gamma(shape[:1], df / 2, 0.5, self.dtype, seeds.derived(seed, "student_t"))
         return self.loc + self.scale * normal * tf.math.rsqrt(squares / df)
 
     def _squared(self, value: Any) -> Any:

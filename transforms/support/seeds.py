@@ -1,8 +1,9 @@
-"""Keeps random ops apart when a global seed is set.
+"""Keeps the draws of random ops apart.
 
-TensorFlow 2 numbers the ops anew in each branch and loop body, so that two of them would draw the same values.
+Under a global seed, TensorFlow 2 numbers the ops anew in each branch and loop body, so two would draw the same values.
 """
 
+import hashlib
 import itertools
 
 import tensorflow as tf
@@ -16,3 +17,9 @@ def distinct(seed: int | None = None) -> int | None:
     if seed is not None or tf.executing_eagerly() or tf.constant(0).graph.seed is None:
         return seed
     return next(_numbers)
+
+
+def derived(seed: int | None, purpose: str) -> int | None:
+    """Another seed for each purpose, if there is one at all."""
+    digest = hashlib.md5(f"{seed}{purpose}".encode(), usedforsecurity=False).digest()
+    return None if seed is None else int.from_bytes(digest[:4], "big") % 2**31

@@ -210,12 +210,7 @@ class HelperClass:
 
     def write(self) -> None:
         mentions = (n for n in ast.walk(self.file.tree) if isinstance(n, ast.Name) and n.id == self.function.name)
-        locals_ = {
-            read.expr
-            for reads in self.facts.reads_of.values()
-            for read in reads
-            if not isinstance(read.value, Function)
-        }
+        locals_ = {read.expr for read in self.facts.reads if not isinstance(read.value, Function)}
         if any(isinstance(node.ctx, ast.Load) and node not in self.calls and node not in locals_ for node in mentions):
             raise NeedsStore
         if any(frame.caller and frame.caller.frame.path != self.file.path for frame in self.frames):

@@ -80,7 +80,7 @@ class ScriptModel(Owner):
 
     def _reads(self) -> list[Read]:
         visits = {visit for unit in self.creators for own in unit.visits for visit in own.subtree}
-        reads = (read for reads in self.facts.reads_of.values() for read in reads)
+        reads = self.facts.reads
         return [r for r in reads if r.cell.owner in self.frames and r.writers & visits]
 
     def _hold_names(self) -> None:
