@@ -24,7 +24,8 @@ _MEANING_FIXERS = frozenset({"apply", "funcattrs", "metaclass", "next", "nonzero
 _GONE_BUILTINS = frozenset({"xrange", "raw_input", "basestring", "execfile"})
 _GONE_METHODS = frozenset({"iteritems", "itervalues", "iterkeys"})
 _GONE_MODULES = frozenset({"cPickle", "urllib2", "cStringIO", "StringIO", "ConfigParser", "Queue", "urlparse"})
-_HINT = re.compile(rf"\b(?:{'|'.join(sorted(_GONE_BUILTINS | _GONE_METHODS | _GONE_MODULES))})\b")
+_GONE = _GONE_BUILTINS | _GONE_METHODS | _GONE_MODULES
+_HINT = re.compile(rf"\b(?:{'|'.join(sorted(_GONE - _GONE_METHODS))})\b|\b(?:{'|'.join(_GONE_METHODS)})\s*\(\s*\)")
 _PYTHON3_ONLY = (ast.JoinedStr, ast.AnnAssign, ast.AsyncFunctionDef, ast.Nonlocal, ast.YieldFrom, ast.MatMult)
 _BRACKETED = (ast.Tuple, ast.GeneratorExp, ast.Yield)
 _RUNS_ON_BOTH = re.compile(r"version_info|\bPY[23]\b|\bNameError\b|sys\.version\b|import \*")
@@ -60,7 +61,8 @@ def _bound_names(tree: ast.Module) -> set[str]:
 
 def uses_removed_names(text: str, tree: ast.Module) -> bool:
     """Whether text that parses as Python 3 needs a name that only Python 2 has."""
-    if not _HINT.search(text):
+    # Looking for each word is many times quicker than the pattern, and `six.iteritems(d)` is the usual use.
+    if not any(word in text for word in _GONE) or not _HINT.search(text):
         return False
     if any(found.required and not found.level and found.module in _GONE_MODULES for found in syntax.imports(tree)):
         return True

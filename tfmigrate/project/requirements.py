@@ -47,11 +47,11 @@ PIN = re.compile(
     r"(?P<versions> *[<>=!~]=?=? *\d[\w.*+]*(?: *, *[<>=!~]=? *\d[\w.*+]*)*(?:=[\w.*]+)?)?"
 )
 _NEEDED_FOR = {
-    "tf-keras": r"\btf_keras\b|TF_USE_LEGACY_KERAS",
-    "tensorboard": r"\btf\.summary\.(?:scalar|histogram|image|text|audio)\b",
-    "pillow": r"(?m)^\s*(?:from|import) PIL\b",
-    "imageio": r"(?m)^\s*(?:from|import) imageio\b",
-    "scipy": r"(?m)^\s*(?:from|import) scipy\b",
+    "tf-keras": r"tf_keras\b|TF_USE_LEGACY_KERAS",
+    "tensorboard": r"tf\.summary\.(?:scalar|histogram|image|text|audio)\b",
+    "pillow": r"(?m)^[ \t]*(?:from|import) PIL\b",
+    "imageio": r"(?m)^[ \t]*(?:from|import) imageio\b",
+    "scipy": r"(?m)^[ \t]*(?:from|import) scipy\b",
 }
 
 

@@ -73,6 +73,8 @@ class Support:
                     yield Change(str(folder / name), old, new)
 
     def _added_imports(self, path: str, text: str) -> set[str]:
+        if SUPPORT not in text:
+            return set()
         return set(_IMPORT.findall(text)) - set(_IMPORT.findall(self.sources.loaded[path].text))
 
     def _earlier_name(self, program: Program) -> str | None:

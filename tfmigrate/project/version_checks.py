@@ -68,7 +68,7 @@ def updated(path: str, before: str, text: str) -> tuple[str, list[Finding]]:
     """`text` is the migrated form of `before`, which the findings point into."""
     if path.endswith(".ipynb") and "tensorflow" in text:
         text = pin_files.edit_notebook(text)
-    if not _VERSION.search(text):
+    if "version" not in text.lower() or not _VERSION.search(text):
         return text, []
     from tfmigrate.transforms.editing.editor import Editor  # libcst is slow to import, and few files get here.
 

@@ -4,7 +4,7 @@ Names here are relative to the package: "nn.dropout".
 """
 
 import json
-from collections.abc import Container, Iterator
+from collections.abc import Container
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -53,12 +53,7 @@ def tf2_signature(name: str) -> str | None:
     return signature
 
 
-def prefixes(name: str) -> Iterator[str]:
-    """`a.b.c`, `a.b`, `a`."""
-    while name:
-        yield name
-        name = name.rpartition(".")[0]
-
-
 def longest_prefix(name: str, known: Container[str]) -> str | None:
-    return next((prefix for prefix in prefixes(name) if prefix in known), None)
+    while name and name not in known:
+        name = name.rpartition(".")[0]
+    return name or None

@@ -12,7 +12,8 @@ from tfmigrate.transforms.api.plan import Plan
 _TODO = "TODO(tfmigrate):"
 _BLOCKER = "tfmigrate: not native:"
 _STRINGS = (rf"{q}{{3}}(?:[^{q}\\]++|\\.|{q}(?!{q}{q}))*+{q}{{3}}|{q}(?:[^{q}\\\n]++|\\.)*+{q}" for q in "'\"")
-_STRING_OR_COMMENT = re.compile("|".join([*_STRINGS, r"(#[^\n]*)"]), re.DOTALL)
+# Each match first skips the code before it, which spares the search a try at every character.
+_STRING_OR_COMMENT = re.compile(rf"""[^'"#]*+(?:{"|".join(_STRINGS)}|(#[^\n]*)|.|\Z)""", re.DOTALL)
 
 
 def comments_in(text: str) -> list[str]:

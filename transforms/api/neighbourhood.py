@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import PurePosixPath
 
-from tfmigrate.transforms.api.source import LIBRARIES, Source, package_of
+from tfmigrate.transforms.api.source import LIBRARIES, Source, package_of, source_of
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
@@ -48,9 +48,8 @@ def neighbours(trees: Mapping[str, ast.Module]) -> dict[str, Neighbourhood]:
     def attributes(path: str) -> dict[str, set[str]]:
         """For each name, the attributes that the file reads from it."""
         read = defaultdict(set)
-        for node in ast.walk(trees[path]):
-            if isinstance(node, ast.Attribute):
-                read[getattr(node.value, "id", None) or getattr(node.value, "attr", "")].add(node.attr)
+        for node in source_of(trees[path]).nodes(ast.Attribute):
+            read[getattr(node.value, "id", None) or getattr(node.value, "attr", "")].add(node.attr)
         return read
 
     def visit(path: str) -> None:
