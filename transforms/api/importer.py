@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import count
 
 from tfmigrate.analysis.names import canonical
 from tfmigrate.transforms.api.meaning import is_private, relative
@@ -38,6 +39,7 @@ class Importer:
     needed: set[Binding] = field(default_factory=set)
     # The first line that uses an import which is to be added at the top.
     first_need: int = sys.maxsize
+    _variables: set[str] = field(default_factory=set)
 
     @cached_property
     def _top(self) -> list[ast.stmt]:
@@ -103,6 +105,11 @@ class Importer:
         while is_taken(local):
             local = f"tf_{local}"
         return local
+
+    def new_variable(self, wish: str) -> str:
+        names = (self.free_name(f"{wish}_{number}" if number > 1 else wish) for number in count(1))
+        self._variables.add(name := next(name for name in names if name not in self._variables))
+        return name
 
     def _may_stay(self, binding: Binding) -> bool:
         """A stale import outlives the rewrite if a private name that has no public one goes through it."""

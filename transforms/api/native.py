@@ -39,9 +39,6 @@ def check_api(
 ) -> list[Finding]:
     """Everything in an original file that cannot become native, and notes. Leaves out the graph pass's names."""
     plan = _planned(Plan(path, source_of(tree, inherited), assume_tf1, imported=True))
-    if plan.source.uses("tensorflow", "keras"):
-        traced_code.check(plan)
-        training_data.check(plan)
     return [finding for finding in plan.sorted_findings() if finding.code != tf1_names.LEFT_BY_GRAPH_PASS]
 
 
@@ -77,4 +74,7 @@ def _planned(plan: Plan) -> Plan:
     rival_imports.make_native(plan)
     reflection.check(plan)
     surroundings.migrate(plan)
+    if plan.source.uses("tensorflow", "keras"):
+        traced_code.migrate(plan)
+        training_data.migrate(plan)
     return plan

@@ -1,12 +1,14 @@
-"""Traps around `tf.function` in code that is already TF2. Each is a note, reported only where the text shows it."""
+"""Traps around `tf.function` in code that is already TF2. Each is a note, with a fix where one is safe."""
 
 import ast
+from collections import defaultdict
 from collections.abc import Iterator
 
 from tfmigrate.analysis.names import dotted
 from tfmigrate.transforms.api.arguments import Arguments, literal
 from tfmigrate.transforms.api.keras_values import keras_path, kind_of
 from tfmigrate.transforms.api.plan import Plan
+from tfmigrate.transforms.api.rules import trap_fixes
 from tfmigrate.transforms.api.source import FUNCTIONS, Source
 
 _FUNCTION = "tensorflow.function"
@@ -15,7 +17,7 @@ _WITH_WEIGHTS = ("Dense", "Conv", "Embedding", "LSTM", "GRU", "SimpleRNN", "Batc
 _LOOPS = (ast.For, ast.While)
 
 
-def check(plan: Plan) -> None:
+def migrate(plan: Plan) -> None:
     traced = _traced_functions(plan.source)
     _string_callbacks(plan, traced)
     _eager_steps(plan, traced)
@@ -66,10 +68,22 @@ def _string_callbacks(plan: Plan, traced: dict[ast.AST, ast.expr]) -> None:
     source = plan.source
     for call in _calls(source, "tensorflow.py_function"):
         inputs = getattr(Arguments(call, ("func", "inp")).get("inp"), "elts", ())
-        if source.scope_of(call) in traced and _under_tape(source, call) and any(_is_text(source, i) for i in inputs):
+        strings = [node for node in inputs if _is_text(source, node)]
+        if strings and _is_differentiated(source, call, traced):
             cause = "The gradient of a `tf.py_function` with a string input raises in a `tf.function`"
             advice = "Bind the string with `functools.partial`, or use `tf.numpy_function` if no gradient is wanted."
-            plan.report(call, "TFM501", cause, advice)
+            plan.report(call, "TFM501", cause, trap_fixes.bind_strings(plan, call, strings) or advice)
+
+
+def _is_differentiated(source: Source, node: ast.AST, traced: dict[ast.AST, ast.expr], depth: int = 3) -> bool:
+    scope = source.scope_of(node)
+    if scope in traced and _under_tape(source, node):
+        return True
+    return depth > 0 and any(_is_differentiated(source, call, traced, depth - 1) for call in _callers(source, scope))
+
+
+def _callers(source: Source, function: ast.AST) -> list[ast.Call]:
+    return [call for call in source.nodes(ast.Call) if function in _functions_named(source, call.func)]
 
 
 def _is_text(source: Source, node: ast.AST | None) -> bool:
@@ -86,17 +100,24 @@ def _eager_steps(plan: Plan, traced: dict[ast.AST, ast.expr]) -> None:
     source = plan.source
     if not any(_calls(source, "tensorflow.GradientTape")):
         return
-    for call in source.method_calls("apply_gradients"):
-        if _runs_eagerly_in_loop(source, call, traced):
-            advice = "Put the step in a function, and decorate it with `@tf.function`."
+    for call in source.method_calls("apply_gradients", "apply"):
+        if _is_update(source, call) and _runs_eagerly_in_loop(source, call, traced):
+            advice = (
+                trap_fixes.trace_step(plan, call) or "Put the step in a function, and decorate it with `@tf.function`."
+            )
             plan.report(call, "TFM502", "This training step runs op by op, which is several times slower", advice)
+
+
+def _is_update(source: Source, call: ast.Call) -> bool:
+    assert isinstance(call.func, ast.Attribute)
+    return call.func.attr == "apply_gradients" or kind_of(source, call.func.value) == "optimizer"
 
 
 def _runs_eagerly_in_loop(source: Source, node: ast.AST, traced: dict[ast.AST, ast.expr], depth: int = 3) -> bool:
     scopes = [ancestor for ancestor in source.ancestors(node) if isinstance(ancestor, FUNCTIONS)]
     if any(scope in traced or getattr(scope, "decorator_list", None) for scope in scopes):
         return False
-    callers = [c for c in source.nodes(ast.Call) if scopes and scopes[0] in _functions_named(source, c.func)]
+    callers = _callers(source, scopes[0]) if scopes else []
     if any(isinstance(block, _LOOPS) for block in _within(source, node)):
         return not any(source.scope_of(caller) in traced for caller in callers)
     return depth > 0 and any(_runs_eagerly_in_loop(source, caller, traced, depth - 1) for caller in callers)
@@ -105,7 +126,8 @@ def _runs_eagerly_in_loop(source: Source, node: ast.AST, traced: dict[ast.AST, a
 def _retracing(plan: Plan, traced: dict[ast.AST, ast.expr]) -> None:
     source = plan.source
     for call in source.nodes(ast.Call) if traced else ():
-        wrappers = [traced[f] for f in _functions_named(source, call.func) if _is_decorated(f, traced)]
+        functions = [function for function in _functions_named(source, call.func) if _is_decorated(function, traced)]
+        wrappers = [traced[function] for function in functions]
         if not wrappers or any(isinstance(w, ast.Call) and "input_signature" in Arguments(w) for w in wrappers):
             continue
         counters = {_counter(block) for block in _within(source, call) if isinstance(block, ast.For)}
@@ -113,7 +135,8 @@ def _retracing(plan: Plan, traced: dict[ast.AST, ast.expr]) -> None:
             if isinstance(value, ast.Name) and value.id in counters:
                 cause = f"`{ast.unparse(call.func)}` is traced again for each Python value of `{value.id}`"
                 advice = f"Pass `tf.constant({value.id})`, or give the function an `input_signature`."
-                plan.report(call, "TFM503", cause, advice)
+                fixed = len(functions) == 1 and trap_fixes.pass_tensor(plan, call, functions[0], value)
+                plan.report(call, "TFM503", cause, fixed or advice)
 
 
 def _is_decorated(function: ast.AST, traced: dict[ast.AST, ast.expr]) -> bool:
@@ -139,7 +162,9 @@ def _repeated_creation(plan: Plan, traced: dict[ast.AST, ast.expr]) -> None:
         name = ast.unparse(call.func)
         if source.scope_of(call) in traced and not any(isinstance(block, ast.If | ast.IfExp) for block in blocks):
             cause = f"`{name}` makes new variables in each trace of a `tf.function`, which raises"
-            plan.report(call, "TFM504", cause, "Create it once, outside the function.")
+            plan.report(
+                call, "TFM504", cause, trap_fixes.lift_layer(plan, call) or "Create it once, outside the function."
+            )
         elif any(isinstance(block, _LOOPS) for block in blocks) and _under_tape(source, call):
             cause = f"`{name}` makes new variables in each step, so they are never trained"
             plan.report(call, "TFM504", cause, "Create it once, above the loop.")
@@ -171,21 +196,26 @@ def _is_refitted(blocks: list[ast.AST]) -> bool:
 
 def _eager_metrics(plan: Plan, traced: dict[ast.AST, ast.expr]) -> None:
     source = plan.source
-    metrics: set[ast.AST] = set()
+    # Each function that Keras traces, with the calls of `compile` that name it.
+    metrics: dict[ast.AST, list[ast.Call]] = defaultdict(list)
     for call in source.method_calls("compile"):
         arguments = Arguments(call)
         if literal(arguments.get("run_eagerly")) is True:
             return
         for value in (arguments.get("loss"), *getattr(arguments.get("metrics"), "elts", ())):
-            metrics.update(_functions_named(source, value))
+            for named in _functions_named(source, value):
+                metrics[named].append(call)
     for function in source.nodes(ast.FunctionDef):
         if function.name in ("update_state", "result") and kind_of(source, source.parents[function]) == "metric":
-            metrics.add(function)
+            metrics[function] = []
+    fixed: set[ast.Call] = set()
     for call in source.nodes(ast.Call) if metrics or traced else ():
         scope = source.scope_of(call)
         if (scope in metrics or scope in traced) and _needs_eager_tensor(source, call, scope):
             cause = f"`{ast.unparse(call.func)}` needs an eager tensor, and this code is traced"
-            plan.report(call, "TFM506", cause, "Use TensorFlow ops, or wrap the Python part in `tf.numpy_function`.")
+            advice = trap_fixes.compile_eagerly(plan, metrics.get(scope, []), fixed)
+            advice = advice or "Use TensorFlow ops, or wrap the Python part in `tf.numpy_function`."
+            plan.report(call, "TFM506", cause, advice)
 
 
 def _needs_eager_tensor(source: Source, call: ast.Call, function: ast.AST) -> bool:

@@ -1,4 +1,4 @@
-"""Traps in the data that TF2 code trains on. Each is a note, reported only where the text shows it."""
+"""Traps in the data that TF2 code trains on. Each is a note, with a fix where one is safe."""
 
 import ast
 
@@ -6,6 +6,7 @@ from tfmigrate.analysis.names import dotted
 from tfmigrate.transforms.api.arguments import Arguments, literal
 from tfmigrate.transforms.api.keras_values import kind_of
 from tfmigrate.transforms.api.plan import Plan
+from tfmigrate.transforms.api.rules import trap_fixes
 from tfmigrate.transforms.api.source import Source
 
 _DATASET = "tensorflow.data.Dataset"
@@ -13,7 +14,7 @@ _FROM_VALUES = (f"{_DATASET}.from_tensor_slices", f"{_DATASET}.from_tensors")
 _KEEPS_LENGTH = ("cache", "enumerate", "map", "prefetch", "shuffle")
 
 
-def check(plan: Plan) -> None:
+def migrate(plan: Plan) -> None:
     _python_objects(plan)
     _empty_datasets(plan)
     _document_count(plan)
@@ -25,14 +26,13 @@ def _python_objects(plan: Plan) -> None:
     for call in (r.call for r in source.references.values() if r.call and r.name in _FROM_VALUES and r.call.args):
         value = source.definition(call.args[0])
         items = [value.elt] if isinstance(value, ast.ListComp) else getattr(value, "elts", [value])
-        if any(_is_python_object(source, item) for item in items):
+        if objects := [item for item in items if isinstance(item, ast.Call) and _is_python_object(source, item)]:
             cause = "A dataset holds only tensors, and this one is given Python objects"
-            plan.report(call, "TFM505", cause, "Pass their fields or their indices, with paths as `str`.")
+            fixed = trap_fixes.spell_paths(plan, call, objects)
+            plan.report(call, "TFM505", cause, fixed or "Pass their fields or their indices, with paths as `str`.")
 
 
-def _is_python_object(source: Source, node: ast.AST | None) -> bool:
-    if not isinstance(node, ast.Call):
-        return False
+def _is_python_object(source: Source, node: ast.Call) -> bool:
     own = source.definition(node.func)
     is_plain_class = isinstance(own, ast.ClassDef) and all(dotted(base) == "object" for base in own.bases)
     return is_plain_class or source.callee(node) == "pathlib.Path"
@@ -103,7 +103,8 @@ def _missing_targets(plan: Plan) -> None:
         loss = Arguments(call, ("optimizer", "loss")).get("loss")
         assert isinstance(call.func, ast.Attribute)
         compiled[dotted(call.func.value)] = literal(loss) if loss else None
-    for call in source.method_calls("fit", "fit_generator"):
+    fits = source.method_calls("fit", "fit_generator")
+    for call in fits:
         assert isinstance(call.func, ast.Attribute)
         batches = _batches(source, Arguments(call, ("x",)).get("x", "generator"))
         has_loss = compiled.get(dotted(call.func.value)) is not None and not _has_own_step(source)
@@ -112,6 +113,9 @@ def _missing_targets(plan: Plan) -> None:
                 "Yield `(x, x)` for an autoencoder. Or yield `x` alone, compile without a loss and call "
                 "`self.add_loss(...)` in the model; or take the loss under a `tf.GradientTape` in your own step."
             )
+            model = dotted(call.func.value)
+            if model in compiled and compiled[model] is None and len(fits) == 1 and not _has_own_step(source):
+                advice = trap_fixes.drop_targets(plan, batches)
             plan.report(call, "TFM508", "This `Sequence` yields no targets, so `fit` raises", advice)
 
 
