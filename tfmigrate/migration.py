@@ -12,6 +12,7 @@ from tfmigrate.outcome import Program
 from tfmigrate.programs import Members
 from tfmigrate.transforms import api, compat, graph
 from tfmigrate.transforms.api.neighbourhood import Neighbourhood
+from tfmigrate.transforms.api.source import source_of
 from tfmigrate.transforms.graph.advice import ADVICE
 
 # Removed names of other libraries, which `compat.v1` would not bring back.
@@ -81,10 +82,14 @@ class Migration:
             program, runs=lowered.runs, variables=lowered.variables, signature_changes=lowered.signature_changes
         )
 
+    def _has_graph(self) -> bool:
+        if not any(graph.builds_graph(t, self._inherited(path), self.is_tf1[path]) for path, t in self.trees.items()):
+            return False
+        files = {path: source_of(tree, self._inherited(path)) for path, tree in self.trees.items()}
+        return not api.runs_eagerly([files[path] for path in self.members.entry_points], files.values())
+
     def _lowered(self) -> graph.Lowered:
-        if not any(
-            graph.builds_graph(tree, self._inherited(path), self.is_tf1[path]) for path, tree in self.trees.items()
-        ):
+        if not self._has_graph():
             return graph.Lowered(self.sources)
         try:
             return graph.lower(

@@ -220,6 +220,8 @@ def test_new_names_for_tensorflow_0_are_tf1s():
     [
         ("def f(): tf.nn.l2(x)", ("TFM208", "native")),
         ("def f(): tf.random_normal(stddev=1)", ("TFM208", "native")),
+        ("def f(): tf.sqrt(x, keepdims=True)", ("TFM208", "native")),
+        ("def f(): tf.compat.v1.nn.l2(x)", ("TFM208", "native")),
         ("tf.nn.l2(x)", ("TFM203", "manual")),
         ("def f(): tf.nn.deconv2d(x)", ("TFM203", "manual")),
         ("try: tf.nn.l2(x)\nexcept AttributeError: tf.nn.deconv2d(x)\ntf.nn.l2(x)", ("TFM203", "manual")),
@@ -265,8 +267,29 @@ def test_a_name_that_each_branch_imports_from_elsewhere_keeps_its_uses():
             "from sklearn.cross_validation import train_test_split as split\nsplit(a)",
             "from sklearn.model_selection import train_test_split as split\nsplit(a)",
         ),
+        ("import numpy as np\nnp.find_common_type(a + b, [])", "import numpy as np\nnp.result_type(*(a + b))"),
+        (
+            "from keras import backend as K\nK.set_image_dim_ordering('th'), K.image_dim_ordering() != 'tf'",
+            "from keras import backend as K\n"
+            'K.set_image_data_format("channels_first"), K.image_data_format() != "channels_last"',
+        ),
         ("from PIL import Image\na.resize(s, Image.ANTIALIAS)", "from PIL import Image\na.resize(s, Image.LANCZOS)"),
     ],
 )
 def test_names_that_other_libraries_moved(old, new):
     assert rewrite_native("a.py", f"{old}\n").text == f"{new}\n"
+
+
+@pytest.mark.parametrize(
+    ("device", "blocks"), [("'/cpu:0'", False), ("name()", False), ("lambda op: 'a'", True), ("chooser()", True)]
+)
+def test_device_function_has_no_native_form(device, blocks):
+    helpers = "def name(): return '/cpu:0'\ndef chooser():\n def choose(op): pass\n return choose\n"
+    findings = check_api("a.py", ast.parse(f"{TF}{helpers}with tf.device({device}): pass"))
+    assert [finding.code for finding in findings] == ["TFM204"] * blocks
+
+
+def test_compat_says_when_only_native_code_has_a_replacement():
+    text = TF + "tf.estimator.Estimator(f)\ntf.estimator.DNNClassifier(a)\n"
+    replaced, gone = rewrite_compat("a.py", text).findings
+    assert "only in a native program" in replaced.cause and "native" not in gone.cause

@@ -1,6 +1,7 @@
 """Rewrites that are local to one name or call, and need nothing but the text of one file."""
 
 from tfmigrate.transforms.api.comments import comments_in
+from tfmigrate.transforms.api.eager_mode import runs_eagerly
 from tfmigrate.transforms.api.graph_names import GRAPH_NAMES
 from tfmigrate.transforms.api.native import check_api, rewrite_native, shows_tf1, shows_tf2
 from tfmigrate.transforms.api.neighbourhood import neighbours
@@ -17,6 +18,7 @@ __all__ = [
     "neighbours",
     "public_name",
     "rewrite_native",
+    "runs_eagerly",
     "shows_tf1",
     "shows_tf2",
 ]

@@ -29,7 +29,7 @@ def report_removed(plan: Plan, reference: Reference) -> None:
     if not advice_for(name):
         if is_guarded(plan.source, reference.node):
             return
-        is_typo = plan.assume_tf1 and not _ONLY_BEFORE_ONE.match(name)
+        is_typo = (plan.assume_tf1 or reference.through_compat) and not _ONLY_BEFORE_ONE.match(name)
         if is_typo and report_never_worked(plan, reference, "is not in TF 1.15 either"):
             return
     report(plan, reference.node, name, Status.MANUAL)

@@ -110,7 +110,10 @@ def fit(plan: Plan, reference: Reference, arguments: Arguments, target: str) -> 
         elif not name and (parameter in WITHOUT_EFFECT or _is_default(reference, arguments, parameter)):
             arguments.drop(parameter)
         elif not name:
-            refuse(plan, reference, f"is given `{parameter}`, which `tf.{target}` lacks", _compare_advice(target))
+            reason, old_names = f"is given `{parameter}`, which `tf.{target}` lacks", _old_parameters(reference)
+            was_taken = not old_names or parameter in old_names or "**" in old_names
+            if was_taken or not report_never_worked(plan, reference, reason):
+                refuse(plan, reference, reason, _compare_advice(target))
     for position, parameter in enumerate(list(arguments.given)):
         if arguments.is_positional(parameter) and list(new)[position : position + 1] != [parameter]:
             arguments.pass_by_keyword(parameter)

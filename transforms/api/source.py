@@ -96,6 +96,11 @@ class Source:
     def uses_compat(self) -> bool:
         return any(reference.through_compat for reference in self.references.values())
 
+    @cached_property
+    def enables_eager(self) -> bool:
+        calls = (statement.value for statement in self.tree.body if isinstance(statement, ast.Expr))
+        return any(self.callee(call) == "tensorflow.enable_eager_execution" for call in calls)
+
     def ancestors(self, node: ast.AST) -> Iterator[ast.AST]:
         while node in self.parents:
             node = self.parents[node]

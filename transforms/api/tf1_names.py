@@ -32,7 +32,7 @@ _NAMESAKES = (
     *("data.Iterator", "distribute.experimental.ParameterServerStrategy", "distribute.experimental.TPUStrategy"),
     *("lite.TFLiteConverter", "nn.ctc_loss", "saved_model.load", "saved_model.loader.load"),
     *("summary.audio", "summary.histogram", "summary.image", "summary.scalar", "summary.text"),
-    *("test.compute_gradient", "image.sample_distorted_bounding_box"),
+    "test.compute_gradient",
 )
 # Their rules change only the name, so it does not matter where they get their arguments.
 _SAME_ARGUMENTS = {
@@ -119,16 +119,10 @@ def migrate_names(plan: Plan) -> None:
         elif has_tf1_meaning(plan.source, reference, plan.assume_tf1) or relative(reference.name) in _DEPRECATED:
             _migrate(plan, reference)
     gone_names.report_fenced(plan)
-    for attribute in plan.source.nodes(ast.Attribute):
-        if attribute.attr in _GRAPH_MODE_METHODS and plan.assume_tf1 and attribute not in plan.source.references:
-            cause = f"`{attribute.attr}` needs a TF1 graph"
-            plan.report(
-                attribute,
-                LEFT_BY_GRAPH_PASS,
-                cause,
-                "Iterate over a dataset itself, and call ops directly.",
-                Status.COMPAT,
-            )
+    for attribute in plan.source.nodes(ast.Attribute) if plan.assume_tf1 or plan.source.uses_compat else ():
+        if attribute.attr in _GRAPH_MODE_METHODS and attribute not in plan.source.references:
+            advice = "Iterate over a dataset itself, and call ops directly."
+            plan.report(attribute, LEFT_BY_GRAPH_PASS, f"`{attribute.attr}` needs a TF1 graph", advice, Status.COMPAT)
 
 
 def is_stale(plan: Plan, binding: Binding) -> bool:
@@ -171,6 +165,9 @@ def _migrate(plan: Plan, reference: Reference) -> None:
     if fate.way is Way.SUPPORT:
         plan.respell(reference, f"{SUPPORT}.{fate.target}")
         _check_support_arguments(plan, reference, fate.name)
+        if package_of(fate.target) == "schedules" and plan.source.enables_eager:
+            advice = "Use the class from `keras.optimizers.schedules`."
+            refuse(plan, reference, "gave a function under eager execution, and its replacement gives a value", advice)
     elif fate.way is Way.FLAGS:
         flags.migrate(plan, reference)
     elif fate.way is Way.LOGGING:

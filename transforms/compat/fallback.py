@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from tfmigrate.findings import Finding, Status
 from tfmigrate.transforms.api import catalog, keras_names, rival_imports, surroundings
+from tfmigrate.transforms.api.arguments import Arguments
 from tfmigrate.transforms.api.comments import add_comments
 from tfmigrate.transforms.api.gone_names import report_removed
 from tfmigrate.transforms.api.graph_mode import equivalent, needs_graph_store, runs_in_compat
@@ -14,9 +15,10 @@ from tfmigrate.transforms.api.importer import is_root, top_imports
 from tfmigrate.transforms.api.meaning import is_private, is_tf2_only, relative, written_for_tf1
 from tfmigrate.transforms.api.plan import Plan, Rewritten
 from tfmigrate.transforms.api.renames import STRINGS
+from tfmigrate.transforms.api.rules import structure
 from tfmigrate.transforms.api.source import Binding, Reference, package_of, source_of
 from tfmigrate.transforms.api.spellings import public_name
-from tfmigrate.transforms.api.tf1_names import support_module
+from tfmigrate.transforms.api.tf1_names import Way, fate_of, support_module
 from tfmigrate.transforms.compat.legacy_keras import keep_keras_2
 from tfmigrate.transforms.editing.imports import SUPPORT
 
@@ -106,13 +108,24 @@ def _keep_running(plan: Plan, reference: Reference) -> None:
         plan.respell(reference, f"tensorflow.compat.v2.{name}")
     elif support := equivalent(name):
         plan.respell(reference, f"{SUPPORT}.{support}")
+    elif name in structure.SHAPES and reference.call:
+        structure.shape(plan, reference, Arguments(reference.call))
     else:
         if not runs_in_compat(name):
-            report_removed(plan, reference)
+            _report_missing(plan, reference, name)
         moved = package_of(relative(reference.spelled)) in ("contrib", "python", "core")
         stale = reference.binding in plan.importer.stale
         if not is_private(name) and (stale or moved and plan.assume_tf1):
             plan.respell(reference, reference.name)
+
+
+def _report_missing(plan: Plan, reference: Reference, name: str) -> None:
+    if fate_of(name).way is Way.REMOVED:
+        report_removed(plan, reference)
+    else:
+        cause = f"`tf.{name}` is gone from TensorFlow, and its replacement works only in a native program"
+        advice = "Remove what else keeps this program from being native, and rewrite again."
+        plan.report(reference.node, "TFM203", cause, advice, Status.MANUAL)
 
 
 def _set_up(plan: Plan, uses: list[Reference], of_keras: list[Reference]) -> None:

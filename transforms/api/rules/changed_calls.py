@@ -58,6 +58,14 @@ def _as_float_array(plan: Plan, reference: Reference, call: ast.Call) -> None:
         plan.respell(reference, "numpy.asarray")
 
 
+@_fixes("numpy.find_common_type")
+def _common_type(plan: Plan, reference: Reference, call: ast.Call) -> None:
+    """Only the types of scalars were promoted by other rules."""
+    match call.args:
+        case [arrays, ast.List(elts=[]) | ast.Tuple(elts=[])]:
+            plan.replace_call(reference, "{0}(*{1:atom})", plan.spell("numpy.result_type", reference), arrays)
+
+
 @_fixes("numpy.in1d")
 def _in1d(plan: Plan, reference: Reference, call: ast.Call) -> None:
     arguments = plan.arguments(call)

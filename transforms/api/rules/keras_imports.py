@@ -4,6 +4,7 @@ import ast
 
 from tfmigrate.findings import Status
 from tfmigrate.transforms.api import catalog, keras_names
+from tfmigrate.transforms.api.arguments import literal
 from tfmigrate.transforms.api.importer import Import
 from tfmigrate.transforms.api.meaning import is_guarded
 from tfmigrate.transforms.api.plan import Plan
@@ -23,6 +24,7 @@ _ADVICE = {
     "utils.multi_gpu_model": "Build the model under `tf.distribute.MirroredStrategy().scope()`.",
     "wrappers.scikit_learn": "Use `keras.wrappers.SKLearnClassifier` or `SKLearnRegressor`.",
 }
+_LAYOUTS: dict[object, str] = {"th": "channels_first", "tf": "channels_last"}
 
 
 def migrate(plan: Plan) -> None:
@@ -61,10 +63,25 @@ def _retire_star(plan: Plan, binding: Binding, root: str, path: str) -> None:
         plan.importer.added[binding.statement].add(Import(f"{module}.*", "*"))
 
 
+def _as_data_format(plan: Plan, reference: Reference, root: str, path: str) -> bool:
+    """Keras 1 called the two layouts of an image after Theano and TensorFlow."""
+    if path not in ("backend.image_dim_ordering", "backend.set_image_dim_ordering") or not reference.call:
+        return False
+    user = plan.source.parents[reference.call]
+    names = user.comparators if isinstance(user, ast.Compare) else reference.call.args
+    if len(names) != 1 or literal(names[0]) not in _LAYOUTS:
+        return False
+    plan.replace(names[0], f'"{_LAYOUTS[literal(names[0])]}"')
+    plan.respell(reference, f"{root}.{path.replace('dim_ordering', 'data_format')}")
+    return True
+
+
 def _migrate(plan: Plan, reference: Reference) -> None:
     root, path = keras_names.split(reference.spelled)
     new = keras_names.modern(path)
     plan.settled.add(reference)
+    if _as_data_format(plan, reference, root, keras_names.renamed(path)):
+        return
     if new is None or catalog.longest_prefix(new, _ADVICE):
         if not is_guarded(plan.source, reference.node):
             known = catalog.longest_prefix(keras_names.renamed(path), _ADVICE)

@@ -84,6 +84,13 @@ def conv1d(plan: Plan, reference: Reference, arguments: Arguments) -> str:
     return "nn.conv1d"
 
 
+@rule("image.sample_distorted_bounding_box")
+def distorted_box(plan: Plan, reference: Reference, arguments: Arguments) -> str:
+    """TF2 derives the second seed from the first."""
+    arguments.drop("seed2")
+    return "image.sample_distorted_bounding_box"
+
+
 @rule("nn.ctc_beam_search_decoder")
 def beam_search(plan: Plan, reference: Reference, arguments: Arguments) -> str:
     if literal(arguments.get("merge_repeated")) is not False:

@@ -1,0 +1,66 @@
+"""The real pipeline, on what no single pass can be tested for."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tfmigrate import pipeline
+
+PROGRAMS = Path(__file__).parents[2] / "testdata/programs"
+TF = "import tensorflow as tf\n"
+EAGER = """
+tf.enable_eager_execution()
+w, layer, optimizer = tf.Variable(1.0), tf.layers.Dense(1), tf.train.RMSPropOptimizer(0.1)
+with tf.GradientTape() as tape:
+    loss = w * layer([[1.0]])
+optimizer.apply_gradients([(tape.gradient(loss, w), w)])
+"""
+
+
+def migrated(text):
+    [program] = pipeline.migrate({"main.py": text}, pipeline.Options())
+    return program.status, program.texts.get("main.py", text)
+
+
+def test_eager_program_has_no_graph_to_lower():
+    status, text = migrated(TF + EAGER)
+    assert status == "native"
+    assert "tf.Variable(1.0), layers.Dense(1), optimizers.RMSProp(0.1)\n" in text
+
+
+@pytest.mark.parametrize("line", ["tf.get_variable('v', [1])", "rate = tf.train.exponential_decay(0.1, w, 1, 0.5)"])
+def test_eager_program_is_not_taken_for_native_if_it_needs_more(line):
+    assert migrated(f"{TF}{EAGER}{line}\n")[0] == "compat"
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "x = tf.placeholder(tf.float32)\nclass T(tf.test.TestCase):\n    def test(self):\n        self.test_session\n",
+        "tf.train.import_meta_graph('a')\ndef unused(x):\n    return tf.moments(x)\n",
+    ],
+)
+def test_second_run_leaves_a_compat_program_as_it_is(code):
+    status, text = migrated(TF + code)
+    assert status == "compat"
+    assert migrated(text) == (status, text)
+
+
+def test_jobs_and_hash_seed_do_not_show(tmp_path):
+    for case in sorted(PROGRAMS.glob("*/before"))[::4]:
+        shutil.copytree(case, tmp_path / case.parent.name)
+    # Enough code for the work to be spread.
+    for name in "ab":
+        (tmp_path / f"{name}.py").write_text(f"{TF}tf.log(1.0)\n{'# padding' * pipeline._WORTH_SPREADING}\n")
+
+    def patch(jobs, seed):
+        command = [sys.executable, "-m", "tfmigrate", "diff", tmp_path, "--jobs", jobs]
+        return subprocess.run(command, capture_output=True, env={**os.environ, "PYTHONHASHSEED": seed}).stdout
+
+    first = patch("1", "1")
+    assert b"+@tf.function" in first
+    assert patch("2", "2") == first
