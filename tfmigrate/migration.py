@@ -14,6 +14,7 @@ from tfmigrate.transforms import api, compat, graph
 from tfmigrate.transforms.api.neighbourhood import Neighbourhood
 from tfmigrate.transforms.api.source import source_of
 from tfmigrate.transforms.graph.advice import ADVICE
+from tfmigrate.transforms.graph.following import follow
 
 # Removed names of other libraries, which `compat.v1` would not bring back.
 _NOT_HELPED_BY_COMPAT = "TFM4"
@@ -67,6 +68,8 @@ class Migration:
 
     def _native(self, findings: list[Finding]) -> Program:
         lowered = self._lowered()
+        if self.project.stock_keras:
+            lowered = self._with_stock_keras(lowered)
         texts = {}
         for path, text in lowered.texts.items():
             near = self.project.neighbourhoods[path]
@@ -102,6 +105,17 @@ class Migration:
                 raise
             cause = f"the analysis of the graph failed ({type(error).__name__}: {error})"
             raise Blocked(self.members.entry_points[0], 1, "TFM300", cause) from error
+
+    def _with_stock_keras(self, lowered: graph.Lowered) -> graph.Lowered:
+        from tfmigrate.transforms import stock  # Most runs do not need it.
+
+        files = {
+            path: stock.File(path, self.trees[path], text, self._inherited(path))
+            for path, text in lowered.texts.items()
+        }
+        facts = follow(self.project.modules, self.members.entry_points) if self._has_graph() else None
+        texts, notes = stock.use_stock(files, facts)
+        return replace(lowered, texts=texts, notes=[*lowered.notes, *notes])
 
     def _compat(self, findings: list[Finding]) -> Program:
         texts, added = {}, []

@@ -29,8 +29,7 @@ class Library:
         from tfmigrate.transforms.api import libraries
 
         path = f"{self._path}.{name}"
-        names = {f"tensorflow.{old}": new for old, new in libraries.AWAITING_GRAPH_PASS.items()}
-        names.update(libraries.LIBRARY_NAMES)
+        names = libraries.LIBRARY_NAMES
         if IN_GRAPH and path in names and path not in libraries.GRAPH_MODE_SAFE | libraries.NEEDS_GRAPH_STORE:
             return functools.reduce(getattr, path.split(".")[1:], tf.compat.v1)
         if path in names:

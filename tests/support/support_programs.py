@@ -447,9 +447,9 @@ def saved_models():
             signatures = {name: tf.saved_model.build_signature_def(*infos, method) for name, method in methods.items()}
             builder.add_meta_graph_and_variables(session, ["own"], signatures)
     else:
-        ports = tf.function(build, autograph=False, input_signature=specs), dict(zip(inputs, ["x", "shift"])), keys
+        ports = dict(zip(inputs, specs)), lambda *values: dict(zip(keys, build(*values)))
         v1.saved_model.simple_save("simple", *ports)
-        signatures = {name: resolve("serving.signature")(*ports, method) for name, method in methods.items()}
+        signatures = {name: v1.saved_model.build_signature_def(*ports, method) for name, method in methods.items()}
         builder.add_meta_graph_and_variables(["own"], signatures)
     yield builder.save(), served("simple", **inputs), served("built", **inputs)
 

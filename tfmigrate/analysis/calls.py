@@ -38,7 +38,7 @@ _DEEPEST_CALL = 40
 def call(m: Machine, callee: Value, args: Arguments, expr: ast.AST) -> Value:
     match callee:
         case Either():
-            targets = [option for option in callee.options if not isinstance(option, Const)]
+            targets = [option for option in callee.options if not _cannot_be_called(option)]
             return m.either([partial(call, m, target, args, expr) for target in targets]) if targets else HOST
         case Bound():
             merged = Arguments([*callee.args, *args.positional], {**dict(callee.kwargs), **args.keywords}, args.unknown)
@@ -63,6 +63,13 @@ def call(m: Machine, callee: Value, args: Arguments, expr: ast.AST) -> Value:
         case Const():
             return HOST
     return tf_methods.call_on_host(m, callee, "", args, expr)
+
+
+def _cannot_be_called(value: Value) -> bool:
+    assigns = isinstance(value, Method) and value.name.startswith("assign")
+    return isinstance(value, Const) or (
+        assigns and getattr(getattr(value, "receiver", None), "kind", None) is Kind.INPUT
+    )
 
 
 def _call_method(m: Machine, receiver: Value, name: str, args: Arguments, expr: ast.AST) -> Value:

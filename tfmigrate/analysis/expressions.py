@@ -16,6 +16,7 @@ from tfmigrate.analysis.trace import Frame
 from tfmigrate.analysis.values import (
     HOST,
     NONE,
+    UNSET,
     Bound,
     Class,
     Const,
@@ -152,7 +153,7 @@ def _name(m: Machine, expr: ast.Name) -> Value:
         if cell := owner.cells.bound(expr.id):
             return m.read(cell, expr)
         if expr.id in local_names(frame.scope) and owner is frame:
-            return HOST
+            return UNSET
     if hasattr(builtins, expr.id) or expr.id in ("xrange", "reduce"):
         return Library(f"builtins.{expr.id}")
     stars = m.frame.module.star_imports
@@ -210,6 +211,8 @@ def _inherited(m: Machine, lineage: list[Class], receiver: Value, name: str, exp
     cell = next((cell for cls in lineage if (cell := cls.frame.cells.bound(name))), None)
     if cell is None:
         wanted = m.visit.memo.get("callee") is expr or name.startswith("__")
+        if not wanted and isinstance(receiver, Instance) and receiver.cls and not receiver.cls.library_bases():
+            m.visit.memo["unset", expr] = name
         return Method(receiver, name) if wanted else Host(frozenset({receiver}))
     found = m.read(cell, expr)
     if not isinstance(found, Function) or found.flavour == "static":
@@ -323,6 +326,9 @@ def binary(m: Machine, op: ast.operator, left: Value, right: Value, expr: ast.AS
         return m.container(containers.concatenated(first, second), expr)
     if lists and isinstance(op, ast.Mult):
         return containers.sequence(m, expr, (), containers.element(containers.items_of(m, join(lists), expr)))
+    if isinstance(op, ast.Sub | ast.BitAnd | ast.BitOr) and all(isinstance(side, Container) for side in sides):
+        kept = join([left, right]) if isinstance(op, ast.BitOr) else left
+        return containers.sequence(m, expr, (), containers.element(containers.items_of(m, kept, expr)))
     if any(isinstance(side, Instance) for side in sides):
         m.block("TFM301", "an operator of a project class is not followed", expr)
     m.escape([left, right], "an operator", expr)

@@ -130,7 +130,18 @@ class Modules:
                 elif chain := self.chain(statement.module or "", statement.level, path):
                     yield from chain
                     if (folder := self.folder_of(chain[-1])) is not None:
-                        yield self.child(folder, alias.name) or path
+                        names = self.exported(chain[-1]) if alias.name == "*" else [alias.name]
+                        yield from (self.child(folder, name) or path for name in names)
+
+    def exported(self, package: str) -> list[str]:
+        """The names in a package's `__all__`. One that is computed is taken to list its folder."""
+        for statement in self.trees[package].body if package in self.trees else ():
+            if isinstance(statement, ast.Assign) and dotted(statement.targets[0]) == "__all__":
+                if isinstance(statement.value, ast.List | ast.Tuple):
+                    return [str(item.value) for item in statement.value.elts if isinstance(item, ast.Constant)]
+                places = self._by_name.items()
+                return [name for name, folders in places if self.folder_of(package) in folders and name != "__init__"]
+        return []
 
     @cached_property
     def with_tensorflow(self) -> set[str]:

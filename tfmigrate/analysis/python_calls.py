@@ -43,6 +43,9 @@ _MODELS: dict[str, Model] = {}
 _SHOWS = ("builtins.print", "builtins.str", "builtins.repr", "builtins.format", "logging.", "pprint.", "absl.logging.")
 _SHOWING_METHODS = frozenset({"format", "info", "debug", "warning", "warn", "error", "pprint"})
 _INSPECTS = ("builtins.len", "builtins.type", "builtins.callable", "builtins.dir", "builtins.id", "builtins.isinstance")
+_NEEDS_NUMBERS = re.compile(
+    r"builtins\.(x?range|int|float)$|math\.|numpy\.(a?max|a?min|prod|sqrt|ceil|floor|log|zeros|ones)$"
+)
 _DECORATOR_FLAVOURS = {
     "builtins.staticmethod": "static",
     "builtins.classmethod": "class",
@@ -72,7 +75,8 @@ def call_library(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value
     if name.startswith(_SHOWS):
         show(m, args.all(), expr)
     elif name not in _INSPECTS:
-        m.escape(args.all(), f"`{name.removeprefix('builtins.')}`", expr)
+        followed = _without_failures(m, name, args, expr) if _NEEDS_NUMBERS.match(name) else args.all()
+        m.escape(followed, f"`{name.removeprefix('builtins.')}`", expr)
         call_back(m, args, expr)
     if mutates_arguments(name):
         for value in args.all():
@@ -82,6 +86,18 @@ def call_library(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value
     # The result may be a view of an argument.
     roots = (part.roots for part in args.positional[:1] if isinstance(part, Host) and name.startswith("numpy."))
     return Host(m.host(expr).roots.union(*roots))
+
+
+def _without_failures(m: Machine, name: str, args: Arguments, expr: ast.AST) -> list[Value]:
+    """Given a tensor, the call raised in TensorFlow 1.15, and does so in a trace. So it is meant for plain values."""
+    tensors = [value for value in args.all() if any(map(_is_plain_tensor, options(value)))]
+    if any(all(map(_is_plain_tensor, options(value))) for value in tensors):
+        m.event("needs_number", expr, detail=name.removeprefix("builtins."))
+    return [option for value in args.all() for option in options(value) if not _is_plain_tensor(option)]
+
+
+def _is_plain_tensor(value: Value) -> bool:
+    return isinstance(value, Node) and value.kind in (Kind.TENSOR, Kind.INPUT) and value.live and not value.nested
 
 
 def call_unknown(m: Machine, receiver: Value, name: str, args: Arguments, expr: ast.AST) -> Value:
@@ -138,6 +154,8 @@ def _rearranged(m: Machine, args: Arguments, expr: ast.AST) -> Value | None:
     if isinstance(source, Host):
         return None
     item = element(items_of(m, source, expr))
+    if nodes_in(item) and isinstance(expr, ast.Call) and ast.unparse(expr.func).endswith("set"):
+        m.event("equality", expr, nodes_in(item))
     for key in filter(None, [*args.positional[:-1], args.keywords.get("key")]):
         m.call(key, Arguments([item]), expr) if key != NONE else None
     return sequence(m, expr, (), item)

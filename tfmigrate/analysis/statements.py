@@ -13,6 +13,7 @@ from tfmigrate.analysis.values import (
     NONE,
     Cell,
     Class,
+    Const,
     Container,
     Either,
     Function,
@@ -193,11 +194,19 @@ def _store(m: Machine, owner: Value, target: ast.Attribute | ast.Subscript, inde
         m.event("configure", target, [owner], value)
     elif isinstance(owner, Node):
         m.block("TFM301", "an attribute is set on a graph value", target)
+    elif _is_shape_list(owner, target) and nodes_in(value):
+        assign(m, target.value, containers.sequence(m, target, (), join([owner, value])))
     elif not isinstance(owner, Function):
         m.escape([index, value], "an object that the analysis does not know", target)
         m.mutate(owner)
         if not isinstance(owner, Host):
             m.impure(target, "a change to a library's state")
+
+
+def _is_shape_list(owner: Value, target: ast.Attribute | ast.Subscript) -> bool:
+    """`shape[0] = tf.shape(x)[0]`, where `shape` came from `as_list()`."""
+    named = isinstance(target, ast.Subscript) and isinstance(target.value, ast.Name)
+    return named and isinstance(owner, Host) and "shape" in owner.roots
 
 
 def _augment(m: Machine, statement: ast.AugAssign) -> None:
@@ -215,8 +224,10 @@ def _augment(m: Machine, statement: ast.AugAssign) -> None:
 
 
 def _if(m: Machine, statement: ast.If) -> None:
-    verdict = expressions.truth(m, m.evaluate(statement.test), statement)
+    verdict = expressions.truth(m, tested := m.evaluate(statement.test), statement)
     visit = m.visit
+    if isinstance(tested, Const) and any(node.kind is Kind.SESSION for read in visit.reads for node in read.nodes):
+        visit.memo["ruled_out"] = statement.orelse if tested.value else statement.body
 
     def branch(taken: bool) -> None:
         visit.taken.add(taken)
@@ -375,5 +386,7 @@ def _import(m: Machine, statement: ast.Import | ast.ImportFrom) -> None:
             for key, cell in list(source.frame.cells.items()):
                 if cell.state and not key.startswith("_"):
                     _bind(m, key, m.read(cell, alias), statement)
+            for key in (key for key in m.modules.exported(source.path) if not source.frame.cells.bound(key)):
+                _bind(m, key, m.attribute(source, key, alias), statement)
         else:
             m.frame.star_imports.append(name)

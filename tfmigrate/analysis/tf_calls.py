@@ -3,7 +3,16 @@
 import ast
 from functools import partial
 
-from tfmigrate.analysis import python_calls, tf_contexts, tf_input, tf_loops, tf_names, tf_state
+from tfmigrate.analysis import (
+    python_calls,
+    tf_contexts,
+    tf_distributions,
+    tf_input,
+    tf_loops,
+    tf_names,
+    tf_serving,
+    tf_state,
+)
 from tfmigrate.analysis.containers import items_of, sequence
 from tfmigrate.analysis.machine import Arguments, Machine
 from tfmigrate.analysis.values import (
@@ -23,7 +32,9 @@ from tfmigrate.analysis.values import (
     nodes_in,
 )
 
-_SUMMARIES = frozenset(f"summary.{kind}" for kind in ("scalar", "histogram", "image", "text", "audio"))
+_SUMMARIES = frozenset(
+    f"summary.{kind}" for kind in ("scalar", "histogram", "image", "text", "audio", "tensor_summary")
+)
 
 
 def call(m: Machine, full_name: str, args: Arguments, expr: ast.AST) -> Value:
@@ -34,7 +45,17 @@ def call(m: Machine, full_name: str, args: Arguments, expr: ast.AST) -> Value:
         m.event("unsupported", expr, detail=name)
         python_calls.call_back(m, args, expr)
         return m.host(expr)
-    for group in (tf_input.call, tf_loops.call, _running, _scoping, _state, _collections, _effects, _host):
+    for group in (
+        tf_input.call,
+        tf_loops.call,
+        tf_serving.call,
+        _running,
+        _scoping,
+        _state,
+        _collections,
+        _effects,
+        _host,
+    ):
         if result := group(m, name, args, expr):
             return result
     return tensor_op(m, name, args, expr)
@@ -61,6 +82,7 @@ def _running(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | N
         m.models.update(filter(None, (outer.frame.receiver for outer in m.visit.ancestors())))
         exact = isinstance(shape, Container) and isinstance(shape.content, Items) and not shape.content.rest
         placeholder.facts.update(dtype=args.get(0, "dtype"), ranked=exact)
+        tf_contexts.note_name(m, placeholder, args.get(2, "name"))
         return placeholder
     if name == "placeholder_with_default":
         optional = m.node(Kind.TENSOR, name, expr, nodes_in(*args.all()))
@@ -206,6 +228,8 @@ def _host(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | None
         m.event("unsupported", expr, detail=name)
     if name == "train.init_from_checkpoint" or name.endswith("RegisterGradient"):
         return m.host(expr)
+    if name in ("train.write_graph", "io.write_graph"):
+        return graph_file(m, expr)
     if name == "train.global_step":
         m.event("read_step", expr, nodes_in(args.get(1, "global_step_tensor") or HOST))
         m.impure(expr, "a run")
@@ -222,14 +246,22 @@ def _host(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | None
     return None
 
 
+def graph_file(m: Machine, expr: ast.AST) -> Value:
+    if not isinstance(m.visit.statement, ast.Expr) or m.visit.statement.value is not expr:
+        m.block("TFM308", "the graph is written to a file, which is then used", expr)
+    m.event("graph_file", expr)
+    return NONE
+
+
 def _callbacks(args: Arguments) -> list[Value]:
-    return [part for value in args.all() for part in flatten(value) if isinstance(part, Function | Bound | Instance)]
+    parts = (part for value in args.all() for part in flatten(value) if not tf_distributions.is_own(part))
+    return [part for part in parts if isinstance(part, Function | Bound | Instance)]
 
 
 def parts_in(m: Machine, args: Arguments, expr: ast.AST) -> list[Node]:
     """The graph values among the arguments, and among the defaults that open argument scopes supply."""
     defaults = [node for context in m.contexts if context.op == "arg_scope" for node in context.inputs]
-    nodes = [*nodes_in(*args.all()), *defaults]
+    nodes = [*nodes_in(*args.all()), *defaults, *tf_distributions.parameters(m, args.all(), expr)]
     if any(node.kind in (Kind.SESSION, Kind.SAVER, Kind.OPTIMIZER, Kind.INITIALIZER) for node in nodes):
         m.block("TFM301", "a Session, Saver, optimizer or initializer goes into an op", expr)
     return [node for node in nodes if node.kind not in (Kind.SCOPE, Kind.GRAPH)]
@@ -256,6 +288,7 @@ def tensor_op(m: Machine, name: str, args: Arguments, expr: ast.AST, receiver: N
         m.event("differentiate", expr, nodes_in(args.get(1, "xs") or HOST), node)
         node.live = True
     _collect_outputs(m, full_name, node, args, expr)
+    tf_contexts.note_name(m, node, args.keywords.get("name"))
     if tf_names.RNN_DRIVERS.match(name) or (layers and "Cell" in layers[0].op + "Cell" * ("Wrapper" in layers[0].op)):
         node.nested = True
         outputs = m.node(Kind.TENSOR, name, expr, [node], "outputs")

@@ -5,10 +5,11 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from tfmigrate.analysis.machine import Arguments, Machine
-from tfmigrate.analysis.values import NONE, Const, Kind, Library, Node, known, nodes_in
+from tfmigrate.analysis.values import NONE, Const, Kind, Library, Node, Value, known, nodes_in
 
 # Stands for a part of a name that is only known at run time.
 UNKNOWN = "\0"
+_OPERATORS = ("add", "sub", "mul", "truediv", "pow", "neg", "mean", "sum", "max", "min", "const", "dropout")
 _PLAIN_SCOPE_ARGUMENTS = frozenset({"name_or_scope", "default_name", "values", "reuse", "auxiliary_name_scope"})
 
 
@@ -21,6 +22,8 @@ class GraphState:
     op_names: Counter[str] = field(default_factory=Counter)
     scope_names: Counter[str] = field(default_factory=Counter)
     root_reuses: bool = False
+    # The ops that were given a name, or None where several ask for it.
+    named: dict[str, Node | None] = field(default_factory=dict)
 
 
 def new_graph(m: Machine, expr: ast.AST) -> Node:
@@ -70,6 +73,28 @@ def numbered(m: Machine, used: Counter[str], name: str) -> str:
 
 def unique_op_name(m: Machine, name: str) -> str:
     return numbered(m, state(m).op_names, name_prefix(m) + name)
+
+
+def note_name(m: Machine, node: Node, given: Value | None) -> None:
+    """An op without a name takes that of its kind, so the next to ask for it gets a number."""
+    named = state(m).named
+    if isinstance(given, Const) and isinstance(given.value, str):
+        name = (name_prefix(m) + given.value).lower()
+        is_first = named.get(name, node) is node and not m.loop_depth and given.value.lower() not in _OPERATORS
+        named.setdefault(name, node if is_first else None)
+    else:
+        named.setdefault(name_prefix(m).lower() + node.op.rpartition(".")[2].replace("_", ""), None)
+
+
+def by_name(m: Machine, graph: Node, name: Value | None, expr: ast.AST) -> Node | None:
+    """The tensor, op or variable that a name stands for."""
+    found: GraphState = graph.facts["state"]
+    op = text(name).removesuffix(":0")
+    variables = (v for v in found.variables if v.facts["name"] == op and v.op.endswith("ariable"))
+    node = None if UNKNOWN in op else next(variables, found.named.get(op.lower()))
+    if node:
+        m.event("by_name", expr, [node])
+    return node
 
 
 def open_variable_scope(m: Machine, args: Arguments, expr: ast.AST) -> Node:

@@ -7,10 +7,13 @@ from tfmigrate.analysis import tf_contexts
 from tfmigrate.analysis.machine import Arguments, Machine
 from tfmigrate.analysis.values import HOST, Bound, Function, Kind, Node, Value, flatten, nodes_in
 
-_SOURCES = re.compile(r"\w+Reader$|train\.(string_input|range_input|input)_producer$|data\.Iterator\.from_structure$")
+_SOURCES = re.compile(
+    r"\w+Reader$|.*(FIFO|RandomShuffle)Queue$|train\.(string_input|range_input|input)_producer$|data\.Iterator\.from_structure$"
+)
 _BATCHING = re.compile(r"train\.(slice_input_producer|batch|shuffle_batch)$")
+_TABLES = re.compile(r"(contrib\.)?lookup\.(\w*Table|\w*_table_from_\w+)$")
 _ITERATING = ("make_one_shot_iterator", "make_initializable_iterator")
-_TAKING = ("get_next", "read", "read_up_to", "dequeue", "dequeue_many")
+_TAKING = ("get_next", "read", "read_up_to", "dequeue", "dequeue_many", "dequeue_up_to")
 
 
 def call(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | None:
@@ -18,6 +21,9 @@ def call(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | None:
         return _position(m, name, nodes_in(*args.all()), expr)
     if _BATCHING.match(name):
         return _taken(m, name, [_position(m, name, [], expr), *nodes_in(*args.all())], expr)
+    if _TABLES.match(name):
+        m.event("needs_store", expr)
+        return m.node(Kind.TENSOR, "table", expr, nodes_in(*args.all()))
     if name == "train.start_queue_runners":
         m.event("threads", expr)
         return m.host(expr)
@@ -36,7 +42,11 @@ def method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.AST) ->
         return _position(m, f"method.{name}", [node], expr) if name in _ITERATING else _dataset(m, [node], args, expr)
     if node.facts.get("position") and name in _TAKING:
         return _taken(m, name, [node, *nodes_in(*args.all())], expr)
-    if node.facts.get("position") and name == "string_handle":
+    if node.op.endswith("Queue") and name in ("enqueue", "enqueue_many", "close"):
+        effect = m.node(Kind.EFFECT, name, expr, [node, *nodes_in(*args.all())])
+        effect.facts.update(deferred=True, valueless=True)
+        return effect
+    if node.facts.get("position") and name in ("string_handle", "size"):
         return m.node(Kind.TENSOR, name, expr, [node])
     if node.facts.get("position") and name == "make_initializer":
         return restart(m, node, nodes_in(*args.all()), expr)

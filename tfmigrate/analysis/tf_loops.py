@@ -21,7 +21,9 @@ from tfmigrate.analysis.values import (
     nodes_in,
 )
 
-_ESTIMATING = re.compile(r"estimator\.|contrib\.tpu\.|train\.(\w+Hook|SecondOrStepTimer|ChiefSessionCreator)$")
+_ESTIMATING = re.compile(
+    r"(contrib\.)?estimator\.|contrib\.tpu\.|train\.(\w+Hook|SecondOrStepTimer|ChiefSessionCreator)$"
+)
 _LOOPS = re.compile(r"train\.(Supervisor|MonitoredTrainingSession|(Singular)?MonitoredSession)$")
 _TRAIN_OPS = re.compile(r".*\.(create_train_op|optimize_loss)$")
 _STARTING = ("managed_session", "prepare_or_wait_for_session")

@@ -2,7 +2,16 @@
 
 import ast
 
-from tfmigrate.analysis import python_calls, tf_calls, tf_contexts, tf_input, tf_loops, tf_names, tf_state
+from tfmigrate.analysis import (
+    python_calls,
+    tf_calls,
+    tf_contexts,
+    tf_distributions,
+    tf_input,
+    tf_loops,
+    tf_names,
+    tf_state,
+)
 from tfmigrate.analysis.containers import part_of, sequence
 from tfmigrate.analysis.machine import Arguments, Machine
 from tfmigrate.analysis.names import is_run
@@ -21,6 +30,7 @@ from tfmigrate.analysis.values import (
     Method,
     Node,
     Value,
+    const,
     flatten,
     join,
     known,
@@ -53,6 +63,8 @@ def attribute(m: Machine, node: Node, name: str, expr: ast.AST) -> Value:
     if name == "op" and node.kind in (Kind.VARIABLE, Kind.EFFECT, Kind.TENSOR, Kind.INPUT):
         m.event("op", expr, [node])
         return node
+    if name in ("init", "initializer") and node.op == "table":
+        return m.node(Kind.INITIALIZER, "tables_initializer", expr)
     if name == "initializer" and node.facts.get("position"):
         return tf_input.restart(m, node, node.facts.get("sources", []), expr)
     if name in ("output_types", "output_shapes") and node.op == "dataset":
@@ -123,6 +135,8 @@ def call_inherited(m: Machine, instance: Instance, name: str, args: Arguments, e
         if name == "evaluate":
             return _run(m, tf_calls.default_session(m), args.get(0, "tensors") or HOST, None, expr, on_session=True)
         return python_calls.call_unknown(m, HOST, name, args, expr)
+    if tf_distributions.is_own(instance) and name != "__init__":
+        return tf_distributions.method(m, instance, name, args, expr)
     if name in ("add_variable", "add_weight"):
         if name == "add_variable" and any(base.startswith("tensorflow.keras.") for base in bases):
             m.event("keras_variable", expr)
@@ -167,6 +181,8 @@ def _graph_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.
     if name == "device":
         m.event("graph_device", expr)
         return tf_contexts.open_other(m, name, args, expr)
+    if name in ("get_tensor_by_name", "get_operation_by_name"):
+        return tf_contexts.by_name(m, node, args.get(0, "name"), expr)
     if name == "finalize":
         m.event("close", expr, [node])
         return NONE
@@ -184,7 +200,7 @@ def _scope_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.
 
 def _saver_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.AST) -> Value | None:
     if name not in ("save", "restore"):
-        return None
+        return tf_calls.graph_file(m, expr) if name == "export_meta_graph" else None
     sessions = nodes_in(args.get(0, "sess") or HOST)
     m.event(name, expr, node.facts["variables"], sessions[0] if sessions else None)
     m.impure(expr, name)
@@ -235,6 +251,7 @@ def _optimizer_method(m: Machine, node: Node, name: str, args: Arguments, expr: 
     effect.facts["name_scope"] = tf_contexts.name_prefix(m)
     node.facts["applications"][effect] = None
     m.event("optimize", expr, [effect])
+    tf_contexts.note_name(m, effect, args.keywords.get("name"))
     return effect
 
 
@@ -279,6 +296,12 @@ def _run(
     given = [*([] if on_session else [expr.func.value]), *expr.args]
     fetch_expr = given[0] if given else keywords["fetches"]
     feed_expr = None if feed is None else given[1] if len(given) > 1 else keywords.get("feed_dict")
+    for part in (*getattr(fetch_expr, "elts", [fetch_expr]), *getattr(feed_expr, "keys", ())):
+        if isinstance(part, ast.Constant) and isinstance(part.value, str):
+            tf_contexts.by_name(m, session.facts.get("graph", m.graph) if session else m.graph, const(part.value), part)
+    if missing := _unset_attribute(m, fetch_expr, feed_expr):
+        m.event("broken_run", expr, detail=missing)
+        return HOST
     # With no feed, what a caller outside the project can ask for is a variable.
     given_whole = (
         all(isinstance(option, Host) or option == NONE for option in options(fetches))
@@ -293,6 +316,15 @@ def _run(
     certain = _always_in(fetches)
     maybe = dict.fromkeys(node for node in nodes_in(fetches) if node not in certain)
     run = Run(expr, m.visit, session, fetch_expr, feed_expr, certain, maybe, _feed(m, feed or NONE, expr))
+    run.is_served = "serving" in (m.frame.caller.memo if m.frame.caller else ()) and isinstance(
+        m.frame.scope, ast.Lambda
+    )
+    for key in getattr(feed_expr, "keys", ()):
+        variables = options(m.visit.values.get(key, HOST))
+        if all(isinstance(option, Node) and option.kind is Kind.VARIABLE for option in variables):
+            run.held.append(key)
+            for variable in nodes_in(*variables):
+                run.feed.certain.pop(variable, None), run.feed.maybe.pop(variable, None)
     earlier = m.visit.runs.setdefault((expr, m.turn), run)
     if earlier is not run:
         earlier.certain, earlier.maybe = _merged(earlier.certain, earlier.maybe, run.certain, run.maybe)
@@ -302,6 +334,13 @@ def _run(
     m.event("run", expr, run.fetched, earlier)
     m.impure(expr, "a run")
     return m.host(expr)
+
+
+def _unset_attribute(m: Machine, fetch: ast.expr, feed: ast.expr | None) -> str | None:
+    """One that is fetched or fed, and that this object does not have."""
+    parts = [*getattr(fetch, "elts", [fetch]), *getattr(feed, "keys", ())]
+    unset = (part for part in parts if isinstance(m.visit.values.get(part), Host))
+    return next(filter(None, (m.visit.memo.get(("unset", part)) for part in unset)), None)
 
 
 def _has_stars(call: ast.Call) -> bool:

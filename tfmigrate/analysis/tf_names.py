@@ -5,7 +5,7 @@ import re
 # They return plain Python values, whatever they are given.
 HOST_CALLS = re.compile(
     r"(app\.)?flags\.|logging\.|gfile\.|io\.gfile\.|python_io\.|io\.TFRecord|test\.|compat\.(as_|forward)|errors\."
-    r"|train\.(latest_checkpoint|get_checkpoint_state|checkpoint_exists|list_variables|load_|NewCheckpointReader"
+    r"|train\.(latest_checkpoint|(get|update)_checkpoint_\w+|remove_checkpoint|checkpoint_exists|list_variables|load_|NewCheckpointReader"
     r"|summary_iterator|Example|Feature|\w+List|SequenceExample)|keras\.(datasets|utils|preprocessing)\."
     r"|examples\.|contrib\.learn\.(datasets|preprocessing|python)|contrib\.training\.HParams|config\.|get_logger"
     r"|(random\.)?set_(random_)?seed|disable_|enable_|executing_eagerly|Summary|summary\.(Summary|FileWriter)"
@@ -41,7 +41,7 @@ LIST_OPS = re.compile(
 # They may return any structure.
 NESTED_OPS = re.compile(
     r"(.*\.)?(cond|case|while_loop|map_fn|scan|foldl|foldr|py_func|py_function|numpy_function|SparseTensor\w*"
-    r"|IndexedSlices|LSTMStateTuple|parse_\w*example|ctc_\w+_decoder|rnn_decoder|crf_\w+|dynamic_decode)$"
+    r"|IndexedSlices|LSTMStateTuple|parse_\w*example|ctc_\w+_decoder|raw_rnn|rnn_decoder|crf_\w+|dynamic_decode)$"
     r"|(.*\.)?nest\.|sparse[._](?!.*(dense|softmax|segment))"
 )
 RNN_DRIVERS = re.compile(r".*\.(dynamic_rnn|static_rnn|\w*bidirectional\w*rnn)$")
@@ -49,9 +49,10 @@ LAYER_CLASSES = re.compile(r".*\.(\w+Cell|\w+Wrapper)$|(keras\.)?layers\.[A-Z]")
 SPARSE_GRADIENT_OPS = re.compile(r"(.*\.)?(gather|gather_nd|embedding_lookup\w*|nce_loss|sampled_softmax_loss)$")
 # They hold state or start work that no lowering handles yet.
 UNSUPPORTED = re.compile(
-    r"data\.experimental(?!\.(map_and_batch|parallel_interleave|shuffle_and_repeat))|contrib\.data\.|.*Queue$|saved_model\."
-    r"|import_graph_def|keras\.(backend|models)\.|keras\.(Model|Sequential|Input)|lookup\.|contrib\.lookup\."
-    r"|graph_util\.|train\.(batch_join|import_meta_graph|export_meta_graph|write_graph|Server|ClusterSpec|replica_)"
+    r"data\.experimental(?!\.(map_and_batch|parallel_interleave|shuffle_and_repeat|prefetch_to_device|ignore_errors|unbatch))|contrib\.data\.|.*PriorityQueue$"
+    r"|saved_model\.(load|main_op|get_tensor|(signature_def_utils\.)?(classification|regression)_)|train\.(add_queue_runner|.*QueueRunner)"
+    r"|import_graph_def|keras\.(backend|models)\.|keras\.(Model|Sequential|Input)|.*lookup\..*Mutable"
+    r"|graph_util\.|train\.(batch_join|import_meta_graph|export_meta_graph|Server|ClusterSpec|replica_)"
     r"|train\.(Scaffold|warm_start)|report_uninitialized_variables|is_variable_initialized|GradientTape|function$"
     r"|.*\.assign_from_checkpoint\w*$"
 )

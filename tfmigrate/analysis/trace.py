@@ -103,6 +103,10 @@ class Run:
     certain: dict[Node, None]
     maybe: dict[Node, None]
     feed: Feed
+    # The keys of a written-out feed that are variables, which `feed` leaves out.
+    held: list[ast.expr] = field(default_factory=list)
+    # It is fed tensors, and gives tensors, while a SavedModel is traced.
+    is_served: bool = False
 
     @property
     def fetched(self) -> list[Node]:

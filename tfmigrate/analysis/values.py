@@ -38,6 +38,8 @@ class Host(Value):
 
 
 HOST = Host()
+# A local that has no value yet. Reading it was an error, so it adds nothing to the values of other paths.
+UNSET = Host()
 
 
 @dataclass(frozen=True, slots=True)
@@ -243,7 +245,7 @@ def join(values: Iterable[Value | None]) -> Value:
     distinct: dict[Value, None] = {}
     roots: frozenset[object] | None = None
     for value in values:
-        for option in options(value) if value else ():
+        for option in options(value) if value and value is not UNSET else ():
             if isinstance(option, Host):
                 roots = option.roots if roots is None else roots | option.roots
             else:

@@ -4,6 +4,7 @@ _NAMES = """
     Session InteractiveSession get_default_session ConfigProto GPUOptions
     RunMetadata RunOptions RunOptions.FULL_TRACE RunOptions.NO_TRACE
     placeholder placeholder_with_default sparse_placeholder sparse.placeholder
+    saved_model.build_tensor_info saved_model.utils.build_tensor_info train.write_graph io.write_graph
     train.global_step train.start_queue_runners
     Graph get_default_graph reset_default_graph
     global_variables_initializer local_variables_initializer variables_initializer tables_initializer

@@ -26,7 +26,7 @@ _LOSSES = """
     sparse_softmax_cross_entropy
 """
 _LOSS_READERS = "get_losses get_regularization_loss get_regularization_losses get_total_loss"
-_SUMMARIES = "scalar histogram image audio text"
+_SUMMARIES = "scalar histogram image audio text tensor_summary"
 _CONTRIB_LAYERS = """
     contrib.layers contrib.slim contrib.slim.layers contrib.layers.python.layers contrib.layers.python.layers.layers
 """
@@ -76,6 +76,7 @@ _RANKING = "precision_at_k precision_at_top_k recall_at_k recall_at_top_k averag
 _STREAMING = "streaming_accuracy streaming_precision streaming_recall streaming_auc streaming_mean_squared_error"
 _DISTRIBUTIONS = "Normal Laplace Uniform Bernoulli Categorical Gamma Exponential Dirichlet Beta StudentT Multinomial"
 _MORE_DISTRIBUTIONS = "MultivariateNormalDiag OneHotCategorical RelaxedOneHotCategorical Poisson"
+_OWN_DISTRIBUTIONS = "distributions contrib.distributions python.ops.distributions.distribution"
 _TRAIN_OPS = "create_train_op slim_train_op optimize_loss"
 _QUEUES = "input_producer string_input_producer range_input_producer slice_input_producer batch shuffle_batch"
 _READERS = "IdentityReader WholeFileReader TextLineReader FixedLengthRecordReader TFRecordReader"
@@ -266,22 +267,18 @@ _NAMES = {
     **_same("contrib.lookup", "lookup", f"{_TABLES} string_to_index index_to_string"),
     **_same("contrib.image", "image_transforms", _IMAGE_TRANSFORMS),
     **_same("saved_model", "serving", "simple_save"),
+    **_same("saved_model saved_model.signature_def_utils", "serving", "build_signature_def predict_signature_def"),
     **_aliases("serving", SavedModelBuilder="saved_model.Builder saved_model.builder.SavedModelBuilder"),
-}
-
-# Replacements that are right only once the graph pass handles these names. Until then they stay out of the table.
-AWAITING_GRAPH_PASS: dict[str, str] = {
     **_same("train", "checkpoints", "update_checkpoint_state remove_checkpoint get_checkpoint_mtimes"),
     **_same("contrib.estimator", "early_stopping", _EARLY_STOPPING),
     **_same("python.ops.lookup_ops", "lookup", _TABLES),
     **_same("lookup", "lookup", "KeyValueTensorInitializer TextFileInitializer StaticVocabularyTable"),
     "lookup.StaticHashTable": "lookup.HashTable",
     **_same("queue", "queues", "FIFOQueue PaddingFIFOQueue RandomShuffleQueue"),
-    "train.QueueRunner": "queues.QueueRunner",
-    **_same("distributions", "own_distributions", "Distribution FULLY_REPARAMETERIZED NOT_REPARAMETERIZED"),
-    "distributions.RegisterKL": "distributions.RegisterKL",
+    **_same(_OWN_DISTRIBUTIONS, "own_distributions", "Distribution FULLY_REPARAMETERIZED NOT_REPARAMETERIZED"),
+    **_same("distributions python.ops.distributions.kullback_leibler", "distributions", "RegisterKL kl_divergence"),
+    **{f"python.ops.distributions.{name.lower()}.{name}": f"distributions.{name}" for name in _DISTRIBUTIONS.split()},
     "nn.raw_rnn": "rnn.raw_rnn",
-    "summary.tensor_summary": "summaries.tensor_summary",
 }
 
 # A TF1 name, and the member of the support package that takes the same arguments.
@@ -312,7 +309,7 @@ STATEFUL_NAMES: frozenset[str] = frozenset().union(
     _names_of("weight_store.store", "new get get_local get_or_create_global_step"),
     _names_of("weight_store", "make_template"),
     _names_of("optimizers"),
-    *map(_names_of, ("adam_variants", "iterators", "input_queues", "lookup", "own_optimizers")),
+    *map(_names_of, ("adam_variants", "iterators", "input_queues", "queues", "lookup", "own_optimizers")),
     _names_of("averages"),
     _names_of("layers", f"{_LAYER_FUNCTIONS} {_LAYER_CLASSES} Layer"),
     _names_of("slim", _SLIM_WEIGHTED),
@@ -361,7 +358,10 @@ NEEDS_STORE: frozenset[str] = frozenset().union(
     _names_of("checkpoints", "init_from_checkpoint warm_start"),
     _names_of("losses", _LOSS_READERS),
     _names_of("summaries", "merge_all"),
-    *map(_names_of, ("slim", "model_variables", "attention", "iterators", "input_queues", "lookup", "own_optimizers")),
+    *map(
+        _names_of,
+        ("slim", "model_variables", "attention", "iterators", "input_queues", "queues", "lookup", "own_optimizers"),
+    ),
     _names_of("layers", f"{_LAYER_FUNCTIONS} BatchNormalization"),
     _names_of("cell_wrappers", "linear HighwayWrapper AttentionCellWrapper"),
     _names_of("legacy_seq2seq", _LEGACY_MODELS),

@@ -58,7 +58,8 @@ class Bindings:
         taken = {one.name for one in self.inputs.all}
         for unit in (unit for unit in self.units.moved if not unit.rate):
             inside = self._inside(unit.statement)
-            taken |= {node.id for node in inside if isinstance(node, ast.Name)}
+            headers = (node for guard in self.guards(unit) for root in self.roots(guard) for node in ast.walk(root))
+            taken |= {node.id for node in (*inside, *headers) if isinstance(node, ast.Name)}
             for visit in unit.visits:
                 for item in (*below(visit, "writes"), *below(visit, "reads")):
                     expr, owner = getattr(item, "target", None) or getattr(item, "expr", None), item.cell.owner

@@ -10,13 +10,13 @@ from tfmigrate.analysis.tf_state import may_match
 from tfmigrate.analysis.trace import Trace, Visit
 from tfmigrate.analysis.values import Kind, Node
 from tfmigrate.transforms.graph.bindings import Usage
-from tfmigrate.transforms.graph.facts import below
+from tfmigrate.transforms.graph.facts import argument, below
 from tfmigrate.transforms.graph.routines import Stage, Step
 from tfmigrate.transforms.graph.steps import Steps
 from tfmigrate.transforms.graph.tags import has_counted_tag
 from tfmigrate.transforms.graph.units import KeepWhole, Unit
 
-_SEES_VARIABLES = frozenset({"create", "select", "saver", "run", "graph", "restore", "save"})
+_SEES_VARIABLES = frozenset({"create", "select", "saver", "run", "graph", "restore", "save", "export"})
 _DENSE_ANYWAY = re.compile("GradientDescent|Adam|Adagrad")
 
 
@@ -235,12 +235,16 @@ class Building:
                 raise KeepWhole(guard.statement)
 
     def _check_replay(self, stage: Stage) -> None:
-        """Collections do not reach out of a replayed function, and gradients through it are dense and never None."""
+        """A replayed function has its own collections, whose members lose their names, and gradients through it are dense and never None."""
         unit = next(unit for unit in stage.units if unit in self.once)
         made = {node for own in stage.units for node in own.made}
-        gathered = (e for e in self.facts.events("gather") if self.units.unit_of(e.visit) not in stage.units)
-        if any(made.intersection(event.nodes) for event in gathered):
-            raise unit.blocked("TFM307", "this may run only once, and adds to a collection that is read elsewhere")
+        for event in self.facts.events("gather"):
+            members = {node for node in event.nodes if node in self.facts.deferred}
+            inside = self.units.unit_of(event.visit) in stage.units
+            scope = argument(event.expr, 1, "scope") if isinstance(event.expr, ast.Call) else None
+            scoped = scope is not None and ast.unparse(scope) != "None"
+            if (members - made) if inside else (scoped and members & made):
+                raise unit.blocked("TFM307", "this may run only once, and shares a collection with other code")
         for node in (
             n for n in self.facts.nodes if "optimizer" in n.facts and n not in made and made & n.upstream().keys()
         ):

@@ -1,11 +1,14 @@
 """Small differences between a graph's values and TensorFlow 2's."""
 
 import ast
+from collections.abc import Iterator
 
 import libcst as cst
 
-from tfmigrate.analysis.trace import Event
+from tfmigrate.analysis.modules import is_main_guard
+from tfmigrate.analysis.trace import Event, Visit
 from tfmigrate.analysis.values import Host, Instance, Kind, Value, nodes_in
+from tfmigrate.findings import Finding, Status
 from tfmigrate.transforms.graph.bindings import Bindings
 from tfmigrate.transforms.graph.facts import Facts, argument
 from tfmigrate.transforms.graph.files import File, Files
@@ -19,9 +22,22 @@ def refuse_unknowns(facts: Facts) -> None:
     for event in facts.events("unsupported"):
         raise event.visit.blocked("TFM308", f"`tf.{event.detail}` holds state that has no native form yet", event.expr)
     for event in facts.events("equality"):
-        raise event.visit.blocked(
-            "TFM301", "`==` compared graph values by identity, and now compares their elements", event.expr
-        )
+        if not _are_variables(event) and not _is_never_equal(event, facts):
+            cause = "`==` compared graph values by identity, and now compares their elements"
+            raise event.visit.blocked("TFM301", cause, event.expr)
+    for event in facts.events("needs_number"):
+        if not _is_optional(event.visit):
+            raise event.visit.blocked(
+                "TFM301", f"a tensor goes into `{event.detail}`, which needs a number", event.expr
+            )
+    stored = (
+        {n.attr for t in facts.traces for f in t.modules.values() for n in _stores(f.scope)}
+        if facts.events("broken_run")
+        else set()
+    )
+    for event in facts.events("broken_run"):
+        if event.expr not in facts.sites and event.detail in stored:
+            raise event.visit.blocked("TFM302", "what this run fetches or feeds is not known", event.expr)
     for event in facts.events("reflect"):
         contents = (content for owner in event.detail for cell in owner.cells.values() for _, _, content in cell.writes)
         if any(isinstance(content, Value) and nodes_in(content) for content in contents):
@@ -37,8 +53,57 @@ def refuse_unknowns(facts: Facts) -> None:
         kinds = {node.kind for node in event.nodes if node not in fed}
         if kinds - {Kind.INPUT, Kind.VARIABLE} and not _is_constant(event, facts):
             raise event.visit.blocked("TFM303", "a computed tensor is the key of a dictionary", event.expr)
-        if Kind.VARIABLE in kinds:
-            raise event.visit.blocked("TFM303", "a variable is the key of a dictionary", event.expr)
+
+
+def _stores(tree: ast.AST) -> Iterator[ast.Attribute]:
+    return (node for node in ast.walk(tree) if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store))
+
+
+def _are_variables(event: Event) -> bool:
+    """The store's variables still compare by identity."""
+    return all(node.kind is Kind.VARIABLE for node in event.nodes)
+
+
+def _is_never_equal(event: Event, facts: Facts) -> bool:
+    """A tensor and a plain value."""
+    test = event.expr
+    if not isinstance(test, ast.Compare) or not isinstance(test.ops[0], ast.Eq | ast.NotEq):
+        return False
+    sides = test.left, test.comparators[0]
+    tensors = [side for side in sides if facts.is_only(side, Kind.TENSOR, Kind.INPUT)]
+    plain = [side for side in sides if not facts.nodes_at(side)]
+    return len(tensors) == len(plain) == 1 and not facts.has_side_effect(test, event.visit)
+
+
+def _is_optional(visit: Visit) -> bool:
+    branches = (outer for outer in visit.ancestors() if not is_main_guard(outer.statement))
+    return visit.is_outsiders or any(len(outer.taken) > 1 for outer in branches)
+
+
+def rewrite_oddities(facts: Facts, files: Files) -> Iterator[Finding]:
+    """Lines that never did what they say, and files that only a graph could write."""
+    for event in {
+        event.expr: event for event in facts.events("equality", "needs_number", "broken_run", "graph_file")
+    }.values():
+        file, expr = files[event.visit.frame.path], event.expr
+        assert isinstance(expr, ast.expr)
+        code, status = "TFM310", Status.NATIVE
+        if event.action == "equality" and not _are_variables(event):
+            verdict = isinstance(getattr(expr, "ops", [None])[0], ast.NotEq)
+            file.substitute(expr, str(verdict))
+            cause, advice = f"This comparison of a tensor was always {verdict}.", "To compare elements, use `tf.equal`."
+        elif event.action == "needs_number":
+            cause = f"This branch gives a tensor to `{event.detail}`, which fails, as it did on TF 1.15."
+            code, advice, status = "TFM301", "Use a TensorFlow operation here.", Status.PARTIAL
+        elif event.action == "broken_run" and expr not in facts.sites:
+            file.substitute(expr, f'{file.imports.support("ops.never_set")}("{event.detail}")')
+            cause, advice = f"This run always failed, since nothing sets `{event.detail}`.", "Delete or repair it."
+        elif event.action == "graph_file":
+            file.delete(event.visit.statement)
+            cause, advice = "The graph is no longer written to a file.", "Export a step with `tf.saved_model.save`."
+        else:
+            continue
+        yield Finding(file.path, expr.lineno, code, cause, advice, status)
 
 
 def refuse_probes(units: Units) -> None:

@@ -3,7 +3,7 @@
 import ast
 
 from tfmigrate.analysis.trace import Frame, Read, Run, Visit
-from tfmigrate.analysis.values import Instance, Kind, Library, Node, nodes_in
+from tfmigrate.analysis.values import Instance, Kind, Library, Node, nodes_in, options
 from tfmigrate.transforms.graph.bindings import Bindings, Usage
 from tfmigrate.transforms.graph.choices import acts, carriers, effect_sets, named_values
 from tfmigrate.transforms.graph.facts import Facts
@@ -160,6 +160,9 @@ class Fetches:
         usage = Usage()
         for leaf in leaves:
             reads = {read.expr: read for read in self.reads(leaf, run)}
+            if isinstance(leaf.expr, ast.Subscript) and (variable := self._packed_variable(leaf, run, frame)):
+                usage.overrides[leaf.expr] = variable
+                continue
             self.bindings.scan(leaf.expr, usage, self.visits(leaf, run) or [run.visit])
             self._translate(leaf.expr, reads, usage, run.visit, frame)
             inside = set(ast.walk(leaf.expr))
@@ -176,14 +179,24 @@ class Fetches:
                         raise read.visit.blocked("TFM304", "this helper reads a tensor from outside", read.expr)
         return usage
 
+    def _packed_variable(self, leaf: Leaf, run: Run, frame: Frame) -> str | None:
+        """The frame's own name for `ops["step"]`, where `ops` also held what has moved."""
+        values = self.facts.values(leaf.expr, self.visits(leaf, run))
+        lone = (
+            len(values) == 1 and isinstance(values[0], Node) and values[0].kind is Kind.VARIABLE and not values[0].many
+        )
+        mixed = any(self.units.is_lost(read.value) for read in self.reads(leaf, run))
+        return expression_for(values[0], frame, self.bindings.inputs.name_of) if lone and mixed else None
+
     def _translate(self, expr: ast.AST, reads: dict[ast.AST, Read], usage: Usage, visit: Visit, frame: Frame) -> None:
         read = reads.get(expr)
         if expr in usage.overrides:
             return
         if isinstance(expr, ast.Name) and read and not self.units.reads_moved(read):
             if not self._means_the_same(read, frame):
-                found = expression_for(read.value, frame, self.bindings.inputs.name_of)
-                if found is None or not isinstance(read.value, Node) and not hasattr(read.value, "cells"):
+                value = frame.receiver if frame.receiver in options(read.value) else read.value
+                found = value and expression_for(value, frame, self.bindings.inputs.name_of)
+                if not found or not isinstance(value, Node) and not hasattr(value, "cells"):
                     raise OutOfReach
                 usage.overrides[expr] = found
         else:

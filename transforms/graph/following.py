@@ -13,7 +13,7 @@ from tfmigrate.transforms.api.source import Source
 from tfmigrate.transforms.graph.facts import Facts
 
 _ROUNDS = 6
-_OWN_HANDLING = ("optimizers.", "weight_store.", "averages.")
+_OWN_HANDLING = ("optimizers.", "weight_store.", "averages.", "lookup.")
 
 
 def _library_facts() -> LibraryFacts:

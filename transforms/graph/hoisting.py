@@ -14,6 +14,9 @@ from tfmigrate.transforms.graph.units import Units
 
 _STRAIGHT = (ast.Tuple, ast.List, ast.Dict, ast.Call, ast.keyword, ast.BinOp, ast.Attribute, ast.Subscript, ast.UnaryOp)
 
+# Code in place of the text from one node to another. A lone first node means before it, a lone second one after it.
+Change = tuple[Any, Any, str]
+
 
 class Hoisted(Exception):
     """Planning has to start again, on these texts. Their lines keep their numbers."""
@@ -80,7 +83,7 @@ def _can_hoist(file: File, expr: ast.expr, others: dict[ast.expr, File]) -> bool
 
 
 def _with_names(file: File, exprs: list[ast.expr]) -> str:
-    changes: list[tuple[ast.AST, ast.AST | None, str]] = []
+    changes: list[Change] = []
     for expr in sorted(exprs, key=lambda expr: (expr.lineno, expr.col_offset)):
         statement, word = file.statement_of(expr), _word(file, expr)
         name = word if file.is_free_at(statement, word) else file.fresh(f"{word}_tensor", f"{word}_value")
@@ -91,14 +94,14 @@ def _with_names(file: File, exprs: list[ast.expr]) -> str:
     return spliced(file.text, changes)
 
 
-def spliced(text: str, changes: Sequence[tuple[Any, Any, str]]) -> str:
-    """Each change replaces the text from one node to another or, with no second node, goes in front of the first."""
+def spliced(text: str, changes: Sequence[Change]) -> str:
     data = text.encode()
     starts = [0, *accumulate(len(line) + 1 for line in data.split(b"\n"))]
     spans = []
     for first, last, code in changes:
-        begin = starts[first.lineno - 1] + first.col_offset
-        spans.append((begin, starts[last.end_lineno - 1] + last.end_col_offset if last else begin, code))
+        begin = starts[first.lineno - 1] + first.col_offset if first else None
+        end = starts[last.end_lineno - 1] + last.end_col_offset if last else begin
+        spans.append((end if begin is None else begin, end, code))
     for begin, end, code in reversed(sorted(spans, key=lambda span: span[:2])):  # noqa: C413 - equal spans keep their order
         data = data[:begin] + code.encode() + data[end:]
     return data.decode()

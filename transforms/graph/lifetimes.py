@@ -154,7 +154,13 @@ def _session(event: Event) -> Node | None:
     if event.action not in ("run", "save", "restore"):
         return None
     session: Node | None = event.detail.session if event.action == "run" else event.detail
-    return session
+    return None if session is None or _is_ruled_out(session) else session
+
+
+def _is_ruled_out(session: Node) -> bool:
+    """Opened only if the caller gives none, where the caller does."""
+    chain = session.visit.ancestors()
+    return any(inner.parent and inner.statement in inner.parent.memo.get("ruled_out", ()) for inner in chain)
 
 
 def _variables(nodes: list[Node]) -> list[Node]:

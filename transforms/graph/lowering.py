@@ -10,7 +10,7 @@ from tfmigrate.analysis.trace import Blocked, Visit
 from tfmigrate.analysis.values import Kind
 from tfmigrate.findings import Finding
 from tfmigrate.outcome import RunRecord, SignatureChange, VariableRecord
-from tfmigrate.transforms.graph import details, records, seeds, tags
+from tfmigrate.transforms.graph import details, records, respelling, seeds, tags
 from tfmigrate.transforms.graph.absences import Absences, merged
 from tfmigrate.transforms.graph.advice import ADVICE
 from tfmigrate.transforms.graph.bindings import Bindings
@@ -24,7 +24,7 @@ from tfmigrate.transforms.graph.following import follow
 from tfmigrate.transforms.graph.hoisting import Hoisted, hoist_unnamed
 from tfmigrate.transforms.graph.inputs import Inputs
 from tfmigrate.transforms.graph.lifetimes import Lifetimes
-from tfmigrate.transforms.graph.loops import rewrite_loops, spell_out_runs
+from tfmigrate.transforms.graph.loops import rewrite_loops
 from tfmigrate.transforms.graph.methods import choose_methods
 from tfmigrate.transforms.graph.optimizers import Optimizers
 from tfmigrate.transforms.graph.owned import NeedsStore, OwnedState
@@ -40,7 +40,7 @@ from tfmigrate.transforms.graph.store_state import StoredState
 from tfmigrate.transforms.graph.units import KeepWhole, Tactics, Units
 from tfmigrate.transforms.graph.vacating import Vacating
 
-_MOST_HOISTS = 6
+_MOST_HOISTS = 12
 
 
 @dataclass
@@ -57,7 +57,12 @@ def lower(modules: Modules, everything: Mapping[str, str], sources: list[str], e
     """`sources` names the program's own files. The texts that come back still have TensorFlow 1's plain names."""
     for _ in range(_MOST_HOISTS):
         try:
-            return _best_form(follow(modules, entries), everything, sources)
+            facts = follow(modules, entries)
+            try:
+                return _best_form(facts, everything, sources)
+            except Blocked as blocked:
+                respelling.pick_afterwards(facts, Files(everything, modules.trees), blocked)
+                raise
         except Hoisted as named:
             everything = {**everything, **named.texts}
             modules = modules.with_texts(named.texts)
@@ -65,7 +70,7 @@ def lower(modules: Modules, everything: Mapping[str, str], sources: list[str], e
 
 
 def _best_form(facts: Facts, everything: Mapping[str, str], sources: list[str]) -> Lowered:
-    spell_out_runs(facts, Files(everything, facts.modules.trees))
+    respelling.respell(facts, Files(everything, facts.modules.trees))
     details.refuse_unknowns(facts)
     with contextlib.suppress(NeedsStore, KeepWhole, Blocked):
         OwnedState.check(facts)
@@ -191,6 +196,7 @@ class _Lowering:
         tags.write_fixed_tags(steps)
         seeds.separate_draws(facts, files)
         notes = [*self.notes, *rewrite_settings(facts, files), *rewrite_loops(facts, files)]
+        notes += details.rewrite_oddities(facts, files)
         notes += {_repeated_message(visit) for visits in self.printing.values() for visit in visits}
         self.effects.rewrite()
         self.absences.rewrite()

@@ -7,7 +7,7 @@ from typing import Any
 
 import libcst as cst
 
-from tfmigrate.analysis.trace import Frame, Read, Visit
+from tfmigrate.analysis.trace import Blocked, Frame, Read, Visit
 from tfmigrate.analysis.values import NONE, Container, Host, Instance, Kind, Node, Value, flatten, options
 from tfmigrate.outcome import Place, SignatureChange
 from tfmigrate.transforms.graph.aliases import is_outsiders
@@ -44,13 +44,18 @@ class Plumbing:
             file.substitute(event.expr.func, f"{file.tf}.device")
         for event in self.facts.events("graph"):
             self._graph(event.visit, event.expr)
-        for event in self.facts.events("save", "restore", "load", "writer"):
+        for event in self.facts.events("save", "restore", "load", "writer", "export"):
             self._drop_arguments(self.files[event.visit.frame.path], event.expr, event.action)
         for visit in {visit.statement: visit for visit in self.facts.visits}.values():
             if isinstance(visit.statement, ast.With):
                 self._with(self.files[visit.frame.path], visit.statement)
         for scope in self.units.homes:
             self._parameters(scope)
+        for node in (
+            node for node in self.facts.of_kind(Kind.SESSION) if isinstance(node.visit.statement, ast.FunctionDef)
+        ):
+            assert isinstance(node.expr, ast.expr)
+            self.files[node.visit.frame.path].substitute(node.expr, "None")  # a parameter's default
         for visit, expr in list(self._void_expressions()):
             self._remove_expression(visit, expr)
 
@@ -79,7 +84,12 @@ class Plumbing:
         if not isinstance(call, ast.Call) or file.is_gone(call):
             return
         index, name = {"writer": (1, "graph"), "load": (1, "session")}.get(action, (0, "sess"))
-        given = [argument(call, index, name), argument(call, None, "graph_def") if action == "writer" else None]
+        others = {"writer": ["graph_def"], "export": ["session", "legacy_init_op", "main_op"]}.get(action, [])
+        given = [argument(call, index, name), *(argument(call, None, other) for other in others)]
+        if action == "export" and any(
+            value and not self.facts.is_only(value, *VANISHING) and self.facts.nodes_at(value) for value in given
+        ):
+            raise Blocked(file.path, call.lineno, "TFM308", "this export runs an op of its own when it is loaded")
         if action == "writer" and len(call.args) > 2:
             file.substitute(call.args[1], "None")
         elif any(given):

@@ -12,6 +12,7 @@ from tfmigrate.analysis.values import NONE, Const, Container, Host, Items, Kind,
 from tfmigrate.transforms.editing.editor import atom
 from tfmigrate.transforms.graph.choices import acts
 from tfmigrate.transforms.graph.definitions import Definitions
+from tfmigrate.transforms.graph.facts import upstream
 from tfmigrate.transforms.graph.fetches import named_display
 from tfmigrate.transforms.graph.files import File
 from tfmigrate.transforms.graph.handover import is_ambiguous
@@ -50,6 +51,8 @@ class RunSites:
         literal = {run.feed_expr for run in self.facts.runs}
         for event in self.facts.events("key"):
             file = self.files[event.visit.frame.path]
+            if all(node.kind is Kind.VARIABLE for node in event.nodes):
+                continue
             if event.detail == "computed":
                 if not all(self.inputs.of.get(node) and node.op.endswith("placeholder") for node in event.nodes):
                     raise event.visit.blocked("TFM303", "this pairs values with tensors that are not placeholders")
@@ -87,6 +90,7 @@ class RunSites:
             raise run.visit.blocked("TFM303", "this run needs no feed, but making one does something", site.call)
         if any(node.op in ("gradients", "minimize", "compute_gradients") for node in run.fetched):
             raise run.visit.blocked("TFM302", "this run differentiates in the middle of host code", site.call)
+        self._holding(site, "")
         self._forget(file, site, keep=[site.fetch, run.fetch_expr])
         for part in getattr(site.fetch, "elts", ()):
             if self.facts.is_only(part, Kind.INITIALIZER):
@@ -172,13 +176,30 @@ class RunSites:
     def _in_loop(self, site: Site, call: str) -> str:
         """A supervised loop acts after each step."""
         assert isinstance(site.call.func, ast.Attribute)
-        session = site.call.func.value
+        session, call = site.call.func.value, self._holding(site, call)
         if not any(node.kind is Kind.LOOP for node in self.facts.nodes_at(session)):
             return call
         if not self.facts.is_only(session, Kind.LOOP):
             raise site.runs[0].visit.blocked("TFM304", "this runs both in a supervised loop and outside one", site.call)
         self.files[site.path].still_used.add(session)
         return f"{ast.unparse(session)}.after_step({call})"
+
+    def _holding(self, site: Site, call: str) -> str:
+        """A variable that was fed holds that value for the length of the call."""
+        file, run = self.files[site.path], site.runs[0]
+        if not any(other.held for other in site.runs):
+            return call
+        assert isinstance(run.feed_expr, ast.Dict)
+        held = {node for key in run.held for node in self.facts.nodes_at(key)}
+        changed = (
+            one for other in site.runs for node in upstream(other.fetched) for one in node.facts.get("changes", ())
+        )
+        if held.intersection(changed) or any(other.held != run.held for other in site.runs) or not site.step:
+            raise run.visit.blocked("TFM303", "this run feeds a variable that it also changes or fetches", site.call)
+        pairs = [pair for pair in zip(run.feed_expr.keys, run.feed_expr.values, strict=True) if pair[0] in run.held]
+        file.still_used.update(node for pair in pairs for part in pair if part for node in ast.walk(part))
+        values = ", ".join(f"{file.code(key)}: {file.code(value)}" for key, value in pairs if key)
+        return f"{file.imports.support('feeds.with_values')}({{{values}}}, lambda: {call})"
 
     def _is_flat(self, fetch: ast.expr) -> bool:
         contents = [getattr(value, "content", None) for value in self.facts.values(fetch)]
@@ -217,7 +238,7 @@ class RunSites:
     def _picked(self, file: File, feed: ast.expr) -> _Arguments:
         """Leaves it to the running program to match the feed with the step's parameters."""
         for key in filter(None, feed.keys if isinstance(feed, ast.Dict) else ()):
-            if key not in self._by_reference:
+            if key not in self._by_reference and not self.facts.is_only(key, Kind.VARIABLE):
                 self._name_key(file, key)
         return [(f"**{file.imports.support('feeds.arguments')}({{callee}}, {{0}})", feed)], [feed]
 
@@ -246,7 +267,8 @@ class RunSites:
         arguments, positional = [], True
         for index, (one, value) in enumerate(given.items()):
             positional &= step.inputs[index] is one and not isinstance(value, ast.Constant)
-            arguments.append((("" if positional else f"{one.name}=") + self._cast(file, one, value), value))
+            template = "{0}" if site.runs[0].is_served else self._cast(file, one, value)
+            arguments.append((("" if positional else f"{one.name}=") + template, value))
         return arguments, list(given.values())
 
     def _from_dictionary(self, file: File, site: Site, step: Step, feed: ast.expr) -> list[tuple[str, ast.expr]]:
@@ -301,7 +323,7 @@ class RunSites:
 
     def _converted(self, file: File, site: Site, call: str) -> str:
         values: list[Leaf] = [leaf for leaf in site.leaves if not leaf.idle]
-        if site.discards or not values:
+        if site.discards or not values or site.runs[0].is_served:
             return call
         if len(values) == 1:
             code = (

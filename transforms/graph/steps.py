@@ -139,7 +139,9 @@ class Steps:
         """The frames that could define the step, the one that finished the graph first."""
         made = [outer.frame for node in wanted for outer in node.visit.ancestors()] if not visits else []
         others = {visit.frame for visit in visits}
-        frames = list(dict.fromkeys([*(visit.frame for visit in reversed(visits)), *made, run.visit.frame]))
+        callers = (outer.frame for visit in reversed(visits) for outer in visit.ancestors())
+        between = [frame for frame in callers if sees(run.visit.frame, frame)]
+        frames = list(dict.fromkeys([*(visit.frame for visit in reversed(visits)), *made, *between, run.visit.frame]))
         for frame in frames:
             visible = sees(run.visit.frame, frame) or _is_public(frame)
             if visible and all(sees(frame, other) or _is_public(other) for other in others):

@@ -28,7 +28,7 @@ from tfmigrate.analysis.values import (
 from tfmigrate.transforms.graph.facts import Facts, argument, below
 
 _HOST_ACTIONS = frozenset(
-    {"run", "open", "save", "restore", "saver", "load", "graph", "writer", "threads", "read_step"}
+    {"run", "open", "save", "restore", "saver", "load", "graph", "writer", "export", "threads", "read_step"}
 )
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 
@@ -229,7 +229,8 @@ class Units:
                     self.homes[frame.scope] = None
 
     def _builds_feed(self, visit: Visit) -> bool:
-        return any(event.action == "key" for event in visit.events)
+        keys = (node for event in visit.events if event.action == "key" for node in event.nodes)
+        return any(node.kind is not Kind.VARIABLE for node in keys)
 
     def _is_builder(self, frame: Frame) -> bool:
         """A constructor, or a method that a builder calls for its assignments alone."""
@@ -363,7 +364,8 @@ class Units:
                         else None
                     )
             for read in self.outer_reads(visit):
-                rebound = not self.is_kept(read) and any(self.is_moved(writer) for _, writer, _ in read.cell.writes)
+                rivals = (w for _, w, _ in read.cell.writes if not (self._is_keeper(read.value) and w.excludes(visit)))
+                rebound = not self.is_kept(read) and any(map(self.is_moved, rivals))
                 owner = read.cell.owner
                 if rebound and (owner is visit.frame or (isinstance(owner, Instance) and not self._only_keeps(owner))):
                     yield from map(self.unit_of, read.writers)
@@ -372,6 +374,9 @@ class Units:
         contents = (content for _, _, content in cell.writes)
         held = (part for content in contents for member in members(content) for part in flatten(member))
         return isinstance(cell.owner, Instance) or any(isinstance(part, Node | Instance) for part in held)
+
+    def _is_keeper(self, value: Value) -> bool:
+        return isinstance(value, Instance) and self._only_keeps(value)
 
     def _is_resident(self, cell: Cell) -> bool:
         owner = cell.owner

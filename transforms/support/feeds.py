@@ -2,7 +2,7 @@
 
 import inspect
 import itertools
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -92,6 +92,18 @@ def arguments(step: Any, feed: Mapping[Any, Any] | None) -> dict[str, Any]:
             given = tf.nest.map_structure(lambda part: feed.get(part.ref(), part), parameter.default)
             found[parameter.name] = like(spec, given)
     return found
+
+
+def with_values(values: Mapping[Any, Any], compute: Callable[[], Any]) -> Any:
+    """The result of `compute()` while the variables hold these values. They then get their own back."""
+    own = {variable: variable.numpy() for variable in values}
+    try:
+        for variable, value in values.items():
+            variable.assign(like(variable, value))
+        return compute()
+    finally:
+        for variable, value in own.items():
+            variable.assign(value)
 
 
 def select(results: Mapping[str, Any] | None, names: Any) -> Any:

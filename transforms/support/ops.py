@@ -184,3 +184,8 @@ def sparse_merge(
 def removed(name: str) -> NoReturn:
     """Stands where the program used a name that TensorFlow no longer has."""
     raise NotImplementedError(f"{name} is gone from TensorFlow, so this branch has to be ported by hand.")
+
+
+def never_set(attribute: str) -> NoReturn:
+    """Stands where the program asked for a part of its model that nothing builds."""
+    raise AttributeError(f"Nothing sets the attribute `{attribute}`.")

@@ -59,7 +59,8 @@ class Distribution:
         draws = self._own("_sample_n", tf.reduce_prod(sizes) if known is None else tf.constant(int(known.prod())), seed)
         samples = tf.reshape(draws, tf.concat([sizes, tf.shape(draws)[1:]], 0))
         leading = tf.TensorShape([None] * sizes.shape[0] if known is None else known.ravel())
-        return tf.ensure_shape(samples, leading + self.batch_shape + self.event_shape)
+        shape = leading + self.batch_shape + self.event_shape
+        return samples if shape.rank is None else tf.ensure_shape(samples, shape)
 
     def _at(self, value: Any, method: str, other: str = "", convert: Any = None) -> Any:
         """The method's result for a value, worked out from the other's if only that is there."""

@@ -1,9 +1,8 @@
 """SavedModels with the signatures that TensorFlow 1 wrote, made from steps."""
 
-import inspect
 import os
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 import tensorflow as tf
@@ -20,26 +19,19 @@ class Signature(NamedTuple):
     method_name: str | None
 
 
-def signature(
-    step: Any,
-    inputs: Mapping[str, str],
-    outputs: Sequence[str],
-    method_name: str | None = tf.saved_model.PREDICT_METHOD_NAME,
+def build_signature_def(
+    inputs: Mapping[str, Any], outputs: Callable[..., Any], method_name: str | None = None
 ) -> Signature:
-    """For a `tf.function` with an input signature: the parameter for each input key, and the keys of its results."""
-    parameters = (name for name in inspect.signature(step.python_function).parameters if name != "self")
-    specs = dict(zip(parameters, step.input_signature or (), strict=True))
-
-    def serve(*values: Any) -> dict[str, Any]:
-        results = step(**dict(zip(inputs.values(), values, strict=True)))
-        listed = [results[key] for key in outputs] if isinstance(results, Mapping) else tf.nest.flatten(results)
-        return dict(zip(outputs, listed, strict=True))
-
-    return Signature(serve, {key: specs[name] for key, name in inputs.items()}, method_name)
+    """`inputs` holds specs. `outputs` takes a tensor for each, and returns a dict of tensors."""
+    return Signature(outputs, inputs, method_name)
 
 
-def simple_save(export_dir: Any, step: Any, inputs: Mapping[str, str], outputs: Sequence[str]) -> None:
-    save(export_dir, {"serving_default": signature(step, inputs, outputs)})
+def predict_signature_def(inputs: Mapping[str, Any], outputs: Callable[..., Any]) -> Signature:
+    return Signature(outputs, inputs, tf.saved_model.PREDICT_METHOD_NAME)
+
+
+def simple_save(export_dir: Any, inputs: Mapping[str, Any], outputs: Callable[..., Any]) -> None:
+    save(export_dir, {"serving_default": predict_signature_def(inputs, outputs)})
 
 
 class SavedModelBuilder:

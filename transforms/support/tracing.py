@@ -1,5 +1,6 @@
 """Ways to trace a function that `tf.function` alone does not offer."""
 
+import contextlib
 import copy
 import functools
 import inspect
@@ -9,6 +10,7 @@ from typing import Any
 import tensorflow as tf
 
 from .feeds import like, spec_of
+from .variables import active_store
 
 
 def once(builder: Callable[..., Any]) -> Callable[..., Any]:
@@ -17,17 +19,22 @@ def once(builder: Callable[..., Any]) -> Callable[..., Any]:
 
     @functools.wraps(builder)
     def replay(*arguments: Any) -> Any:
-        given = _tensors_in(arguments)
+        given, store = _tensors_in(arguments), active_store()
 
         def trace(*tensors: Any) -> list[Any]:
-            traced["result"] = builder(*_with_tensors(arguments, given, tensors))
+            with store.collecting() if store else contextlib.nullcontext({}) as collected:
+                traced["result"] = builder(*_with_tensors(arguments, given, tensors)), collected
             traced["outputs"] = [t for t in _tensors_in(traced["result"]) if t.graph is _current_graph()]
             return list(traced["outputs"])
 
         if not traced:
             specs = [tf.type_spec_from_value(tensor) for tensor in given]
             traced["function"] = tf.function(trace, autograph=False).get_concrete_function(*specs)
-        return _with_tensors(traced["result"], traced["outputs"], traced["function"](*given))
+        result, collected = _with_tensors(traced["result"], traced["outputs"], traced["function"](*given))
+        for key, values in collected.items():
+            for value in values:
+                store.collect([key], value)
+        return result
 
     return replay
 

@@ -40,8 +40,11 @@ def reject(**options: Any) -> None:
 
 @functools.cache
 def _variable_class() -> Any:
+    """As in TensorFlow 1, a variable is equal only to itself, so it can be a key or a member of a set."""
     with tf.Graph().as_default():
-        return type(tf.Variable(0.0))
+        plain = type(tf.Variable(0.0))
+    identity = {name: getattr(object, name) for name in ("__eq__", "__ne__", "__hash__")}
+    return type(plain)("Variable", (plain,), identity)
 
 
 def _create(_: Any, *, initial_value: Any, **options: Any) -> Any:

@@ -23,6 +23,7 @@ _STOCK = {
     "train.AdamOptimizer": ("Adam", ("learning_rate",), "epsilon=1e-8"),
 }
 _MOST_NAMES_TO_LIST = 8
+_BY_POSITION = ("enumerate", "reversed", "list", "tuple", "iter")
 
 
 class Training:
@@ -91,6 +92,7 @@ class Training:
     def rewrite_selections(self) -> None:
         codes: dict[ast.AST, set[str]] = {}
         outermost = [e for e in self.facts.events("select") if not self._is_inside_selection(e)]
+        self._refuse_positions(outermost)
         for event in outermost:
             key, prefix, _ = event.detail
             names = [node.facts["name"].partition(UNKNOWN)[0] for node in event.nodes]
@@ -101,6 +103,23 @@ class Training:
             if len(codes[event.expr]) > 1 or not isinstance(event.expr, ast.expr):
                 raise NeedsStore
             self.files[event.visit.frame.path].substitute(event.expr, next(iter(codes[event.expr])))
+
+    def _refuse_positions(self, selections: list[Event]) -> None:
+        """Keras lists a layer's own variables before those of its members, and not in the order of their making."""
+        lists = {value for event in selections for value in self.facts.values(event.expr)}
+        for visit in self.facts.visits:
+            holding = [expr for expr, value in visit.values.items() if lists.intersection(options(value))]
+            for parent in (self.files[visit.frame.path].parents.get(expr) for expr in holding):
+                called = getattr(getattr(parent, "func", None), "id", "")
+                paired = called == "zip" and len({visit.values[expr] for expr in holding}) > 1
+                unpacked = isinstance(parent, ast.Assign) and isinstance(parent.targets[0], ast.Tuple | ast.List)
+                if (
+                    paired
+                    or unpacked
+                    or called in _BY_POSITION
+                    or isinstance(parent, ast.Subscript | ast.For | ast.Attribute)
+                ):
+                    raise NeedsStore
 
     def _is_inside_selection(self, event: Event) -> bool:
         outer = list(self.files[event.visit.frame.path].ancestors(event.expr))[1:]

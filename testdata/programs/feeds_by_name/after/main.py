@@ -14,7 +14,7 @@ def build():
 build()
 with tf.Session() as sess:
     sess.run(tf.global_variables_initializer())
-    # tfmigrate: not native: This run fetches a tensor by its name.
+    # tfmigrate: not native: This looks a tensor up by name, and nothing here holds it.
     print(sess.run("convert/fahrenheit:0", {"celsius:0": [0, 100]}))
     fahrenheit = tf.get_default_graph().get_tensor_by_name("convert/fahrenheit:0")
     print(sess.run(fahrenheit, {"celsius:0": [37.5]}))

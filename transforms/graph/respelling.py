@@ -1,0 +1,151 @@
+"""Puts TensorFlow 1 code another way, with the same meaning and line numbers, so that it can be planned."""
+
+import ast
+from collections import defaultdict
+from collections.abc import Iterator
+
+from tfmigrate.analysis.trace import Blocked, Event, Run
+from tfmigrate.analysis.values import Const, Container, Entries, Kind, members, nodes_in, options
+from tfmigrate.transforms.graph.facts import Facts, argument, upstream
+from tfmigrate.transforms.graph.files import File, Files
+from tfmigrate.transforms.graph.hoisting import Change, Hoisted, spliced
+from tfmigrate.transforms.graph.names import identifier
+from tfmigrate.transforms.graph.reach import expression_for
+
+
+def respell(facts: Facts, files: Files) -> None:
+    """One kind at a time, since one may stand inside another."""
+    for action, change in (
+        ("by_name", _own_name),
+        ("tensor_info", _bare_tensor),
+        ("signature", _served_run),
+        ("driver", _driven_run),
+    ):
+        changes: dict[File, dict[ast.AST, Change]] = defaultdict(dict)
+        for event in facts.events(action):
+            file = files[event.visit.frame.path]
+            if changes[file].setdefault(event.expr, found := change(event, file)) != found:
+                raise event.visit.blocked("TFM302", "what this stands for depends on who calls it", event.expr)
+        if changes:
+            raise Hoisted({file.path: spliced(file.text, list(found.values())) for file, found in changes.items()})
+
+
+def _source(file: File, node: ast.AST | None) -> str:
+    return (node and ast.get_source_segment(file.text, node)) or "None"
+
+
+def _in_place_of(first: ast.AST, last: ast.AST, code: str) -> Change:
+    """Line breaks that the new code lacks go before its last bracket."""
+    missing = "\n" * (last.end_lineno - first.lineno - code.count("\n"))  # type: ignore[attr-defined]
+    code = f"({code})" if missing and not code.endswith(")") else code
+    return first, last, code[:-1] + missing + code[-1]
+
+
+def _own_name(event: Event, file: File) -> Change:
+    """A tensor that was looked up by its name in the graph goes by the program's name for it."""
+    statement = event.visit.statement
+    code = expression_for(
+        event.nodes[0],
+        event.visit.frame,
+        lambda cell: None if any(v.statement is statement for _, v, _ in cell.writes) else cell.name,
+    )
+    if code is None:
+        raise event.visit.blocked("TFM302", "this looks a tensor up by name, and nothing here holds it", event.expr)
+    return _in_place_of(event.expr, event.expr, code)
+
+
+def _bare_tensor(event: Event, file: File) -> Change:
+    assert isinstance(event.expr, ast.Call)
+    return _in_place_of(event.expr, event.expr, _source(file, argument(event.expr, 0, "tensor")))
+
+
+def _served_run(event: Event, file: File) -> Change:
+    """The outputs of a signature become a function of its inputs."""
+    call, (first, given) = event.expr, event.detail
+    assert isinstance(call, ast.Call)
+    inputs, outputs = argument(call, first, "inputs"), argument(call, first + 1, "outputs")
+    content = getattr(given, "content", None)
+    pairs = content.known if isinstance(content, Entries) and not content.rest and not content.maybe else ()
+    listed = all(isinstance(key, Const) and getattr(value, "op", "") == "placeholder" for key, value in pairs)
+    if not pairs or not listed or not outputs or not isinstance(inputs, ast.Dict | ast.Name | ast.Attribute):
+        raise event.visit.blocked(
+            "TFM308", "the inputs of this signature are not a plain dictionary of placeholders", call
+        )
+    keys = [getattr(key, "value", "") for key, _ in pairs]
+    fed = (
+        [ast.unparse(value) for value in inputs.values]
+        if isinstance(inputs, ast.Dict)
+        else [f"{ast.unparse(inputs)}[{key!r}]" for key in keys]
+    )
+    names = [file.fresh(word, f"{word}_value") for word in map(identifier, keys)]
+    feed = ", ".join(f"{key}: {name}" for key, name in zip(fed, names, strict=True))
+    run = f"{file.tf}.get_default_session().run({_source(file, outputs)}, {{{feed}}})"
+    return outputs, outputs, f"lambda {', '.join(names)}: {run}"
+
+
+def _driven_run(event: Event, file: File) -> Change:
+    """The run that SciPy's optimizer or slim's loop made for itself."""
+    call = event.expr
+    assert isinstance(call, ast.Call)
+    names = ("session", "feed_dict", "fetches") if event.detail == "minimize" else ("train_op",)
+    given = {name: value for index, name in enumerate(names) if (value := argument(call, index, name))}
+    taken = [*call.args, *call.keywords][: len(given)]
+    in_front = {arg.value if isinstance(arg, ast.keyword) else arg for arg in taken} == set(given.values())
+    if not taken or not in_front or len(call.args) > len(names) + (event.detail == "train"):
+        raise event.visit.blocked("TFM302", "this call runs the graph, and its arguments are in an unusual order", call)
+    code = {name: _source(file, value) for name, value in given.items()}
+    fetch = code.get("train_op")
+    if event.detail == "minimize":
+        fetch = f"({ast.unparse(call.func).removesuffix('.minimize')}.objective, {code.get('fetches', '[]')})"
+    run = f"{code.get('session', f'{file.tf}.get_default_session()')}.run({fetch}, {code.get('feed_dict')}"
+    return _in_place_of(taken[0], taken[-1], f"lambda: {run.removesuffix(', None')})")
+
+
+def pick_afterwards(facts: Facts, files: Files, blocked: Blocked) -> None:
+    """`run(layers[name])` becomes `run(layers)[name]`, where the line blocks because the host chooses the member."""
+    for call, runs in facts.sites.items():
+        if (runs[0].visit.frame.path, call.lineno) == (blocked.path, blocked.line):
+            file = files[blocked.path]
+            if changes := list(_picks(facts, file, runs)):
+                raise Hoisted({file.path: spliced(file.text, changes)})
+
+
+def _picks(facts: Facts, file: File, runs: list[Run]) -> Iterator[Change]:
+    call, fetch, statement = runs[0].call, runs[0].fetch_expr, runs[0].visit.statement
+    if isinstance(fetch, ast.Subscript) and _is_free_choice(facts, fetch):
+        assert isinstance(call.func, ast.Attribute)
+        session = f"{file.tf}.get_default_session()" if call.func.value is fetch else _source(file, call.func.value)
+        given = [_source(file, fetch.value), *([_source(file, runs[0].feed_expr)] if runs[0].feed_expr else [])]
+        first, last, code = _in_place_of(call, call, f"{session}.run({', '.join(given)})")
+        yield first, last, f"{code}[{ast.unparse(fetch.slice)}]"
+    elif isinstance(statement, ast.Assign) and statement.value is call and isinstance(fetch, ast.List | ast.Tuple):
+        targets = getattr(statement.targets[0], "elts", ())
+        pairs = zip(targets, fetch.elts, strict=True) if len(targets) == len(fetch.elts) else ()
+        after = ""
+        for target, part in pairs:
+            if isinstance(target, ast.Name) and isinstance(part, ast.Subscript) and _is_free_choice(facts, part):
+                yield _in_place_of(part, part, _source(file, part.value))
+                after += f"; {target.id} = {target.id}[{ast.unparse(part.slice)}]"
+        if after:
+            yield None, statement, after
+
+
+def _is_free_choice(facts: Facts, member: ast.Subscript) -> bool:
+    """Whether computing the other members too changes nothing."""
+    held = facts.values(member.value)
+    if (
+        isinstance(member.slice, ast.Constant)
+        or facts.nodes_at(member.slice)
+        or not all(isinstance(one, Container) for one in held)
+    ):
+        return False
+    contents = [one.content for one in held if isinstance(one, Container)]
+    items = [
+        item
+        for content in contents
+        for item in list(members(content))[slice(1, None, 2) if isinstance(content, Entries) else slice(None)]
+    ]
+    tensors = all(nodes_in(option) for item in items for option in options(item))
+    return tensors and not any(
+        node.kind is Kind.EFFECT or node.facts.get("consumes") for node in upstream(nodes_in(*items))
+    )
