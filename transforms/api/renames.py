@@ -71,6 +71,10 @@ HELPERS = {
     "batch_gather": "ops.batch_gather",
     "clip_by_average_norm": "ops.clip_by_average_norm",
     "colocate_with": "ops.colocate_with",
+    **{
+        f"contrib.eager.{name}": f"eager.{name}"
+        for name in ("Network", "implicit_gradients", "implicit_value_and_gradients")
+    },
     "convert_to_tensor_or_indexed_slices": "ops.convert_unless_sparse",
     "convert_to_tensor_or_sparse_tensor": "ops.convert_unless_sparse",
     "div": "ops.div",
