@@ -114,7 +114,7 @@ class Migration:
             for path, text in lowered.texts.items()
         }
         facts = follow(self.project.modules, self.members.entry_points) if self._has_graph() else None
-        texts, notes = stock.use_stock(files, facts)
+        texts, notes = stock.use_stock(files, facts, lowered.form)
         return replace(lowered, texts=texts, notes=[*lowered.notes, *notes])
 
     def _compat(self, findings: list[Finding]) -> Program:

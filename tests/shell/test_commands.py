@@ -198,3 +198,24 @@ def test_rewrite_with_verify_exits_with_the_verdict(project, cli, monkeypatch, v
     assert (cli("rewrite", ".", "--verify").code, calls) == (0, [])
     project.write({"a.py": "import tensorflow as tf\ntf.old(1)\n"})
     assert (cli("rewrite", ".", "--verify").code, calls) == (verdict, [(".", None)])
+
+
+@pytest.mark.parametrize(
+    ("setting", "flags", "expected"),
+    [
+        ("false", [], False),
+        ("true", [], True),
+        ("false", ["--stock-keras"], True),
+        ("true", ["--no-stock-keras"], False),
+    ],
+)
+def test_stock_keras_comes_from_the_flag_or_the_setting(project, cli, monkeypatch, setting, flags, expected):
+    asked, migrate = [], pipeline.migrate
+    monkeypatch.setattr(pipeline, "migrate", lambda *given: asked.append(given[1].stock_keras) or migrate(*given))
+    files = {
+        "a.py": "import tensorflow as tf\ntf.old()\n",
+        "pyproject.toml": f"[tool.tfmigrate]\nstock-keras = {setting}",
+    }
+    project.write(files)
+    assert cli("report", ".", *flags).out.endswith(" ".join(["tfmigrate rewrite .", *flags]) + "\n")
+    assert asked == [expected]

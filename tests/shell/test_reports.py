@@ -5,11 +5,13 @@ import pty
 import re
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from markdown_it import MarkdownIt
 
+from tfmigrate import pipeline
 from tfmigrate.project import record
 from tfmigrate.report import codes
 
@@ -202,3 +204,14 @@ def test_the_pre_commit_hook_fails_until_the_rewrite(project, cli):
     hook = re.search(r"entry: tfmigrate (.*)", (REPOSITORY / ".pre-commit-hooks.yaml").read_text())[1].split()
     project.write({"a.py": "import tensorflow as tf\ntf.old(1)\n"})
     assert [cli(*command).code for command in (hook, ("rewrite", "."), hook)] == [1, 0, 0]
+
+
+@pytest.mark.parametrize("output_format", ["text", "md", "html"])
+def test_a_builder_that_is_traced_once_cannot_be_stepped_through(project, cli, monkeypatch, output_format):
+    project.write({"a.py": OLD})
+    assert "debugger" not in cli("report", ".", "--format", output_format).out
+    migrate = pipeline.migrate
+    monkeypatch.setattr(pipeline, "migrate", lambda *given: [replace(p, form=5) for p in migrate(*given)])
+    assert "a debugger cannot step through it" in cli("report", ".", "--format", output_format).out
+    cli("rewrite", ".")
+    assert "a debugger cannot step through it" in cli("report", ".", "--format", output_format).out

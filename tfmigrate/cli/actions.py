@@ -31,6 +31,7 @@ class Request:
     select: list[str] | None
     ignore: list[str] | None
     jobs: int | None
+    stock_keras: bool | None = None
 
 
 class _Run:
@@ -39,9 +40,11 @@ class _Run:
     def __init__(self, request: Request) -> None:
         configured = settings.load(root_of(request.path))
         self._path = request.path
+        self._flags = {True: ["--stock-keras"], False: ["--no-stock-keras"], None: []}[request.stock_keras]
         self._select = _known_codes(request.select or configured.select)
         self._ignore = _known_codes(request.ignore or configured.ignore)
-        options = pipeline.Options(jobs=request.jobs or configured.jobs or os.cpu_count() or 1)
+        stock_keras = configured.stock_keras if request.stock_keras is None else request.stock_keras
+        options = pipeline.Options(stock_keras, request.jobs or configured.jobs or os.cpu_count() or 1)
 
         def migrate(sources: Parsed) -> list[Program]:
             return pipeline.migrate(sources, options, sources.trees)
@@ -51,7 +54,7 @@ class _Run:
             self.outcome = self.plan.outcome()
 
     def survey(self, history: History, outcome: Outcome, path: Path | None = None) -> Survey:
-        return Survey(path or self._path, history, outcome, self._select, self._ignore)
+        return Survey(path or self._path, history, outcome, self._select, self._ignore, self._flags)
 
     def exit_code(self, survey: Survey) -> int:
         if any(finding.code == _INTERNAL_ERROR for program in self.outcome.programs for finding in program.findings):

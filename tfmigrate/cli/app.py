@@ -42,6 +42,14 @@ Ignore = Annotated[list[str] | None, typer.Option(metavar="CODES", help="Hide th
 Jobs = Annotated[
     int | None, typer.Option("--jobs", "-j", min=1, metavar="N", help="Processes to use. [default: all cores]")
 ]
+StockKeras = Annotated[
+    bool | None,
+    typer.Option(
+        "--stock-keras/--no-stock-keras",
+        help="Prefer Keras's own classes to equal numbers. Findings say where results move.",
+        show_default=False,
+    ),
+]
 
 
 def _print_version(wanted: bool) -> None:
@@ -71,11 +79,12 @@ def rewrite(
     select: Select = None,
     ignore: Ignore = None,
     jobs: Jobs = None,
+    stock_keras: StockKeras = None,
 ) -> None:
     """Migrate in place, keeping the originals in .tfmigrate/."""
     from tfmigrate.cli import actions
 
-    request = actions.Request(path, exclude, select, ignore, jobs)
+    request = actions.Request(path, exclude, select, ignore, jobs, stock_keras)
     raise typer.Exit(actions.rewrite(request, out, interactive, then_verify))
 
 
@@ -85,11 +94,12 @@ def diff(
     stat: Annotated[bool, typer.Option("--stat", help="Only count the changed lines of each file.")] = False,
     exclude: Exclude = None,
     jobs: Jobs = None,
+    stock_keras: StockKeras = None,
 ) -> None:
     """Print what rewrite would do, as a patch for git apply."""
     from tfmigrate.cli import actions
 
-    raise typer.Exit(actions.diff(actions.Request(path, exclude, None, None, jobs), stat))
+    raise typer.Exit(actions.diff(actions.Request(path, exclude, None, None, jobs, stock_keras), stat))
 
 
 @app.command()
@@ -102,11 +112,14 @@ def report(
     select: Select = None,
     ignore: Ignore = None,
     jobs: Jobs = None,
+    stock_keras: StockKeras = None,
 ) -> None:
     """Show each program's status and findings."""
     from tfmigrate.cli import actions
 
-    raise typer.Exit(actions.report(actions.Request(path, exclude, select, ignore, jobs), output_format, output, check))
+    raise typer.Exit(
+        actions.report(actions.Request(path, exclude, select, ignore, jobs, stock_keras), output_format, output, check)
+    )
 
 
 app.command()(verify)

@@ -16,6 +16,7 @@ class Settings:
     select: tuple[str, ...] = ()
     ignore: tuple[str, ...] = ()
     jobs: int | None = None
+    stock_keras: bool = False
 
 
 def load(root: Path) -> Settings:
@@ -47,6 +48,11 @@ def _checked(file: Path, table: Any) -> Settings:
             if type(value) is not int or value < 1:
                 raise ProjectError(f"{file}: tool.tfmigrate.jobs must be a whole number of 1 or more")
             values[key] = value
+        elif key == "stock-keras":
+            if not isinstance(value, bool):
+                raise ProjectError(f"{file}: tool.tfmigrate.stock-keras must be true or false")
+            values["stock_keras"] = value
         elif key != "verify":
-            raise ProjectError(f"{file}: unknown setting tool.tfmigrate.{key}; known are exclude, select, ignore, jobs")
+            known = "exclude, select, ignore, jobs, stock-keras"
+            raise ProjectError(f"{file}: unknown setting tool.tfmigrate.{key}; known are {known}")
     return Settings(file.parent, **values)

@@ -69,12 +69,21 @@ def is_program(program: Program) -> bool:
 
 
 class Survey:
-    """`given` is the path as the user typed it. `select` and `ignore` are prefixes of codes."""
+    """`given` is the path as the user typed it. `select` and `ignore` are prefixes of codes.
+
+    `flags` are those that `rewrite` needs in order to do what is shown.
+    """
 
     def __init__(
-        self, given: Path, history: History, outcome: Outcome, select: Sequence[str] = (), ignore: Sequence[str] = ()
+        self,
+        given: Path,
+        history: History,
+        outcome: Outcome,
+        select: Sequence[str] = (),
+        ignore: Sequence[str] = (),
+        flags: Sequence[str] = (),
     ) -> None:
-        self.given = given
+        self.given, self._flags = given, flags
         self.root = history.root
         self.pending = outcome.changes
         self.current = history.current
@@ -171,7 +180,7 @@ class Survey:
             return shlex.join(["tfmigrate", name, str(self.given)])
 
         if self.pending:
-            return "Apply the changes", command("rewrite")
+            return "Apply the changes", " ".join([command("rewrite"), *self._flags])
         runnable = any(is_program(p) and p.status not in (Status.MANUAL, Status.SKIPPED) for p in self.programs)
         if self.verdicts and self.verdicts.verdict == "differs":
             return "Fix the difference that verify found, then check again", command("verify")
