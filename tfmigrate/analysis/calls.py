@@ -5,6 +5,7 @@ from functools import cache, partial
 
 from tfmigrate.analysis import containers, python_calls, tf_calls, tf_methods
 from tfmigrate.analysis.machine import Arguments, DeadEnd, Exits, Machine
+from tfmigrate.analysis.names import mentions_graph
 from tfmigrate.analysis.purity import looks_pure
 from tfmigrate.analysis.trace import Frame
 from tfmigrate.analysis.values import (
@@ -137,9 +138,7 @@ def _call_function(m: Machine, function: Function, args: Arguments, expr: ast.AS
                 m.mutate(value)
         return m.host(expr)
     if m.stack.count(node) > 1 or len(m.stack) > _DEEPEST_CALL:
-        if nodes_in(*args.all()) or len(m.stack) > _DEEPEST_CALL:
-            m.block("TFM309", "this call recurses, or nests too deeply to follow", expr)
-        return HOST
+        return _recursion(m, node, args, expr)
     m.trace.called.add(node)
 
     def make() -> Frame:
@@ -175,11 +174,27 @@ def _call_function(m: Machine, function: Function, args: Arguments, expr: ast.AS
     finally:
         m.frame = outer
         m.stack.pop(), m.returns.pop(), m.yields.pop()
+    if function.flavour == "gradient":
+        return containers.unpacked(m, join(exits.values), 2, expr)[0]
     if function.flavour == "context":
         m.event("own_context", expr)
         m.impure(expr, "a context manager")
         return join(yielded)
     return containers.sequence(m, expr, (), join(yielded)) if _is_generator(node) else join(exits.values)
+
+
+def _recursion(m: Machine, function: ast.AST, args: Arguments, expr: ast.AST) -> Value:
+    """Deeper calls of a function that only computes do nothing that the first two did not."""
+    given = nodes_in(*args.all())
+    computes = not mentions_graph(function) and all(map(is_tensor_like, given))
+    if (given and not computes) or len(m.stack) > _DEEPEST_CALL:
+        m.block("TFM309", "this call recurses, or nests too deeply to follow", expr)
+    if not given:
+        return HOST
+    m.event("needs_store", expr)
+    result = m.node(Kind.TENSOR, "recursion", expr, given)
+    result.nested = True
+    return result
 
 
 def _bind(m: Machine, function: Function, args: Arguments, expr: ast.AST) -> dict[str, Value]:

@@ -161,7 +161,9 @@ def _name(m: Machine, expr: ast.Name) -> Value:
         return library(m, f"{stars[-1]}.{expr.id}")
     # Reading a name that nothing binds was an error, so calling it does nothing to a graph.
     is_callee = m.visit.memo.get("callee") is expr
-    return NONE if is_callee and not any(expr.id in bound_names(frame.scope) for frame in m.frame.enclosing()) else HOST
+    if any(expr.id in bound_names(frame.scope) for frame in m.frame.enclosing()):
+        return HOST
+    return NONE if is_callee else UNSET
 
 
 def library(m: Machine, name: str) -> Value:

@@ -21,6 +21,10 @@ class Heap:
     def changes(self, mark: int) -> Changes:
         return {cell: cell.state for cell, _ in self._log[mark:]}
 
+    def originals(self, mark: int) -> Changes:
+        """What the cells that have changed since the mark held then."""
+        return dict(reversed(self._log[mark:]))
+
     def rewind(self, mark: int) -> Changes:
         """Undoes all since the mark, and returns it."""
         changes = self.changes(mark)
@@ -38,6 +42,10 @@ class Heap:
             changed |= bool(old and state and not _same(old.content, state.content))
             self.set(cell, state)
         return changed
+
+
+def is_same_state(a: State | None, b: State | None) -> bool:
+    return a is b or bool(a and b and a.writers == b.writers and _same(a.content, b.content))
 
 
 def _same(a: Any, b: Any) -> bool:

@@ -2,26 +2,14 @@
 
 import ast
 import contextlib
-import re
 from collections.abc import Sequence
 
 from tfmigrate.analysis import calls, expressions, importing, statements, tf_contexts
 from tfmigrate.analysis.machine import Arguments, DeadEnd, LibraryFacts, Machine
 from tfmigrate.analysis.modules import Modules
-from tfmigrate.analysis.names import words_in
+from tfmigrate.analysis.names import mentions_graph, words_in
 from tfmigrate.analysis.trace import Blocked, Frame, Trace, Visit
 from tfmigrate.analysis.values import HOST, Bound, Function, Instance, Value, nodes_in
-
-# Code that says one of these must be followed to be rewritten, even if nothing in the project calls it.
-_GRAPH_WORDS = re.compile(
-    r"(Interactive)?Session|(sparse_)?placeholder(_with_default)?|run|eval|minimize|apply_gradients|compute_gradients"
-    r"|assign(_add|_sub)?|restore|Saver|ConfigProto|\w+_variables_initializer|initialize_all_variables|Graph"
-    r"|reset_default_graph|get_default_(graph|session)|feed_dict|sess|session"
-)
-
-
-def mentions_graph(node: ast.AST) -> bool:
-    return any(_GRAPH_WORDS.fullmatch(word) for word in words_in(node))
 
 
 class Interpreter(Machine):

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from tfmigrate.analysis.correlation import Forks
 from tfmigrate.analysis.heap import Changes, Heap
 from tfmigrate.analysis.modules import Modules
 from tfmigrate.analysis.trace import Event, Frame, Read, Trace, Visit, Write
@@ -78,6 +79,7 @@ class Machine(ABC):
         self.modules, self.facts, self.both_ways = modules, facts, both_ways
         self.trace = Trace(entry)
         self.heap = Heap()
+        self.forks = Forks(self.heap)
         self.clock = 0
         self.loaded: dict[str, Module] = {}
         self.module_states: dict[str, Changes] = {}

@@ -62,3 +62,15 @@ def is_run(call: ast.AST) -> bool:
     """`sess.run(...)`, by its spelling alone."""
     name = dotted(call.func) if isinstance(call, ast.Call) else None
     return bool(name and re.search(r"(^|[._])sess(ion)?\.run$", name, re.IGNORECASE))
+
+
+# Code that says one of these must be followed to be rewritten, even if nothing in the project calls it.
+_GRAPH_WORDS = re.compile(
+    r"(Interactive)?Session|(sparse_)?placeholder(_with_default)?|run|eval|minimize|apply_gradients|compute_gradients"
+    r"|assign(_add|_sub)?|restore|Saver|ConfigProto|\w+_variables_initializer|initialize_all_variables|Graph"
+    r"|reset_default_graph|get_default_(graph|session)|feed_dict|sess|session"
+)
+
+
+def mentions_graph(node: ast.AST) -> bool:
+    return any(_GRAPH_WORDS.fullmatch(word) for word in words_in(node))

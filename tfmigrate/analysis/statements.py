@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from functools import partial
 
 from tfmigrate.analysis import containers, expressions, importing, tf_contexts
+from tfmigrate.analysis.correlation import question_of
+from tfmigrate.analysis.heap import Changes
 from tfmigrate.analysis.machine import Arguments, DeadEnd, Exits, Machine
 from tfmigrate.analysis.names import dotted, words_in
 from tfmigrate.analysis.trace import Blocked, Frame, Visit
@@ -231,10 +233,18 @@ def _if(m: Machine, statement: ast.If) -> None:
 
     def branch(taken: bool) -> None:
         visit.taken.add(taken)
+        if asked:
+            m.forks.assume(asked[0], taken == asked[1])
         _narrow(m, statement.test, taken)
         m.execute(statement.body if taken else statement.orelse)
+        if asked:
+            paths[taken == asked[1]] = m.heap.changes(mark)
 
+    asked, mark = question_of(statement.test, visit) if verdict is None else None, m.heap.mark()
+    paths: dict[bool, Changes] = {}
     m.either([partial(branch, taken) for taken in ((True, False) if verdict is None else (verdict,))])
+    if asked and len(paths) == 2:
+        m.forks.note(asked[0], m.heap.originals(mark), paths)
 
 
 def _narrow(m: Machine, test: ast.expr, taken: bool) -> None:
@@ -345,7 +355,7 @@ def _bind_decorated(m: Machine, statement: ast.FunctionDef | ast.AsyncFunctionDe
 
 def _keeps_behaviour(decorator: str) -> bool:
     """Unknown decorators are taken to call what they wrap; those that change how it binds are modelled."""
-    return not decorator.startswith(("builtins.", "abc.", "contextlib."))
+    return not decorator.startswith(("builtins.", "abc.", "contextlib.", "tensorflow.custom_gradient"))
 
 
 def _class(m: Machine, statement: ast.ClassDef) -> None:

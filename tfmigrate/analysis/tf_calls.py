@@ -126,7 +126,9 @@ def _scoping(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | N
         m.impure(expr, name)
         return Bound(args.get(1, "func_") or HOST, (), tuple(args.keywords.items()))
     if name in ("custom_gradient", "contrib.framework.add_arg_scope", "contrib.slim.add_arg_scope"):
-        return args.get(0, "f")
+        if isinstance(function := args.get(0, "f"), Function) and name == "custom_gradient":
+            function.flavour = "gradient"
+        return function
     return None
 
 
@@ -217,7 +219,8 @@ def _effects(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | N
 
 def assignment(m: Machine, op: str, target: Value, args: Arguments, expr: ast.AST) -> Node:
     effect = m.node(Kind.EFFECT, op, expr, nodes_in(target, *args.all()))
-    effect.facts["changes"] = nodes_in(target)
+    sliced = (next(iter(node.inputs)) if node.op == "part" else node for node in nodes_in(target))
+    effect.facts["changes"] = list(sliced)
     if not all(node.kind is Kind.VARIABLE for node in effect.facts["changes"]):
         m.block("TFM306", "the target of this assignment is not a plain variable", expr)
     return effect

@@ -229,6 +229,8 @@ def _averager_method(m: Machine, node: Node, name: str, args: Arguments, expr: a
 
 
 def _optimizer_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.AST) -> Value | None:
+    if name == "variables":
+        return _optimizer_state(m, node, expr)
     if name not in ("minimize", "compute_gradients", "apply_gradients"):
         return None
     given = nodes_in(*args.all())
@@ -255,6 +257,16 @@ def _optimizer_method(m: Machine, node: Node, name: str, args: Arguments, expr: 
     return effect
 
 
+def _optimizer_state(m: Machine, optimizer: Node, expr: ast.AST) -> Value:
+    slots = m.node(Kind.VARIABLE, "optimizer_state", expr, part=optimizer)
+    slots.facts.update(name=tf_contexts.UNKNOWN, trainable=False)
+    for effect in optimizer.facts["applications"]:
+        effect.facts["changes"].append(slots)
+    m.event("needs_store", expr)
+    m.event("optimizer_state", expr, [slots])
+    return sequence(m, expr, (), slots)
+
+
 def _tensor_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.AST) -> Value | None:
     if name in ("eval", "run"):
         first = 0 if node.kind is Kind.VARIABLE else 1
@@ -275,6 +287,8 @@ def _tensor_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast
             m.impure(expr, name)
             return NONE
         return m.node(Kind.TENSOR, name, expr, [node]) if name in ("initialized_value", "read_value", "value") else None
+    if node.op == "part" and name == "assign":
+        return tf_calls.assignment(m, "method.assign", node, args, expr)
     if node.kind in (Kind.TENSOR, Kind.INPUT) and name not in _ASSIGNING:
         result = tf_calls.tensor_op(m, f"{node.op}.{name}", args, expr, node)
         if isinstance(result, Node):

@@ -100,7 +100,7 @@ class Function(Value):
     node: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
     closure: Frame
     defaults: dict[str, Value] = field(default_factory=dict)
-    # "static", "class", "property", "context" or "".
+    # "static", "class", "property", "context", "gradient" or "".
     flavour: str = ""
     owner: Class | None = None
 

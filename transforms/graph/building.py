@@ -86,10 +86,17 @@ class Building:
         for stretch in self._stretches():
             last = stretch[-1]
             complete = (step for step in self.steps.all if step.scope is last.scope and set(stretch) <= set(step.items))
-            step = next((step for step in complete if step.is_complete and self._ends_in_time(step, last)), None)
+            in_order = (
+                s
+                for s in complete
+                if not self.once.intersection(stretch) or [u for u in s.units if u in stretch] == stretch
+            )
+            step = next((step for step in in_order if step.is_complete and self._ends_in_time(step, last)), None)
             if step is None:
                 visits = [needed for unit in stretch for v in unit.visits for needed in self.steps.slicer.closure([v])]
-                step = self.steps.new_step(last.visits[0].frame, sorted(visits, key=lambda visit: visit.order), Usage())
+                step = self.steps.new_step(
+                    last.visits[0].frame, sorted(visits, key=lambda visit: visit.order), Usage(), True
+                )
                 step.wish, step.inputs = "create_weights", self.steps.inputs_of(step)
                 step.anchors = self._spanned(stretch)
                 self.steps.all.append(step)
@@ -235,7 +242,7 @@ class Building:
                 raise KeepWhole(guard.statement)
 
     def _check_replay(self, stage: Stage) -> None:
-        """A replayed function has its own collections, whose members lose their names, and gradients through it are dense and never None."""
+        """A replay loses the names in its collections, and gradients through it are dense and never None."""
         unit = next(unit for unit in stage.units if unit in self.once)
         made = {node for own in stage.units for node in own.made}
         for event in self.facts.events("gather"):

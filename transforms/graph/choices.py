@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import combinations, product
 
 from tfmigrate.analysis.trace import Run, Visit
-from tfmigrate.analysis.values import Container, Entries, Kind, Node, Value, nodes_in, options
+from tfmigrate.analysis.values import Container, Entries, Kind, Node, Value, members, nodes_in, options
 from tfmigrate.transforms.graph.facts import Facts, upstream
 
 _MOST_VARIANTS = 6
@@ -32,16 +32,19 @@ def _is_carrier(facts: Facts, visit: Visit, run: Run) -> bool:
     """It only passes graph values on, and does so anew for each run."""
     if visit.frame is not run.visit.frame or visit.made or visit.callees or visit.runs or visit.inner:
         return False
-    holds = any(
-        isinstance(w.cell.owner, Container) or facts.holds_deferred(w.value) or isinstance(w.value, Container)
-        for w in visit.writes
-    )
+    holds = any(facts.holds_deferred(w.value) or _lists_graph_values(w.cell.owner, w.value) for w in visit.writes)
     loops = [
         outer for outer in run.visit.ancestors() if outer.frame is visit.frame and isinstance(outer.statement, _LOOPS)
     ]
     repeated = any(loop in visit.ancestors() for loop in loops)
     builds = any(node in facts.deferred for top in visit.frame.body for inner in top.subtree for node in inner.made)
     return holds and (repeated or not builds)
+
+
+def _lists_graph_values(*values: object) -> bool:
+    lists = [value for value in values if isinstance(value, Container)]
+    contents = (content for one in lists for content in (one.content, *(written for _, _, written in one.cell.writes)))
+    return any(nodes_in(*members(content)) for content in contents)
 
 
 def named_values(facts: Facts, statements: list[ast.AST]) -> Iterator[ast.expr]:

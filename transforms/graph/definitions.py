@@ -105,7 +105,8 @@ class Definitions:
     def need(self, routine: Routine, home: Frame, frame: Frame) -> Need:
         def path_from(user: Frame) -> str | None:
             holder = home.receiver if isinstance(home.receiver, Instance) else home
-            owner = expression_for(holder, user, self.bindings.inputs.name_of)
+            peers = {other.receiver for other in self.facts.frames_of[routine.scope]}
+            owner = expression_for(holder, user, self.bindings.inputs.name_of, peers)
             routine.published |= bool(owner) and holder is not home
             if owner is None and home.outer is None:
                 owner = self._imported(home, user)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import libcst as cst
 
 from tfmigrate.analysis.modules import is_main_guard
-from tfmigrate.analysis.trace import Event, Visit
+from tfmigrate.analysis.trace import Event, Frame, Visit
 from tfmigrate.analysis.values import Host, Instance, Kind, Value, nodes_in
 from tfmigrate.findings import Finding, Status
 from tfmigrate.transforms.graph.bindings import Bindings
@@ -104,6 +104,10 @@ def rewrite_oddities(facts: Facts, files: Files) -> Iterator[Finding]:
         else:
             continue
         yield Finding(file.path, expr.lineno, code, cause, advice, status)
+    for event in {event.visit.statement: event for event in facts.events("name", "op")}.values():
+        if event.nodes[0].kind is not Kind.VARIABLE:
+            cause = "Operations have other names in a `tf.function`, so this label may change."
+            yield Finding(event.visit.frame.path, event.visit.statement.lineno, "TFM310", cause, "Spell the label out.")
 
 
 def refuse_probes(units: Units) -> None:
@@ -122,11 +126,29 @@ def _is_constant(event: Event, facts: Facts) -> bool:
 def _is_harmless(event: Event, facts: Facts) -> bool:
     """A name that only labels a summary or a scope, or that is printed."""
     visit = event.visit
+    if _only_summarizes(visit.frame):
+        return True
     calls = [node for node in ast.walk(visit.statement) if isinstance(node, ast.Call) and event.expr in ast.walk(node)]
     return any(
         facts.callee(call).startswith(("summary.", "name_scope")) or getattr(call.func, "id", "") == "print"
         for call in calls
     )
+
+
+def _only_summarizes(frame: Frame) -> bool:
+    """A function that gives nothing back, and leaves nothing behind but summaries."""
+    visits = [visit for top in frame.body for visit in top.subtree]
+    returns = any(isinstance(visit.statement, ast.Return) for visit in visits if visit.frame is frame)
+    own = all(
+        isinstance(write.target, ast.Name | None) and write.cell.owner is write.visit.frame
+        for v in visits
+        for write in v.writes
+    )
+    collected = {event.detail if event.action == "collect" else event.action for v in visits for event in v.events} - {
+        "name",
+        "op",
+    }
+    return bool(frame.caller) and own and not returns and collected == {"summaries"}
 
 
 def rewrite_dimensions(facts: Facts, file: File) -> None:

@@ -3,10 +3,10 @@
 import ast
 from collections.abc import Iterator, Mapping
 
-from tfmigrate.analysis.interpreter import interpret, mentions_graph
+from tfmigrate.analysis.interpreter import interpret
 from tfmigrate.analysis.machine import LibraryFacts
 from tfmigrate.analysis.modules import Modules, is_main_guard
-from tfmigrate.analysis.names import words_in
+from tfmigrate.analysis.names import mentions_graph, words_in
 from tfmigrate.analysis.values import Value, nodes_in
 from tfmigrate.transforms.api import GRAPH_NAMES, libraries, public_name
 from tfmigrate.transforms.api.source import Source

@@ -9,6 +9,7 @@ from tfmigrate.analysis.trace import Event, Run, Trace
 from tfmigrate.analysis.values import Kind, Node
 from tfmigrate.transforms.graph.facts import Facts, argument, upstream
 from tfmigrate.transforms.graph.files import Files
+from tfmigrate.transforms.graph.respelling import keep_lists
 
 _EVERYTHING = ("global_variables_initializer", "initialize_all_variables", "initializers.global_variables")
 
@@ -97,6 +98,7 @@ class Lifetimes:
     def rewrite(self, files: Files) -> dict[ast.Call, str]:
         """Returns the code that replaces each run of an initializer."""
         found = dict.fromkeys(self.initializing, "")
+        self._list_optimizers(files)
         for call, variables in self.restarts.items():
             run = self.initializing[call]
             file, ops = (
@@ -117,12 +119,31 @@ class Lifetimes:
                 self._draw_again(files, variable)
         return found
 
+    def _list_optimizers(self, files: Files) -> None:
+        """An optimizer stands for its state, which exists only from its first step on."""
+        for event in {event.expr: event for event in self.facts.events("optimizer_state")}.values():
+            call, users = (
+                event.expr,
+                [
+                    node
+                    for node in self.facts.nodes
+                    if event.nodes[0] in (*node.inputs, *node.facts.get("variables", ()))
+                ],
+            )
+            assert isinstance(call, ast.Call) and isinstance(call.func, ast.Attribute)
+            if not users or any(node.kind is not Kind.INITIALIZER for node in users):
+                raise event.visit.blocked(
+                    "TFM308", "an optimizer's variables are used for more than starting afresh", call
+                )
+            files[event.visit.frame.path].replace(call, "[{0}]", call.func.value)
+
     def _listed(self, files: Files, run: Run) -> str:
         fetch, file = run.fetch_expr, files[run.visit.frame.path]
         if isinstance(fetch, ast.Attribute) and fetch.attr == "initializer":
             return f"[{file.code(fetch.value)}]"
         listed = argument(fetch, 0, "var_list") if isinstance(fetch, ast.Call) else None
         if listed is None or not self.facts.callee(fetch):
+            keep_lists(self.facts, files, run)
             raise run.visit.blocked(
                 "TFM306", "some variables are initialized again, and they are listed elsewhere", run.call
             )

@@ -4,6 +4,7 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterator
 
+from tfmigrate.analysis.tf_names import RANDOM_OPS
 from tfmigrate.analysis.trace import Blocked, Event, Run
 from tfmigrate.analysis.values import Const, Container, Entries, Kind, members, nodes_in, options
 from tfmigrate.transforms.graph.facts import Facts, argument, upstream
@@ -26,8 +27,8 @@ def respell(facts: Facts, files: Files) -> None:
             file = files[event.visit.frame.path]
             if changes[file].setdefault(event.expr, found := change(event, file)) != found:
                 raise event.visit.blocked("TFM302", "what this stands for depends on who calls it", event.expr)
-        if changes:
-            raise Hoisted({file.path: spliced(file.text, list(found.values())) for file, found in changes.items()})
+        _start_again(changes)
+    run_together(facts, files)
 
 
 def _source(file: File, node: ast.AST | None) -> str:
@@ -113,8 +114,7 @@ def pick_afterwards(facts: Facts, files: Files, blocked: Blocked) -> None:
 def _picks(facts: Facts, file: File, runs: list[Run]) -> Iterator[Change]:
     call, fetch, statement = runs[0].call, runs[0].fetch_expr, runs[0].visit.statement
     if isinstance(fetch, ast.Subscript) and _is_free_choice(facts, fetch):
-        assert isinstance(call.func, ast.Attribute)
-        session = f"{file.tf}.get_default_session()" if call.func.value is fetch else _source(file, call.func.value)
+        session = _session_of(file, runs[0])
         given = [_source(file, fetch.value), *([_source(file, runs[0].feed_expr)] if runs[0].feed_expr else [])]
         first, last, code = _in_place_of(call, call, f"{session}.run({', '.join(given)})")
         yield first, last, f"{code}[{ast.unparse(fetch.slice)}]"
@@ -149,3 +149,70 @@ def _is_free_choice(facts: Facts, member: ast.Subscript) -> bool:
     return tensors and not any(
         node.kind is Kind.EFFECT or node.facts.get("consumes") for node in upstream(nodes_in(*items))
     )
+
+
+def keep_lists(facts: Facts, files: Files, run: Run) -> None:
+    """`reset = tf.variables_initializer(some)` keeps the list instead, and each run of it says what to do with that."""
+    made = {node for one in run.fetched for node in facts.made_at[one.expr]}
+    runs = [other for other in facts.runs if made.intersection(other.fetched)]
+    fetches = {other.fetch_expr for other in runs}
+    alone = all(read.expr in fetches for read in facts.reads if made.intersection(read.nodes))
+    if (
+        not alone
+        or not all(made.issuperset(other.fetched) for other in runs)
+        or any(n.op != "variables_initializer" for n in made)
+    ):
+        return
+    changes: dict[File, dict[ast.AST, Change]] = defaultdict(dict)
+    for node in made:
+        file, call = files[node.visit.frame.path], node.expr
+        assert isinstance(call, ast.Call)
+        changes[file][call] = _in_place_of(call, call, _source(file, argument(call, 0, "var_list")))
+    for other in runs:
+        file, fetch = files[other.visit.frame.path], other.fetch_expr
+        changes[file][fetch] = fetch, fetch, f"{file.tf}.variables_initializer({_source(file, fetch)})"
+    _start_again(changes)
+
+
+def run_together(facts: Facts, files: Files) -> None:
+    """A loop that runs each of a list of like assignments becomes one run of the list."""
+    changes: dict[File, dict[ast.AST, Change]] = defaultdict(dict)
+    for call, runs in facts.sites.items():
+        file, statement = files[runs[0].visit.frame.path], runs[0].visit.statement
+        loop = file.parents.get(statement)
+        if (
+            not isinstance(loop, ast.For)
+            or loop.body != [statement]
+            or loop.orelse
+            or getattr(statement, "value", None) is not call
+        ):
+            continue
+        each = ast.dump(ast.Name(getattr(loop.target, "id", ""), ast.Load())) == ast.dump(runs[0].fetch_expr)
+        alike = all(len({node.expr for node in run.fetched}) == 1 and "assign" in run.fetched[0].op for run in runs)
+        sources = upstream(node for run in runs for node in run.fetched)
+        plain = not any(RANDOM_OPS.match(node.op) or node.facts.get("consumes") for node in sources)
+        if (
+            each
+            and alike
+            and plain
+            and isinstance(statement, ast.Expr)
+            and runs[0].feed_expr is None
+            and "#" not in _source(file, loop)
+        ):
+            code, gap = (
+                f"{_session_of(file, runs[0])}.run({_source(file, loop.iter)})",
+                (loop.end_lineno or 0) - loop.lineno,
+            )
+            changes[file][loop] = loop, loop, code + "\n" * (gap - code.count("\n"))
+    _start_again(changes)
+
+
+def _session_of(file: File, run: Run) -> str:
+    assert isinstance(run.call.func, ast.Attribute)
+    owner = run.call.func.value
+    return f"{file.tf}.get_default_session()" if owner is run.fetch_expr else _source(file, owner)
+
+
+def _start_again(changes: dict[File, dict[ast.AST, Change]]) -> None:
+    if changes:
+        raise Hoisted({file.path: spliced(file.text, list(found.values())) for file, found in changes.items()})

@@ -115,7 +115,14 @@ class Steps:
     def _step_for(self, site: Site, needs: dict[Run, list[Visit]], wanted: list[Node]) -> Step:
         first = max(site.runs, key=lambda run: len(needs[run]))
         visits = [visit for run in (first, *site.runs) for visit in needs[run]]
+        built = any(
+            not self.units.is_moved(node.visit) and node.expr in set(ast.walk(site.call))
+            for node in upstream(first.fetched)
+        )
         for frame in self._candidates(first, needs[first], wanted):
+            holds = any(outer.frame is frame for visit in visits for outer in visit.ancestors())
+            if visits and len(site.runs) > 1 and not holds and not built:
+                continue
             homes = [self._same_home(frame, run, needs[run]) for run in site.runs]
             if None in homes:
                 continue
@@ -154,23 +161,29 @@ class Steps:
         frames = [*(visit.frame for visit in visits), *run.visit.frame.enclosing(), *made]
         return next((other for other in frames if other.scope is frame.scope), None)
 
-    def new_step(self, frame: Frame, visits: list[Visit], usage: Usage) -> Step:
-        frames = _frames_for(frame, visits)
-        return Step(frame, [*self._ordered(visits)], usage=usage, frames=frames, visits=list(dict.fromkeys(visits)))
+    def new_step(self, frame: Frame, visits: list[Visit], usage: Usage, only_builds: bool = False) -> Step:
+        frames, units = _frames_for(frame, visits), self._as_written(visits) if only_builds else self._ordered(visits)
+        return Step(frame, [*units], usage=usage, frames=frames, visits=list(dict.fromkeys(visits)))
 
     def _ordered(self, visits: list[Visit]) -> list[Unit]:
+        return self.slicer.effects_last(self._as_written(visits))
+
+    def _as_written(self, visits: list[Visit]) -> list[Unit]:
         """By time, and within one function as written, which also holds for statements seen in different contexts."""
         timed = list(dict.fromkeys(map(self.slicer.unit, visits)))
         written = {
             scope: iter(sorted((u for u in timed if u.scope is scope), key=lambda u: u.order))
             for scope in {u.scope for u in timed}
         }
-        return self.slicer.effects_last([next(written[unit.scope]) for unit in timed])
+        return [next(written[unit.scope]) for unit in timed]
 
     def inputs_of(self, step: Step, more: Iterable[Input] = ()) -> list[Input]:
         parts = (part for unit in step.units for part in self.bindings.with_guards(unit))
         found = {one for part in parts for one in self.bindings.usage(part).inputs} | {*step.usage.inputs, *more}
-        return sorted(found - set(step.absent), key=lambda one: (one.has_default, self.facts.node_order[one.node]))
+        return sorted(
+            found - set(step.absent),
+            key=lambda one: (one.has_default or one in step.optional, self.facts.node_order[one.node]),
+        )
 
     def _sort_inputs(self, site: Site, step: Step, used: dict[Node, None]) -> None:
         """Finds those that the run never gives, and those that it may leave out."""

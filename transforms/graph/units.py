@@ -328,6 +328,10 @@ class Units:
             unit.copied = unit.rate is not None
         pending = [unit for unit in movable if unit.rate or any(node in self.facts.deferred for node in unit.made)]
         pending = [unit for unit in pending if not self._packs_for_host(unit)]
+        # An optimizer whose name is used again cannot be found by it later, so each trace makes its own.
+        pending += [
+            u for u in movable if isinstance(u.statement, ast.Assign) and computed_rate(self.facts, u.statement.value)
+        ]
         shown = {e.visit.statement for e in self.facts.events("show") if any(n.kind is Kind.INPUT for n in e.nodes)}
         gathering = (e for e in self.facts.events("gather") if any(node in self.facts.deferred for node in e.nodes))
         chosen = self._listing | shown | {found.statement for e in gathering if (found := self.unit_of(e.visit))}

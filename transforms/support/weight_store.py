@@ -166,11 +166,11 @@ class WeightStore(keras.layers.Layer):
         self.space.collections.regularized.append((variable, regularizer))
 
     def initialize(self, variables: Iterable[Any] | None = None) -> None:
-        """Gives variables their initial values again. The default is all global ones, with the optimizers' state."""
-        if variables is None:
-            variables = self.all()
-            for optimizer in self.space.optimizers:
-                optimizer.reset()
+        """Starts variables, and the state of optimizers, afresh. The default is all global ones, and all optimizers."""
+        listed = [*self.all(), *self.space.optimizers] if variables is None else list(variables)
+        variables = [item for item in listed if not isinstance(item, keras.optimizers.Optimizer)]
+        for optimizer in (item for item in listed if isinstance(item, keras.optimizers.Optimizer)):
+            optimizer.reset()
         order = {id(variable): index for index, variable in enumerate(self.space.by_name.values())}
         initial_values.forget_draws()
         # One variable may start from the value of an earlier one.
