@@ -320,7 +320,9 @@ def binary(m: Machine, op: ast.operator, left: Value, right: Value, expr: ast.AS
         return _fold(op, left, right)
     sides = (*options(left), *options(right))
     lists = [side for side in sides if isinstance(side, Container) or (isinstance(side, Node) and side.nested)]
-    if any(is_tensor_like(side) and side not in lists for side in sides):
+    # What control flow returned may be a list, but not if it is subtracted, divided or the like.
+    computed = any(node.kind is Kind.TENSOR for node in nodes_in(*lists)) and not isinstance(op, ast.Add | ast.Mult)
+    if computed or any(is_tensor_like(side) and side not in lists for side in sides):
         m.event("operator", expr, nodes_in(left, right), (left, right))
         return m.node(Kind.TENSOR, "operator", expr, nodes_in(left, right))
     if lists and isinstance(op, ast.Add) and (nodes_in(left, right) or len(lists) > 1):

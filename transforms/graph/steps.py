@@ -204,12 +204,15 @@ class Steps:
         step.inputs = sorted(given, key=lambda one: one.has_default or one in step.optional)
 
     def _may_do_without(self, one: Input, used: dict[Node, None]) -> bool:
-        """Whether it is used only on some branches of the builder."""
+        """Whether it is made or used only on some branches of the builder."""
+
+        def forks(node: Node) -> set[Visit]:
+            return {
+                outer for outer in node.visit.ancestors() if len(outer.taken) > 1 and not is_main_guard(outer.statement)
+            }
+
         users = [node for node in used if any(own in node.inputs for own in one.nodes)]
-        return all(
-            any(len(outer.taken) > 1 for outer in node.visit.ancestors() if not is_main_guard(outer.statement))
-            for node in users
-        )
+        return all(forks(node) or (len({own.expr for own in one.nodes}) == 1 and forks(one.node)) for node in users)
 
     def _shared(self, step: Step) -> Step:
         def results(of: Step) -> list[str]:

@@ -1,11 +1,9 @@
-import os
 import sys
 
 import numpy as np
-os.environ["TF_USE_LEGACY_KERAS"] = "1"
-import tensorflow.compat.v1 as tf
+import tensorflow as tf
 
-tf.disable_v2_behavior()
+from tf_support import feeds, iterators, layers, optimizers, tracing
 
 
 def power(matrix, n):
@@ -15,25 +13,33 @@ def power(matrix, n):
 class Model:
     def __init__(self, streams):
         self.streams = streams
+        self.inputs_spec = None
         if self.streams:
             rows = tf.data.Dataset.from_tensor_slices(np.float32([[1, 2], [3, -4]])).repeat().batch(2)
-            self.inputs = rows.make_one_shot_iterator().get_next()
         else:
-            self.inputs = tf.placeholder(tf.float32, [2, 2])
-        self.loss = tf.reduce_mean(tf.square(power(tf.layers.dense(self.inputs, 2, tf.tanh), 4)))
-        self.step = tf.train.GradientDescentOptimizer(0.01).minimize(self.loss)
+            self.inputs_spec = tf.TensorSpec([2, 2], tf.float32)
+        self.optimizer = optimizers.GradientDescent(0.01)
 
-    def train(self, sess):
+        @tracing.with_inputs([self.inputs_spec])
+        def train_step(inputs=None):
+            inputs_tensor = inputs
+            if self.streams:
+                inputs_tensor = iterators.make_one_shot_iterator(rows).get_next()
+            loss = tf.reduce_mean(tf.square(power(layers.dense(inputs_tensor, 2, tf.tanh), 4)))
+            self.optimizer.minimize(loss)
+            return None, loss
+
+        self.train_step = train_step
+        train_step.get_concrete_function()  # creates the weights
+
+    def train(self):
         if self.streams:
             feed = {}
         else:
-            # tfmigrate: not native: This key is not always the same tensor.
-            feed = {self.inputs: np.eye(2)}
-        return sess.run([self.step, self.loss], feed)[1]
+            feed = {"inputs": np.eye(2)}
+        return feeds.to_numpy(self.train_step(**feeds.arguments(self.train_step, feed)))[1]
 
 
 model = Model(len(sys.argv) > 1)
-with tf.Session() as sess:
-    sess.run(tf.global_variables_initializer())
-    for _ in range(2):
-        print(model.train(sess))
+for _ in range(2):
+    print(model.train())
