@@ -293,3 +293,20 @@ def test_compat_says_when_only_native_code_has_a_replacement():
     text = TF + "tf.estimator.Estimator(f)\ntf.estimator.DNNClassifier(a)\n"
     replaced, gone = rewrite_compat("a.py", text).findings
     assert "only in a native program" in replaced.cause and "native" not in gone.cause
+
+
+@pytest.mark.parametrize(
+    ("loading", "largest", "widened"),
+    [
+        ("data = tf.keras.datasets.mnist\n(x, y), _ = data.load_data()", "max(y)", True),
+        ("(x, y), _ = tf.keras.datasets.cifar10.load_data()", "y.max()", True),
+        ("sets = input_data.read_data_sets('a')\ny = sets.train.labels", "np.max(y)", True),
+        ("(x, y), _ = tf.keras.datasets.boston_housing.load_data()", "max(y)", False),
+        ("(x, y), _ = tf.keras.datasets.mnist.load_data()\ny = y / 2", "max(y)", False),
+        ("(x, y), _ = tf.keras.datasets.mnist.load_data()", "np.max(x, 0)", False),
+    ],
+)
+def test_count_of_classes_is_no_byte(loading, largest, widened):
+    text = f"{TF}import numpy as np\nfrom tensorflow.examples.tutorials.mnist import input_data\n{loading}\n"
+    new = rewrite_native("a.py", f"{text}n = {largest} + 1\n").text
+    assert new.endswith(f"n = int({largest}) + 1\n" if widened else f"n = {largest} + 1\n")
