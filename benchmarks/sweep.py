@@ -1,7 +1,8 @@
 """Rewrites a copy of each repository in a folder, and checks what must hold for any input.
 
 No internal error; each changed file compiles, has no new undefined name and keeps its comments; a second run changes
-nothing. Also counts the statuses and ranks the blockers. No program is run.
+nothing, and finds no TF2 trap that the input lacked. Also counts the statuses and ranks the blockers.
+No program is run.
 """
 
 import argparse
@@ -20,7 +21,8 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from tfmigrate import pipeline
-from tfmigrate.findings import Status
+from tfmigrate.findings import Finding, Status
+from tfmigrate.outcome import Program
 from tfmigrate.project import writing
 from tfmigrate.project.history import History
 from tfmigrate.project.plan import Outcome, Plan
@@ -30,8 +32,7 @@ from tfmigrate.report import codes
 from tfmigrate.report.survey import is_program
 
 
-def planned(root: Path, jobs: int) -> Plan:
-    options = pipeline.Options(jobs=jobs)
+def planned(root: Path, options: pipeline.Options) -> Plan:
     return Plan(root, Settings(root), (), lambda sources: pipeline.migrate(sources, options, sources.trees))
 
 
@@ -80,16 +81,30 @@ def faults(plan: Plan, outcome: Outcome) -> Iterator[str]:
         yield from (f"{path}: lost the comment {lost!r}" for lost in sorted(comments(old[path])) if lost not in text)
 
 
+def second_run_faults(first: Outcome, second: Outcome) -> Iterator[str]:
+    yield from (f"{change.path}: a second run changes it" for change in second.changes)
+    before, after = ({(f.path, f.code) for p in run.programs for f in p.findings} for run in (first, second))
+    yield from (f"{path}: has the new trap {code}" for path, code in sorted(after - before) if code.startswith("TFM5"))
+
+
+def blockers_of(program: Program) -> dict[str, Finding]:
+    """One finding of each code. What is missing only because the program fell back is no cause of that."""
+    causes = (f for f in program.findings if f.status != Status.NATIVE and "only in a native program" not in f.cause)
+    return {finding.code: finding for finding in reversed(list(causes))}
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="holds one folder for each repository")
     parser.add_argument("names", nargs="*", help="only the repositories whose name contains one of these")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--keep", type=Path, metavar="DIR", help="leave the migrated copies there")
+    parser.add_argument("--stock-keras", action="store_true")
     options = parser.parse_args()
+    migrating = pipeline.Options(options.stock_keras, options.jobs)
 
     statuses: Counter[Status] = Counter()
-    blockers: Counter[str] = Counter()
+    blockers: dict[str, list[str]] = defaultdict(list)
     fault_count = 0
     for repository in sorted(path for path in options.folder.iterdir() if path.is_dir()):
         if not any(name in repository.name for name in options.names or [""]):
@@ -98,16 +113,17 @@ def main() -> int:
             root = Path(options.keep or scratch, repository.name).resolve()
             shutil.copytree(repository, root, symlinks=True, ignore=shutil.ignore_patterns(".git"))
             start = time.perf_counter()
-            plan = planned(root, options.jobs)
+            plan = planned(root, migrating)
             outcome = plan.outcome()
             seconds = time.perf_counter() - start
             found = list(faults(plan, outcome))
             writing.apply(root, outcome.changes, History(root).next_record(outcome))
-            found += [f"{c.path}: a second run changes it" for c in planned(root, options.jobs).outcome().changes]
+            found += second_run_faults(outcome, planned(root, migrating).outcome())
         programs = [program for program in outcome.programs if is_program(program)]
         counts = Counter(program.status for program in programs)
         statuses += counts
-        blockers.update(code for p in programs for code in {f.code for f in p.findings if f.status != Status.NATIVE})
+        for code, finding in (pair for program in programs for pair in blockers_of(program).items()):
+            blockers[code].append(f"{repository.name}/{finding.path}:{finding.line}")
         fault_count += len(found)
         tally = ", ".join(f"{counts[status]} {status}" for status in Status if counts[status])
         print(f"{repository.name}: {tally}; {len(outcome.changes)} files changed, {seconds:.1f} s", flush=True)
@@ -116,9 +132,9 @@ def main() -> int:
     print("\n| Status | Programs | Share |\n|---|---|---|")
     for status in Status:
         print(f"| {status} | {statuses[status]} | {statuses[status] / (statuses.total() or 1):.0%} |")
-    print("\n| Blocker | Programs |\n|---|---|")
-    for code, count in blockers.most_common(10):
-        print(f"| {code} {codes.title(code)} | {count} |")
+    print("\n| Blocker | Programs | Such as |\n|---|---|---|")
+    for code, places in sorted(blockers.items(), key=lambda pair: -len(pair[1]))[:10]:
+        print(f"| {code} {codes.title(code)} | {len(places)} | {places[0]} |")
     print(f"\n{fault_count} faults")
     return int(fault_count > 0)
 
