@@ -1,6 +1,7 @@
 """Turns the text of a project's Python files into migrated programs. Reads and writes no file."""
 
 import ast
+import gc
 import multiprocessing
 import sys
 from collections.abc import Mapping
@@ -39,7 +40,8 @@ def migrate(
     work.sort(key=lambda members: -sum(len(sources[path]) for path in members.files))
     size = sum(len(sources[path]) for members in work[1:] for path in members.files)
     if options.jobs > 1 and size > _WORTH_SPREADING and "fork" in multiprocessing.get_all_start_methods():
-        with ProcessPoolExecutor(options.jobs, multiprocessing.get_context("fork")) as pool:
+        # A collection in a worker would copy every page of the trees that it shares.
+        with ProcessPoolExecutor(options.jobs, multiprocessing.get_context("fork"), gc.freeze) as pool:
             programs = list(pool.map(_migrate, work))
     else:
         programs = list(map(_migrate, work))

@@ -1,5 +1,6 @@
 """The commands and their options. Each imports what it needs when it runs, so that `--help` is quick."""
 
+import atexit
 import gc
 import sys
 from enum import StrEnum
@@ -164,8 +165,9 @@ def explain(
 def main() -> None:
     from tfmigrate.report.escaping import printable
 
-    # Syntax trees are many small objects that live to the end, and collecting often only scans them again.
-    gc.set_threshold(100_000, 20, 20)
+    # Syntax trees are many small objects that live to the end, and collecting only scans them again.
+    gc.set_threshold(500_000, 20, 20)
+    atexit.register(gc.freeze)
     try:
         sys.exit(app(prog_name="tfmigrate", standalone_mode=False))
     except typer.Abort:
