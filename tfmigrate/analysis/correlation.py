@@ -2,33 +2,47 @@
 
 import ast
 from collections import defaultdict
+from dataclasses import dataclass
 
 from tfmigrate.analysis.heap import Changes, Heap, is_same_state
+from tfmigrate.analysis.modules import statements_in
 from tfmigrate.analysis.names import dotted
 from tfmigrate.analysis.trace import Visit
-from tfmigrate.analysis.values import Cell, Const, Host, State, options
-
-# What is asked, and of which values.
-Question = tuple[object, ...]
+from tfmigrate.analysis.values import Cell, Const, Host, State, const, options
 
 
-def question_of(test: ast.expr, visit: Visit) -> tuple[Question, bool] | None:
-    """The question, and the answer that makes the test true. None unless it only looks at plain settings."""
+@dataclass(frozen=True)
+class Question:
+    subject: object
+    # What it is compared with, or None if its truth is asked.
+    value: Const | None
+    # The answer that makes the test true.
+    wanted: bool = True
+
+    def implied_by(self, other: "Question", answer: bool) -> bool | None:
+        if self.value == other.value:
+            return answer
+        words = all(question.value and question.value.type is str for question in (self, other))
+        return False if words and answer else None
+
+
+def question_of(test: ast.expr, visit: Visit) -> Question | None:
+    """None unless the test only looks at a plain setting."""
     match test:
         case ast.UnaryOp(op=ast.Not()):
             inner = question_of(test.operand, visit)
-            return inner and (inner[0], not inner[1])
+            return inner and Question(inner.subject, inner.value, not inner.wanted)
         case ast.Compare(
             ops=[ast.Eq() | ast.NotEq() | ast.Is() | ast.IsNot() as op], comparators=[ast.Constant() as to]
         ):
-            subject = _setting(test.left, visit)
-            asked = repr(to.value), isinstance(op, ast.Is | ast.IsNot)
-            return subject and ((*subject, *asked), isinstance(op, ast.Eq | ast.Is))
+            subject, is_equal = _setting(test.left, visit), isinstance(op, ast.Eq | ast.Is)
+            sound = to.value is None or isinstance(op, ast.Eq | ast.NotEq)
+            return Question(subject, const(to.value), is_equal) if subject and sound else None
     subject = _setting(test, visit)
-    return subject and (subject, True)
+    return Question(subject, None) if subject else None
 
 
-def _setting(expr: ast.expr, visit: Visit) -> Question | None:
+def _setting(expr: ast.expr, visit: Visit) -> object:
     """Equal only while it is the same assignment's value, and nothing may have changed that in place."""
     path, holder = dotted(expr), expr
     while path and not (reads := [read for read in visit.reads if read.expr is holder]):
@@ -44,18 +58,40 @@ def _setting(expr: ast.expr, visit: Visit) -> Question | None:
     return ("flags" if is_flag else (cell, len(cell.writes)), rest, changes)
 
 
+@dataclass
+class _Fork:
+    question: Question
+    # For each cell that it changed, the state afterwards, and what that was for each answer.
+    states: dict[Cell, tuple[State | None, dict[bool, State | None]]]
+
+
 class Forks:
     def __init__(self, heap: Heap) -> None:
         self.heap = heap
-        # For each question and cell, the state after an `if`, and what it was for each answer.
-        self._seen: dict[Question, dict[Cell, tuple[State | None, dict[bool, State | None]]]] = defaultdict(dict)
+        self._about: dict[object, dict[Visit, _Fork]] = defaultdict(dict)
+        # The tests whose answers decided what each cell holds.
+        self.deciders: dict[Cell, set[str]] = defaultdict(set)
 
-    def assume(self, question: Question, answer: bool) -> None:
-        for cell, (merged, sides) in self._seen[question].items():
-            if is_same_state(cell.state, merged):
-                self.heap.set(cell, sides[answer])
+    def assume(self, question: Question, taken: bool) -> None:
+        """Undoes the merges whose sides this answer tells apart, the latest first."""
+        for fork in reversed(self._about[question.subject].values()):
+            answer = fork.question.implied_by(question, taken == question.wanted)
+            for cell, (merged, sides) in fork.states.items() if answer is not None else ():
+                if is_same_state(cell.state, merged):
+                    self.heap.set(cell, sides[answer == fork.question.wanted])
 
-    def note(self, question: Question, before: Changes, paths: dict[bool, Changes]) -> None:
+    def note(self, visit: Visit, question: Question, before: Changes, paths: dict[bool, Changes]) -> None:
         """Called once both sides have been merged. `before` holds the earlier states of what either changed."""
-        for cell, old in before.items():
-            self._seen[question][cell] = cell.state, {answer: path.get(cell, old) for answer, path in paths.items()}
+        sides = {cell: {taken: path.get(cell, old) for taken, path in paths.items()} for cell, old in before.items()}
+        forks = self._about[question.subject]
+        forks.pop(visit, None)
+        forks[visit] = _Fork(question, {cell: (cell.state, found) for cell, found in sides.items()})
+        assert isinstance(visit.statement, ast.If)
+        test = ast.dump(visit.statement.test)
+        for cell in sides:
+            self.deciders[cell].add(test)
+
+    def will_decide(self, cell: Cell, statement: ast.stmt) -> bool:
+        """Whether the statement asks again what decided the cell."""
+        tests = (inner.test for inner in (statement, *statements_in(statement)) if isinstance(inner, ast.If))
+        return cell in self.deciders and any(ast.dump(test) in self.deciders[cell] for test in tests)

@@ -92,4 +92,6 @@ def interpret(modules: Modules, entries: list[str], facts: LibraryFacts, both_wa
             except Blocked as blocked:
                 interpreter.trace.blockers.append(blocked)
             called |= interpreter.trace.called
+            if any(blocker.code == "TFM309" for blocker in interpreter.trace.blockers):
+                return [interpreter.trace]
     return [interpreter.trace for interpreter in interpreters]

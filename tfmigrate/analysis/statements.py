@@ -79,7 +79,7 @@ def _choice_of_models(m: Machine, statement: ast.stmt) -> Cell | None:
     ]
     for cell in (cell for holder in holders for cell in holder.cells.values()):
         if sum(option in m.models for option in _options_in(cell)) > 1 and cell.name in words_in(statement):
-            return cell
+            return None if m.forks.will_decide(cell, statement) else cell
     return None
 
 
@@ -234,17 +234,17 @@ def _if(m: Machine, statement: ast.If) -> None:
     def branch(taken: bool) -> None:
         visit.taken.add(taken)
         if asked:
-            m.forks.assume(asked[0], taken == asked[1])
+            m.forks.assume(asked, taken)
         _narrow(m, statement.test, taken)
         m.execute(statement.body if taken else statement.orelse)
         if asked:
-            paths[taken == asked[1]] = m.heap.changes(mark)
+            paths[taken] = m.heap.changes(mark)
 
     asked, mark = question_of(statement.test, visit) if verdict is None else None, m.heap.mark()
     paths: dict[bool, Changes] = {}
     m.either([partial(branch, taken) for taken in ((True, False) if verdict is None else (verdict,))])
     if asked and len(paths) == 2:
-        m.forks.note(asked[0], m.heap.originals(mark), paths)
+        m.forks.note(visit, asked, m.heap.originals(mark), paths)
 
 
 def _narrow(m: Machine, test: ast.expr, taken: bool) -> None:

@@ -206,8 +206,18 @@ class Definitions:
             return ""
         listed = _listed(self._specs(routine), len(routine.name) * 2 + 40).replace("{", "{{").replace("}", "}}")
         if routine.optional or routine.samples:
-            return f"{self.files[routine.frame.path].imports.support('tracing.with_inputs')}({listed})({{0}})"
-        return f"{self.files[routine.frame.path].tf}.function({{0}}, input_signature={listed}, autograph=False)"
+            return f"{self._with_inputs(routine, listed)}({{0}})"
+        function = f"{self.files[routine.frame.path].tf}.function({{0}}, input_signature={listed}, autograph=False)"
+        return f"{self._caller(routine)}({function})" if routine.runs else function
+
+    def _caller(self, step: Step) -> str:
+        return self.files[step.frame.path].imports.support(
+            "calls.always_traced" if step.needs_its_trace else "calls.direct"
+        )
+
+    def _with_inputs(self, step: Step, specs: str) -> str:
+        caller = f", {self._caller(step)}" if step.needs_its_trace else ""
+        return f"{self.files[step.frame.path].imports.support('tracing.with_inputs')}({specs}{caller})"
 
     def _specs(self, step: Step) -> list[str]:
         def home_of(sample: Step) -> Frame:
@@ -234,7 +244,9 @@ class Definitions:
             signature = f"input_signature={_listed(specs, 17)}, " * bool(specs)
             header = f"@{file.tf}.function({signature}autograph=False)\n"
             if step.optional or step.samples:
-                header = f"@{file.imports.support('tracing.with_inputs')}({_listed(specs, 0)})\n"
+                header = f"@{self._with_inputs(step, _listed(specs, 0))}\n"
+            elif step.runs:
+                header = f"@{self._caller(step)}\n{header}"
         if self.style.uses_store and self._gathers(step):
             header += f"@{file.store}.collecting()\n"
         step.published |= not step.runs and not step.builds and isinstance(step.frame.receiver, Instance)

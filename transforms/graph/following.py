@@ -28,7 +28,7 @@ def follow(modules: Modules, entries: list[str]) -> Facts:
     both_ways: frozenset[ast.AST] = frozenset()
     for _ in range(_ROUNDS):
         facts = Facts(modules, interpret(modules, entries, _library_facts(), both_ways))
-        if not (more := set(_untaken(facts)) - both_ways):
+        if any(trace.blockers for trace in facts.traces) or not (more := set(_untaken(facts)) - both_ways):
             break
         both_ways |= more
     return facts

@@ -140,7 +140,7 @@ class Placement:
                 if guard is not unit and not isinstance(guard.statement, ast.If | ast.With):
                     raise guard.blocked("TFM304", "this block both builds the graph and runs it")
         if any(map(self.is_scope, outside)):
-            step.traced_at_once = True
+            step.traced_at_once = step.needs_its_trace = True
         loop = next((outer for outer in file.ancestors(step.position or file.tree) if isinstance(outer, _LOOPS)), None)
         region = set(ast.walk(loop or step.scope))
         builds = any(unit.made for unit in step.units if unit.statement in region)
@@ -208,7 +208,8 @@ class Placement:
                 later = [(t, v) for t, v in self.changes(read) if t > read.time and not _is_new_call(read, v)]
                 if any(time <= defined and not visit.excludes(read.visit) for time, visit in later):
                     self._snapshot(read, self.units.by_statement[holder.statement], defined)
-                step.traced_at_once |= any(time > defined for time, _ in later)
+                if any(time > defined for time, _ in later):
+                    step.traced_at_once = step.needs_its_trace = True
 
     def _is_copied(self, read: Read) -> bool:
         return any(self.units.is_moved(writer) for writer in read.writers)

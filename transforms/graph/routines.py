@@ -89,6 +89,8 @@ class Step(Routine):
     usage: Usage = field(default_factory=Usage)
     wish: str = ""
     traced_at_once: bool = False
+    # Its Python would go differently if it ran again later, so it cannot be stepped through.
+    needs_its_trace: bool = False
     builds: bool = False
 
     @property

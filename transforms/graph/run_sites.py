@@ -8,7 +8,7 @@ from typing import Any
 import libcst as cst
 
 from tfmigrate.analysis.trace import Blocked
-from tfmigrate.analysis.values import NONE, Const, Container, Host, Items, Kind, nodes_in, options
+from tfmigrate.analysis.values import NONE, Container, Items, Kind, nodes_in, options
 from tfmigrate.transforms.editing.editor import atom
 from tfmigrate.transforms.graph.choices import acts
 from tfmigrate.transforms.graph.definitions import Definitions
@@ -16,14 +16,12 @@ from tfmigrate.transforms.graph.facts import upstream
 from tfmigrate.transforms.graph.fetches import named_display
 from tfmigrate.transforms.graph.files import File
 from tfmigrate.transforms.graph.handover import is_ambiguous
-from tfmigrate.transforms.graph.inputs import Input
 from tfmigrate.transforms.graph.reach import sees
 from tfmigrate.transforms.graph.routines import Leaf, Site, Step
 
 _WIDTH = 100
 # Each argument as a template with the expression that fills it, and the expressions that are used.
 _Arguments = tuple[list[tuple[str, ast.expr]], list[ast.expr]]
-_STRICT_TYPES = ("bool", "int8", "int16", "int32", "int64", "uint8")
 
 
 class RunSites:
@@ -267,8 +265,7 @@ class RunSites:
         arguments, positional = [], True
         for index, (one, value) in enumerate(given.items()):
             positional &= step.inputs[index] is one and not isinstance(value, ast.Constant)
-            template = "{0}" if site.runs[0].is_served else self._cast(file, one, value)
-            arguments.append((("" if positional else f"{one.name}=") + template, value))
+            arguments.append((("" if positional else f"{one.name}=") + "{0}", value))
         return arguments, list(given.values())
 
     def _from_dictionary(self, file: File, site: Site, step: Step, feed: ast.expr) -> list[tuple[str, ast.expr]]:
@@ -278,48 +275,15 @@ class RunSites:
             for one in step.inputs
             if all(any(self.inputs.fed(n) is one for n in run.feed.certain) for run in site.runs)
         ]
-        casts = {one: self._cast(file, one, None) for one in step.inputs if one in fed}
-        if fed <= set(step.inputs) and set(casts.values()) == {"{0}"} and all(run.feed.certain for run in site.runs):
+        given = [one for one in step.inputs if one in fed]
+        if fed <= set(step.inputs) and all(run.feed.certain for run in site.runs):
             return [("**{0:atom}", feed)]
-        if (
-            not isinstance(feed, ast.Name | ast.Attribute)
-            or set(casts) != set(always)
-            or len(casts) > 3
-            or any(one.has_default and one.node.nested for one in casts)
-        ):
+        if not isinstance(feed, ast.Name | ast.Attribute) or set(given) != set(always) or len(given) > 3:
             return [(f"**{file.imports.support('feeds.arguments')}({{callee}}, {{0}})", feed)]
-        skipped = [step.inputs[: index + 1] != list(casts)[: index + 1] for index in range(len(casts))]
+        skipped = [step.inputs[: index + 1] != given[: index + 1] for index in range(len(given))]
         return [
-            (f"{one.name}=" * skip + cast.replace("{0}", f'{{0}}["{one.name}"]'), feed)
-            for (one, cast), skip in zip(casts.items(), skipped, strict=True)
+            (f"{one.name}=" * skip + f'{{0}}["{one.name}"]', feed) for one, skip in zip(given, skipped, strict=True)
         ]
-
-    def _cast(self, file: File, one: Input, value: ast.expr | None) -> str:
-        """A signature converts arrays as a feed did, but not lists of floats to integers, nor sparse triples."""
-        if one.is_cut:
-            return "{0}"
-        if one.is_sparse:
-            return f"{file.imports.support('feeds.sparse')}({{0}}, {file.tf}.{one.dtype or 'float32'})"
-        if one.node.nested and value is None:
-            return "{0:atom}"  # the structure has to be matched, which `feeds.arguments` does
-        if one.dtype not in _STRICT_TYPES or (value and self._converts(value, one.dtype)):
-            return "{0}"
-        numpy = file.imports.name("numpy")
-        return f"{numpy}.asarray({{0}}, {'bool' if one.dtype == 'bool' else f'{numpy}.{one.dtype}'})"
-
-    def _converts(self, expr: ast.expr, dtype: str) -> bool:
-        def is_array(value: object) -> bool:
-            if isinstance(value, Const):
-                return type(value.value) is (bool if dtype == "bool" else int)
-            origins = [root[1] for root in getattr(value, "roots", ()) if isinstance(root, tuple)]
-            texts = [ast.unparse(origin.func) for origin in origins if isinstance(origin, ast.Call)]
-            known = [
-                text.startswith(("np.", "numpy.")) or text.endswith(("astype", "read_data_sets")) for text in texts
-            ]
-            return isinstance(value, Host) and any(known) and not any(text.endswith("tolist") for text in texts)
-
-        values = [Const(expr.value, type(expr.value))] if isinstance(expr, ast.Constant) else self.facts.values(expr)
-        return bool(values) and all(map(is_array, values))
 
     def _converted(self, file: File, site: Site, call: str) -> str:
         values: list[Leaf] = [leaf for leaf in site.leaves if not leaf.idle]

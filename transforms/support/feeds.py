@@ -50,13 +50,15 @@ def spec_of(values: Any) -> Any:
 
 def like(model: Any, values: Any) -> Any:
     """The values as tensors, in the structure and types of `model`."""
-    if tf.nest.is_nested(model):
+    if values is None:
+        return None
+    if isinstance(model, list | tuple):
         parts = [like(part, value) for part, value in zip(model, values, strict=True)]
         return type(model)(*parts) if hasattr(model, "_fields") else type(model)(parts)
     if isinstance(model, tf.SparseTensorSpec):
-        return sparse(values, model.dtype)
-    if not tf.is_tensor(values):
-        values = np.asarray(values, model.dtype.as_numpy_dtype)
+        return values if isinstance(values, tf.SparseTensor) else sparse(values, model.dtype)
+    if isinstance(values, np.ndarray) or not tf.is_tensor(values):
+        return tf.constant(np.asarray(values, model.dtype.as_numpy_dtype), model.dtype)
     return tf.convert_to_tensor(values)
 
 

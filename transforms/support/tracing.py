@@ -9,7 +9,8 @@ from typing import Any
 
 import tensorflow as tf
 
-from .feeds import like, spec_of
+from .calls import direct
+from .feeds import spec_of
 from .variables import active_store
 
 
@@ -19,7 +20,8 @@ def once(builder: Callable[..., Any]) -> Callable[..., Any]:
 
     @functools.wraps(builder)
     def replay(*arguments: Any) -> Any:
-        given, store = _tensors_in(arguments), active_store()
+        store = active_store()
+        given = _counterparts(traced["arguments"], arguments) if traced else _tensors_in(arguments)
 
         def trace(*tensors: Any) -> list[Any]:
             with store.collecting() if store else contextlib.nullcontext({}) as collected:
@@ -28,6 +30,7 @@ def once(builder: Callable[..., Any]) -> Callable[..., Any]:
             return list(traced["outputs"])
 
         if not traced:
+            traced["arguments"] = arguments
             specs = [tf.type_spec_from_value(tensor) for tensor in given]
             traced["function"] = tf.function(trace, autograph=False).get_concrete_function(*specs)
         result, collected = _with_tensors(traced["result"], traced["outputs"], traced["function"](*given))
@@ -39,16 +42,16 @@ def once(builder: Callable[..., Any]) -> Callable[..., Any]:
     return replay
 
 
-def with_inputs(specs: list[Any]) -> Callable[[Callable[..., Any]], "Step"]:
+def with_inputs(specs: list[Any], caller: Any = direct) -> Callable[[Callable[..., Any]], "Step"]:
     """Like `tf.function(input_signature=specs)`, but an argument may be None, and a function stands for its result."""
-    return functools.partial(Step, specs)
+    return functools.partial(Step, specs, caller)
 
 
 class Step:
     """One `tf.function` for each combination of arguments that is left out."""
 
-    def __init__(self, specs: list[Any], python_function: Callable[..., Any]) -> None:
-        self.specs, self.python_function = specs, python_function
+    def __init__(self, specs: list[Any], caller: Any, python_function: Callable[..., Any]) -> None:
+        self.specs, self.caller, self.python_function = specs, caller, python_function
         self.signature = inspect.signature(python_function)
         self.functions: dict[tuple[bool, ...], Any] = {}
 
@@ -60,7 +63,9 @@ class Step:
         if given not in self.functions:
             nothing = tf.type_spec_from_value(None)
             specs = [spec if present else nothing for spec, present in zip(self.input_signature, given, strict=True)]
-            self.functions[given] = tf.function(self.python_function, input_signature=specs, autograph=False)
+            self.functions[given] = self.caller(
+                tf.function(self.python_function, input_signature=specs, autograph=False)
+            )
         return self.functions[given]
 
     def get_concrete_function(self) -> Any:
@@ -70,7 +75,7 @@ class Step:
         bound = self.signature.bind(*args, **kwargs)
         bound.apply_defaults()
         pairs = zip(self.input_signature, bound.args, strict=True)
-        values = [None if value is None or spec is None else like(spec, value) for spec, value in pairs]
+        values = [None if spec is None else value for spec, value in pairs]
         return self.function_for(tuple(value is not None for value in values))(*values)
 
 
@@ -95,13 +100,18 @@ def _parts(value: Any) -> dict[Any, Any]:
 
 
 def _tensors_in(root: Any) -> list[Any]:
-    found, seen, pending = [], set(), [root]
+    return _counterparts(root, root)
+
+
+def _counterparts(model: Any, root: Any) -> list[Any]:
+    """What `root` holds wherever `model` holds a traced tensor."""
+    found, seen, pending = [], set(), [(model, root)]
     while pending:
-        value = pending.pop()
-        if id(value) not in seen:
-            seen.add(id(value))
-            found += [value] if _is_traced(value) else []
-            pending += _parts(value).values()
+        part, value = pending.pop()
+        if id(part) not in seen:
+            seen.add(id(part))
+            found += [value] if _is_traced(part) else []
+            pending += [(inner, _parts(value).get(key)) for key, inner in _parts(part).items()]
     return found
 
 

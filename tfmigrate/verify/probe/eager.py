@@ -69,6 +69,7 @@ class Eager:
         _wrap(functions.Function, "_initialize_uninitialized_variables", self._initialize_lifted)
         _wrap(functions.Function, "__init__", self._define)
         _wrap(functions.Function, "__call__", self._call)
+        _wrap(functions.Function, "get_concrete_function", self._trace)
         _wrap(_module("eager.polymorphic_function.concrete_function").ConcreteFunction, "__call__", self._call)
         _wrap(_module("framework.ops")._EagerTensorBase, "_numpy", self._read)
         _wrap(_module("eager.context"), "set_global_seed", self._reseed)
@@ -183,20 +184,26 @@ class Eager:
         # XLA cannot call back for a random draw.
         real(function, *args, **({**kwargs, "jit_compile": None} if "jit_compile" in kwargs else kwargs))
 
+    def _trace(self, real: Any, function: Any, *args: Any, **kwargs: Any) -> Any:
+        concrete = real(function, *args, **kwargs)
+        concrete.tfmigrate_origin = function
+        return concrete
+
     def _call(self, *everything: Any, **kwargs: Any) -> Any:
         real, function, *args = everything
         if not self._at_top():
             return real(function, *args, **kwargs)
+        called, function = function, getattr(function, "tfmigrate_origin", function)
         source = _source_of(getattr(function, "python_function", None))
         code = getattr(source, "__code__", None)
         internal = source.__module__ if code else sys._getframe(2).f_globals.get("__name__", "")
         if (internal or "").startswith("tensorflow."):
             self.follower.dirty = True
-            return real(function, *args, **kwargs)
+            return real(called, *args, **kwargs)
         path = self.places.path_of(code.co_filename) if code else None
         place = f"{path}:{code.co_firstlineno}" if code and path else None
         call = Call(function, tuple(args), kwargs, path, getattr(source, "__qualname__", ""), place)
-        return self.follower.on_call(call, functools.partial(real, function))
+        return self.follower.on_call(call, functools.partial(real, called))
 
     def _read(self, real: Any, tensor: Any) -> Any:
         value = real(tensor)

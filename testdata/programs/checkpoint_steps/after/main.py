@@ -5,7 +5,7 @@ import os
 import tensorflow as tf
 import keras
 
-from tf_support import checkpoints, feeds, optimizers
+from tf_support import calls, checkpoints, feeds, optimizers
 
 
 class Model(keras.Model):
@@ -18,6 +18,7 @@ model = Model()
 optimizer = optimizers.Adam(0.5)
 
 
+@calls.direct
 @tf.function(autograph=False)
 def train_step():
     with tf.GradientTape() as tape:

@@ -1,7 +1,6 @@
 import tensorflow as tf
-import numpy as np
 
-from tf_support import initializers, optimizers
+from tf_support import calls, initializers, optimizers
 from tf_support.weight_store import store
 
 
@@ -14,6 +13,7 @@ class Bigrams(object):
             table = store.get("table", [symbols, 3])
             readout = store.get("readout", [3, symbols], initializer=initializers.RandomNormal(stddev=0.3))
 
+        @calls.direct
         @tf.function(input_signature=[self.current_spec], autograph=False)
         def probabilities(current):
             logits = tf.matmul(tf.nn.embedding_lookup(table, current), readout)
@@ -27,6 +27,7 @@ class Bigrams(object):
         self.step = store.get_or_create_global_step()
         self.optimizer = store.add_optimizer(optimizers.Adam(0.1))
 
+        @calls.direct
         @tf.function(input_signature=[self.current_spec, self.following_spec], autograph=False)
         def train_step(current, following):
             logits = tf.matmul(tf.nn.embedding_lookup(table, current), readout)
@@ -37,4 +38,4 @@ class Bigrams(object):
         self.train_step = train_step
 
     def predict(self, symbol):
-        return self.probabilities(np.asarray([symbol], np.int32)).numpy()[0]
+        return self.probabilities([symbol]).numpy()[0]

@@ -2,7 +2,6 @@
 import tensorflow as tf
 
 from model import Bigrams
-import numpy as np
 
 from tf_support import checkpoints
 
@@ -14,6 +13,6 @@ state = tf.train.get_checkpoint_state("saved")
 if state and state.model_checkpoint_path:
     saver.restore(state.model_checkpoint_path)
 for _ in range(3):
-    cost = model.train_step(np.asarray(TEXT[:-1], np.int32), np.asarray(TEXT[1:], np.int32)).numpy()
+    cost = model.train_step(TEXT[:-1], TEXT[1:]).numpy()
     print("%.5f" % cost)
 print(saver.save("saved/bigrams", global_step=model.step))

@@ -1,9 +1,11 @@
 """A TensorArray that depends on no input is filled by a loop that does."""
 import tensorflow as tf
+from tf_support import calls
 
 x_spec = tf.TensorSpec([], tf.float32)
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec], autograph=False)
 def stacked(x):
     powers = tf.TensorArray(tf.float32, size=3)

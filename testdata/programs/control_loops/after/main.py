@@ -1,8 +1,8 @@
 """cond, while_loop, scan, map_fn and a TensorArray, all under a gradient."""
 import tensorflow as tf
 import keras
-import numpy as np
-from tf_support import feeds
+
+from tf_support import calls, feeds
 
 series_spec = tf.TensorSpec([None], tf.float32)
 squash_spec = tf.TensorSpec([], tf.bool)
@@ -19,6 +19,7 @@ model = Model()
 optimizer = keras.optimizers.SGD(0.01)
 
 
+@calls.direct
 @tf.function(input_signature=[series_spec, squash_spec], autograph=False)
 def train_step(series, squash):
     def body(index, powers):
@@ -35,5 +36,5 @@ def train_step(series, squash):
 
 
 for step in range(4):
-    print("%.5f" % feeds.to_numpy(train_step([1.0, 2.0, -1.0, 0.5][: step + 1], np.asarray(step % 2 == 1, bool)))[0])
+    print("%.5f" % feeds.to_numpy(train_step([1.0, 2.0, -1.0, 0.5][: step + 1], step % 2 == 1))[0])
 print("%.5f" % model.decay.numpy())

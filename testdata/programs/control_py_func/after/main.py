@@ -2,7 +2,8 @@
 import numpy as np
 import tensorflow as tf
 import keras
-from tf_support import feeds
+
+from tf_support import calls as tf_calls, feeds
 
 calls = []
 
@@ -25,11 +26,13 @@ model = Model()
 optimizer = keras.optimizers.SGD(0.05)
 
 
+@tf_calls.direct
 @tf.function(input_signature=[x_spec], autograph=False)
 def scores(x):
     return model.w * x
 
 
+@tf_calls.direct
 @tf.function(input_signature=[x_spec], autograph=False)
 def train_step(x):
     with tf.GradientTape() as tape:

@@ -1,7 +1,7 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import feeds, optimizers
+from tf_support import calls, feeds, optimizers
 from tf_support.weight_store import store
 
 x_spec = tf.TensorSpec([None, 2], tf.float32)
@@ -9,11 +9,13 @@ w = store.new([[1.0], [2.0]])
 optimizer = optimizers.GradientDescent(0.1)
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec], autograph=False)
 def loss(x):
     return tf.reduce_mean(tf.square(tf.matmul(x, w)))
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec], autograph=False)
 def train_step(x):
     loss = tf.reduce_mean(tf.square(tf.matmul(x, w)))

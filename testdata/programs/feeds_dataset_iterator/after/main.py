@@ -2,7 +2,7 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import feeds, iterators, optimizers, updates
+from tf_support import calls, feeds, iterators, optimizers, updates
 from tf_support.weight_store import store
 
 features = np.random.RandomState(24).randn(7, 2).astype(np.float32)
@@ -12,6 +12,7 @@ w = store.new([0.0, 0.0])
 optimizer = optimizers.GradientDescent(0.1)
 
 
+@calls.direct
 @tf.function(autograph=False)
 def train_step():
     x, y = iterator.get_next()

@@ -2,11 +2,12 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import feeds, iterators, layers, optimizers, updates
+from tf_support import calls, feeds, iterators, layers, optimizers, updates
 
 rows_spec = tf.TensorSpec([None, 2], tf.float32)
 
 
+@calls.direct
 @tf.function(input_signature=[rows_spec], autograph=False)
 def run_initializer(rows):
     global iterator
@@ -19,6 +20,7 @@ run_initializer.get_concrete_function()  # creates the weights
 optimizer = optimizers.GradientDescent(0.1)
 
 
+@calls.direct
 @tf.function(autograph=False)
 def train_step():
     batch = iterator.get_next()

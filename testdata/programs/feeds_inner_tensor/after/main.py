@@ -3,7 +3,7 @@ import numpy as np
 import tensorflow as tf
 import keras
 
-from tf_support import feeds, tracing
+from tf_support import calls, feeds, tracing
 
 x_spec = tf.TensorSpec([None, 4], tf.float32)
 
@@ -24,6 +24,7 @@ def code(x):
     return model.encoder(x)
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec], autograph=False)
 def train_step(x):
     with tf.GradientTape() as tape:

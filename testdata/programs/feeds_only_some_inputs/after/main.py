@@ -2,7 +2,7 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import feeds, layers, optimizers
+from tf_support import calls, feeds, layers, optimizers
 from tf_support.weight_store import store
 
 
@@ -28,6 +28,7 @@ def compute_overshoot(x, y):
     return network(x, y)
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec], autograph=False)
 def compute_guess(x):
     y = None  # not fed to this step
@@ -35,6 +36,7 @@ def compute_guess(x):
     return guess
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec, y_spec], autograph=False)
 def train_step(x, y):
     guess, loss, overshoot = compute_overshoot(x, y)

@@ -2,7 +2,8 @@
 import numpy as np
 import tensorflow as tf
 import keras
-from tf_support import feeds
+
+from tf_support import calls, feeds
 
 adjacency_spec = tf.SparseTensorSpec(None, tf.float32)
 views = [feeds.key_spec([3, 2], tf.float32) for _ in range(2)]
@@ -19,6 +20,7 @@ model = Model()
 optimizer = keras.optimizers.SGD(0.05)
 
 
+@calls.direct
 @tf.function(input_signature=[adjacency_spec, views, weight_spec], autograph=False)
 def train_step(adjacency, views_input, weight):
     with tf.GradientTape() as tape:

@@ -2,7 +2,7 @@ import numpy as np
 import tensorflow as tf
 import keras
 
-from tf_support import feeds, optimizers
+from tf_support import calls, feeds, optimizers
 
 x_spec = tf.TensorSpec([None, 2], tf.float32)
 
@@ -17,11 +17,13 @@ model = Model()
 optimizer = optimizers.GradientDescent(0.1)
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec], autograph=False)
 def score(x):
     return tf.matmul(x, model.w, name="score")
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec], autograph=False)
 def train_step(x):
     score = tf.matmul(x, model.w, name="score")

@@ -1,7 +1,7 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import feeds, layers
+from tf_support import calls, feeds, layers
 from tf_support.weight_store import store
 
 image_spec = tf.TensorSpec([None, 3], tf.float32)
@@ -15,12 +15,14 @@ def compute_current(image):
     return net, current
 
 
+@calls.direct
 @tf.function(input_signature=[image_spec], autograph=False)
 def net(image):
     net, current = compute_current(image)
     return net
 
 
+@calls.direct
 @tf.function(input_signature=[image_spec], autograph=False)
 def total_and_net(image):
     net, current = compute_current(image)

@@ -1,7 +1,7 @@
 """Rounds on the way forward, and passes a scaled gradient back."""
 import tensorflow as tf
 
-from tf_support import optimizers
+from tf_support import calls, optimizers
 from tf_support.weight_store import store
 
 
@@ -18,6 +18,7 @@ levels = store.new([0.2, 1.3, -0.8])
 optimizer = optimizers.GradientDescent(0.21)
 
 
+@calls.direct
 @tf.function(input_signature=[goal_spec], autograph=False)
 def train_step(goal):
     loss = tf.reduce_sum(tf.square(rounded(levels) - goal))

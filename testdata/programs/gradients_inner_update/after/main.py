@@ -2,7 +2,8 @@
 import numpy as np
 import tensorflow as tf
 import keras
-from tf_support import feeds
+
+from tf_support import calls, feeds
 
 
 def forward(inputs, weights):
@@ -30,6 +31,7 @@ names = sorted(model.weights_)
 optimizer = keras.optimizers.Adam(0.05, epsilon=1e-8)
 
 
+@calls.direct
 @tf.function(input_signature=[support_spec, query_spec, slope_spec], autograph=False)
 def train_step(support, query, slope):
     with tf.GradientTape() as tape:

@@ -2,7 +2,7 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import optimizers
+from tf_support import calls, optimizers
 from tf_support.weight_store import store
 
 
@@ -17,15 +17,18 @@ class Solver:
         u_tt = tf.gradients(u_t, t)[0]
         return tf.reduce_mean(tf.square(u_tt + u)) + tf.square(u_t[0, 0] - 1)
 
+    @calls.direct
     @tf.function(input_signature=[tf.TensorSpec([None, 1], tf.float32)], autograph=False)
     def u(self, t):
         return self.network(t)
 
+    @calls.direct
     @tf.function(input_signature=[tf.TensorSpec([None, 1], tf.float32)], autograph=False)
     def loss(self, t):
         u = self.network(t)
         return self.compute_loss(u, t)
 
+    @calls.direct
     @tf.function(input_signature=[tf.TensorSpec([None, 1], tf.float32)], autograph=False)
     def train_step(self, t):
         u = self.network(t)

@@ -1,8 +1,7 @@
 """Embedding rows that repeat or stay untouched, under a global norm and a rate that is assigned."""
 import tensorflow as tf
-import numpy as np
 
-from tf_support import initializers, optimizers
+from tf_support import calls, initializers, optimizers
 from tf_support.weight_store import store
 
 words_spec = tf.TensorSpec([None], tf.int32)
@@ -14,6 +13,7 @@ variables = store.trainable()
 optimizer = optimizers.Momentum(rate, 0.9)
 
 
+@calls.direct
 @tf.function(input_signature=[words_spec], autograph=False)
 def train_step(words):
     loss = tf.reduce_sum(tf.square(tf.matmul(tf.nn.embedding_lookup(embedding, words), direction) - 1))
@@ -24,6 +24,6 @@ def train_step(words):
 
 for epoch, batch in enumerate([[0, 0, 1], [2, 3, 3], [0, 4], [1, 1, 1]]):
     rate.assign(0.2 * 0.8 ** epoch)
-    value, size = [value.numpy() for value in train_step(np.asarray(batch, np.int32))]
+    value, size = [value.numpy() for value in train_step(batch)]
     print("%.5f %.5f" % (value, size))
 print(embedding.numpy()[:, 0])

@@ -1,6 +1,7 @@
 """Uses TensorFlow's private modules for things that have public names."""
 import tensorflow as tf
 import keras
+from tf_support import calls
 
 x_spec = tf.TensorSpec([2, 2], tf.float32)
 
@@ -14,6 +15,7 @@ class Model(keras.Model):
 model = Model()
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec], autograph=False)
 def joined(x):
     parts = tf.nest.flatten({"product": tf.matmul(x, model.w), "plain": x})

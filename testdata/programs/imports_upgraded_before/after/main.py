@@ -1,6 +1,7 @@
 """Went through tf_upgrade_v2 and the usual fix by hand."""
 import tensorflow as tf
 from tf_support import feeds
+from tf_support import calls
 
 from tf_support import optimizers
 from tf_support.weight_store import store
@@ -10,6 +11,7 @@ level = store.get("level", initializer=2.0)
 optimizer = optimizers.GradientDescent(0.2)
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec], autograph=False)
 def train_step(x):
     loss = tf.reduce_mean(input_tensor=tf.math.squared_difference(x, level))

@@ -1,7 +1,7 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import feeds, lookup, optimizers, queues, updates
+from tf_support import calls, feeds, lookup, optimizers, queues, updates
 from tf_support.weight_store import store
 
 table = lookup.index_table_from_tensor(["a", "b", "c"], default_value=0)
@@ -11,12 +11,14 @@ embedding = store.get("embedding", [3, 2])
 optimizer = optimizers.GradientDescent(0.1)
 
 
+@calls.direct
 @tf.function(input_signature=[words_spec], autograph=False)
 def fill(words):
     fill = queue.enqueue_many(table.lookup(words))
     updates.apply_updates(fill)
 
 
+@calls.direct
 @tf.function(autograph=False)
 def train_step():
     loss = tf.reduce_sum(tf.square(tf.gather(embedding, queue.dequeue_many(2))))

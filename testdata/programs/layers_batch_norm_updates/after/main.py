@@ -2,7 +2,7 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import collected, layers, optimizers, updates
+from tf_support import calls, collected, layers, optimizers, updates
 from tf_support.weight_store import store
 
 random = np.random.RandomState(10)
@@ -19,11 +19,13 @@ def forward(x, is_training):
     return tf.reduce_mean(tf.square(output - x[:, :1]))
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec, is_training_spec], autograph=False)
 def loss(x, is_training):
     return forward(x, is_training)
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec, is_training_spec], autograph=False)
 @store.collecting()
 def train_step(x, is_training):

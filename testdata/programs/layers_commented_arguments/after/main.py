@@ -1,7 +1,8 @@
 """The comments on a layer's settings belong with its constructor."""
 import tensorflow as tf
 import keras
-from tf_support import feeds
+
+from tf_support import calls, feeds
 
 x_spec = tf.TensorSpec([None, 2], tf.float32)
 
@@ -21,6 +22,7 @@ model = Model()
 optimizer = keras.optimizers.SGD(0.1)
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec], autograph=False)
 def train_step(x):
     with tf.GradientTape() as tape:

@@ -3,7 +3,7 @@ import numpy as np
 import tensorflow as tf
 import keras
 
-from tf_support import feeds, initializers, layers, losses
+from tf_support import calls, feeds, initializers, layers, losses
 
 random = np.random.RandomState(9)
 pixels = random.rand(8, 36)
@@ -33,11 +33,13 @@ def forward(x, training):
     return model.logits(flat)
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec, training_spec], autograph=False)
 def logits(x, training):
     return forward(x, training)
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec, y_spec, training_spec], autograph=False)
 def train_step(x, y, training):
     with tf.GradientTape() as tape:

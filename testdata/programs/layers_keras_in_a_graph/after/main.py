@@ -2,7 +2,7 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import feeds, optimizers
+from tf_support import calls, feeds, optimizers
 from tf_support.weight_store import store
 
 
@@ -19,6 +19,7 @@ x_spec = tf.TensorSpec([None, 2], tf.float32)
 optimizer = optimizers.Adam(0.1)
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec], autograph=False)
 def train_step(x):
     out = store.adopt(Gate, 3)(store.adopt(tf.keras.layers.Dense, 3, activation="tanh")(x))

@@ -3,7 +3,7 @@ import numpy as np
 import tensorflow as tf
 import keras
 
-from tf_support import cells, feeds, losses, rnn
+from tf_support import calls, cells, feeds, losses, rnn
 
 BATCH, STEPS = 2, 3
 
@@ -23,6 +23,7 @@ initial_state = model.cell.zero_state(BATCH, tf.float32)
 optimizer = keras.optimizers.Adam(0.05, epsilon=1e-8)
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec, y_spec, feeds.spec_of(initial_state)], autograph=False)
 def train_step(x, y, initial_state=initial_state):
     with tf.GradientTape() as tape:
@@ -36,5 +37,5 @@ state = feeds.to_numpy(initial_state)
 for window in range(4):
     times = window * STEPS + np.arange(BATCH * STEPS).reshape(BATCH, STEPS, 1)
     feed = {"x": np.sin(times), "y": np.cos(times), "initial_state": state}
-    value, state = feeds.to_numpy(train_step(**feeds.arguments(train_step, feed)))
+    value, state = feeds.to_numpy(train_step(**feed))
     print("%.5f %.5f %.5f" % (value, state.c.sum(), state.h.sum()))

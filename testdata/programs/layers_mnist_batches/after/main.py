@@ -8,7 +8,7 @@ import tensorflow as tf
 from tf_support import mnist as input_data
 import keras
 
-from tf_support import feeds, losses
+from tf_support import calls, feeds, losses
 
 np.random.seed(11)
 os.mkdir("digits")
@@ -33,11 +33,13 @@ model = Model()
 optimizer = keras.optimizers.SGD(0.01)
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec, y_spec], autograph=False)
 def loss(x, y):
     return losses.softmax_cross_entropy(y, model.loss_dense(x))
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec, y_spec], autograph=False)
 def train_step(x, y):
     with tf.GradientTape() as tape:

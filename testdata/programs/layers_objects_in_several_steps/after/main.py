@@ -2,7 +2,7 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import layers, optimizers
+from tf_support import calls, layers, optimizers
 from tf_support.weight_store import store
 
 
@@ -24,12 +24,14 @@ def compute_out(x):
     return layers.Dense(1)(scale(x))
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec], autograph=False)
 def error(x):
     out = compute_out(x)
     return tf.reduce_mean(tf.abs(out - 1))
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec], autograph=False)
 def train_step(x):
     out = compute_out(x)

@@ -3,7 +3,7 @@ import glob
 
 import tensorflow as tf
 
-from tf_support import optimizers, summaries
+from tf_support import calls, optimizers, summaries
 from tf_support.weight_store import store
 
 target_spec = tf.TensorSpec([2], tf.float32)
@@ -12,6 +12,7 @@ with store.name_scope("training"):
     optimizer = optimizers.GradientDescent(0.2)
 
 
+@calls.direct
 @tf.function(input_signature=[target_spec], autograph=False)
 @store.collecting()
 def train_step(target):

@@ -1,7 +1,7 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import layers, optimizers, training_loops
+from tf_support import calls, layers, optimizers, training_loops
 from tf_support.weight_store import store
 
 x_spec = tf.TensorSpec([None, 2], tf.float32)
@@ -9,6 +9,7 @@ step = store.get_or_create_global_step()
 optimizer = store.add_optimizer(optimizers.Adam(0.1))
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec], autograph=False)
 def train_step(x):
     loss = tf.reduce_mean(tf.square(layers.dense(x, 1) - 1))

@@ -2,7 +2,7 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import feeds, scipy_optimizer
+from tf_support import calls, feeds, scipy_optimizer
 from tf_support.weight_store import store
 
 
@@ -12,6 +12,7 @@ class Fit(object):
         self.objective_and_loss.get_concrete_function()  # creates the weights
         self.losses = []
 
+    @calls.direct
     @tf.function(input_signature=[tf.TensorSpec([None], tf.float32)], autograph=False)
     def objective_and_loss(self, t):
         slope = tf.gradients(self.rate * tf.square(t), t)[0]

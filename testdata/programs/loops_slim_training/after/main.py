@@ -2,12 +2,13 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import arg_scopes, losses, optimizers, regularizers, slim, train_ops, training_loops, updates
+from tf_support import arg_scopes, calls, losses, optimizers, regularizers, slim, train_ops, training_loops, updates
 from tf_support.weight_store import store
 
 images = tf.constant(np.random.RandomState(45).randn(4, 6, 6, 1), tf.float32)
 
 
+@calls.direct
 @tf.function(autograph=False)
 @store.collecting()
 def train_step():

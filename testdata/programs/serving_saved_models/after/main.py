@@ -1,7 +1,7 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import layers, optimizers, serving
+from tf_support import calls, layers, optimizers, serving
 from tf_support.weight_store import store
 
 x_spec = tf.TensorSpec([None, 2], tf.float32)
@@ -14,12 +14,14 @@ def compute_scores(x, shift):
     return layers.dense(x, 3) + tf.cast(shift, tf.float32)
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec, shift_spec], autograph=False)
 def evaluate(x, shift):
     scores = compute_scores(x, shift)
     return {"scores": scores}
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec, shift_spec], autograph=False)
 def compute_outputs(x, shift):
     scores = compute_scores(x, shift)
@@ -27,6 +29,7 @@ def compute_outputs(x, shift):
     return {"best": best}
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec, shift_spec], autograph=False)
 def train_step(x, shift):
     scores = compute_scores(x, shift)

@@ -3,7 +3,7 @@ import numpy as np
 import tensorflow as tf
 import keras
 
-from tf_support import losses
+from tf_support import calls, losses
 
 random = np.random.RandomState(3)
 inputs, targets = random.randn(12, 5), random.randn(12, 1)
@@ -29,11 +29,13 @@ def compute_loss(x, y, keep_prob):
     return losses.mean_squared_error(y, tf.matmul(hidden, model.w2))
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec, y_spec, keep_prob_spec], autograph=False)
 def loss(x, y, keep_prob=1.0):
     return compute_loss(x, y, keep_prob)
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec, y_spec, keep_prob_spec], autograph=False)
 def train_step(x, y, keep_prob=1.0):
     with tf.GradientTape() as tape:

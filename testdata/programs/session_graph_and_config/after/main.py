@@ -3,7 +3,7 @@ import numpy as np
 import tensorflow as tf
 import keras
 
-from tf_support import feeds, optimizers
+from tf_support import calls, feeds, optimizers
 
 for gpu in tf.config.list_physical_devices("GPU"):
     tf.config.experimental.set_memory_growth(gpu, True)
@@ -24,6 +24,7 @@ model = Model()
 optimizer = optimizers.Adagrad(0.2)
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec], autograph=False)
 def train_step(x):
     with tf.GradientTape() as tape:

@@ -2,6 +2,7 @@
 import numpy as np
 import tensorflow as tf
 import keras
+from tf_support import calls
 
 random = np.random.RandomState(1)
 points = random.randn(30, 4)
@@ -22,12 +23,14 @@ model = Model()
 optimizer = keras.optimizers.SGD(0.5)
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec, y__spec], autograph=False)
 def cross_entropy(x, y_):
     y = tf.nn.softmax(tf.matmul(x, model.W) + model.b)
     return -tf.reduce_mean(tf.reduce_sum(y_ * tf.math.log(y), axis=1))
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec, y__spec], autograph=False)
 def train_step(x, y_):
     with tf.GradientTape() as tape:
@@ -41,6 +44,7 @@ for i in range(5):
     print(i, cross_entropy(points, labels).numpy())
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec, y__spec], autograph=False)
 def accuracy(x, y_):
     y = tf.nn.softmax(tf.matmul(x, model.W) + model.b)

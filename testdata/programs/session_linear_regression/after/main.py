@@ -2,6 +2,7 @@
 import numpy as np
 import tensorflow as tf
 import keras
+from tf_support import calls
 
 random = np.random.RandomState(0)
 hours = random.rand(20)
@@ -23,11 +24,13 @@ model = Model()
 optimizer = keras.optimizers.SGD(0.3)
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec], autograph=False)
 def prediction(x):
     return model.slope * x + model.offset
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec, y_spec], autograph=False)
 def train_step(x, y):
     with tf.GradientTape() as tape:

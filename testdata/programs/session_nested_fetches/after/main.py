@@ -2,7 +2,8 @@
 import numpy as np
 import tensorflow as tf
 import keras
-from tf_support import feeds
+
+from tf_support import calls, feeds
 
 samples_spec = tf.TensorSpec([None, 2], tf.float32)
 
@@ -22,12 +23,14 @@ model = Model()
 optimizer = keras.optimizers.SGD(0.4)
 
 
+@calls.direct
 @tf.function(input_signature=[samples_spec], autograph=False)
 def spread_and_distances(samples):
     distances, spread = model(samples)
     return spread, [distances, model.centre]
 
 
+@calls.direct
 @tf.function(input_signature=[samples_spec], autograph=False)
 def train_step(samples):
     with tf.GradientTape() as tape:

@@ -2,7 +2,7 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import feeds, optimizers, tracing
+from tf_support import calls, feeds, optimizers, tracing
 from tf_support.weight_store import store
 
 np.random.seed(6)
@@ -24,11 +24,13 @@ def compute_prediction(x):
     return tf.matmul(random_features(x, 6), readout)
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec], autograph=False)
 def prediction(x):
     return compute_prediction(x)
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec, y_spec], autograph=False)
 def train_step(x, y):
     prediction = compute_prediction(x)

@@ -1,7 +1,7 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import collected, feeds, layers, optimizers, summaries, tracing, updates
+from tf_support import calls, collected, feeds, layers, optimizers, summaries, tracing, updates
 from tf_support.weight_store import store
 
 np.random.seed(0)
@@ -23,11 +23,13 @@ def compute_out(x):
     return network(x)
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec], autograph=False)
 def out(x):
     return compute_out(x)
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec], autograph=False)
 @store.collecting()
 def loss(x):
@@ -35,6 +37,7 @@ def loss(x):
     return tf.reduce_mean(tf.square(out - 1)) + tf.add_n(store.collection("penalties"))
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec], autograph=False)
 @store.collecting()
 def train_step(x):
@@ -45,6 +48,7 @@ def train_step(x):
     return None, loss
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec], autograph=False)
 @store.collecting()
 def merged(x):

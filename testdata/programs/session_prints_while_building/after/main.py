@@ -2,7 +2,7 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import layers, optimizers, tracing
+from tf_support import calls, layers, optimizers, tracing
 
 
 def block(inputs, width):
@@ -20,12 +20,14 @@ def compute_hidden(x):
     return block(block(x, 4), 3)
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec], autograph=False)
 def loss(x):
     hidden = compute_hidden(x)
     return tf.reduce_mean(tf.square(hidden - 1))
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec], autograph=False)
 def train_step(x):
     hidden = compute_hidden(x)
@@ -40,6 +42,7 @@ train_step(data)
 print("%.5f" % loss(data).numpy())
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec], autograph=False)
 def hidden(x):
     hidden = compute_hidden(x)

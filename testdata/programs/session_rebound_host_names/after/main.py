@@ -2,6 +2,7 @@
 import numpy as np
 import tensorflow as tf
 import keras
+from tf_support import calls
 
 scale = 2.0
 batch_size = 4
@@ -20,11 +21,13 @@ model = Model()
 optimizer = keras.optimizers.SGD(0.02)
 
 
+@calls.always_traced
 @tf.function(input_signature=[x_spec], autograph=False)
 def loss(x):
     return tf.reduce_sum(tf.square(scale * x * model.w - offsets)) / batch_size
 
 
+@calls.always_traced
 @tf.function(input_signature=[x_spec], autograph=False)
 def train_step(x):
     with tf.GradientTape() as tape:

@@ -3,7 +3,7 @@ import numpy as np
 import tensorflow as tf
 import keras
 
-from tf_support import optimizers
+from tf_support import calls, optimizers
 
 FEATURES = np.random.RandomState(5).randn(16, 3)
 TARGETS = FEATURES.dot([[1.0], [-2.0], [0.5]])
@@ -21,10 +21,12 @@ def final_loss(rate):
     model = Model()
     optimizer = optimizers.Momentum(rate, 0.5)
 
+    @calls.direct
     @tf.function(input_signature=[x_spec], autograph=False)
     def loss(x):
         return tf.reduce_mean(tf.square(tf.matmul(x, model.weights_) - TARGETS))
 
+    @calls.direct
     @tf.function(input_signature=[x_spec], autograph=False)
     def train_step(x):
         with tf.GradientTape() as tape:

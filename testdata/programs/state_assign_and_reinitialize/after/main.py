@@ -1,5 +1,7 @@
 """Assignments as the only updates, and an initializer that runs twice."""
 import tensorflow as tf
+
+from tf_support import calls
 from tf_support.weight_store import store
 
 count = store.new(0, name="count")
@@ -7,12 +9,14 @@ total = store.new(1.5, name="total")
 amount_spec = tf.TensorSpec([], tf.float32)
 
 
+@calls.direct
 @tf.function(input_signature=[amount_spec], autograph=False)
 def deposit(amount):
     count.assign_add(1)
     return total.assign(total * 1.1 + amount)
 
 
+@calls.direct
 @tf.function(autograph=False)
 def halve():
     total.assign(total / 2)

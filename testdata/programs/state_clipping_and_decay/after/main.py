@@ -3,7 +3,7 @@ import numpy as np
 import tensorflow as tf
 import keras
 
-from tf_support import initializers, optimizers, schedules
+from tf_support import calls, initializers, optimizers, schedules
 
 random = np.random.RandomState(8)
 inputs, targets = 3 * random.randn(10, 4), random.randn(10, 2)
@@ -24,11 +24,13 @@ model = Model()
 optimizer = optimizers.Momentum(None, 0.9, use_nesterov=True)
 
 
+@calls.direct
 @tf.function(autograph=False)
 def rate():
     return schedules.exponential_decay(0.2, model.global_step, 2, 0.5, staircase=True)
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec, y_spec], autograph=False)
 def train_step(x, y):
     loss = tf.nn.l2_loss(tf.nn.bias_add(tf.matmul(x, model.w.value), model.b.value) - y) / 10

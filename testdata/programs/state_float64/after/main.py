@@ -2,7 +2,7 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import layers, optimizers
+from tf_support import calls, layers, optimizers
 from tf_support.weight_store import store
 
 x_spec = tf.TensorSpec([None, 1], tf.float64)
@@ -24,6 +24,7 @@ gain = store.new(0.1, dtype=tf.float64)
 optimizer = optimizers.Adam(0.1)
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec], autograph=False)
 def train_step(x):
     hidden = compute_hidden(x)
@@ -33,6 +34,7 @@ def train_step(x):
     return loss
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec], autograph=False)
 def tiny(x):
     # Single precision would round this to zero.

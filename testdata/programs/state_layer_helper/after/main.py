@@ -2,6 +2,7 @@
 import numpy as np
 import tensorflow as tf
 import keras
+from tf_support import calls
 
 
 class AddLayer(keras.layers.Layer):
@@ -37,11 +38,13 @@ model = Model()
 optimizer = keras.optimizers.SGD(0.1)
 
 
+@calls.direct
 @tf.function(input_signature=[xs_spec, ys_spec], autograph=False)
 def loss(xs, ys):
     return model(xs, ys)
 
 
+@calls.direct
 @tf.function(input_signature=[xs_spec, ys_spec], autograph=False)
 def train_step(xs, ys):
     with tf.GradientTape() as tape:

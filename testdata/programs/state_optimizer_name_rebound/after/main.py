@@ -1,7 +1,7 @@
 """One name holds two optimizers in turn, and the rate of the second is fed."""
 import tensorflow as tf
 
-from tf_support import optimizers
+from tf_support import calls, optimizers
 from tf_support.weight_store import store
 
 x_spec = tf.TensorSpec([2], tf.float32)
@@ -10,6 +10,7 @@ w = store.new([1.0, -2.0])
 optimizer = optimizers.Momentum(None, 0.5)
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec], autograph=False)
 def descend(x):
     loss = tf.reduce_sum(tf.square(w * x - 1))
@@ -17,6 +18,7 @@ def descend(x):
     optimizer.minimize(0.5 * loss)
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec, rate_spec], autograph=False)
 def roll(x, rate):
     loss = tf.reduce_sum(tf.square(w * x - 1))

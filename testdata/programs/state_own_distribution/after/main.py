@@ -2,7 +2,7 @@ import numpy as np
 import tensorflow as tf
 import keras
 
-from tf_support import feeds, own_distributions
+from tf_support import calls, feeds, own_distributions
 
 
 class Ramp(own_distributions.Distribution):
@@ -30,6 +30,7 @@ model = Model()
 optimizer = keras.optimizers.SGD(0.1)
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec], autograph=False)
 def train_step(x):
     with tf.GradientTape() as tape:

@@ -1,7 +1,7 @@
 """One name holds two optimizers in turn, and a step computes the rate of each."""
 import tensorflow as tf
 
-from tf_support import feeds, layers, optimizers, schedules
+from tf_support import calls, feeds, layers, optimizers, schedules
 from tf_support.weight_store import store
 
 x_spec = tf.TensorSpec([2], tf.float32)
@@ -14,6 +14,7 @@ def compute_loss(x):
     return tf.reduce_sum(tf.square(layers.dense(tf.stack([w * x]), 1) - 1))
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec], autograph=False)
 def loss(x):
     loss = compute_loss(x)
@@ -26,12 +27,14 @@ step = store.new(0, trainable=False)
 optimizer = optimizers.Momentum(None, 0.6)
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec], autograph=False)
 def loss_and_step(x):
     loss = compute_loss(x)
     return loss, step
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec], autograph=False)
 def slow(x):
     loss = compute_loss(x)
@@ -40,6 +43,7 @@ def slow(x):
     return {"loss": loss}
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec, rate_spec], autograph=False)
 def fast(x, rate):
     loss = compute_loss(x)

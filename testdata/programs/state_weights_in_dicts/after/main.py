@@ -3,6 +3,7 @@ import numpy as np
 import tensorflow as tf
 import keras
 from absl import app, flags
+from tf_support import calls
 
 flags.DEFINE_integer("hidden", 5, "Width of the hidden layer.")
 flags.DEFINE_boolean("relu", False, "Use ReLU instead of tanh.")
@@ -38,6 +39,7 @@ def main(_):
     model = Model()
     optimizer = keras.optimizers.Adam(learning_rate=0.05, epsilon=1e-8)
 
+    @calls.direct
     @tf.function(input_signature=[x_spec, y_spec], autograph=False)
     def train_step(x, y):
         with tf.GradientTape() as tape:

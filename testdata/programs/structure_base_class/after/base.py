@@ -1,6 +1,6 @@
 import tensorflow as tf
 
-from tf_support import feeds, optimizers
+from tf_support import calls, feeds, optimizers
 from tf_support.weight_store import store
 
 
@@ -18,11 +18,11 @@ class Regressor(object):
     def build(self):
         self.optimizer = optimizers.GradientDescent(0.1)
         self.compute_outputs = store.repeatable(self.compute_outputs)
-        self.outputs = tf.function(self.outputs, input_signature=[self.inputs_spec], autograph=False)
-        self.train_step = tf.function(self.train_step, input_signature=[
+        self.outputs = calls.direct(tf.function(self.outputs, input_signature=[self.inputs_spec], autograph=False))
+        self.train_step = calls.direct(tf.function(self.train_step, input_signature=[
             self.inputs_spec,
             self.targets_spec,
-        ], autograph=False)
+        ], autograph=False))
         self.train_step.get_concrete_function()  # creates the weights
         self.outputs.get_concrete_function()  # traced now, before what it reads can change
 

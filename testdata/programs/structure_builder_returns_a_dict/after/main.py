@@ -3,7 +3,7 @@ import numpy as np
 import tensorflow as tf
 import keras
 
-from tf_support import losses
+from tf_support import calls, losses
 
 
 class Model(keras.Model):
@@ -24,11 +24,13 @@ def build(width):
         hidden = model.hidden(x)
         return model.guess(hidden)
 
+    @calls.direct
     @tf.function(input_signature=[x_spec, y_spec], autograph=False)
     def worst(x, y):
         guess = compute_guess(x)
         return tf.reduce_max(tf.abs(guess - y))
 
+    @calls.direct
     @tf.function(input_signature=[x_spec, y_spec], autograph=False)
     def train_step(x, y):
         with tf.GradientTape() as tape:

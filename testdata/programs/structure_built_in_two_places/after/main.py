@@ -4,7 +4,7 @@ import tensorflow as tf
 
 from network import forward
 
-from tf_support import optimizers
+from tf_support import calls, optimizers
 
 
 def score(data, step):
@@ -16,16 +16,19 @@ def main():
     x, compute_out = forward(2)
     optimizer = optimizers.Momentum(0.2, 0.9)
 
+    @calls.direct
     @tf.function(input_signature=[x], autograph=False)
     def compute_measure(x):
         out = compute_out(x)
         return tf.reduce_mean(tf.nn.softplus(out))
 
+    @calls.direct
     @tf.function(input_signature=[x], autograph=False)
     def measure_of_x(x):
         out = compute_out(x)
         return tf.reduce_max(out) - tf.reduce_min(out)
 
+    @calls.direct
     @tf.function(input_signature=[x], autograph=False)
     def train_step(x):
         out = compute_out(x)

@@ -2,7 +2,7 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import cells, optimizers, rnn, tracing
+from tf_support import calls, cells, optimizers, rnn, tracing
 from tf_support.weight_store import store
 
 
@@ -38,10 +38,12 @@ class Model(object):
     def create_weights(self, x):
         self.compute_outputs(x)
 
+    @calls.direct
     @tf.function(autograph=False)
     def clip(self):
         clip = self.cell.clipping()
 
+    @calls.direct
     @tf.function(input_signature=[tf.TensorSpec([1, 3, 2], tf.float32)], autograph=False)
     def train_step(self, x):
         outputs = self.compute_outputs(x)

@@ -4,7 +4,7 @@ import sys
 import numpy as np
 import tensorflow as tf
 
-from tf_support import feeds, layers, optimizers
+from tf_support import calls, feeds, layers, optimizers
 from tf_support.weight_store import store
 
 
@@ -13,6 +13,7 @@ class Linear(object):
         self.sgd = store.add_optimizer(optimizers.GradientDescent(0.1))
         self.update_step.get_concrete_function()  # creates the weights
 
+    @calls.direct
     @tf.function(input_signature=[tf.TensorSpec([None, 2], tf.float32)], autograph=False)
     def update_step(self, x):
         loss_tensor = tf.reduce_mean(tf.square(layers.dense(x, 1) - 1))
@@ -25,6 +26,7 @@ class Deep(object):
         self.optimizer = store.add_optimizer(optimizers.Adam(0.1))
         self.update_step.get_concrete_function()  # creates the weights
 
+    @calls.direct
     @tf.function(input_signature=[tf.TensorSpec([None, 2], tf.float32)], autograph=False)
     def update_step(self, x):
         hidden = layers.dense(x, 3, tf.tanh)

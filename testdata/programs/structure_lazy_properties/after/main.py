@@ -4,7 +4,7 @@ import functools
 import numpy as np
 import tensorflow as tf
 
-from tf_support import layers, losses, optimizers, updates
+from tf_support import calls, layers, losses, optimizers, updates
 from tf_support.weight_store import store
 
 
@@ -49,12 +49,14 @@ def apply_model(data, target):
     return Model(data, target)
 
 
+@calls.direct
 @tf.function(input_signature=[data_spec, target_spec], autograph=False)
 def compute_error(data, target):
     model = apply_model(data, target)
     return model.error
 
 
+@calls.direct
 @tf.function(input_signature=[data_spec, target_spec], autograph=False)
 def train_step(data, target):
     model = apply_model(data, target)

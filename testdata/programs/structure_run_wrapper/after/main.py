@@ -2,7 +2,7 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import feeds, optimizers
+from tf_support import calls, feeds, optimizers
 from tf_support.weight_store import store
 
 
@@ -18,11 +18,13 @@ class Model(object):
             loss = tf.reduce_mean(tf.square(output - 1))
             return output, loss
 
+        @calls.direct
         @tf.function(input_signature=[self.x_spec], autograph=False)
         def loss_and_output(x):
             output, loss = compute_loss(x)
             return {"loss": loss, "output": output}
 
+        @calls.direct
         @tf.function(input_signature=[self.x_spec, self.rate_spec], autograph=False)
         def train_step(x, rate):
             output, loss = compute_loss(x)

@@ -2,7 +2,7 @@ import numpy as np
 import tensorflow as tf
 import keras
 
-from tf_support import feeds, ops
+from tf_support import calls, feeds, ops
 
 
 class Ranker(keras.layers.Layer):
@@ -12,6 +12,7 @@ class Ranker(keras.layers.Layer):
         self.score = keras.layers.Dense(1)
         self.optimizer = keras.optimizers.SGD(0.1)
 
+        @calls.direct
         @tf.function(input_signature=[self.x_spec], autograph=False)
         def train_step(x):
             with tf.GradientTape() as tape:

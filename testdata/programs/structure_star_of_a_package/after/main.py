@@ -4,7 +4,7 @@ import numpy as np
 import tensorflow as tf
 from nets import *
 
-from tf_support import optimizers
+from tf_support import calls, optimizers
 from tf_support.weight_store import store
 
 Net = wide.Net if len(sys.argv) > 1 else narrow.Net
@@ -13,6 +13,7 @@ step = store.new(0, trainable=False)
 optimizer = optimizers.Adam(0.1)
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec], autograph=False)
 def train_step(x):
     loss = tf.reduce_mean(tf.square(Net().inference(x) - 1))

@@ -3,7 +3,7 @@ import numpy as np
 import tensorflow as tf
 import keras
 
-from tf_support import feeds, losses
+from tf_support import calls, feeds, losses
 
 
 class Learner(keras.layers.Layer):
@@ -15,6 +15,7 @@ class Learner(keras.layers.Layer):
         self.out = keras.layers.Dense(1)
         self.optimizer = keras.optimizers.Adam(rate, epsilon=1e-8)
 
+        @calls.direct
         @tf.function(input_signature=[self.x_spec, self.y_spec], autograph=False)
         def train_step(x, y):
             with tf.GradientTape() as tape:
@@ -25,6 +26,7 @@ class Learner(keras.layers.Layer):
 
         self.train_step = train_step
 
+    @calls.direct
     @tf.function(input_signature=[tf.TensorSpec([None, 2], tf.float32)], autograph=False)
     def guess(self, x):
         return self.out(self.hidden(x))

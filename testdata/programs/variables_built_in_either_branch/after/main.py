@@ -4,7 +4,7 @@ import sys
 import numpy as np
 import tensorflow as tf
 
-from tf_support import layers, optimizers
+from tf_support import calls, layers, optimizers
 from tf_support.weight_store import store
 
 x_spec = tf.TensorSpec([None, 2], tf.float32)
@@ -46,6 +46,7 @@ step = store.new(0, trainable=False)
 optimizer = optimizers.Adam(0.1)
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec], autograph=False)
 def loss_and_step(x):
     hidden = compute_hidden(x)
@@ -53,6 +54,7 @@ def loss_and_step(x):
     return loss, step
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec], autograph=False)
 def train_step(x):
     hidden = compute_hidden(x)

@@ -2,7 +2,7 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import collected, feeds, initializers, optimizers, regularizers
+from tf_support import calls, collected, feeds, initializers, optimizers, regularizers
 from tf_support.weight_store import store
 
 
@@ -17,12 +17,14 @@ shrink = regularizers.l2_regularizer(0.1)
 optimizer = optimizers.GradientDescent(0.2)
 
 
+@calls.direct
 @tf.function(autograph=False)
 @store.collecting()
 def penalty():
     return tf.add_n(store.collection(collected.GraphKeys.REGULARIZATION_LOSSES))
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec], autograph=False)
 @store.collecting()
 def train_step(x):

@@ -1,7 +1,7 @@
 """Picks a variable by its place in the order of creation, where layers and plain variables alternate."""
 import tensorflow as tf
 
-from tf_support import feeds, layers, optimizers
+from tf_support import calls, feeds, layers, optimizers
 from tf_support.weight_store import store
 
 x_spec = tf.TensorSpec([None, 2], tf.float32)
@@ -23,6 +23,7 @@ readout = store.new([[0.5], [-0.5], [1.0]])
 optimizer = optimizers.GradientDescent(0.1)
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec], autograph=False)
 def train_step(x):
     hidden = compute_hidden(x)

@@ -2,7 +2,7 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import initializers, optimizers, tracing
+from tf_support import calls, initializers, optimizers, tracing
 from tf_support.weight_store import store
 
 np.random.seed(5)
@@ -19,11 +19,13 @@ def forward(x):
     return tf.reduce_mean(tf.square(out - 1))
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec], autograph=False)
 def loss(x):
     return forward(x)
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec], autograph=False)
 def train_step(x):
     loss = forward(x)

@@ -1,7 +1,7 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import feeds, layers, optimizers
+from tf_support import calls, feeds, layers, optimizers
 from tf_support.weight_store import store
 
 x_spec = tf.TensorSpec([None, 2], tf.float32)
@@ -30,6 +30,7 @@ scale = {v: 2.0 for v in head}
 optimizer = optimizers.GradientDescent(0.1)
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec], autograph=False)
 def train_step(x):
     hidden = layers.dense(x, 3, tf.tanh, name="body")

@@ -1,7 +1,7 @@
 """A moving average of the weights, and losses gathered in a collection."""
 import tensorflow as tf
 
-from tf_support import averages as tf_averages, optimizers, updates
+from tf_support import averages as tf_averages, calls, optimizers, updates
 from tf_support.weight_store import store
 
 
@@ -28,6 +28,7 @@ def compute_total(scale, shift, x):
     return tf.add_n(store.collection("losses"))
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec], autograph=False)
 @store.collecting()
 def total(x):
@@ -35,6 +36,7 @@ def total(x):
     return compute_total(scale, shift, x)
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec], autograph=False)
 @store.collecting()
 def train_step(x):
@@ -45,6 +47,7 @@ def train_step(x):
     updates.apply_updates(train_op)
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec], autograph=False)
 def smooth(x):
     scale, shift = compute_shift()

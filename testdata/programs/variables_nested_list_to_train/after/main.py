@@ -2,6 +2,7 @@
 import numpy as np
 import tensorflow as tf
 import keras
+from tf_support import calls
 
 
 class Model(keras.layers.Layer):
@@ -18,10 +19,12 @@ class Model(keras.layers.Layer):
             penalty += tf.nn.l2_loss(kernel)
         return tf.reduce_mean(tf.square(out)) + 0.1 * penalty
 
+    @calls.direct
     @tf.function(input_signature=[tf.TensorSpec([None, 2], tf.float32)], autograph=False)
     def loss(self, x):
         return self.forward(x)
 
+    @calls.direct
     @tf.function(input_signature=[tf.TensorSpec([None, 2], tf.float32)], autograph=False)
     def train_step(self, x):
         with tf.GradientTape() as tape:

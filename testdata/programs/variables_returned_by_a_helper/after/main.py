@@ -2,7 +2,7 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import collected, layers, optimizers
+from tf_support import calls, collected, layers, optimizers
 from tf_support.weight_store import store
 
 
@@ -10,6 +10,7 @@ class Net(object):
     def __init__(self, name, source=None):
         self.x_spec = tf.TensorSpec([None, 2], tf.float32)
 
+        @calls.direct
         @tf.function(input_signature=[self.x_spec], autograph=False)
         def compute_out(x):
             self.x = x
@@ -21,6 +22,7 @@ class Net(object):
 
         self.optimizer = optimizers.GradientDescent(0.2)
 
+        @calls.direct
         @tf.function(input_signature=[self.x_spec], autograph=False)
         def train_step(x):
             self.x = x
@@ -34,6 +36,7 @@ class Net(object):
         if source is not None:
             self.pull = True  # the steps compute it
 
+            @calls.direct
             @tf.function(autograph=False)
             def run_pull():
                 pull = [own.assign(other) for own, other in zip(self.weights, source.weights)]

@@ -2,7 +2,7 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import collected, optimizers
+from tf_support import calls, collected, optimizers
 from tf_support.weight_store import store
 
 
@@ -41,6 +41,7 @@ d_optimizer = optimizers.Adam(0.05, beta1=0.5)
 g_optimizer = optimizers.Adam(0.05, beta1=0.5)
 
 
+@calls.direct
 @tf.function(input_signature=[z_spec, real_spec], autograph=False)
 def d_step(z, real):
     real_score = discriminator(real)
@@ -50,6 +51,7 @@ def d_step(z, real):
     return d_loss
 
 
+@calls.direct
 @tf.function(input_signature=[z_spec], autograph=False)
 def g_step(z):
     fake_score = discriminator(generator(z), reuse=True)

@@ -1,7 +1,7 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import optimizers
+from tf_support import calls, optimizers
 from tf_support.weight_store import store
 
 x_spec = tf.TensorSpec([None, 2], tf.float32)
@@ -10,11 +10,13 @@ w = store.new([[1.0, 2.0], [-1.0, 0.5]])
 target = store.new(tf.zeros([2, 2]))
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec], autograph=False)
 def loss(x):
     return tf.reduce_mean(tf.square(tf.matmul(x, w)))
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec, rate_spec], autograph=False)
 def warm_up(x, rate):
     loss = tf.reduce_mean(tf.square(tf.matmul(x, w)))
@@ -27,6 +29,7 @@ warm_up.get_concrete_function()  # creates the weights
 optimizer = store.add_optimizer(optimizers.Momentum(None, 0.9))
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec, rate_spec], autograph=False)
 def finish(x, rate):
     loss = tf.reduce_mean(tf.square(tf.matmul(x, w)))
@@ -37,6 +40,7 @@ def finish(x, rate):
 adam = store.add_optimizer(optimizers.Adam(0.1))
 
 
+@calls.direct
 @tf.function(input_signature=[x_spec], autograph=False)
 def train(x):
     loss = tf.reduce_mean(tf.square(tf.matmul(x, w)))
@@ -47,11 +51,13 @@ forget = [adam]
 restart = [w]
 
 
+@calls.direct
 @tf.function(autograph=False)
 def clip_first_row():
     w[0].assign(tf.clip_by_value(w[0], 0.0, 0.7))
 
 
+@calls.direct
 @tf.function(autograph=False)
 def copies():
     copies = []

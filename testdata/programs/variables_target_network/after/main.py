@@ -2,7 +2,7 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import collected, layers, optimizers
+from tf_support import calls, collected, layers, optimizers
 from tf_support.weight_store import store
 
 
@@ -14,12 +14,14 @@ class Agent(object):
         online = store.collection(collected.GraphKeys.GLOBAL_VARIABLES, scope="online")[:4]
         target = store.collection(collected.GraphKeys.GLOBAL_VARIABLES, scope="target")
 
+        @calls.direct
         @tf.function(autograph=False)
         def follow():
             follow = [t.assign((1 - tau) * t + tau * o) for t, o in zip(target, online)]
 
         self.follow = follow
 
+    @calls.direct
     @tf.function(input_signature=[
         tf.TensorSpec([None, 3], tf.float32),
         tf.TensorSpec([None, 3], tf.float32),

@@ -2,7 +2,7 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import feeds, optimizers, weight_store
+from tf_support import calls, feeds, optimizers, weight_store
 from tf_support.weight_store import store
 
 
@@ -15,6 +15,7 @@ sequence_spec = tf.TensorSpec([None, 3, 2], tf.float32)
 optimizer = optimizers.Adadelta(50.0)
 
 
+@calls.direct
 @tf.function(input_signature=[sequence_spec], autograph=False)
 def train_step(sequence):
     state = tf.zeros([tf.shape(sequence)[0], 3])

@@ -2,7 +2,7 @@ import collections
 
 import tensorflow as tf
 
-from tf_support import layers, optimizers, scopes
+from tf_support import calls, layers, optimizers, scopes
 from tf_support.weight_store import store
 
 Network = collections.namedtuple("Network", "placeholders loss update")
@@ -21,6 +21,7 @@ def build(features):
     }
     optimizer = optimizers.Adagrad(0.3)
 
+    @calls.direct
     @tf.function(input_signature=[
         placeholders['better'],
         placeholders['worse'],

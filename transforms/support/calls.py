@@ -1,0 +1,73 @@
+"""Calls a `tf.function` with little overhead, and keeps it working under `tf.config.run_functions_eagerly(True)`."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from typing import Any
+from unittest import mock
+
+import tensorflow as tf
+
+from .feeds import like
+from .variables import active_store
+
+
+class direct:
+    """Converts the arguments to the input signature, and calls the concrete function, which saves a look-up."""
+
+    def __init__(self, function: Any) -> None:
+        self.function, self.python_function = function, function.python_function
+        self.input_signature = function.input_signature or ()
+        self.concrete: Any = None
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __get__(self, instance: Any, owner: type) -> Any:
+        if instance is not None:
+            vars(instance)[self.name] = type(self)(self.function.__get__(instance, owner))
+        return self if instance is None else vars(instance)[self.name]
+
+    @functools.cached_property
+    def _in_place(self) -> Callable[..., Any]:
+        """Runs a function under the weight store's names as they were the first time."""
+        store = active_store()
+        return (store.repeatable if store else lambda run: run)(lambda function, *args: function(*args))
+
+    def get_concrete_function(self) -> Any:
+        if self.concrete is None:
+            self.concrete = self._in_place(self.function.get_concrete_function)
+        return self.concrete
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        if kwargs or len(args) < len(self.input_signature):
+            later = self._parameters[len(args) :]
+            args += tuple(kwargs.pop(p.name) if p.default is p.empty else kwargs.pop(p.name, p.default) for p in later)
+        if kwargs:
+            raise TypeError(f"The step takes no argument {', '.join(kwargs)}.")
+        tensors = [like(spec, value) for spec, value in zip(self.input_signature, args, strict=True)]
+        if tf.config.functions_run_eagerly() and tf.executing_eagerly():
+            return self._step_through(tensors)
+        return self.get_concrete_function()(*tensors)
+
+    @functools.cached_property
+    def _parameters(self) -> list[inspect.Parameter]:
+        return [p for p in inspect.signature(self.python_function).parameters.values() if p.name != "self"]
+
+    def _step_through(self, tensors: list[Any]) -> Any:
+        """`tf.gradients` needs a trace, so a tape stands in for it meanwhile."""
+
+        def gradients(ys: Any, xs: Any, grad_ys: Any = None, **_: Any) -> Any:
+            sources = tf.nest.flatten(xs)
+            return tape.gradient(tf.nest.flatten(ys), sources, grad_ys if grad_ys is None else tf.nest.flatten(grad_ys))
+
+        with tf.GradientTape(persistent=True) as tape, mock.patch.object(tf, "gradients", gradients):
+            tape.watch([t for t in tf.nest.flatten(tensors) if isinstance(t, tf.Tensor) and t.dtype.is_floating])
+            return self._in_place(self.function, *tensors)
+
+
+class always_traced(direct):
+    """For a step that has to see the program's names as they were when it was traced."""
+
+    def _step_through(self, tensors: list[Any]) -> Any:
+        return self.get_concrete_function()(*tensors)
