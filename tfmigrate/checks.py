@@ -4,11 +4,12 @@ import ast
 import builtins
 import symtable
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from tfmigrate.analysis.names import is_run
 from tfmigrate.transforms import api
+from tfmigrate.transforms.api.source import Source, source_of
 
 
 @dataclass(frozen=True)
@@ -32,18 +33,21 @@ def damage(old: Mapping[str, str], new: Mapping[str, str]) -> Iterator[Fault]:
 def dangling(old: Mapping[str, ast.Module], new: Mapping[str, str]) -> Iterator[Fault]:
     """Names and attributes that had a value, and are now read without one. Code that no run reaches counts too."""
     trees = {**old, **{path: ast.parse(text) for path, text in new.items()}}
-    lost = _members(old) - _members(trees)
-    for path, tree in trees.items():
-        known = {node.id for node in _unbound(old[path])} if path in new else set()
-        for node in _unbound(tree) if path in new else ():
+    sources = {path: Source(tree) if path in new else source_of(tree) for path, tree in trees.items()}
+    lost = _members(map(source_of, old.values())) - _members(sources.values())
+    for path, source in sources.items():
+        unbound = _unbound(source) if path in new else []
+        known = {node.id for node in _unbound(source_of(old[path]))} if unbound else set()
+        for node in unbound:
             if node.id not in known:
                 yield Fault(path, node.lineno, f"reads `{node.id}`, which no longer has a value there")
-        for call, name in _traced_too_early(tree) if path in new else ():
-            yield Fault(path, call.lineno, f"traces a step before `{name}`, which it reads, has a value")
-        for member in ast.walk(tree):
-            if isinstance(member, ast.Call) and (is_run(member) or any(k.arg == "feed_dict" for k in member.keywords)):
-                yield Fault(path, member.lineno, "still runs a Session, in code that could not be followed")
-            if isinstance(member, ast.Attribute) and member.attr in lost and _is_own(member.value):
+        for tracing, name in _traced_too_early(source.tree) if "get_concrete_function" in new.get(path, "") else ():
+            yield Fault(path, tracing.lineno, f"traces a step before `{name}`, which it reads, has a value")
+        for call in source.nodes(ast.Call):
+            if is_run(call) or any(keyword.arg == "feed_dict" for keyword in call.keywords):
+                yield Fault(path, call.lineno, "still runs a Session, in code that could not be followed")
+        for member in source.nodes(ast.Attribute):
+            if member.attr in lost and _is_own(member.value):
                 yield Fault(path, member.lineno, f"reads the attribute `{member.attr}`, which nothing sets any more")
 
 
@@ -79,13 +83,12 @@ def _reached(step: str, functions: Mapping[str, ast.FunctionDef]) -> list[str]:
     return found
 
 
-def _members(trees: Mapping[str, ast.Module]) -> set[str]:
-    found = set()
-    for node in (node for tree in trees.values() for node in ast.walk(tree)):
-        if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
-            found.add(node.attr)
-        elif isinstance(node, ast.ClassDef):
-            found.update(member.name for member in node.body if isinstance(member, ast.FunctionDef))
+def _members(sources: Iterable[Source]) -> set[str]:
+    found: set[str] = set()
+    for source in sources:
+        found.update(node.attr for node in source.nodes(ast.Attribute) if isinstance(node.ctx, ast.Store))
+        methods = (member for node in source.nodes(ast.ClassDef) for member in node.body)
+        found.update(method.name for method in methods if isinstance(method, ast.FunctionDef))
     return found
 
 
@@ -94,11 +97,11 @@ def _is_own(owner: ast.expr) -> bool:
     return isinstance(owner, ast.Name) and owner.id == "self"
 
 
-def _unbound(tree: ast.Module) -> Iterator[ast.Name]:
-    declared = {name for node in ast.walk(tree) if isinstance(node, ast.Global) for name in node.names}
-    starred = any(isinstance(node, ast.alias) and node.name == "*" for node in ast.walk(tree))
-    found = _unbound_in(tree, {*dir(builtins), "__file__", *declared})
-    return (node for node, is_early in found if is_early or not starred)
+def _unbound(source: Source) -> list[ast.Name]:
+    declared = {name for node in source.nodes(ast.Global) for name in node.names}
+    starred = any(alias.name == "*" for alias in source.nodes(ast.alias))
+    found = _unbound_in(source.tree, {*dir(builtins), "__file__", *declared})
+    return [node for node, is_early in found if is_early or not starred]
 
 
 def _unbound_in(scope: ast.AST, outer: set[str]) -> Iterator[tuple[ast.Name, bool]]:
@@ -116,7 +119,11 @@ def _unbound_in(scope: ast.AST, outer: set[str]) -> Iterator[tuple[ast.Name, boo
             and (read is not node or isinstance(read.ctx, ast.Load))
             and read.id not in shared
         ):
-            early = isinstance(scope, ast.FunctionDef) and not looped and first.get(read.id, position) > position
+            # Until a module binds a name, a built-in of that name serves.
+            has_no_other = isinstance(scope, ast.FunctionDef) or (
+                isinstance(scope, ast.Module) and read.id not in outer
+            )
+            early = has_no_other and not looped and first.get(read.id, position) > position
             if early or (read.id not in first and read.id not in outer):
                 yield read, early
     for function in inner:

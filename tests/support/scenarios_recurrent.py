@@ -70,6 +70,7 @@ class DoubledGRU(rnn.GRUCell):
         "block_gru": [lambda: rnn.GRUBlockCell(3)],
         "block_gru_2": [lambda: rnn.GRUBlockCellV2(3)],
         "cudnn_lstm": [lambda: v1.contrib.cudnn_rnn.CudnnCompatibleLSTMCell(3)],
+        "cudnn_gru": [lambda: v1.contrib.cudnn_rnn.CudnnCompatibleGRUCell(3)],
         "simple_unit": [lambda: rnn.SRUCell(3)],
         "independent": [lambda: rnn.IndRNNCell(3)],
         "basic_lstm": [lambda: rnn.BasicLSTMCell(3, 0.5)],

@@ -125,6 +125,12 @@ def _is_generator(function: ast.AST) -> bool:
 
 
 @cache
+def _has_closures(function: ast.AST) -> bool:
+    inner = (node for node in ast.walk(function) if node is not function)
+    return any(isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda | ast.ClassDef) for node in inner)
+
+
+@cache
 def _lambda_body(function: ast.Lambda) -> list[ast.stmt]:
     return [ast.copy_location(ast.Return(function.body), function.body)]
 
@@ -149,7 +155,7 @@ def _call_function(m: Machine, function: Function, args: Arguments, expr: ast.AS
 
     receiver = args.positional[0] if function.owner and function.flavour != "static" and args.positional else None
     frame = m.once((expr, function, receiver), make)
-    frame.receiver = receiver
+    frame.receiver, start = receiver, m.heap.mark()
     for cell in frame.cells.values():
         m.heap.set(cell, None)
     for name, value in _bind(m, function, args, expr).items():
@@ -174,6 +180,8 @@ def _call_function(m: Machine, function: Function, args: Arguments, expr: ast.AS
     finally:
         m.frame = outer
         m.stack.pop(), m.returns.pop(), m.yields.pop()
+    if not _has_closures(node):
+        m.heap.forget(start, frame)
     if function.flavour == "gradient":
         return containers.unpacked(m, join(exits.values), 2, expr)[0]
     if function.flavour == "context":

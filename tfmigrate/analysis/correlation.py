@@ -83,6 +83,7 @@ class Forks:
     def note(self, visit: Visit, question: Question, before: Changes, paths: dict[bool, Changes]) -> None:
         """Called once both sides have been merged. `before` holds the earlier states of what either changed."""
         sides = {cell: {taken: path.get(cell, old) for taken, path in paths.items()} for cell, old in before.items()}
+        sides = {cell: found for cell, found in sides.items() if not all(map(_is_unknown, found.values()))}
         forks = self._about[question.subject]
         forks.pop(visit, None)
         forks[visit] = _Fork(question, {cell: (cell.state, found) for cell, found in sides.items()})
@@ -95,3 +96,7 @@ class Forks:
         """Whether the statement asks again what decided the cell."""
         tests = (inner.test for inner in (statement, *statements_in(statement)) if isinstance(inner, ast.If))
         return cell in self.deciders and any(ast.dump(test) in self.deciders[cell] for test in tests)
+
+
+def _is_unknown(state: State | None) -> bool:
+    return state is None or isinstance(state.content, Host)

@@ -320,11 +320,15 @@ def binary(m: Machine, op: ast.operator, left: Value, right: Value, expr: ast.AS
         return _fold(op, left, right)
     sides = (*options(left), *options(right))
     lists = [side for side in sides if isinstance(side, Container) or (isinstance(side, Node) and side.nested)]
-    # What control flow returned may be a list, but not if it is subtracted, divided or the like.
-    computed = any(node.kind is Kind.TENSOR for node in nodes_in(*lists)) and not isinstance(op, ast.Add | ast.Mult)
-    if computed or any(is_tensor_like(side) and side not in lists for side in sides):
+    plain = any(is_tensor_like(side) and side not in lists for side in sides)
+    # What control flow returned may be a tensor or a list, and so may its sum or multiple.
+    unsure = isinstance(op, ast.Add | ast.Mult) and not plain
+    written_out = unsure and any(isinstance(side, Container) for side in sides)
+    if plain or (not written_out and any(node.kind is not Kind.VARIABLE for node in nodes_in(*lists))):
         m.event("operator", expr, nodes_in(left, right), (left, right))
-        return m.node(Kind.TENSOR, "operator", expr, nodes_in(left, right))
+        result = m.node(Kind.TENSOR, "operator", expr, nodes_in(left, right))
+        result.nested = unsure
+        return result
     if lists and isinstance(op, ast.Add) and (nodes_in(left, right) or len(lists) > 1):
         first, second = containers.items_of(m, left, expr), containers.items_of(m, right, expr)
         return m.container(containers.concatenated(first, second), expr)

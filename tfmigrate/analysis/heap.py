@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tfmigrate.analysis.values import Cell, Entries, Items, State, Value, join, options
+from tfmigrate.analysis.values import Cell, Either, Entries, Items, State, join
 
 Changes = dict[Cell, State | None]
 
@@ -24,6 +24,10 @@ class Heap:
     def originals(self, mark: int) -> Changes:
         """What the cells that have changed since the mark held then."""
         return dict(reversed(self._log[mark:]))
+
+    def forget(self, mark: int, owner: object) -> None:
+        """Takes a finished call's locals out of the log, so that no branch has to merge them."""
+        self._log[mark:] = [entry for entry in self._log[mark:] if entry[0].owner is not owner]
 
     def rewind(self, mark: int) -> Changes:
         """Undoes all since the mark, and returns it."""
@@ -49,7 +53,9 @@ def is_same_state(a: State | None, b: State | None) -> bool:
 
 
 def _same(a: Any, b: Any) -> bool:
-    return set(options(a)) == set(options(b)) if isinstance(a, Value) and isinstance(b, Value) else bool(a == b)
+    if a is b or a == b:
+        return True
+    return isinstance(a, Either) and isinstance(b, Either) and set(a.options) == set(b.options)
 
 
 def _joined(states: list[State | None]) -> State | None:
@@ -58,7 +64,7 @@ def _joined(states: list[State | None]) -> State | None:
         return states[0]
     content = present[0].content
     for state in present[1:]:
-        content = join_contents(content, state.content)
+        content = content if state.content is content else join_contents(content, state.content)
     unset = len(present) < len(states) or any(state.maybe_unset for state in present)
     return State(content, frozenset().union(*(state.writers for state in present)), unset)
 

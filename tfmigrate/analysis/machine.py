@@ -15,6 +15,7 @@ from tfmigrate.analysis.values import (
     Container,
     Entries,
     Host,
+    Instance,
     Items,
     Kind,
     Module,
@@ -130,6 +131,11 @@ class Machine(ABC):
                 writers |= part.cell.state.writers
         self.visit.reads.append(Read(expr, self.visit, cell, value, self.clock, writers, parts))
         return value
+
+    def attributes_read(self, instance: Instance, call: ast.AST) -> list[Node]:
+        """The graph values in an object, which the library method that is being called reads out of sight."""
+        unseen = self.once((call, "unseen"), lambda: ast.copy_location(ast.Pass(), call))
+        return nodes_in(*(self.read(cell, unseen) for cell in list(instance.cells.values()) if cell.state))
 
     def write(self, cell: Cell, content: Any, target: ast.AST | None, *, adding: bool = False) -> None:
         """`adding` keeps the earlier writers, as a change to a container does."""

@@ -44,7 +44,7 @@ _SHOWS = ("builtins.print", "builtins.str", "builtins.repr", "builtins.format", 
 _SHOWING_METHODS = frozenset({"format", "info", "debug", "warning", "warn", "error", "pprint"})
 _INSPECTS = ("builtins.len", "builtins.type", "builtins.callable", "builtins.dir", "builtins.id", "builtins.isinstance")
 _NEEDS_NUMBERS = re.compile(
-    r"builtins\.(x?range|int|float)$|math\.|numpy\.(a?max|a?min|prod|sqrt|ceil|floor|log|zeros|ones)$"
+    r"builtins\.(x?range|int|float)$|math\.|numpy\.(mean|a?max|a?min|prod|sqrt|ceil|floor|log|zeros|ones)$"
 )
 _DECORATOR_FLAVOURS = {
     "builtins.staticmethod": "static",

@@ -77,8 +77,9 @@ def _choice_of_models(m: Machine, statement: ast.stmt) -> Cell | None:
         *m.frame.enclosing(),
         *([m.frame.receiver] if isinstance(m.frame.receiver, Instance) else []),
     ]
-    for cell in (cell for holder in holders for cell in holder.cells.values()):
-        if sum(option in m.models for option in _options_in(cell)) > 1 and cell.name in words_in(statement):
+    named = words_in(statement)
+    for cell in (cell for holder in holders for name, cell in holder.cells.items() if name in named):
+        if sum(option in m.models for option in _options_in(cell)) > 1:
             return None if m.forks.will_decide(cell, statement) else cell
     return None
 
@@ -250,7 +251,7 @@ def _if(m: Machine, statement: ast.If) -> None:
 def _narrow(m: Machine, test: ast.expr, taken: bool) -> None:
     """After `if x is not None`, x is not None."""
     subject = test
-    if isinstance(test, ast.Compare) and ast.unparse(test.comparators[0]) == "None":
+    if isinstance(test, ast.Compare) and getattr(test.comparators[0], "value", 0) is None:
         subject, taken = test.left, taken == isinstance(test.ops[0], ast.IsNot | ast.NotEq)
     elif not taken:
         return

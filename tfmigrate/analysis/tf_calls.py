@@ -167,7 +167,10 @@ def _collections(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value
             m.event("needs_store", expr)
         return tf_state.read_collection(m, tf_names.VARIABLE_LISTS[short], args.get(0, "scope"), expr)
     if name in ("get_collection", "get_collection_ref"):
-        return tf_state.read_collection(m, tf_state.collection_key(args.get(0, "key")), args.get(1, "scope"), expr)
+        listed = tf_state.read_collection(m, tf_state.collection_key(args.get(0, "key")), args.get(1, "scope"), expr)
+        if name == "get_collection_ref":
+            m.event("own_list", expr, detail=listed)
+        return listed
     if name in ("add_to_collection", "losses.add_loss"):
         key = tf_state.collection_key(args.get(0, "name")) if name == "add_to_collection" else "losses"
         tf_state.collect(m, key, nodes_in(*args.all()), expr)

@@ -22,7 +22,7 @@ def is_own(value: Value) -> bool:
 def parameters(m: Machine, values: list[Value], expr: ast.AST) -> list[Node]:
     """The tensors that the distributions among the values were made from."""
     own = (option for value in values for option in options(value) if isinstance(option, Instance) and is_own(option))
-    return nodes_in(*(m.read(cell, expr) for one in own for cell in list(one.cells.values()) if cell.state))
+    return [node for one in own for node in m.attributes_read(one, expr)]
 
 
 def method(m: Machine, instance: Instance, name: str, args: Arguments, expr: ast.AST) -> Node:

@@ -19,6 +19,7 @@ from tfmigrate.analysis.trace import Feed, Run
 from tfmigrate.analysis.values import (
     HOST,
     NONE,
+    Bound,
     Container,
     Either,
     Entries,
@@ -40,6 +41,7 @@ from tfmigrate.analysis.values import (
 )
 
 _STATIC_FACTS = frozenset({"shape", "dtype", "get_shape", "state_size", "output_size", "trainable", "device"})
+_VARIABLE_NAME = frozenset[object]({"variable name"})
 _ASSIGNING = frozenset({"assign", "assign_add", "assign_sub", "scatter_update", "scatter_add", "scatter_sub"})
 
 
@@ -59,7 +61,7 @@ def attribute(m: Machine, node: Node, name: str, expr: ast.AST) -> Value:
         return Host(frozenset({"shape"}))
     if name == "name":
         m.event("name", expr, [node])
-        return HOST
+        return Host(_VARIABLE_NAME) if node.kind is Kind.VARIABLE else HOST
     if name == "op" and node.kind in (Kind.VARIABLE, Kind.EFFECT, Kind.TENSOR, Kind.INPUT):
         m.event("op", expr, [node])
         return node
@@ -81,7 +83,8 @@ def attribute(m: Machine, node: Node, name: str, expr: ast.AST) -> Value:
         return sequence(m, expr, (), join(tf_state.apply_layer_object(m, node, expr)))
     if name in _ASSIGNING or name in ("run", "eval", "minimize"):
         return Method(node, name)
-    if node.kind in (Kind.TENSOR, Kind.INPUT) and (node.nested or "distributions" in node.op):
+    is_sparse_part = name in ("indices", "values", "dense_shape")
+    if node.kind in (Kind.TENSOR, Kind.INPUT) and (node.nested or is_sparse_part or "distributions" in node.op):
         return part_of(m, node, expr, name)
     m.block("TFM308", f"the attribute `{name}` of a graph value is not handled", expr)
     return HOST
@@ -137,6 +140,12 @@ def call_inherited(m: Machine, instance: Instance, name: str, args: Arguments, e
         return python_calls.call_unknown(m, HOST, name, args, expr)
     if tf_distributions.is_own(instance) and name != "__init__":
         return tf_distributions.method(m, instance, name, args, expr)
+    if any(base.endswith(".Optimizer") for base in bases) and name in (
+        "minimize",
+        "compute_gradients",
+        "apply_gradients",
+    ):
+        return _own_optimizer_method(m, instance, name, args, expr)
     if name in ("add_variable", "add_weight"):
         if name == "add_variable" and any(base.startswith("tensorflow.keras.") for base in bases):
             m.event("keras_variable", expr)
@@ -257,6 +266,24 @@ def _optimizer_method(m: Machine, node: Node, name: str, args: Arguments, expr: 
     return effect
 
 
+def _own_optimizer_method(m: Machine, instance: Instance, name: str, args: Arguments, expr: ast.AST) -> Value:
+    """Its hooks move each variable when the update is applied. Only `_prepare` reads what it was made with."""
+    m.event("needs_store", expr)
+    optimizer = m.node(Kind.OPTIMIZER, "given", getattr(expr, "func", expr), part=instance)
+    optimizer.facts.update(arguments=Arguments(), applications={})
+    result = _optimizer_method(m, optimizer, name, args, expr)
+    assert result
+    if isinstance(result, Node):
+        if isinstance(prepare := m.attribute(instance, "_prepare", expr), Bound):
+            m.call(prepare, Arguments(), expr)
+        settings = m.attributes_read(instance, expr)
+        slots = tf_state.layer_weights(m, "optimizer_state", Arguments(), expr)
+        slots.facts.update(trainable=False, by_name_scope=True)
+        result.inputs.update(dict.fromkeys([*settings, slots]))
+        result.facts["deferred"] = True
+    return result
+
+
 def _optimizer_state(m: Machine, optimizer: Node, expr: ast.AST) -> Value:
     slots = m.node(Kind.VARIABLE, "optimizer_state", expr, part=optimizer)
     slots.facts.update(name=tf_contexts.UNKNOWN, trainable=False)
@@ -313,6 +340,10 @@ def _run(
     for part in (*getattr(fetch_expr, "elts", [fetch_expr]), *getattr(feed_expr, "keys", ())):
         if isinstance(part, ast.Constant) and isinstance(part.value, str):
             tf_contexts.by_name(m, session.facts.get("graph", m.graph) if session else m.graph, const(part.value), part)
+    if isinstance(fetches, Container) and {getattr(p, "roots", None) for p in _fetched_parts(fetches)} == {
+        _VARIABLE_NAME
+    }:
+        m.event("variable_names", fetch_expr)
     if missing := _unset_attribute(m, fetch_expr, feed_expr):
         m.event("broken_run", expr, detail=missing)
         return HOST

@@ -9,6 +9,7 @@ Statement = cst.SimpleStatementLine | cst.BaseCompoundStatement
 # Blank and comment lines may stand between statements until a block is closed.
 Line = Statement | cst.EmptyLine
 
+PRINTER = cst.Module([])
 BLANK = cst.EmptyLine(indent=False)
 # The space above a statement that has gone. It adds to no other.
 GAP = cst.EmptyLine(indent=False)
@@ -69,16 +70,21 @@ def block(header: str, body: Iterable[Line]) -> Statement:
 
 
 def comments_in(node: cst.CSTNode) -> list[cst.Comment]:
-    found: list[cst.Comment] = []
+    collector = _CommentCollector()
+    # Printing is several times quicker than visiting, and most code has no comment.
+    if "#" in PRINTER.code_for_node(node):
+        node.visit(collector)
+    return collector.found
 
-    class Collector(cst.CSTVisitor):
-        def on_visit(self, node: Any) -> bool:
-            if isinstance(node, cst.Comment):
-                found.append(node)
-            return True
 
-    node.visit(Collector())
-    return found
+class _CommentCollector(cst.CSTVisitor):
+    def __init__(self) -> None:
+        self.found: list[cst.Comment] = []
+
+    def on_visit(self, node: Any) -> bool:
+        if type(node) is cst.Comment:
+            self.found.append(node)
+        return True
 
 
 def remains(statement: Statement) -> list[Line]:

@@ -4,12 +4,12 @@ import ast
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import libcst as cst
 
-from tfmigrate.transforms.editing.blocks import Line, Statement, attach, comments_in, lines, remains
+from tfmigrate.transforms.editing.blocks import PRINTER, Line, Statement, attach, comments_in, lines, remains
 from tfmigrate.transforms.editing.blocks import without_leading_blanks as _tight
 from tfmigrate.transforms.editing.pairing import child_pairs
 
@@ -18,7 +18,6 @@ Edit = Callable[[Any], Any]
 StatementEdit = Callable[[Statement], Sequence[Line]]
 Overrides = Mapping[ast.AST, str]
 
-_PRINTER = cst.Module([])
 _ATOMS = (
     *(cst.Name, cst.Attribute, cst.Call, cst.Subscript, cst.BaseString, cst.BaseNumber),
     *(cst.List, cst.Dict, cst.Set, cst.ListComp, cst.DictComp, cst.SetComp),
@@ -40,6 +39,12 @@ def atom(code: str) -> str:
     """The expression, in parentheses unless it can be an operand as it is."""
     node = _parse(code)
     return code if node.lpar or isinstance(node, _ATOMS) else f"({code})"
+
+
+# The graph pass may try several plans on the same files.
+@lru_cache(maxsize=32)
+def _parsed_module(text: str) -> cst.Module:
+    return cst.parse_module(text)
 
 
 def _parse(code: str) -> cst.BaseExpression:
@@ -72,7 +77,7 @@ class Editor:
 
     @cached_property
     def _module(self) -> cst.Module:
-        module = cst.parse_module(self.text)
+        module = _parsed_module(self.text)
         self._twins[self.tree] = module
         return module
 
@@ -87,7 +92,7 @@ class Editor:
         def change(current: cst.BaseExpression) -> cst.BaseExpression:
             def fill(hole: ast.expr | str) -> _Hole:
                 if hole is node:
-                    return _Hole(_PRINTER.code_for_node(current))
+                    return _Hole(PRINTER.code_for_node(current))
                 return _Hole(hole if isinstance(hole, str) else self.code(hole))
 
             return self.fitted(node, current, template.format(*map(fill, holes)) if holes else template)
@@ -121,7 +126,7 @@ class Editor:
 
     def code(self, node: ast.AST, overrides: Overrides | None = None) -> str:
         """An expression's text with the edits so far. `overrides` replaces parts of it for this call only."""
-        return _PRINTER.code_for_node(self.rendered(node, overrides))
+        return PRINTER.code_for_node(self.rendered(node, overrides))
 
     def rendered(self, node: ast.AST, overrides: Overrides | None = None) -> Any:
         """The libcst twin of a node, with the edits in it applied."""
@@ -217,7 +222,7 @@ class Editor:
         """Before Python 3.12, a field of an f-string may not use the string's own quotes."""
         while isinstance(node, ast.expr | ast.keyword) and ('"' in code) != ("'" in code):
             if isinstance(node, ast.JoinedStr) and (twin := self._twin(node)) is not None:
-                outer = _PRINTER.code_for_node(twin).rstrip(") \n")[-1]
+                outer = PRINTER.code_for_node(twin).rstrip(") \n")[-1]
                 return code.replace(outer, "'" if outer == '"' else '"')
             node = self.parents.get(node)
         return code

@@ -227,7 +227,7 @@ class Absences:
         """Whether a statement that is not skipped with it may read what this assigns."""
         if not isinstance(write.target, ast.Name | ast.Attribute):
             return False
-        reads = (read for read in self.facts.reads if write.visit in read.writers)
+        reads = self.facts.reads_after([write.visit])
         own = self.tests.get(write.visit.statement)
         return any(
             read.cell is write.cell

@@ -152,7 +152,7 @@ class Bindings:
         first = next((writer for _, writer, _ in cell.writes if self.units.is_moved(writer)), None)
         if not given or not first or self.units.owner(first) is not visit:
             return
-        reads = [read for read in self.facts.reads if read.cell is cell]
+        reads = self.facts.reads_from[cell]
         writer, value = given[0]
         if any(writer in read.writers and (len(read.writers) > 1 or _is_updated(read)) for read in reads):
             code = self._rebuilt(value, usage)

@@ -42,6 +42,12 @@ def refuse_unknowns(facts: Facts) -> None:
         contents = (content for owner in event.detail for cell in owner.cells.values() for _, _, content in cell.writes)
         if any(isinstance(content, Value) and nodes_in(content) for content in contents):
             raise event.visit.blocked("TFM301", "this can reach graph values by their names", event.expr)
+    for event in facts.events("own_list"):
+        deleting = (
+            v for v in facts.visits if isinstance(v.statement, ast.Delete) and event.detail in v.values.values()
+        )
+        if event.detail.cell.writes or any(True for _ in deleting):
+            raise event.visit.blocked("TFM308", "a collection is changed in place", event.expr)
     for event in facts.events("set_shape"):
         if event.nodes[0].kind is Kind.INPUT:
             raise event.visit.blocked("TFM303", "the shape of a placeholder is set afterwards", event.expr)

@@ -8,7 +8,7 @@ from typing import Any
 
 from tfmigrate.analysis.modules import Modules
 from tfmigrate.analysis.trace import Event, Frame, Read, Run, Trace, Visit, Write
-from tfmigrate.analysis.values import Kind, Library, Node, Value, nodes_in, options
+from tfmigrate.analysis.values import Cell, Kind, Library, Node, Value, nodes_in, options
 
 COMPUTED = (Kind.TENSOR, Kind.EFFECT)
 # They exist only to run a graph, and have no counterpart in TensorFlow 2.
@@ -58,6 +58,25 @@ class Facts:
     @cached_property
     def reads(self) -> list[Read]:
         return [read for found in self.reads_of.values() for read in found]
+
+    @cached_property
+    def reads_from(self) -> dict[Cell, list[Read]]:
+        found: dict[Cell, list[Read]] = defaultdict(list)
+        for read in self.reads:
+            found[read.cell].append(read)
+        return found
+
+    @cached_property
+    def _readers(self) -> dict[Visit, list[Read]]:
+        found: dict[Visit, list[Read]] = defaultdict(list)
+        for read in self.reads:
+            for writer in read.writers:
+                found[writer].append(read)
+        return found
+
+    def reads_after(self, writers: Iterable[Visit]) -> list[Read]:
+        """The reads that may find what one of these wrote."""
+        return list(dict.fromkeys(read for writer in writers for read in self._readers[writer]))
 
     @cached_property
     def node_order(self) -> dict[Node, int]:

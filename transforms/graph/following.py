@@ -9,7 +9,7 @@ from tfmigrate.analysis.modules import Modules, is_main_guard
 from tfmigrate.analysis.names import mentions_graph, words_in
 from tfmigrate.analysis.values import Value, nodes_in
 from tfmigrate.transforms.api import GRAPH_NAMES, libraries, public_name
-from tfmigrate.transforms.api.source import Source
+from tfmigrate.transforms.api.source import source_of
 from tfmigrate.transforms.graph.facts import Facts
 
 _ROUNDS = 6
@@ -69,5 +69,5 @@ def _holds_graph(value: object) -> bool:
 
 def builds_graph(tree: ast.Module, inherited: Mapping[str, str], is_tf1: bool) -> bool:
     """Whether a file has anything for this pass: a Session, a placeholder, or TensorFlow 1's kind of state."""
-    references = [r for r in Source(tree, inherited).references.values() if is_tf1 or r.through_compat]
+    references = [r for r in source_of(tree, inherited).references.values() if is_tf1 or r.through_compat]
     return any(r.name in GRAPH_NAMES or r.name in libraries.STATEFUL_NAMES for r in references)

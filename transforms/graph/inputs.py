@@ -12,6 +12,7 @@ from tfmigrate.analysis.values import (
     Cell,
     Const,
     Container,
+    Either,
     Entries,
     Instance,
     Kind,
@@ -156,7 +157,11 @@ class Inputs:
             or not node.visit.excludes(other.visit)
         ):
             return False
-        return any({node, other} <= set(options(write.value)) for write in self.facts.writes if write.cell.name)
+        return any({node, other} <= held for held in self._choices)
+
+    @cached_property
+    def _choices(self) -> set[frozenset[Value]]:
+        return {frozenset(w.value.options) for w in self.facts.writes if w.cell.name and isinstance(w.value, Either)}
 
     def _avoid_other_meanings(self) -> None:
         """A parameter must not hide a name that moved code uses for something else."""

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterable, Iterator
 
+from tfmigrate.analysis.modules import is_main_guard
 from tfmigrate.analysis.trace import Frame, Read, Visit
 from tfmigrate.analysis.values import Cell, Container, Host, Kind
 from tfmigrate.transforms.graph.facts import below
@@ -49,12 +50,28 @@ class Placement:
                 raise step.runs[0].visit.blocked("TFM304", "this fetch uses a value that changes between runs")
             step.position, step.above = here[0], True
         self._check_loops(step, file)
+        self._allow_missing_specs(step)
         if not step.position or step.above:
             return
         for run in step.runs:
             starts = [visit.order for visit in self.facts.visits_of[step.position] if visit.trace is run.visit.trace]
             if starts and run.visit.order < min(starts):
                 raise run.visit.blocked("TFM304", "this runs before all that it needs has been built", run.call)
+
+    def _allow_missing_specs(self, step: Step) -> None:
+        """The step may be defined under a setting that never made one of its placeholders."""
+        visits = self.facts.visits_of[step.position] if step.position else []
+        around = {side for visit in visits for side in _sides(visit)}
+        for one in step.inputs:
+            alone = one.is_placeholder and not one.has_default and len({node.expr for node in one.nodes}) == 1
+            if (
+                alone
+                and one.write
+                and one not in step.optional
+                and all(_sides(node.visit) - around for node in one.nodes)
+            ):
+                step.optional.append(one)
+        step.inputs.sort(key=lambda one: one.has_default or one in step.optional)
 
     def _callers(self, visits: Iterable[Visit], scope: ast.AST) -> Iterator[ast.stmt]:
         for visit in visits:
@@ -232,6 +249,19 @@ class Placement:
             file.kept.add(unit.statement)
         self.bindings.usage(unit).has_snapshots = True
         self.bindings.usage(unit).overrides[read.expr] = self._snapshots[key]
+
+
+def _sides(visit: Visit) -> set[tuple[str, bool]]:
+    """The tests of its own function that it stands under, each with its answer. One whose other side ends is no choice."""
+    found = set()
+    for inner in visit.ancestors():
+        fork = inner.parent
+        if fork and fork.frame is visit.frame and isinstance(fork.statement, ast.If) and len(fork.taken) > 1:
+            is_true = inner.statement in fork.statement.body
+            other = fork.statement.orelse if is_true else fork.statement.body
+            if not (other and isinstance(other[-1], ast.Raise)) and not is_main_guard(fork.statement):
+                found.add((ast.dump(fork.statement.test), is_true))
+    return found
 
 
 def _is_inside(read: Read, unit: Unit) -> bool:

@@ -65,5 +65,5 @@ def _is_overwritten(write: Write, bindings: Bindings) -> bool:
     cell = write.cell
     if not isinstance(cell.owner, Instance):
         return False
-    reads = (read for visit in bindings.facts.visits for read in visit.reads if read.cell is cell)
+    reads = bindings.facts.reads_from[cell]
     return slot_of(cell) in bindings.locals or all(all(map(bindings.units.is_moved, read.writers)) for read in reads)

@@ -10,7 +10,7 @@ from tfmigrate.analysis.values import Const, Container, Entries, Kind, members, 
 from tfmigrate.transforms.graph.facts import Facts, argument, upstream
 from tfmigrate.transforms.graph.files import File, Files
 from tfmigrate.transforms.graph.hoisting import Change, Hoisted, spliced
-from tfmigrate.transforms.graph.names import identifier
+from tfmigrate.transforms.graph.names import first_free, identifier, words
 from tfmigrate.transforms.graph.reach import expression_for
 
 
@@ -18,6 +18,7 @@ def respell(facts: Facts, files: Files) -> None:
     """One kind at a time, since one may stand inside another."""
     for action, change in (
         ("by_name", _own_name),
+        ("variable_names", _named_variables),
         ("tensor_info", _bare_tensor),
         ("signature", _served_run),
         ("driver", _driven_run),
@@ -53,6 +54,19 @@ def _own_name(event: Event, file: File) -> Change:
     if code is None:
         raise event.visit.blocked("TFM302", "this looks a tensor up by name, and nothing here holds it", event.expr)
     return _in_place_of(event.expr, event.expr, code)
+
+
+def _named_variables(event: Event, file: File) -> Change:
+    names, variables = _source(file, event.expr), f"{file.tf}.global_variables()"
+    name, variable = (
+        first_free(["name", "wanted"], words([event.expr])),
+        first_free(["v", "variable"], words([event.expr])),
+    )
+    return (
+        event.expr,
+        event.expr,
+        f"[{variable} for {name} in {names} for {variable} in {variables} if {variable}.name == {name}]",
+    )
 
 
 def _bare_tensor(event: Event, file: File) -> Change:

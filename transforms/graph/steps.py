@@ -272,7 +272,7 @@ class Steps:
     def _only_forwards(self, unit: Unit) -> bool:
         """It gave graph values another name for the host's sake, and the runs now go by the first."""
         plain = not unit.made and not any(inner.impure or inner.callees for v in unit.visits for inner in v.subtree)
-        reads = [read for read in self.facts.reads if read.writers & set(unit.visits)]
+        reads = self.facts.reads_after(unit.visits)
         if (
             not plain
             or not reads

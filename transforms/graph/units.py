@@ -307,7 +307,7 @@ class Units:
         ):
             return False
         packs = all(isinstance(found, Container) and found.made_by in unit.visits for found in self.facts.values(value))
-        readers = (read.visit for read in self.facts.reads if read.writers & set(unit.visits))
+        readers = (read.visit for read in self.facts.reads_after(unit.visits))
         return packs and any(
             not visit.runs
             and (visit.statement in self.pinned or isinstance(visit.statement, ast.Return))
@@ -389,14 +389,16 @@ class Units:
     def _only_keeps(self, owner: Instance) -> bool:
         """An object such as a cell, that is given weights when it is first applied and hands no tensor on."""
         cells = owner.cells.values()
-        lasts = any(slot_of(cell) in self._lasting for cell in cells)
-        return lasts and owner.made_by.statement not in self.pinned and not any(map(self._passes_tensors_on, cells))
+        lasts = self._lasting and any(slot_of(cell) in self._lasting for cell in cells)
+        return (
+            bool(lasts) and owner.made_by.statement not in self.pinned and not any(map(self._passes_tensors_on, cells))
+        )
 
     def _holds_shared_tensors(self, cell: Cell) -> bool:
         held = (node for _, _, value in cell.writes for node in nodes_in(value))
         if all(node.kind is Kind.VARIABLE or node not in self.facts.deferred for node in held):
             return False
-        reads = (read for read in self.facts.reads if read.cell is cell)
+        reads = self.facts.reads_from[cell]
         return any(self.owner(writer) is not self.owner(read.visit) for read in reads for writer in read.writers)
 
     def _is_plain(self, unit: Unit) -> bool:
@@ -410,5 +412,4 @@ class Units:
 
     def _host_reads(self, unit: Unit) -> bool:
         cells = {write.cell for visit in unit.visits for write in visit.writes}
-        reads = (read for visit in self.facts.visits for read in visit.reads if read.cell in cells)
-        return any(read.writers & set(unit.visits) and not self.is_moved(read.visit) for read in reads)
+        return any(read.cell in cells and not self.is_moved(read.visit) for read in self.facts.reads_after(unit.visits))

@@ -219,6 +219,32 @@ class GRUBlockCell(GRUBlockCellV2):
         self._candidate_bias = self.add_weight("b_c", [units], initializer=tf.zeros_initializer)
 
 
+class CudnnCompatibleGRUCell(GRUCell):
+    """Resets the state after its kernel is applied, which has a bias of its own."""
+
+    def __init__(self, num_units: int, reuse: Any = None, kernel_initializer: Any = None) -> None:
+        super().__init__(num_units, reuse=reuse, kernel_initializer=kernel_initializer)
+
+    def build(self, input_shape: Any) -> None:
+        def kernel(part: str, rows: int, columns: int) -> Any:
+            return self.add_weight(f"{part}/kernel", [rows, columns], initializer=self._kernel_initializer)
+
+        depth, units = input_shape[-1], self._num_units
+        self._gate_kernel = kernel("gates", depth + units, 2 * units)
+        self._gate_bias = self.add_weight("gates/bias", [2 * units], initializer=tf.ones_initializer)
+        parts = {"candidate/input_projection": depth, "candidate/hidden_projection": units}
+        self._input_kernel, self._hidden_kernel = (kernel(part, rows, units) for part, rows in parts.items())
+        self._input_bias, self._hidden_bias = (
+            self.add_weight(f"{part}/bias", [units], initializer=tf.zeros_initializer) for part in parts
+        )
+
+    def call(self, inputs: Any, state: Any) -> Any:
+        reset, keep = tf.split(tf.sigmoid(tf.concat([inputs, state], 1) @ self._gate_kernel + self._gate_bias), 2, 1)
+        remembered = reset * (state @ self._hidden_kernel + self._hidden_bias)
+        output = keep * state + (1 - keep) * tf.tanh(inputs @ self._input_kernel + self._input_bias + remembered)
+        return output, output
+
+
 class SRUCell(BasicRNNCell):
     """The gates see only the input."""
 

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import sys
+import types
 from collections.abc import Iterator
 from typing import Any
 
@@ -44,7 +45,7 @@ def _variable_class() -> Any:
     with tf.Graph().as_default():
         plain = type(tf.Variable(0.0))
     identity = {name: getattr(object, name) for name in ("__eq__", "__ne__", "__hash__")}
-    return type(plain)("Variable", (plain,), identity)
+    return types.new_class("Variable", (plain,), exec_body=lambda members: members.update(identity))
 
 
 def _create(_: Any, *, initial_value: Any, **options: Any) -> Any:

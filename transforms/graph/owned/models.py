@@ -175,7 +175,8 @@ class ScriptModel(Owner):
             ]
             uses_state = any(read.expr in self.holder.uses for visit in between for read in visit.reads)
             draws = acts and any("random" in reason for visit in between for _, reason in visit.impure)
-            if uses_state or draws or any(visit.runs for visit in between):
+            lists = any(event.action in ("saver", "select") for visit in between for event in visit.events)
+            if uses_state or draws or lists or any(visit.runs for visit in between):
                 raise NeedsStore
             for read in (
                 read for node in needed for read in self.facts.reads_of.get(node, ()) if read.visit.frame is frame

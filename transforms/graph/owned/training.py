@@ -204,7 +204,7 @@ class Training:
     def _only_lists(self, unit: Unit) -> bool:
         """A list of the variables can wait until the layers have been built."""
         selects = any(event.action == "select" for visit in unit.visits for event in visit.events)
-        readers = {read.visit for read in self.facts.reads if read.writers & set(unit.visits)}
+        readers = {read.visit for read in self.facts.reads_after(unit.visits)}
         return selects and not unit.made and all(any(e.action == "optimize" for e in visit.events) for visit in readers)
 
     def _use_stock(self, optimizer: Node, application: Node) -> None:
