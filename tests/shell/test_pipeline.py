@@ -1,5 +1,6 @@
 """The real pipeline, on what no single pass can be tested for."""
 
+import ast
 import os
 import shutil
 import subprocess
@@ -8,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tfmigrate import pipeline
+from tfmigrate import checks, pipeline
 
 PROGRAMS = Path(__file__).parents[2] / "testdata/programs"
 TF = "import tensorflow as tf\n"
@@ -64,3 +65,18 @@ def test_jobs_and_hash_seed_do_not_show(tmp_path):
     first = patch("1", "1")
     assert b"+@tf.function" in first
     assert patch("2", "2") == first
+
+
+@pytest.mark.parametrize(
+    ("new", "lines"),
+    [
+        ("saver = Saver(net.w)\nnet = Model()\n", [2]),
+        ("def step():\n    return net.w\nnet = Model()\n", []),
+        ("for turn in (0, 1):\n    turn and print(net)\n    net = Model()\n", []),
+        ("input = input()\n", []),
+    ],
+)
+def test_a_script_may_not_read_a_name_above_its_value(new, lines):
+    opening = "from library import Model, Saver\n"
+    faults = checks.dangling({"a.py": ast.parse(opening)}, {"a.py": opening + new})
+    assert [fault.line for fault in faults] == lines
