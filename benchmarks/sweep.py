@@ -88,9 +88,8 @@ def second_run_faults(first: Outcome, second: Outcome) -> Iterator[str]:
 
 
 def blockers_of(program: Program) -> dict[str, Finding]:
-    """One finding of each code. What is missing only because the program fell back is no cause of that."""
-    causes = (f for f in program.findings if f.status != Status.NATIVE and "only in a native program" not in f.cause)
-    return {finding.code: finding for finding in reversed(list(causes))}
+    """The first finding of each code."""
+    return {finding.code: finding for finding in reversed(program.findings) if finding.is_blocker}
 
 
 def main() -> int:

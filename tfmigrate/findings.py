@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+REMOVE_THE_OTHERS = "Remove what else keeps this program from being native, and rewrite again."
+
 
 class Status(StrEnum):
     """The state that a program ends in, from best to worst."""
@@ -29,3 +31,8 @@ class Finding:
     advice: str
     # The best status that a program with this finding can have. NATIVE marks a note.
     status: Status = Status.NATIVE
+
+    @property
+    def is_blocker(self) -> bool:
+        """False for a note, and for what goes away with the program's other findings."""
+        return self.status != Status.NATIVE and self.advice != REMOVE_THE_OTHERS

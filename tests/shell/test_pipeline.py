@@ -1,6 +1,7 @@
 """The real pipeline, on what no single pass can be tested for."""
 
 import ast
+import json
 import os
 import shutil
 import subprocess
@@ -80,3 +81,11 @@ def test_a_script_may_not_read_a_name_above_its_value(new, lines):
     opening = "from library import Model, Saver\n"
     faults = checks.dangling({"a.py": ast.parse(opening)}, {"a.py": opening + new})
     assert [fault.line for fault in faults] == lines
+
+
+def test_report_ranks_the_cause_and_not_what_follows_from_it(tmp_path, cli):
+    (tmp_path / "main.py").write_text(f"{TF}tf.train.import_meta_graph('a')\ntf.estimator.RunConfig()\n")
+    content = json.loads(cli("report", tmp_path, "--format", "json").out)
+    assert [finding["code"] for finding in content["programs"][0]["findings"]] == ["TFM202", "TFM203"]
+    assert [blocker["code"] for blocker in content["blockers"]] == ["TFM202"]
+    assert "TFM202 `tf.train.import_meta_graph`" in cli("rewrite", tmp_path).out

@@ -77,7 +77,8 @@ def summary(survey: Survey, written: int, next_step: tuple[str, str | None] | No
         limit = len(programs) if status == Status.SKIPPED else _SHOWN_AFTER_REWRITE
         for program in programs[:limit]:
             yield _heading(program)
-            blockers = [finding for finding in program.findings if finding.status == status != Status.NATIVE]
+            causes = [finding for finding in program.findings if finding.is_blocker]
+            blockers = [finding for finding in causes if finding.status == status] or causes
             for finding in blockers[:3]:
                 shown.add(finding)
                 yield from _finding(survey, finding)

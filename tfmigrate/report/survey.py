@@ -151,12 +151,12 @@ class Survey:
         """The reasons why programs are not native, the one that holds back the most code first."""
         held: dict[str, list[Program]] = defaultdict(list)
         for program in self.programs:
-            for code in {finding.code for finding in program.findings if finding.status != Status.NATIVE}:
+            for code in {finding.code for finding in program.findings if finding.is_blocker}:
                 held[code].append(program)
         blockers = [
             Blocker(
                 code,
-                [f for program in programs for f in program.findings if f.code == code and f.status != Status.NATIVE],
+                [f for program in programs for f in program.findings if f.code == code and f.is_blocker],
                 len(programs),
                 sum(len(self.lines(path)) for program in programs for path in program.files),
             )

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterable, Mapping
 
-from tfmigrate.findings import Finding, Status
+from tfmigrate.findings import REMOVE_THE_OTHERS, Finding, Status
 from tfmigrate.transforms.api import catalog, keras_names, rival_imports, surroundings
 from tfmigrate.transforms.api.arguments import Arguments
 from tfmigrate.transforms.api.comments import add_comments
@@ -124,8 +124,7 @@ def _report_missing(plan: Plan, reference: Reference, name: str) -> None:
         report_removed(plan, reference)
     else:
         cause = f"`tf.{name}` is gone from TensorFlow, and its replacement works only in a native program"
-        advice = "Remove what else keeps this program from being native, and rewrite again."
-        plan.report(reference.node, "TFM203", cause, advice, Status.MANUAL)
+        plan.report(reference.node, "TFM203", cause, REMOVE_THE_OTHERS, Status.MANUAL)
 
 
 def _set_up(plan: Plan, uses: list[Reference], of_keras: list[Reference]) -> None:
