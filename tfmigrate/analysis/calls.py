@@ -11,6 +11,7 @@ from tfmigrate.analysis.trace import Frame
 from tfmigrate.analysis.values import (
     HOST,
     NONE,
+    UNSET,
     Bound,
     Class,
     Const,
@@ -37,6 +38,8 @@ _DEEPEST_CALL = 40
 
 
 def call(m: Machine, callee: Value, args: Arguments, expr: ast.AST) -> Value:
+    if callee is UNSET:
+        return UNSET
     match callee:
         case Either():
             targets = [option for option in callee.options if not _cannot_be_called(option)]

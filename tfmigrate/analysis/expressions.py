@@ -174,6 +174,8 @@ def library(m: Machine, name: str) -> Value:
 
 def attribute(m: Machine, value: Value, name: str, expr: ast.AST) -> Value:
     called = m.visit.memo.get("callee") is expr
+    if value is UNSET:
+        return UNSET
     match value:
         case Either():
             present = [option for option in value.options if option != NONE]
@@ -318,6 +320,9 @@ def binary(m: Machine, op: ast.operator, left: Value, right: Value, expr: ast.AS
         exact = isinstance(content, Items) and not content.rest and all(isinstance(i, Const) for i in content.known)
         right = const(tuple(map(known, content.known))) if exact and isinstance(content, Items) else right
         return _fold(op, left, right)
+    if any(getattr(side, "op", "") == "name_scope" for side in (left, right)):  # it is the scope's name
+        m.event("needs_store", expr)
+        return HOST
     sides = (*options(left), *options(right))
     lists = [side for side in sides if isinstance(side, Container) or (isinstance(side, Node) and side.nested)]
     plain = any(is_tensor_like(side) and side not in lists for side in sides)

@@ -65,7 +65,7 @@ class Modules:
         if name in _ALWAYS_LIBRARIES:
             return None
         for folder in (*([posixpath.dirname(entry)] if entry else []), *_ancestors(importer)):
-            if (found := self.child(folder, name)) and found != importer:
+            if (found := self.child(folder, name)) and (found != importer or found.endswith("__init__.py")):
                 return found
         places = self._by_name.get(name, [])
         if not places or not self._edits_search_path(entry or importer, importer):

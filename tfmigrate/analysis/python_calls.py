@@ -270,8 +270,10 @@ def _getattr(m: Machine, args: Arguments, expr: ast.AST) -> Value | None:
         return join(defined_in(m, option.frame, expr) for option in options(subject))  # type: ignore[attr-defined]
     if isinstance(subject, Library) and not subject.name.startswith("tensorflow"):
         return HOST
-    if isinstance(subject, Library) and subject.name in ("tensorflow.nn", "tensorflow.train"):
-        m.block("TFM308", f"`getattr` picks a member of `tf{subject.name[10:]}`, whose names have changed", expr)
+    if subject == Library("tensorflow.nn"):
+        return Library("tensorflow.nn.activation")
+    if subject == Library("tensorflow.train"):
+        m.block("TFM308", "`getattr` picks a member of `tf.train`, whose names have changed", expr)
         return HOST
     m.block("TFM301", "`getattr` with a computed name may reach a graph value", expr)
     return HOST

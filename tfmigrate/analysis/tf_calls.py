@@ -39,6 +39,8 @@ _SUMMARIES = frozenset(
 
 def call(m: Machine, full_name: str, args: Arguments, expr: ast.AST) -> Value:
     name = full_name.removeprefix("tensorflow.")
+    if name == "nn.activation" and len(args.all()) > 1:
+        m.block("TFM308", "`getattr` picks a member of `tf.nn`, whose arguments have changed", expr)
     if name == "app.run":
         return python_calls.run_main(m, args, expr) or HOST
     if tf_names.UNSUPPORTED.match(name):
@@ -203,6 +205,10 @@ def _effects(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | N
         group = m.node(Kind.INITIALIZER if initializing else Kind.EFFECT, name, expr, members)
         group.facts["valueless"], group.live = True, not initializing
         return group
+    if name.endswith(".with_dependencies"):
+        joined = m.node(Kind.EFFECT, "with_dependencies", expr, nodes_in(*args.all()))
+        joined.facts.update(deferred=True, joins=True)
+        return joined
     if name.endswith(".assign_moving_average"):
         update = assignment(m, "moving_average", args.get(0, "variable") or HOST, args, expr)
         update.facts["deferred"] = True

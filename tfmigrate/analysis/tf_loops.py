@@ -112,6 +112,7 @@ def _loop(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Node:
     folder = args.keywords.get("logdir") or args.keywords.get("checkpoint_dir") or NONE
     logs = folder != NONE and args.keywords.get("summary_op") != NONE
     loop.facts.update(saver=saver, graph=graph, logs=logs and bool(graph.facts["state"].collections.get("summaries")))
+    loop.facts["has_summary_op"] = "summary_op" in args.keywords
     for action in ("needs_store", "saver"):
         m.event(action, expr, [saver])
     m.event("restore", ast.Pass(), saver.facts["variables"] if folder != NONE else [])
@@ -122,6 +123,8 @@ def _loop(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Node:
 def attribute(m: Machine, loop: Node, name: str, expr: ast.AST) -> Value:
     if name == "global_step":
         return tf_state.global_step(m, expr)
+    if name == "summary_op" and loop.visit.frame is m.frame and not loop.facts["has_summary_op"]:
+        m.event("loop_summaries", expr, [loop])
     if name not in ("saver", "graph", "coord", "save_path", "summary_writer", "is_chief"):
         m.block("TFM308", f"the attribute `{name}` of a training loop is not handled", expr)
     found: Value = loop.facts.get(name, HOST)

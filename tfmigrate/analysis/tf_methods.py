@@ -221,7 +221,11 @@ def _layer_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.
         state = _zero_state(m, args, expr)
         state.live |= node.live
         return state
-    return tf_calls.tensor_op(m, f"{node.op}.__call__", args, expr, node) if name in ("__call__", "apply") else None
+    return (
+        tf_calls.tensor_op(m, f"{node.op}.__call__", args, expr, node)
+        if name in ("__call__", "apply", "call")
+        else None
+    )
 
 
 def _averager_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.AST) -> Value | None:

@@ -278,6 +278,7 @@ _NAMES = {
     **_same(_OWN_DISTRIBUTIONS, "own_distributions", "Distribution FULLY_REPARAMETERIZED NOT_REPARAMETERIZED"),
     **_same("distributions python.ops.distributions.kullback_leibler", "distributions", "RegisterKL kl_divergence"),
     **{f"python.ops.distributions.{name.lower()}.{name}": f"distributions.{name}" for name in _DISTRIBUTIONS.split()},
+    "python.ops.control_flow_ops.with_dependencies": "updates.with_dependencies",
     "nn.raw_rnn": "rnn.raw_rnn",
 }
 

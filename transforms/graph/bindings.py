@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from tfmigrate.analysis.trace import Frame, Read, Visit
-from tfmigrate.analysis.values import Cell, Const, Container, Entries, Instance, Kind, Value, nodes_in, options
+from tfmigrate.analysis.values import Cell, Const, Container, Entries, Host, Instance, Kind, Value, nodes_in, options
 from tfmigrate.transforms.graph.aliases import Aliases
 from tfmigrate.transforms.graph.facts import below
 from tfmigrate.transforms.graph.files import File, Files
@@ -251,6 +251,9 @@ class Bindings:
         inner = (read for part in ast.walk(expr) for read in self.facts.reads_of.get(part, ()))
         if any(self.units.reads_moved(read) or self._is_inner_name(read) for read in inner):
             return False
+        # What a caller outside the project passes takes the place of what the project itself does.
+        known = [v for v in visits if not (v.is_outsiders and isinstance(v.values.get(expr), Host))]
+        visits = known if any(expr in visit.values for visit in known) else visits
         if one := self.inputs.at(expr, visits):
             usage.inputs[one] = None
             usage.overrides[expr] = one.name

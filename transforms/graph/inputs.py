@@ -91,6 +91,7 @@ class Inputs:
         self.renamed: dict[Cell, str] = {}
         self.handover = Handover(self.facts, files)
         self._group()
+        self._join_across_entry_points()
         self._avoid_other_meanings()
         self._tell_apart()
         for one in self.all:
@@ -121,6 +122,31 @@ class Inputs:
                 found.writes.append(write)
             elif node.many and not self._is_in_host_loop(node):
                 raise node.visit.blocked("TFM303", "placeholders are made in a loop", node.expr)
+
+    def _join_across_entry_points(self) -> None:
+        """Each script may make its own placeholders for a model that they share. A step has one parameter for all."""
+        for unit in self.units.moved if len(self.facts.traces) > 1 else ():
+            met: dict[ast.AST, list[Input]] = defaultdict(list)
+            for visit in (inner for own in unit.visits for inner in own.subtree):
+                for expr, value in visit.values.items():
+                    if (one := self.standing_for(options(value))) and one not in met[expr]:
+                        met[expr].append(one)
+            for first, *others in filter(None, met.values()):
+                for other in others:
+                    self._join(self.of[first.node], self.of[other.node])
+
+    def _join(self, one: Input, other: Input) -> None:
+        traces = {node.visit.trace for node in one.nodes}
+        alike = (one.has_default, one.is_placeholder, bool(one.lists)) == (
+            other.has_default,
+            other.is_placeholder,
+            bool(other.lists),
+        )
+        if alike and one.is_sparse == other.is_sparse and traces.isdisjoint(node.visit.trace for node in other.nodes):
+            one.nodes += other.nodes
+            one.writes += other.writes
+            one.lists += other.lists
+            self.of.update(dict.fromkeys(other.nodes, one))
 
     def _is_in_host_loop(self, node: Node) -> bool:
         """One that builds and runs a graph at each turn."""

@@ -252,7 +252,7 @@ class Placement:
 
 
 def _sides(visit: Visit) -> set[tuple[str, bool]]:
-    """The tests of its own function that it stands under, each with its answer. One whose other side ends is no choice."""
+    """The tests that it stands under in its function, with their answers. One whose other side raises is no choice."""
     found = set()
     for inner in visit.ancestors():
         fork = inner.parent

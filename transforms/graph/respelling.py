@@ -29,7 +29,8 @@ def respell(facts: Facts, files: Files) -> None:
             if changes[file].setdefault(event.expr, found := change(event, file)) != found:
                 raise event.visit.blocked("TFM302", "what this stands for depends on who calls it", event.expr)
         _start_again(changes)
-    run_together(facts, files)
+    _name_merged_summaries(facts, files)
+    _run_together(facts, files)
 
 
 def _source(file: File, node: ast.AST | None) -> str:
@@ -188,7 +189,21 @@ def keep_lists(facts: Facts, files: Files, run: Run) -> None:
     _start_again(changes)
 
 
-def run_together(facts: Facts, files: Files) -> None:
+def _name_merged_summaries(facts: Facts, files: Files) -> None:
+    """A Supervisor merged the summaries when it was made."""
+    changes: dict[File, dict[ast.AST, Change]] = defaultdict(dict)
+    names: dict[ast.stmt, str] = {}
+    for event in facts.events("loop_summaries"):
+        file, making = files[event.visit.frame.path], event.nodes[0].visit.statement
+        if making not in names and isinstance(making, ast.Assign):
+            names[making] = file.fresh("merged_summaries")
+            changes[file][making] = making, None, f"{names[making]} = {file.tf}.summary.merge_all(); "
+        if making in names:
+            changes[file][event.expr] = event.expr, event.expr, names[making]
+    _start_again(changes)
+
+
+def _run_together(facts: Facts, files: Files) -> None:
     """A loop that runs each of a list of like assignments becomes one run of the list."""
     changes: dict[File, dict[ast.AST, Change]] = defaultdict(dict)
     for call, runs in facts.sites.items():

@@ -384,7 +384,12 @@ class Units:
 
     def _is_resident(self, cell: Cell) -> bool:
         owner = cell.owner
-        return isinstance(owner, Instance) and (owner.made_by.statement in self.pinned or self._only_keeps(owner))
+        if not isinstance(owner, Instance):
+            return False
+        from_outside = all(writer.frame.receiver is not owner for _, writer, _ in cell.writes)
+        return (
+            owner.made_by.statement in self.pinned or self._only_keeps(owner) or (from_outside and bool(self._lasting))
+        )
 
     def _only_keeps(self, owner: Instance) -> bool:
         """An object such as a cell, that is given weights when it is first applied and hands no tensor on."""

@@ -2,7 +2,6 @@
 
 import functools
 import inspect
-from collections.abc import Callable
 from typing import Any
 from unittest import mock
 
@@ -29,7 +28,7 @@ class direct:
         return self if instance is None else vars(instance)[self.name]
 
     @functools.cached_property
-    def _in_place(self) -> Callable[..., Any]:
+    def _in_place(self) -> Any:
         """Runs a function under the weight store's names as they were the first time."""
         store = active_store()
         return (store.repeatable if store else lambda run: run)(lambda function, *args: function(*args))

@@ -33,6 +33,10 @@ def after(first: Any, update: Any) -> Update:
     return Update(lambda _, result: result, first, update)
 
 
+def with_dependencies(dependencies: Any, output_tensor: Any, name: Any = None) -> Update:
+    return after(dependencies, output_tensor)
+
+
 def scatter_update(variable: Any, indices: Any, rows: Any) -> Any:
     return variable.scatter_update(_slices(variable, indices, rows))
 

@@ -1,0 +1,1 @@
+from nets.ranker import Ranker
