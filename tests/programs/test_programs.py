@@ -11,8 +11,11 @@ from tfmigrate.findings import Status
 from tfmigrate.outcome import Program
 from tfmigrate.project.plan import Outcome
 
-# These use a tape, and are fed arrays of the right type: see docs/output.md.
-STEPPED_THROUGH = ("state_layer_helper", "structure_two_graphs")
+# Not all, for time's sake: `check_programs.py --eagerly` runs the rest.
+STEPPED_THROUGH = (
+    *("session_linear_regression", "session_numpy_in_the_builder", "state_layer_helper", "structure_two_graphs"),
+    *("variables_reuse_gan", "variables_moving_average", "gradients_", "feeds_sparse_and_listed"),
+)
 SEEDED_MASKS = """\
 import tensorflow as tf
 

@@ -207,7 +207,7 @@ class Definitions:
         listed = _listed(self._specs(routine), len(routine.name) * 2 + 40).replace("{", "{{").replace("}", "}}")
         if routine.optional or routine.samples:
             return f"{self._with_inputs(routine, listed)}({{0}})"
-        function = f"{self.files[routine.frame.path].tf}.function({{0}}, input_signature={listed}, autograph=False)"
+        function = f"{self.files[routine.frame.path].tf}.function({{0}}, input_signature={listed}, {_options(routine)})"
         return f"{self._caller(routine)}({function})" if routine.runs else function
 
     def _caller(self, step: Step) -> str:
@@ -242,7 +242,7 @@ class Definitions:
         if not step.is_method or self._has_fixed_signature(step):
             specs = [file.code(one.node.expr) for one in step.inputs] if step.is_method else self._specs(step)
             signature = f"input_signature={_listed(specs, 17)}, " * bool(specs)
-            header = f"@{file.tf}.function({signature}autograph=False)\n"
+            header = f"@{file.tf}.function({signature}{_options(step)})\n"
             if step.optional or step.samples:
                 header = f"@{self._with_inputs(step, _listed(specs, 0))}\n"
             elif step.runs:
@@ -464,6 +464,10 @@ def _written_order(routine: Routine) -> tuple[int, tuple[int, int]]:
     return isinstance(routine, Step) + bool(getattr(routine, "samples", ())), max(
         (unit.order for unit in routine.units), default=(1 << 30, 0)
     )
+
+
+def _options(step: Step) -> str:
+    return "autograph=False" + ", jit_compile=True" * step.is_compiled
 
 
 def _listed(specs: list[str], taken: int) -> str:

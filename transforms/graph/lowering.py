@@ -15,6 +15,7 @@ from tfmigrate.transforms.graph.absences import Absences, merged
 from tfmigrate.transforms.graph.advice import ADVICE
 from tfmigrate.transforms.graph.bindings import Bindings
 from tfmigrate.transforms.graph.building import Building
+from tfmigrate.transforms.graph.compiling import may_compile
 from tfmigrate.transforms.graph.definitions import Definitions
 from tfmigrate.transforms.graph.effects import OPTIMIZING, Effects
 from tfmigrate.transforms.graph.facts import Facts
@@ -53,13 +54,15 @@ class Lowered:
     signature_changes: list[SignatureChange] = field(default_factory=list)
 
 
-def lower(modules: Modules, everything: Mapping[str, str], sources: list[str], entries: list[str]) -> Lowered:
+def lower(
+    modules: Modules, everything: Mapping[str, str], sources: list[str], entries: list[str], jit: bool = False
+) -> Lowered:
     """`sources` names the program's own files. The texts that come back still have TensorFlow 1's plain names."""
     for _ in range(_MOST_HOISTS):
         try:
             facts = follow(modules, entries)
             try:
-                return _best_form(facts, everything, sources)
+                return _best_form(facts, everything, sources, jit)
             except Blocked as blocked:
                 respelling.pick_afterwards(facts, Files(everything, modules.trees), blocked)
                 raise
@@ -69,15 +72,17 @@ def lower(modules: Modules, everything: Mapping[str, str], sources: list[str], e
     raise Blocked(entries[0], 1, "TFM309", "too many tensors are made in the middle of host code")
 
 
-def _best_form(facts: Facts, everything: Mapping[str, str], sources: list[str]) -> Lowered:
+def _best_form(facts: Facts, everything: Mapping[str, str], sources: list[str], jit: bool) -> Lowered:
     respelling.respell(facts, Files(everything, facts.modules.trees))
     details.refuse_unknowns(facts)
     with contextlib.suppress(NeedsStore, KeepWhole, Blocked):
         OwnedState.check(facts)
-        return _Lowering(facts, everything, sources, Tactics(owned=True)).run()
+        return _Lowering(facts, everything, sources, Tactics(owned=True, jit=jit)).run()
     prints = any(reason == "a message with figures" for visit in facts.visits for _, reason in visit.impure)
     *earlier, last = (
-        Tactics(keeps_values=keeps, repeats_messages=repeats) for repeats in {False, prints} for keeps in (False, True)
+        Tactics(keeps_values=keeps, repeats_messages=repeats, jit=jit)
+        for repeats in {False, prints}
+        for keeps in (False, True)
     )
     for tactics in earlier:
         with contextlib.suppress(Blocked):
@@ -183,6 +188,7 @@ class _Lowering:
             self.placement.keep_reads_stable(step, lifted)
             step.traced_at_once |= restores and any(node.op in OPTIMIZING for unit in step.units for node in unit.made)
             self.placement.check_stages_exist(step)
+            step.is_compiled = self.tactics.jit and may_compile(step)
         building.check_first_traces()
 
     def _write(self, state: OwnedState | StoredState) -> tuple[list[Finding], list[SignatureChange]]:

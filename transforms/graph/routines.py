@@ -92,6 +92,7 @@ class Step(Routine):
     # Its Python would go differently if it ran again later, so it cannot be stepped through.
     needs_its_trace: bool = False
     builds: bool = False
+    is_compiled: bool = False
 
     @property
     def values(self) -> list[Leaf]:

@@ -50,6 +50,8 @@ class Tactics:
     whole: frozenset[ast.AST] = frozenset()
     # An `if` may be spread over many functions.
     scatters: bool = False
+    # XLA compiles the steps that suit it.
+    jit: bool = False
 
 
 class KeepWhole(Exception):

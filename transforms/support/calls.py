@@ -1,5 +1,6 @@
 """Calls a `tf.function` with little overhead, and keeps it working under `tf.config.run_functions_eagerly(True)`."""
 
+import contextlib
 import functools
 import inspect
 from typing import Any
@@ -60,7 +61,8 @@ class direct:
             sources = tf.nest.flatten(xs)
             return tape.gradient(tf.nest.flatten(ys), sources, grad_ys if grad_ys is None else tf.nest.flatten(grad_ys))
 
-        with tf.GradientTape(persistent=True) as tape, mock.patch.object(tf, "gradients", gradients):
+        collecting = store.collecting() if (store := active_store()) else contextlib.nullcontext()
+        with tf.GradientTape(persistent=True) as tape, mock.patch.object(tf, "gradients", gradients), collecting:
             tape.watch([t for t in tf.nest.flatten(tensors) if isinstance(t, tf.Tensor) and t.dtype.is_floating])
             return self._in_place(self.function, *tensors)
 
