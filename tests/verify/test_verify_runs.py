@@ -199,6 +199,30 @@ def test_samples_reach_the_steps_after_a_long_loop_and_fit_the_graph(against):
     assert renamed.verdict == "unverified" and "use --run" in renamed.summary
 
 
+@pytest.mark.parametrize("run", [("--run", "main.py"), ()])
+def test_the_rewrites_own_output_is_equal_until_it_is_changed(command, write, run):
+    folder = write(
+        "project",
+        f"""
+        x, scale = tf.placeholder(tf.float32, [None, 2]), tf.placeholder(tf.float32, [])
+        w = tf.Variable(tf.random_normal([2]))
+        loss = tf.reduce_mean(tf.square(tf.nn.dropout(x, 0.8) * w - scale))
+        train = tf.train.AdamOptimizer(0.25).minimize(loss)
+        sess = tf.Session()
+        sess.run(tf.global_variables_initializer())
+        data = {"np.random.rand(3, 4, 2)" if run else "np.load('absent.npy')"}
+        for step in range(3):
+            print(sess.run([train, loss], {{x: data[step], scale: 2}})[1])
+        """,
+    )
+    assert command("rewrite", folder)[0] == 0
+    assert command("verify", folder, *run)[0] == 0
+    script = folder / "main.py"
+    script.write_text(script.read_text().replace("0.25", "0.26"))
+    code, text = command("verify", folder, *run)
+    assert code == 1 and "the update of" in text
+
+
 def test_models_that_no_script_builds_take_given_inputs(command, write, tmp_path):
     old = write(
         "old",

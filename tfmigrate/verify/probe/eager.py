@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import functools
 import importlib
+import importlib.machinery
 import itertools
 import sys
 from typing import Any, Callable, NamedTuple
 
 import tensorflow as tf
 
-from .places import Places, frames
+from .places import SUPPORT_FOLDER, Places, frames
 from .subgraph import WRITER
 from .surroundings import on_main_thread
 
@@ -78,6 +79,7 @@ class Eager:
         _wrap(self._keras.Variable, "__init__", self._create_weight)
         _wrap(_module("autograph.impl.api"), "_convert_actual", self._convert)
         _wrap(self._keras.optimizers.Optimizer, "apply", self._apply)
+        _wrap(importlib.machinery.SourceFileLoader, "exec_module", self._load)
         for owner in (variables.BaseResourceVariable, variables.ResourceVariable):
             for name in _ASSIGNMENTS.intersection(vars(owner)):
                 _wrap(owner, name, self._assign)
@@ -86,6 +88,21 @@ class Eager:
 
     def _at_top(self) -> bool:
         return bool(not self.follower.busy and tf.executing_eagerly() and on_main_thread())
+
+    def _load(self, real: Any, loader: Any, module: Any) -> None:
+        """The rewrite's support code converts a step's arguments, which has to wait until samples are in place."""
+        real(loader, module)
+        name = module.__name__.split(".")[-2:]
+        if name == [SUPPORT_FOLDER, "calls"] and hasattr(module, "direct"):
+            module.direct.tfmigrate_origin = property(lambda step: step.function)
+            _wrap(module.direct, "__call__", self._call)
+        elif name == [SUPPORT_FOLDER, "feeds"] and hasattr(module, "like"):
+            _wrap(module, "like", self._convert_feed)
+
+    def _convert_feed(self, real: Any, model: Any, values: Any) -> Any:
+        if not isinstance(model, (list, tuple)):
+            values = self.follower.finder.sample(values, self.follower.position(), model)
+        return real(model, values)
 
     def _create_layer(self, real: Any, layer: Any, *args: Any, **kwargs: Any) -> None:
         self._kept.append(layer)
