@@ -26,6 +26,7 @@ class Project:
     modules: Modules
     neighbourhoods: Mapping[str, Neighbourhood]
     stock_keras: bool
+    jit: bool = False
 
 
 class Migration:
@@ -96,7 +97,11 @@ class Migration:
             return graph.Lowered(self.sources)
         try:
             return graph.lower(
-                self.project.modules, self.project.sources, self.members.files, self.members.entry_points
+                self.project.modules,
+                self.project.sources,
+                self.members.files,
+                self.members.entry_points,
+                self.project.jit,
             )
         except Blocked:
             raise

@@ -23,6 +23,7 @@ _project: Project | None = None
 class Options:
     stock_keras: bool = False
     jobs: int = 1
+    jit: bool = False
 
 
 def migrate(
@@ -33,7 +34,7 @@ def migrate(
     sys.setrecursionlimit(max(sys.getrecursionlimit(), 10_000))
     trees = {path: (trees or {}).get(path) or ast.parse(text) for path, text in sorted(sources.items())}
     modules = Modules(trees)
-    _project = Project(sources, modules, api.neighbours(trees), options.stock_keras)
+    _project = Project(sources, modules, api.neighbours(trees), options.stock_keras, options.jit)
     work = find_programs(modules, sources)
     taken = {path for members in work for path in members.files}
     work += [Members([path], [], []) for path in trees if path not in taken and api.may_matter(sources[path], None)]

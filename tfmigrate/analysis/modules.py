@@ -88,7 +88,10 @@ class Modules:
             package = posixpath.join(folder, "__init__.py")
             first = package if package in self.trees else folder
         else:
-            first = self.top_level(parts.pop(0), importer, entry)
+            first = self.top_level(top := parts.pop(0), importer, entry)
+            # The repository may be imported as a package, under the name of its folder.
+            if first is None and top not in _ALWAYS_LIBRARIES and len(parts) > 1:
+                first = self.child("", parts.pop(0))
         found = [] if first is None else [first]
         for part in parts if found else ():
             parent = self.folder_of(found[-1])

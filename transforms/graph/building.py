@@ -212,18 +212,17 @@ class Building:
                 overtaken = any(other.order > unit.order for other in own[:index])
                 holders = [other for other in builders if other.scope is step.scope and unit in other.units]
                 early = holders and all(_line(step) < _line(other) for other in holders)
-                if overtaken or early:
+                traced = any(other is not step and _line(other) <= _line(step) for other in holders)
+                if (overtaken and not traced) or early:
                     raise unit.blocked("TFM307", "this may run only once, and would be traced out of its turn")
 
     def _is_scoped(self, step: Step) -> bool:
         """Whether the store would look different by the time of the first call."""
         callers = step.frame.caller.ancestors() if step.frame.caller else ()
         opened = any(node.kind is Kind.SCOPE for outer in callers for node in outer.made)
-        return (
-            opened
-            or len({node.graph for node in self.facts.of_kind(Kind.VARIABLE)}) > 1
-            or len(self.facts.frames_of[step.scope]) > 1
-        )
+        graphs = {(node.visit.trace, node.graph) for node in self.facts.of_kind(Kind.VARIABLE)}
+        several = len(graphs) > len({trace for trace, _ in graphs})
+        return opened or several or len(self.facts.frames_of[step.scope]) > 1
 
     def _keep_numbering_together(self, routines: list[Stage | Step]) -> None:
         """Default names count from the start of a variable scope, so entering it twice would repeat them."""

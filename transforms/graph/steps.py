@@ -13,6 +13,7 @@ from tfmigrate.transforms.graph.choices import acts
 from tfmigrate.transforms.graph.cuts import Cuts
 from tfmigrate.transforms.graph.facts import below, upstream
 from tfmigrate.transforms.graph.fetches import Fetches, OutOfReach, leaf_of, site_of
+from tfmigrate.transforms.graph.hoisting import hoist
 from tfmigrate.transforms.graph.inputs import Input
 from tfmigrate.transforms.graph.names import label
 from tfmigrate.transforms.graph.reach import sees
@@ -52,6 +53,8 @@ class Steps:
     def _plan(self, site: Site) -> None:
         for run in site.runs:
             if any(node.kind is Kind.VARIABLE for node in below(run.visit, "made")):
+                built = [leaf.expr for leaf in site.leaves if isinstance(leaf.expr, ast.Call)]
+                hoist(dict.fromkeys(built, self.bindings.files[site.path]))
                 raise run.visit.blocked("TFM304", "this run creates variables as it names what to fetch", site.call)
         cuts = {run: self.cuts.of(run, _fetched(run, site)) for run in site.runs}
         always = {run: frozenset(write for write in cuts[run] if write.value in run.feed.certain) for run in site.runs}
