@@ -200,22 +200,15 @@ def test_rewrite_with_verify_exits_with_the_verdict(project, cli, monkeypatch, v
     assert (cli("rewrite", ".", "--verify").code, calls) == (verdict, [(".", None)])
 
 
+@pytest.mark.parametrize("name", ["stock-keras", "jit"])
 @pytest.mark.parametrize(
-    ("setting", "flags", "expected"),
-    [
-        ("false", [], False),
-        ("true", [], True),
-        ("false", ["--stock-keras"], True),
-        ("true", ["--no-stock-keras"], False),
-    ],
+    ("setting", "prefix", "expected"),
+    [("false", None, False), ("true", None, True), ("false", "--", True), ("true", "--no-", False)],
 )
-def test_stock_keras_comes_from_the_flag_or_the_setting(project, cli, monkeypatch, setting, flags, expected):
-    asked, migrate = [], pipeline.migrate
-    monkeypatch.setattr(pipeline, "migrate", lambda *given: asked.append(given[1].stock_keras) or migrate(*given))
-    files = {
-        "a.py": "import tensorflow as tf\ntf.old()\n",
-        "pyproject.toml": f"[tool.tfmigrate]\nstock-keras = {setting}",
-    }
-    project.write(files)
+def test_a_switch_comes_from_its_flag_or_its_setting(project, cli, monkeypatch, name, setting, prefix, expected):
+    asked, migrate, flags = [], pipeline.migrate, [prefix + name] if prefix else []
+    monkeypatch.setattr(pipeline, "migrate", lambda *given: asked.append(given[1]) or migrate(*given))
+    project.write({"a.py": "import tensorflow as tf\ntf.old()\n"})
+    project.write({"pyproject.toml": f"[tool.tfmigrate]\n{name} = {setting}"})
     assert cli("report", ".", *flags).out.endswith(" ".join(["tfmigrate rewrite .", *flags]) + "\n")
-    assert asked == [expected]
+    assert [getattr(options, name.replace("-", "_")) for options in asked] == [expected]

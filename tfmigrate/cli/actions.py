@@ -32,6 +32,7 @@ class Request:
     ignore: list[str] | None
     jobs: int | None
     stock_keras: bool | None = None
+    jit: bool | None = None
 
 
 class _Run:
@@ -40,11 +41,13 @@ class _Run:
     def __init__(self, request: Request) -> None:
         configured = settings.load(root_of(request.path))
         self._path = request.path
-        self._flags = {True: ["--stock-keras"], False: ["--no-stock-keras"], None: []}[request.stock_keras]
+        switches = {"stock-keras": request.stock_keras, "jit": request.jit}
+        self._flags = [f"--{name}" if on else f"--no-{name}" for name, on in switches.items() if on is not None]
         self._select = _known_codes(request.select or configured.select)
         self._ignore = _known_codes(request.ignore or configured.ignore)
         stock_keras = configured.stock_keras if request.stock_keras is None else request.stock_keras
-        options = pipeline.Options(stock_keras, request.jobs or configured.jobs or os.cpu_count() or 1)
+        jit = configured.jit if request.jit is None else request.jit
+        options = pipeline.Options(stock_keras, request.jobs or configured.jobs or os.cpu_count() or 1, jit)
 
         def migrate(sources: Parsed) -> list[Program]:
             return pipeline.migrate(sources, options, sources.trees)

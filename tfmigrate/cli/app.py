@@ -51,6 +51,14 @@ StockKeras = Annotated[
         show_default=False,
     ),
 ]
+Jit = Annotated[
+    bool | None,
+    typer.Option(
+        "--jit/--no-jit",
+        help="Compile with XLA the training steps that hold only dense arithmetic.",
+        show_default=False,
+    ),
+]
 
 
 def _print_version(wanted: bool) -> None:
@@ -81,11 +89,12 @@ def rewrite(
     ignore: Ignore = None,
     jobs: Jobs = None,
     stock_keras: StockKeras = None,
+    jit: Jit = None,
 ) -> None:
     """Migrate in place, keeping the originals in .tfmigrate/."""
     from tfmigrate.cli import actions
 
-    request = actions.Request(path, exclude, select, ignore, jobs, stock_keras)
+    request = actions.Request(path, exclude, select, ignore, jobs, stock_keras, jit)
     raise typer.Exit(actions.rewrite(request, out, interactive, then_verify))
 
 
@@ -96,11 +105,12 @@ def diff(
     exclude: Exclude = None,
     jobs: Jobs = None,
     stock_keras: StockKeras = None,
+    jit: Jit = None,
 ) -> None:
     """Print what rewrite would do, as a patch for git apply."""
     from tfmigrate.cli import actions
 
-    raise typer.Exit(actions.diff(actions.Request(path, exclude, None, None, jobs, stock_keras), stat))
+    raise typer.Exit(actions.diff(actions.Request(path, exclude, None, None, jobs, stock_keras, jit), stat))
 
 
 @app.command()
@@ -114,12 +124,15 @@ def report(
     ignore: Ignore = None,
     jobs: Jobs = None,
     stock_keras: StockKeras = None,
+    jit: Jit = None,
 ) -> None:
     """Show each program's status and findings."""
     from tfmigrate.cli import actions
 
     raise typer.Exit(
-        actions.report(actions.Request(path, exclude, select, ignore, jobs, stock_keras), output_format, output, check)
+        actions.report(
+            actions.Request(path, exclude, select, ignore, jobs, stock_keras, jit), output_format, output, check
+        )
     )
 
 

@@ -17,6 +17,7 @@ class Settings:
     ignore: tuple[str, ...] = ()
     jobs: int | None = None
     stock_keras: bool = False
+    jit: bool = False
 
 
 def load(root: Path) -> Settings:
@@ -48,11 +49,11 @@ def _checked(file: Path, table: Any) -> Settings:
             if type(value) is not int or value < 1:
                 raise ProjectError(f"{file}: tool.tfmigrate.jobs must be a whole number of 1 or more")
             values[key] = value
-        elif key == "stock-keras":
+        elif key in ("stock-keras", "jit"):
             if not isinstance(value, bool):
-                raise ProjectError(f"{file}: tool.tfmigrate.stock-keras must be true or false")
-            values["stock_keras"] = value
+                raise ProjectError(f"{file}: tool.tfmigrate.{key} must be true or false")
+            values[key.replace("-", "_")] = value
         elif key != "verify":
-            known = "exclude, select, ignore, jobs, stock-keras"
+            known = "exclude, select, ignore, jobs, stock-keras, jit"
             raise ProjectError(f"{file}: unknown setting tool.tfmigrate.{key}; known are {known}")
     return Settings(file.parent, **values)
