@@ -310,3 +310,20 @@ def test_count_of_classes_is_no_byte(loading, largest, widened):
     text = f"{TF}import numpy as np\nfrom tensorflow.examples.tutorials.mnist import input_data\n{loading}\n"
     new = rewrite_native("a.py", f"{text}n = {largest} + 1\n").text
     assert new.endswith(f"n = int({largest}) + 1\n" if widened else f"n = {largest} + 1\n")
+
+
+def test_name_that_a_function_imports_as_a_global():
+    text = "def start():\n    import tensorflow as tf\n    global tf\ndef use(a):\n    return tf.log(tf.div(a, a))\n"
+    assert "    global tf\n    tf.disable_v2_behavior()\n" in rewrite_compat("a.py", text).text
+    assert rewrite_native("a.py", text).text.startswith("from tf_support import ops\n")
+
+
+@pytest.mark.parametrize("rewrite", [rewrite_native, rewrite_compat])
+@pytest.mark.parametrize(
+    ("opening", "name"),
+    [("from tensorflow.contrib.tensorboard.plugins import projector\n", ""), ("", "tf.contrib.tensorboard.plugins.")],
+)
+def test_projector_is_tensorboards(rewrite, opening, name):
+    new = rewrite("a.py", f"{TF}{opening}{name}projector.visualize_embeddings(tf.log(a), b)\n")
+    assert "from tensorboard.plugins import projector\n" in new.text and "\nprojector.visualize" in new.text
+    assert "contrib" not in new.text and not new.findings

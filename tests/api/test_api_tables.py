@@ -10,13 +10,19 @@ import pytest
 
 from tfmigrate.transforms.api import catalog, keras_names, renames
 from tfmigrate.transforms.api.advice import advice_for
-from tfmigrate.transforms.api.rules import kernels, moved_names
+from tfmigrate.transforms.api.rules import kernels, moved_names, update_kernels
 from tfmigrate.transforms.api.spellings import SAME_AS, public_name
 from tfmigrate.transforms.api.tf1_names import Way, fate_of
 
 ROOT = Path(__file__).parents[2]
 FATES = {name: fate_of(public_name(f"tensorflow.{name}").partition(".")[2]) for name in catalog.TF1}
-OTHER_PACKAGES = ("PIL", "joblib", "networkx", "sklearn")  # not installed with the tests
+OTHER_PACKAGES = (
+    "PIL",
+    "joblib",
+    "networkx",
+    "sklearn",
+    "tensorboard",
+)  # not installed, or not loaded with the package
 
 
 def resolve(name):
@@ -73,6 +79,15 @@ def test_helper_takes_tf1s_parameters(name):
 def test_kernel_takes_tf1s_parameters(name):
     old = catalog.parameters(catalog.TF1[name].signature).keys() - {"filters"}
     assert old <= inspect.signature(resolve(f"tensorflow.raw_ops.{kernels.KERNELS[name]}")).parameters.keys()
+
+
+@pytest.mark.parametrize("name", update_kernels.KERNELS)
+def test_update_kernel_takes_its_parameters_in_that_order(name):
+    op, state, parameters = update_kernels.KERNELS[name]
+    for used in {op, f"Resource{op}" if state else op}:
+        assert (
+            tuple(inspect.signature(resolve(f"tensorflow.raw_ops.{used}")).parameters)[: len(parameters)] == parameters
+        )
 
 
 def test_other_spellings_lead_to_tf1_names():

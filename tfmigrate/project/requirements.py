@@ -48,7 +48,7 @@ PIN = re.compile(
 )
 _NEEDED_FOR = {
     "tf-keras": r"tf_keras\b|TF_USE_LEGACY_KERAS",
-    "tensorboard": r"tf\.summary\.(?:scalar|histogram|image|text|audio)\b",
+    "tensorboard": r"tf\.summary\.(?:scalar|histogram|image|text|audio)\b|from tensorboard\b",
     "pillow": r"(?m)^[ \t]*(?:from|import) PIL\b",
     "imageio": r"(?m)^[ \t]*(?:from|import) imageio\b",
     "scipy": r"(?m)^[ \t]*(?:from|import) scipy\b",

@@ -16,7 +16,7 @@ from tfmigrate.transforms.editing.imports import SUPPORT
 _USUAL_ALIASES = {"tensorflow": "tf", "numpy": "np", "tensorflow.compat.v1": "tf"}
 # Everything else is imported by its top-level package.
 _IMPORTED_BY_MODULE = (SUPPORT, "absl", "PIL")
-_IMPORTED_BY_NAME = (f"{SUPPORT}.weight_store.store",)
+_IMPORTED_BY_NAME = (f"{SUPPORT}.weight_store.store", "tensorboard.plugins.projector")
 
 
 @dataclass(frozen=True, order=True)
@@ -159,7 +159,9 @@ class Importer:
                 self.needed.add(binding)
                 return
         early = top and (top[0].lineno <= _line(at) or self.source.scope_of(at) is not self.source.tree)
-        if early or not origin or not origin.statement or not imports_tensorflow(new.target):
+        # A function that imports a global name would keep a new import to itself.
+        declared = origin and origin.statement and self.source.scope_of(origin.statement) is not origin.scope
+        if early or declared or not origin or not origin.statement or not imports_tensorflow(new.target):
             self.added[None].add(new)
             if self.source.scope_of(at) is self.source.tree:
                 self.first_need = min(self.first_need, _line(at))

@@ -16,14 +16,24 @@ from tfmigrate.transforms.api.importer import is_root
 from tfmigrate.transforms.api.libraries import LIBRARY_NAMES, UNSUPPORTED_ARGUMENTS
 from tfmigrate.transforms.api.meaning import exists_in_tf2, has_tf1_meaning, is_private, relative
 from tfmigrate.transforms.api.plan import Plan
-from tfmigrate.transforms.api.rules import arithmetic, control_flow, flags, kernels, log_calls, neural, structure
+from tfmigrate.transforms.api.rules import (
+    arithmetic,
+    control_flow,
+    flags,
+    kernels,
+    log_calls,
+    moved_names,
+    neural,
+    structure,
+    update_kernels,
+)
 from tfmigrate.transforms.api.rules.registry import MOSTLY_UNCHANGED, RULES
 from tfmigrate.transforms.api.signatures import check_unseen_arguments, fit, refuse
 from tfmigrate.transforms.api.source import Binding, Reference, package_of
 from tfmigrate.transforms.api.spellings import public_name, spellings
 from tfmigrate.transforms.editing.imports import SUPPORT
 
-RULE_MODULES = (arithmetic, control_flow, flags, kernels, neural, structure)
+RULE_MODULES = (arithmetic, control_flow, flags, kernels, neural, structure, update_kernels)
 LEFT_BY_GRAPH_PASS = "TFM201"
 # TF2 has these too. The graph pass deals with the arguments that it lacks.
 _SHARED_WITH_GRAPH_PASS = ("Variable", "name_scope", "gradients", "group", "control_dependencies")
@@ -107,6 +117,7 @@ def _unavailable(name: str) -> Fate:
 
 
 def retire_imports(plan: Plan) -> None:
+    moved_names.claim(plan)
     plan.importer.retire(lambda binding: is_stale(plan, binding), lambda binding: _successor(plan, binding))
 
 

@@ -15,7 +15,7 @@ from tfmigrate.transforms.api.importer import is_root, top_imports
 from tfmigrate.transforms.api.meaning import is_private, is_tf2_only, relative, written_for_tf1
 from tfmigrate.transforms.api.plan import Plan, Rewritten
 from tfmigrate.transforms.api.renames import STRINGS
-from tfmigrate.transforms.api.rules import structure
+from tfmigrate.transforms.api.rules import moved_names, structure, update_kernels
 from tfmigrate.transforms.api.source import Binding, Reference, package_of, source_of
 from tfmigrate.transforms.api.spellings import public_name
 from tfmigrate.transforms.api.tf1_names import Way, fate_of, support_module
@@ -58,6 +58,7 @@ def rewrite_compat(
     plan.importer.stale |= {binding: None for binding in source.bindings if _is_removed_from_compat(binding)}
     keeps_keras_2 = plan.assume_tf1 or any(finding.status is Status.COMPAT for finding in findings)
     legacy = keep_keras_2(plan) if keeps_keras_2 else []
+    moved_names.claim(plan)
     uses = [r for r in source.references.values() if package_of(r.spelled) == "tensorflow" and r not in plan.settled]
     for reference in uses:
         _keep_running(plan, reference)
@@ -108,6 +109,8 @@ def _keep_running(plan: Plan, reference: Reference) -> None:
         plan.respell(reference, f"tensorflow.compat.v2.{name}")
     elif support := equivalent(name):
         plan.respell(reference, f"{SUPPORT}.{support}")
+    elif name in update_kernels.KERNELS and reference.call and not runs_in_compat(name):
+        update_kernels.call_kernel(plan, reference, update_kernels.KERNELS[name][0])
     elif name in structure.SHAPES and reference.call:
         structure.shape(plan, reference, Arguments(reference.call))
     else:
@@ -160,7 +163,11 @@ def _disable_v2(plan: Plan, use: Reference) -> None:
         if root.statement in plan.source.tree.body:
             plan.define(call, after=root.statement)
             return
-        plan.insert_after(root.statement, call)
+        # Python lets an import come before the `global` for its name, but no use.
+        declarations = (g for g in plan.source.nodes(ast.Global) if root.local in g.names)
+        scope = plan.source.scope_of(root.statement)
+        own = [declaration for declaration in declarations if plan.source.scope_of(declaration) is scope]
+        plan.insert_after(max([root.statement, *own], key=lambda statement: statement.lineno), call)
     if not roots:
         _after_import(plan, use, f"{'tensorflow' if plan.assume_tf1 else _COMPAT}.disable_v2_behavior")
 

@@ -2,6 +2,7 @@
 
 import ast
 
+from tfmigrate.analysis.names import canonical
 from tfmigrate.findings import Status
 from tfmigrate.transforms.api import catalog
 from tfmigrate.transforms.api.meaning import is_guarded
@@ -73,6 +74,7 @@ MOVED = {
     "scipy.integrate.trapz": "scipy.integrate.trapezoid",
     "scipy.integrate.cumtrapz": "scipy.integrate.cumulative_trapezoid",
     "scipy.ndimage.imread": f"{SUPPORT}.scipy_misc.imread",
+    "tensorflow.contrib.tensorboard.plugins.projector": "tensorboard.plugins.projector",
     "time.clock": "time.perf_counter",
 }
 CONSTANTS = {"numpy.NINF": "-{0}.inf", "numpy.NZERO": "-0.0", "numpy.PZERO": "0.0"}
@@ -98,6 +100,12 @@ def migrate(plan: Plan) -> None:
             _migrate(plan, reference)
 
 
+def claim(plan: Plan) -> None:
+    """Keeps the rules for TensorFlow's names off those that another package now has."""
+    own = (r for r in plan.source.references.values() if r.name.startswith("tensorflow.contrib."))
+    plan.settled.update(reference for reference in own if catalog.longest_prefix(reference.name, MOVED))
+
+
 def retire_imports(plan: Plan) -> None:
     for binding in plan.source.bindings:
         imported = binding.alias.name if binding.alias and isinstance(binding.statement, ast.Import) else binding.target
@@ -114,7 +122,7 @@ def _has_fallback(plan: Plan, binding: Binding) -> bool:
 
 
 def _migrate(plan: Plan, reference: Reference) -> None:
-    name = reference.spelled
+    name = canonical(reference.spelled)
     if moved := catalog.longest_prefix(name, MOVED):
         plan.respell(reference, MOVED[moved] + name.removeprefix(moved))
     elif name in BUILTINS:
