@@ -223,6 +223,54 @@ def test_the_rewrites_own_output_is_equal_until_it_is_changed(command, write, ru
     assert code == 1 and "the update of" in text
 
 
+QUEUES = """
+    row = tf.train.slice_input_producer([np.arange(20, dtype=np.float32)])[0]
+    rows = tf.train.shuffle_batch([row * 0.5], 4, capacity=12, min_after_dequeue=4, num_threads=3)
+    w = tf.Variable(tf.random_normal([]))
+    train = tf.train.GradientDescentOptimizer(0.01).minimize(tf.reduce_mean(tf.square(rows * w - 1)))
+    sess = tf.Session()
+    sess.run(tf.global_variables_initializer())
+    tf.train.start_queue_runners(sess)
+    for step in range(6):
+        sess.run(train)
+"""
+
+
+def test_queues_deliver_in_order_on_both_sides(command, write):
+    folder = write("project", QUEUES)
+    assert command("rewrite", folder)[0] == 0
+    assert command("verify", folder, "--run", "main.py")[0] == 0
+    script = folder / "main.py"
+    script.write_text(script.read_text().replace("0.5", "0.6"))
+    assert command("verify", folder, "--run", "main.py")[0] == 1
+
+
+def test_noise_ahead_of_a_queue_gives_no_verdict(against):
+    check = against(QUEUES.replace("0.5", "tf.random_uniform([])"))("")
+    assert check.verdict == "unverified" and "ahead of a queue" in check.summary
+
+
+def test_a_monitored_session_takes_no_steps_of_its_own(command, write):
+    folder = write(
+        "project",
+        """
+        w = tf.Variable(tf.random_normal([1]))
+        loss = tf.reduce_sum(tf.square(w - 1))
+        train = tf.train.GradientDescentOptimizer(0.125).minimize(loss, tf.train.get_or_create_global_step())
+        hooks = [tf.train.StopAtStepHook(3)]
+        with tf.train.MonitoredTrainingSession(checkpoint_dir="saved", hooks=hooks) as sess:
+            while not sess.should_stop():
+                print(sess.run([train, loss])[1])
+        """,
+    )
+    assert command("rewrite", folder)[0] == 0
+    code, text = command("verify", folder, "--run", "main.py")
+    assert code == 0 and "in 3 steps" in text, text
+    script = folder / "main.py"
+    script.write_text(script.read_text().replace("0.125", "0.13"))
+    assert command("verify", folder, "--run", "main.py")[0] == 1
+
+
 def test_models_that_no_script_builds_take_given_inputs(command, write, tmp_path):
     old = write(
         "old",

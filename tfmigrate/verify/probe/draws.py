@@ -59,6 +59,8 @@ class Draws:
         self.places, self.choose = places, choose
         self.number_of: dict[Any, int] = {}
         self.shuffles: list[dict[str, Any]] = []
+        # Above 0 while traced ops are run again, to give a variable its initial value.
+        self.initializing = 0
         self._numbers = itertools.count()
         self._stateful = _ops("gen_random_ops")
         self._uniform = self._stateful.random_uniform
@@ -82,7 +84,8 @@ class Draws:
         number, stack, context = next(self._numbers), self.places.here(), _context()
 
         def ask(size: Any, identity: Any, _: Any = None) -> Any:
-            draw = Draw(kind, int(size), number, np.asarray(identity).tobytes().hex(), stack, context)
+            now = "initializer" if self.initializing else context
+            draw = Draw(kind, int(size), number, np.asarray(identity).tobytes().hex(), stack, now)
             return np.array([self.choose(draw), 7], np.int64)
 
         size = tf.reduce_prod(tf.cast(tf.convert_to_tensor(shape), tf.int64))
@@ -168,11 +171,14 @@ class Draws:
         for kind in ("log_uniform", "uniform"):
             setattr(_ops("gen_candidate_sampling_ops"), kind + "_candidate_sampler", sampler(kind + " candidate"))
 
+    def note_shuffle(self) -> None:
+        self.shuffles.append({"stack": self.places.here()})
+
     def _pin_dataset_order(self) -> None:
         """No seed gives one order on both versions. So the order is kept, and the requests are compared."""
 
         def shuffle(dataset: Any, buffer_size: Any, seed: Any = None, *_: Any, **__: Any) -> Any:
-            self.shuffles.append({"stack": self.places.here()})
+            self.note_shuffle()
             return dataset
 
         importlib.import_module("tensorflow.python.data.ops.dataset_ops").DatasetV2.shuffle = shuffle  # type: ignore[attr-defined,unused-ignore]

@@ -11,6 +11,7 @@ from typing import Any, Callable, NamedTuple
 
 import tensorflow as tf
 
+from . import queues
 from .places import SUPPORT_FOLDER, Places, frames
 from .subgraph import WRITER
 from .surroundings import on_main_thread
@@ -90,14 +91,26 @@ class Eager:
         return bool(not self.follower.busy and tf.executing_eagerly() and on_main_thread())
 
     def _load(self, real: Any, loader: Any, module: Any) -> None:
-        """The rewrite's support code converts a step's arguments, which has to wait until samples are in place."""
+        """Watches the rewrite's support code, where it does what TensorFlow 1 did inside."""
         real(loader, module)
         name = module.__name__.split(".")[-2:]
         if name == [SUPPORT_FOLDER, "calls"] and hasattr(module, "direct"):
+            # It converts a step's arguments, which has to wait until samples are in place.
             module.direct.tfmigrate_origin = property(lambda step: step.function)
             _wrap(module.direct, "__call__", self._call)
         elif name == [SUPPORT_FOLDER, "feeds"] and hasattr(module, "like"):
             _wrap(module, "like", self._convert_feed)
+        elif name == [SUPPORT_FOLDER, "initial_values"] and hasattr(module, "evaluate"):
+            _wrap(module, "evaluate", self._evaluate)
+        elif name == [SUPPORT_FOLDER, "input_queues"] and hasattr(module, "input_producer"):
+            module.input_producer = queues.unshuffled(module.input_producer, self.follower.draws.note_shuffle)
+
+    def _evaluate(self, real: Any, tensor: Any) -> Any:
+        self.follower.draws.initializing += 1
+        try:
+            return real(tensor)
+        finally:
+            self.follower.draws.initializing -= 1
 
     def _convert_feed(self, real: Any, model: Any, values: Any) -> Any:
         if not isinstance(model, (list, tuple)):

@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 
 import tensorflow as tf
 
-from . import emulation, loading, surroundings
+from . import emulation, loading, queues, surroundings
 from .absent import Absent
 from .eager import Eager
 from .follower import Follower
@@ -22,7 +22,18 @@ from .transcript import Transcript
 
 _FOLDER = os.path.dirname(__file__)
 # These only pass the program's own calls and errors along.
-_RELAYS = ("absent", "draws", "eager", "emulation", "filling", "loading", "models", "rehearsal", "surroundings")
+_RELAYS = (
+    "absent",
+    "draws",
+    "eager",
+    "emulation",
+    "filling",
+    "loading",
+    "models",
+    "queues",
+    "rehearsal",
+    "surroundings",
+)
 
 
 def run(job: dict[str, Any]) -> NoReturn:
@@ -44,7 +55,11 @@ def _watch(job: dict[str, Any]) -> None:
     elif not tf.__version__.startswith("1."):
         emulation.install(side.places, job["mnist_loader"])
     side.draws.install()
-    side.sessions.install(side.on_run)
+    # An earlier recording was made without these two, and the new side has to match it.
+    steady = isinstance(side, Recorder) or side.old.events.get("steady_input", False)
+    if steady:
+        queues.install(side.draws.note_shuffle)
+    side.sessions.install(side.on_run, skips_chores=steady)
     side.seeded = surroundings.pin_seeds(side.old["seeded"] if isinstance(side, Follower) else ())
     surroundings.pin_clocks(side.places)
     surroundings.copy_on_write(job["root"])

@@ -12,7 +12,7 @@ import tensorflow as tf
 from .draws import Draw, key_for
 from .filling import Maker
 from .recording import plain
-from .sessions import Run
+from .sessions import Run, is_global_step
 from .side import Side
 from .subgraph import op_of, reachable
 
@@ -157,6 +157,8 @@ class Recorder(Side):
                 name = next(iter(self.places.labels(stack)), fetch.name)
                 # An assignment is fetched for its effect, and its value is the variable's, which is compared anyway.
                 effect = any(fetch.op in ops for ops in graph.writers.values())
+                # So is the global step, which hooks add to a run for their own use.
+                effect = effect or (is_global_step(fetch) and run.comes_from("monitored_session.py"))
                 values.append(
                     {
                         "name": name,
@@ -219,6 +221,7 @@ class Recorder(Side):
             "runs": self.runs,
             "limit": self._limit,
             "emulated": emulated,
+            "steady_input": True,
         }
 
 

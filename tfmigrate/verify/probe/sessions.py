@@ -5,13 +5,16 @@ from __future__ import annotations
 import contextlib
 import functools
 import importlib
+import itertools
+import os
 from typing import Any, Callable, Iterable, Iterator
 
 import numpy as np
 import tensorflow as tf
 
+from . import queues
 from .draws import Draws
-from .places import Places
+from .places import Places, frames
 from .recording import plain
 from .subgraph import Subgraph, reachable
 from .surroundings import on_main_thread
@@ -35,6 +38,21 @@ class Run:
 
     def tensor(self, name: str) -> Any:
         return self.session.graph.get_tensor_by_name(name)
+
+    def comes_from(self, *files: str) -> bool:
+        """Whether one of these files of TensorFlow stands between the program and this run."""
+        paths = (frame.f_code.co_filename for frame in frames())
+        inside = itertools.takewhile(lambda path: not self.sessions.places.path_of(path), paths)
+        return any(os.path.basename(path) in files for path in inside)
+
+    def is_chore(self) -> bool:
+        """TensorFlow's own training loop checks that it is ready, counts its steps and saves. Those are no steps."""
+        results = (each for each in self.fetches if not isinstance(each, tf.Operation) and each.dtype != tf.string)
+        return (
+            not self.graph.writers
+            and all(map(is_global_step, results))
+            and self.comes_from("session_manager.py", "basic_session_run_hooks.py")
+        )
 
     def freely(self, extra: list[Any]) -> list[Any]:
         return list(_real_run(self.session, self.fetches + extra, self.feeds, *self._options))
@@ -88,7 +106,7 @@ class Sessions:
         self._subgraphs: dict[Any, Subgraph] = {}
         self._setters: dict[Any, Any] = {}
 
-    def install(self, handle: Callable[[Run], list[Any]]) -> None:
+    def install(self, handle: Callable[[Run], list[Any]], skips_chores: bool) -> None:
         """`handle` executes a run."""
 
         def run(
@@ -97,6 +115,8 @@ class Sessions:
             if not on_main_thread() or session._closed:
                 return _real_run(session, fetches, feed_dict, options, run_metadata)
             pending = Run(self, session, fetches, feed_dict, (options, run_metadata))
+            if skips_chores and pending.is_chore():
+                return _real_run(session, fetches, feed_dict, options, run_metadata)
             return pending.mapper.build_results(handle(pending)[: len(pending.fetches)])
 
         _session.BaseSession.run = run
@@ -121,6 +141,7 @@ class Sessions:
             for collection in ("variables", "local_variables", "trainable_variables"):
                 self.variables.update({variable.op: variable for variable in graph.get_collection(collection)})
             self._subgraphs[key] = Subgraph(fetches, fed, self.variables)
+            self._subgraphs[key].unpinned += queues.unpinned(graph, self._subgraphs[key].ops, self.draws.number_of)
         return self._subgraphs[key]
 
     def describe(self, op: Any, value: Any, index_of: dict[Any, int]) -> dict[str, Any]:
@@ -186,6 +207,10 @@ class Sessions:
                 given = tf.compat.v1.placeholder(self.variables[op].dtype.base_dtype, name="verify_value")
                 self._setters[op] = given, tf.compat.v1.assign(self.variables[op], given, name="verify_set").op
         return self._setters[op]
+
+
+def is_global_step(fetch: Any) -> bool:
+    return not isinstance(fetch, tf.Operation) and fetch.op.name.split("/")[0] == "global_step"
 
 
 @contextlib.contextmanager

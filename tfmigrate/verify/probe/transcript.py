@@ -8,7 +8,7 @@ import os
 import re
 from typing import Any, Callable
 
-from .places import Places, frames
+from .places import SUPPORT_FOLDER, Places, frames
 
 _DIGIT = re.compile(r"\d|nan|inf")
 _RELAYS = ("pprint.py", "six.py", "py_builtins.py", "api.py", "transcript.py")
@@ -42,8 +42,14 @@ class Transcript(io.TextIOWrapper):
                 os.path.basename(frame.f_code.co_filename) in ("deprecation.py", "module_wrapper.py", "lazy_loader.py")
                 for frame in frames()
             )
-            if ours and _DIGIT.search(record.getMessage()):
+            if ours and not _is_from_support() and _DIGIT.search(record.getMessage()):
                 self._keep(record.getMessage().strip(), self._places.here())
             handle(logger, record)
 
         logging.Logger.callHandlers = handle_and_keep  # type: ignore[assignment]
+
+
+def _is_from_support() -> bool:
+    """The support code logs what TensorFlow 1's own loops did, and TensorFlow's logger may name its caller."""
+    folders = (os.path.basename(os.path.dirname(frame.f_code.co_filename)) for frame in frames())
+    return next((folder for folder in folders if folder not in ("probe", "logging")), "") == SUPPORT_FOLDER
