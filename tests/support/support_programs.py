@@ -488,7 +488,7 @@ def switched_iterators():
 
 @scenario
 def queues():
-    with running() as (run, session):
+    with running() as (run, _):
         queue = v1.queue.FIFOQueue(9, [tf.float32, tf.string], [[], []])
         run(lambda: queue.enqueue_many([[1, 2, 3], ["a", "b", "c"]]))
         run(lambda: queue.enqueue([queue.dequeue()[0] + 5, "d"]))
@@ -497,13 +497,11 @@ def queues():
         run(lambda: mixed.enqueue_many([list(range(6))]))
         run(mixed.close)
         yield run(lambda: mixed.dequeue_up_to(8))
-        padded, coordinator = v1.queue.PaddingFIFOQueue(2, [tf.int64], [[None]]), tf.train.Coordinator()
-        rows = v1.data.make_one_shot_iterator(tf.data.Dataset.range(1, 4).map(tf.range))
-        fill = padded.enqueue([rows.get_next()]) if IS_TF1 else lambda: run(lambda: padded.enqueue([rows.get_next()]))
-        threads = v1.train.QueueRunner(padded, [fill]).create_threads(*session, coordinator, start=True)
+        padded = v1.queue.PaddingFIFOQueue(3, [tf.int64], [[None]])
+        for size in (1, 2, 3):
+            run(lambda: padded.enqueue([list(range(size))]))  # noqa: B023
+        run(padded.close)
         yield run(lambda: padded.dequeue_up_to(5))
-        coordinator.request_stop()
-        coordinator.join(threads)
 
 
 @scenario

@@ -64,11 +64,11 @@ def test_shuffled_arrays_keep_rows_together():
 def test_an_export_of_keras_variables_loads_in_tf2(no_store):
     layer = tf.keras.layers.Dense(2)
     expected = layer(programs.X)
-    step = tf.function(lambda x: layer(x), input_signature=[tf.TensorSpec([None, 3])])
-    v1.saved_model.simple_save("simple", step, {"rows": "x"}, ["scores"])
+    signature = {"rows": tf.TensorSpec([None, 3])}, lambda rows: {"scores": layer(rows)}
+    v1.saved_model.simple_save("simple", *signature)
     loaded = tf.saved_model.load("simple")
     np.testing.assert_array_equal(
         loaded.signatures["serving_default"](rows=tf.constant(programs.X))["scores"], expected
     )
     with pytest.raises(AssertionError, match="not empty"):
-        v1.saved_model.simple_save("simple", step, {"rows": "x"}, ["scores"])
+        v1.saved_model.simple_save("simple", *signature)

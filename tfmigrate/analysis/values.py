@@ -224,16 +224,21 @@ class Node(Value):
     nested: bool = False
     facts: dict[str, Any] = field(default_factory=dict)
 
-    def upstream(self, stop: Iterable[Node] = ()) -> dict[Node, None]:
+    def upstream(self) -> dict[Node, None]:
         """This node and all that running it runs."""
-        found: dict[Node, None] = {}
-        stops, pending = set(stop), [self]
-        while pending:
-            if (node := pending.pop()) not in found:
-                found[node] = None
-                if node not in stops and node.kind is not Kind.VARIABLE:
-                    pending += node.inputs
-        return found
+        return upstream([self])
+
+
+def upstream(nodes: Iterable[Node], stop: Iterable[Node] = ()) -> dict[Node, None]:
+    """The nodes, and all that running them runs."""
+    found: dict[Node, None] = {}
+    stops, pending = set(stop), list(nodes)
+    while pending:
+        if (node := pending.pop()) not in found:
+            found[node] = None
+            if node not in stops and node.kind is not Kind.VARIABLE:
+                pending += node.inputs
+    return found
 
 
 def options(value: Value) -> tuple[Value, ...]:

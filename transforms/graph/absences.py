@@ -11,9 +11,9 @@ import libcst as cst
 
 from tfmigrate.analysis.tf_contexts import UNKNOWN
 from tfmigrate.analysis.trace import Blocked, Read, Visit, Write
-from tfmigrate.analysis.values import Container, Kind, Node, Value, nodes_in, options
+from tfmigrate.analysis.values import Container, Kind, Node, Value, nodes_in, options, upstream
 from tfmigrate.transforms.editing.blocks import Line, Statement, block, lines
-from tfmigrate.transforms.graph.facts import below, upstream
+from tfmigrate.transforms.graph.facts import below
 from tfmigrate.transforms.graph.hoisting import hoist
 from tfmigrate.transforms.graph.inputs import Input
 from tfmigrate.transforms.graph.routines import Step

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import combinations, product
 
 from tfmigrate.analysis.trace import Run, Visit
-from tfmigrate.analysis.values import Container, Entries, Kind, Node, Value, members, nodes_in, options
-from tfmigrate.transforms.graph.facts import Facts, upstream
+from tfmigrate.analysis.values import Container, Entries, Kind, Node, Value, members, nodes_in, options, upstream
+from tfmigrate.transforms.graph.facts import Facts
 
 _MOST_VARIANTS = 6
 _LOOPS = (ast.For, ast.While)

@@ -3,9 +3,8 @@
 import ast
 
 from tfmigrate.analysis.trace import Run, Write
-from tfmigrate.analysis.values import Kind, Node, nodes_in
+from tfmigrate.analysis.values import Kind, Node, nodes_in, upstream
 from tfmigrate.transforms.graph.bindings import Bindings
-from tfmigrate.transforms.graph.facts import upstream
 from tfmigrate.transforms.graph.inputs import Input
 
 

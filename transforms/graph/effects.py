@@ -8,9 +8,9 @@ import libcst as cst
 
 from tfmigrate.analysis.tf_loops import is_traced
 from tfmigrate.analysis.trace import Visit
-from tfmigrate.analysis.values import Kind, Node
+from tfmigrate.analysis.values import Kind, Node, upstream
 from tfmigrate.transforms.editing.blocks import Line, Statement, lines
-from tfmigrate.transforms.graph.facts import argument, below, upstream
+from tfmigrate.transforms.graph.facts import argument, below
 from tfmigrate.transforms.graph.files import File, unwrapped
 from tfmigrate.transforms.graph.routines import Step
 from tfmigrate.transforms.graph.steps import Steps

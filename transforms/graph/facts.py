@@ -8,23 +8,11 @@ from typing import Any
 
 from tfmigrate.analysis.modules import Modules
 from tfmigrate.analysis.trace import Event, Frame, Read, Run, Trace, Visit, Write
-from tfmigrate.analysis.values import Cell, Kind, Library, Node, Value, nodes_in, options
+from tfmigrate.analysis.values import Cell, Kind, Library, Node, Value, nodes_in, options, upstream
 
 COMPUTED = (Kind.TENSOR, Kind.EFFECT)
 # They exist only to run a graph, and have no counterpart in TensorFlow 2.
 VANISHING = (Kind.SESSION, Kind.CONFIG, Kind.INITIALIZER, Kind.GRAPH)
-
-
-def upstream(nodes: Iterable[Node], stop: Iterable[Node] = ()) -> dict[Node, None]:
-    """The nodes, and all that running them runs."""
-    found: dict[Node, None] = {}
-    stops, pending = set(stop), list(nodes)
-    while pending:
-        if (node := pending.pop()) not in found:
-            found[node] = None
-            if node not in stops and node.kind is not Kind.VARIABLE:
-                pending += node.inputs
-    return found
 
 
 class Facts:

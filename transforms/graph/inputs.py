@@ -73,7 +73,8 @@ class Input:
 
     @property
     def is_sparse(self) -> bool:
-        return self.is_placeholder and "sparse" in self.node.op
+        """On some branch, at least."""
+        return self.is_placeholder and any("sparse" in node.op for node in self.nodes)
 
     @property
     def dtype(self) -> str:
@@ -167,7 +168,7 @@ class Inputs:
 
     def _on_other_branch(self, node: Node, write: Write | None, listed: Container | None) -> Input | None:
         for one in self.all:
-            if one.node.op == node.op and (
+            if _is_alike(one.node, node) and (
                 any(self._are_alternatives(node, other) for other in one.nodes)
                 or listed in one.lists
                 or (write and any(w.cell is write.cell and w.visit.excludes(write.visit) for w in one.writes))
@@ -350,9 +351,9 @@ class Inputs:
                 raise node.visit.blocked("TFM303", "the type of this placeholder is not known", call)
             else:
                 dtype_code = f"{file.tf}.float32" if getattr(dtype, "value", "") == "float" else file.code(dtype)
-            if one.is_sparse and shape is not None:
+            if "sparse" in node.op and shape is not None:
                 shape_code = f"{file.imports.support('feeds.static_shape')}({shape_code})"
-            kind = "SparseTensorSpec" if one.is_sparse else "TensorSpec"
+            kind = "SparseTensorSpec" if "sparse" in node.op else "TensorSpec"
             if one in self.keyed_by_spec:
                 if one.is_sparse or one.has_default:
                     raise node.visit.blocked("TFM303", "a feed picks this placeholder as the program runs", call)
@@ -391,6 +392,10 @@ class Inputs:
         holder = f"{ast.unparse(one.write.target)}_default"  # type: ignore[arg-type]
         file.insert_before(one.write.visit.statement, f"{holder} = {file.tf}.convert_to_tensor({file.code(value)})")
         return f"{holder}.dtype"
+
+
+def _is_alike(node: Node, other: Node) -> bool:
+    return node.op == other.op or (node.op.endswith("placeholder") and other.op.endswith("placeholder"))
 
 
 def _default_of(node: Node) -> ast.expr | None:

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 
 from tfmigrate.analysis.tf_names import RANDOM_OPS
 from tfmigrate.analysis.trace import Event, Run, Trace
-from tfmigrate.analysis.values import Kind, Node
-from tfmigrate.transforms.graph.facts import Facts, argument, upstream
+from tfmigrate.analysis.values import Kind, Node, upstream
+from tfmigrate.transforms.graph.facts import Facts, argument
 from tfmigrate.transforms.graph.files import Files
 from tfmigrate.transforms.graph.respelling import keep_lists
 

@@ -222,6 +222,7 @@ class Plumbing:
         traced = (visit for visit in self.facts.visits if self.units.is_moved(visit))
         needed = {expr for visit in traced for expr, value in visit.values.items() if self.units.is_lost(value)}
         for visit in (visit for visit in self.facts.visits if not self.units.is_dormant(visit)):
+            needed |= {read.expr for read in visit.reads if self.units.is_plain_for_outsiders(read)}
             for expr, value in reversed(visit.values.items()):
                 called = any(frame.call is expr for frame in visit.callees) or value is visit.frame.receiver
                 void = self.is_void(value) and expr not in needed
@@ -296,7 +297,7 @@ class Plumbing:
         )
 
     def _is_lost(self, read: Read) -> bool:
-        if is_outsiders(read):
+        if is_outsiders(read) or self.units.is_plain_for_outsiders(read):
             return False
         held = (node for option in options(read.value) for node in [option] if isinstance(node, Node))
         if any(

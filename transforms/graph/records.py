@@ -4,9 +4,9 @@ import ast
 from collections.abc import Mapping
 
 from tfmigrate.analysis.tf_contexts import UNKNOWN
-from tfmigrate.analysis.values import Kind, Node
+from tfmigrate.analysis.values import Kind, Node, upstream
 from tfmigrate.outcome import Binding, Place, RunRecord, StepRecord, VariableRecord
-from tfmigrate.transforms.graph.facts import Facts, upstream
+from tfmigrate.transforms.graph.facts import Facts
 from tfmigrate.transforms.graph.files import File
 from tfmigrate.transforms.graph.names import label
 from tfmigrate.transforms.graph.routines import Step

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from tfmigrate.analysis.tf_names import RANDOM_OPS
 from tfmigrate.analysis.trace import Blocked, Event, Run
-from tfmigrate.analysis.values import Const, Container, Entries, Kind, members, nodes_in, options
-from tfmigrate.transforms.graph.facts import Facts, argument, upstream
+from tfmigrate.analysis.values import Const, Container, Entries, Kind, members, nodes_in, options, upstream
+from tfmigrate.transforms.graph.facts import Facts, argument
 from tfmigrate.transforms.graph.files import File, Files
 from tfmigrate.transforms.graph.hoisting import Change, Hoisted, spliced
 from tfmigrate.transforms.graph.names import first_free, identifier, words

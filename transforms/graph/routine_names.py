@@ -3,10 +3,9 @@
 import ast
 from collections.abc import Iterator
 
-from tfmigrate.analysis.values import Kind
+from tfmigrate.analysis.values import Instance, Kind, upstream
 from tfmigrate.transforms.graph.choices import acts
 from tfmigrate.transforms.graph.effects import OPTIMIZING
-from tfmigrate.transforms.graph.facts import upstream
 from tfmigrate.transforms.graph.names import first_free, label
 from tfmigrate.transforms.graph.routines import Leaf, Step
 from tfmigrate.transforms.graph.steps import Steps
@@ -27,6 +26,8 @@ class RoutineNames:
         for stage in (stage for stage in self.steps.stages if not stage.is_call):
             results = stage.results or [label(stage.units[-1].statement) or "graph"]
             verb = "apply" if stage.units[0].has_effect else "compute"
+            made = self.facts.values(getattr(stage.units[-1].statement, "value", None))
+            verb = "build" if any(isinstance(value, Instance) for value in made) else verb
             first = not any(other.name == "forward" for other in self.steps.stages if other.scope is stage.scope)
             inputs = {one.name for one in self.bindings.inputs.all}
             trunk = first and len(stage.units) > 2 and set(stage.parameters) <= inputs and verb == "compute"

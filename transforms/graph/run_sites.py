@@ -8,11 +8,10 @@ from typing import Any
 import libcst as cst
 
 from tfmigrate.analysis.trace import Blocked
-from tfmigrate.analysis.values import NONE, Container, Items, Kind, nodes_in, options
+from tfmigrate.analysis.values import NONE, Container, Items, Kind, nodes_in, options, upstream
 from tfmigrate.transforms.editing.editor import atom
 from tfmigrate.transforms.graph.choices import acts
 from tfmigrate.transforms.graph.definitions import Definitions
-from tfmigrate.transforms.graph.facts import upstream
 from tfmigrate.transforms.graph.fetches import named_display
 from tfmigrate.transforms.graph.files import File
 from tfmigrate.transforms.graph.handover import is_ambiguous

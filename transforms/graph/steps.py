@@ -7,11 +7,11 @@ from itertools import combinations
 
 from tfmigrate.analysis.modules import is_main_guard
 from tfmigrate.analysis.trace import Blocked, Frame, Run, Visit, Write
-from tfmigrate.analysis.values import Instance, Kind, Node, nodes_in
+from tfmigrate.analysis.values import Instance, Kind, Node, nodes_in, upstream
 from tfmigrate.transforms.graph.bindings import Bindings, Usage
 from tfmigrate.transforms.graph.choices import acts
 from tfmigrate.transforms.graph.cuts import Cuts
-from tfmigrate.transforms.graph.facts import below, upstream
+from tfmigrate.transforms.graph.facts import below
 from tfmigrate.transforms.graph.fetches import Fetches, OutOfReach, leaf_of, site_of
 from tfmigrate.transforms.graph.hoisting import hoist
 from tfmigrate.transforms.graph.inputs import Input

@@ -222,7 +222,8 @@ class Units:
         count = -1
         while count != len(self.homes):
             count = len(self.homes)
-            residents = {frame.receiver for scope in self.homes for frame in facts.frames_of[scope]}
+            used = (frame for scope in self.homes for frame in facts.frames_of[scope])
+            residents = {frame.receiver for frame in used if not (frame.caller and frame.caller.is_outsiders)}
             for write in facts.writes:
                 frame = write.visit.frame
                 built = write.cell.owner is frame.receiver and frame.receiver in residents
@@ -287,12 +288,17 @@ class Units:
 
     def reads_moved(self, read: Read) -> bool:
         """Whether the name now gets its value in a step. A host container that a trace changes does not count."""
-        if self.is_kept(read):
+        if self.is_kept(read) or self.is_plain_for_outsiders(read):
             return False
         units = map(self.unit_of, read.writers)
         binders = {visit for _, visit, _ in read.cell.writes} & read.writers
         own = any(map(self.is_moved, binders)) or (read.nodes and not self._was_passed(read))
         return bool(own) and any(unit and unit.moved and not unit.copied for unit in units)
+
+    def is_plain_for_outsiders(self, read: Read) -> bool:
+        """A caller outside the project who has an object that a step made also has its settings and variables."""
+        remade = self._is_remade(read.cell) and not self.facts.holds_deferred(read.value)
+        return remade and read.visit.is_outsiders and not self.is_moved(read.visit)
 
     def _was_passed(self, read: Read) -> bool:
         """All that moved code filled, it also made. The host only gave it a name, or a place among other things."""

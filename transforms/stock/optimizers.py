@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 from tfmigrate.analysis.tf_loops import is_traced
 from tfmigrate.analysis.tf_names import SPARSE_GRADIENT_OPS
-from tfmigrate.analysis.values import Kind, Node
+from tfmigrate.analysis.values import Kind, Node, upstream
 from tfmigrate.transforms.api import catalog
 from tfmigrate.transforms.api.arguments import Arguments, literal
 from tfmigrate.transforms.api.keras_values import keras_path
-from tfmigrate.transforms.graph.facts import Facts, upstream
+from tfmigrate.transforms.graph.facts import Facts
 from tfmigrate.transforms.stock import drift, updates
 from tfmigrate.transforms.stock.files import STORE, File, Place, Program, Unfit, holder_of
 

@@ -1,7 +1,6 @@
-"""Queues that can be made in any trace, and threads that fill them. Adding to one, or closing it, is an `Update`."""
+"""Queues that can be made in any trace. Adding to one, or closing it, is an `Update`."""
 
-import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
 import tensorflow as tf
@@ -59,40 +58,3 @@ class PaddingFIFOQueue(_Queue):
 
 class RandomShuffleQueue(_Queue):
     kind = tf.queue.RandomShuffleQueue
-
-
-class QueueRunner:
-    """Calls each of `enqueue_ops`, which are steps, over and over in a thread. The queue closes when all have ended."""
-
-    def __init__(self, queue: Any = None, enqueue_ops: Iterable[Callable[[], Any]] = ()) -> None:
-        self.queue, self.enqueue_ops = queue, list(enqueue_ops)
-
-    def create_threads(self, coord: Any = None, daemon: bool = False, start: bool = False) -> list[threading.Thread]:
-        running, lock = list(self.enqueue_ops), threading.Lock()
-        reporter = coord or tf.train.Coordinator()
-
-        def fill(step: Callable[[], Any]) -> None:
-            try:
-                while not reporter.should_stop():
-                    step()
-            except (tf.errors.OutOfRangeError, tf.errors.CancelledError):
-                with lock:
-                    running.pop()
-                    if not running:
-                        self.queue.queue.close()
-            except Exception as error:
-                reporter.request_stop(error)
-                if not coord:
-                    raise
-
-        def release() -> None:
-            coord.wait_for_stop()
-            self.queue.queue.close(cancel_pending_enqueues=True)
-
-        threads = [threading.Thread(target=fill, args=(step,), daemon=daemon) for step in self.enqueue_ops]
-        threads += [threading.Thread(target=release, daemon=daemon)] if coord else []
-        for thread in threads:
-            reporter.register_thread(thread)
-            if start:
-                thread.start()
-        return threads

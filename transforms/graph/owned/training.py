@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from tfmigrate.analysis.tf_contexts import UNKNOWN
 from tfmigrate.analysis.tf_names import SPARSE_GRADIENT_OPS
 from tfmigrate.analysis.trace import Event, Frame
-from tfmigrate.analysis.values import Const, Container, Host, Items, Kind, Node, members, options
+from tfmigrate.analysis.values import Const, Container, Host, Items, Kind, Node, members, options, upstream
 from tfmigrate.transforms.graph.effects import OPTIMIZING
-from tfmigrate.transforms.graph.facts import argument, upstream
+from tfmigrate.transforms.graph.facts import argument
 from tfmigrate.transforms.graph.optimizers import Optimizers
 from tfmigrate.transforms.graph.owned.holders import Holder, NeedsStore
 from tfmigrate.transforms.graph.reach import expression_for
