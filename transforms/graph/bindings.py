@@ -135,6 +135,7 @@ class Bindings:
             called = (frame.scope for inner in own for frame in inner.callees)
             usage.helpers.update({scope: None for scope in called if scope in self.moved_helpers})
             self._note_remote(usage, own, statement)
+            usage.inputs.update(dict.fromkeys(self._stored_inputs(own)))
             for write in (write for inner in own for write in inner.writes if write.target and not unit.rate):
                 if write.cell.owner is visit.frame and slot_of(write.cell) in self.units.kept:
                     usage.kept[write.cell.name] = None
@@ -144,6 +145,15 @@ class Bindings:
         for root in (*self.roots(unit), *usage.helpers):
             self.scan(root, usage, [inner for visit in unit.visits for inner in self.units.own(visit)])
         return usage
+
+    def _stored_inputs(self, own: list[Visit]) -> Iterator[Input]:
+        """An object that the step makes keeps a dictionary of inputs, in which later statements look."""
+        writes = (write for inner in own for write in inner.writes if isinstance(write.value, Container))
+        for write in (write for write in writes if self.units.is_remade(write.cell)):
+            later = (read.visit for read in self.facts.reads_from[write.cell] if read.visit not in own)
+            seen = (value for visit in later for inner in visit.subtree for value in inner.values.values())
+            held = {self.inputs.of.get(node) for node in nodes_in(write.value)}
+            yield from (one for value in seen if (one := self.inputs.standing_for(options(value))) and one in held)
 
     def _note_start(self, usage: Usage, cell: Cell, visit: Visit) -> None:
         """A name that the host gave a graph value, and that moved code may rebind, starts as that value."""

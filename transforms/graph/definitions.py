@@ -13,8 +13,8 @@ from tfmigrate.analysis.values import Cell, Instance, Kind
 from tfmigrate.transforms.editing.blocks import BLANK, Line, block, lines, remains
 from tfmigrate.transforms.editing.editor import with_comments_of
 from tfmigrate.transforms.graph import bodies
-from tfmigrate.transforms.graph.absences import guarded
 from tfmigrate.transforms.graph.bindings import Usage
+from tfmigrate.transforms.graph.conditions import guarded
 from tfmigrate.transforms.graph.effects import Effects
 from tfmigrate.transforms.graph.facts import below
 from tfmigrate.transforms.graph.files import File

@@ -5,85 +5,12 @@ from collections.abc import Iterator
 
 import libcst as cst
 
-from tfmigrate.analysis.modules import is_main_guard
-from tfmigrate.analysis.trace import Event, Frame, Visit
-from tfmigrate.analysis.values import Host, Instance, Kind, Value, nodes_in
+from tfmigrate.analysis.values import Host, Kind
 from tfmigrate.findings import Finding, Status
+from tfmigrate.transforms.graph import refusals
 from tfmigrate.transforms.graph.bindings import Bindings
 from tfmigrate.transforms.graph.facts import Facts, argument
 from tfmigrate.transforms.graph.files import File, Files
-from tfmigrate.transforms.graph.units import Units
-
-
-def refuse_unknowns(facts: Facts) -> None:
-    for trace in facts.traces:
-        for blocker in trace.blockers:
-            raise blocker
-    for event in facts.events("unsupported"):
-        raise event.visit.blocked("TFM308", f"`tf.{event.detail}` holds state that has no native form yet", event.expr)
-    for event in facts.events("equality"):
-        if not _are_variables(event) and not _is_never_equal(event, facts):
-            cause = "`==` compared graph values by identity, and now compares their elements"
-            raise event.visit.blocked("TFM301", cause, event.expr)
-    for event in facts.events("needs_number"):
-        if not _is_optional(event.visit):
-            raise event.visit.blocked(
-                "TFM301", f"a tensor goes into `{event.detail}`, which needs a number", event.expr
-            )
-    stored = (
-        {n.attr for t in facts.traces for f in t.modules.values() for n in _stores(f.scope)}
-        if facts.events("broken_run")
-        else set()
-    )
-    for event in facts.events("broken_run"):
-        if event.expr not in facts.sites and event.detail in stored:
-            raise event.visit.blocked("TFM302", "what this run fetches or feeds is not known", event.expr)
-    for event in facts.events("reflect"):
-        contents = (content for owner in event.detail for cell in owner.cells.values() for _, _, content in cell.writes)
-        if any(isinstance(content, Value) and nodes_in(content) for content in contents):
-            raise event.visit.blocked("TFM301", "this can reach graph values by their names", event.expr)
-    for event in facts.events("own_list"):
-        deleting = (
-            v for v in facts.visits if isinstance(v.statement, ast.Delete) and event.detail in v.values.values()
-        )
-        if event.detail.cell.writes or any(True for _ in deleting):
-            raise event.visit.blocked("TFM308", "a collection is changed in place", event.expr)
-    for event in facts.events("set_shape"):
-        if event.nodes[0].kind is Kind.INPUT:
-            raise event.visit.blocked("TFM303", "the shape of a placeholder is set afterwards", event.expr)
-    for event in facts.events("name", "op"):
-        if any(node.kind is not Kind.VARIABLE for node in event.nodes) and not _is_harmless(event, facts):
-            raise event.visit.blocked("TFM308", "the name or op of a tensor is used", event.expr)
-    fed = {node for run in facts.runs for node in run.feed.nodes}
-    for event in facts.events("key"):
-        kinds = {node.kind for node in event.nodes if node not in fed}
-        if kinds - {Kind.INPUT, Kind.VARIABLE} and not _is_constant(event, facts):
-            raise event.visit.blocked("TFM303", "a computed tensor is the key of a dictionary", event.expr)
-
-
-def _stores(tree: ast.AST) -> Iterator[ast.Attribute]:
-    return (node for node in ast.walk(tree) if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store))
-
-
-def _are_variables(event: Event) -> bool:
-    """The store's variables still compare by identity."""
-    return all(node.kind is Kind.VARIABLE for node in event.nodes)
-
-
-def _is_never_equal(event: Event, facts: Facts) -> bool:
-    """A tensor and a plain value."""
-    test = event.expr
-    if not isinstance(test, ast.Compare) or not isinstance(test.ops[0], ast.Eq | ast.NotEq):
-        return False
-    sides = test.left, test.comparators[0]
-    tensors = [side for side in sides if facts.is_only(side, Kind.TENSOR, Kind.INPUT)]
-    plain = [side for side in sides if not facts.nodes_at(side)]
-    return len(tensors) == len(plain) == 1 and not facts.has_side_effect(test, event.visit)
-
-
-def _is_optional(visit: Visit) -> bool:
-    branches = (outer for outer in visit.ancestors() if not is_main_guard(outer.statement))
-    return visit.is_outsiders or any(len(outer.taken) > 1 for outer in branches)
 
 
 def rewrite_oddities(facts: Facts, files: Files) -> Iterator[Finding]:
@@ -94,7 +21,7 @@ def rewrite_oddities(facts: Facts, files: Files) -> Iterator[Finding]:
         file, expr = files[event.visit.frame.path], event.expr
         assert isinstance(expr, ast.expr)
         code, status = "TFM310", Status.NATIVE
-        if event.action == "equality" and not _are_variables(event):
+        if event.action == "equality" and not refusals.are_variables(event):
             verdict = isinstance(getattr(expr, "ops", [None])[0], ast.NotEq)
             file.substitute(expr, str(verdict))
             cause, advice = f"This comparison of a tensor was always {verdict}.", "To compare elements, use `tf.equal`."
@@ -114,47 +41,6 @@ def rewrite_oddities(facts: Facts, files: Files) -> Iterator[Finding]:
         if event.nodes[0].kind is not Kind.VARIABLE:
             cause = "Operations have other names in a `tf.function`, so this label may change."
             yield Finding(event.visit.frame.path, event.visit.statement.lineno, "TFM310", cause, "Spell the label out.")
-
-
-def refuse_probes(units: Units) -> None:
-    """An object that each trace makes anew may cache tensors. One that the host keeps would hold stale ones."""
-    for event in units.facts.events("probe"):
-        owner = event.detail.owner
-        fresh = isinstance(owner, Instance) and units.is_moved(owner.made_by)
-        if not fresh and any(units.facts.holds_deferred(content) for _, _, content in event.detail.writes):
-            raise event.visit.blocked("TFM304", "this looks for an attribute that the graph sets", event.expr)
-
-
-def _is_constant(event: Event, facts: Facts) -> bool:
-    return all(node in facts.fed_parts for node in event.nodes)
-
-
-def _is_harmless(event: Event, facts: Facts) -> bool:
-    """A name that only labels a summary or a scope, or that is printed."""
-    visit = event.visit
-    if _only_summarizes(visit.frame):
-        return True
-    calls = [node for node in ast.walk(visit.statement) if isinstance(node, ast.Call) and event.expr in ast.walk(node)]
-    return any(
-        facts.callee(call).startswith(("summary.", "name_scope")) or getattr(call.func, "id", "") == "print"
-        for call in calls
-    )
-
-
-def _only_summarizes(frame: Frame) -> bool:
-    """A function that gives nothing back, and leaves nothing behind but summaries."""
-    visits = [visit for top in frame.body for visit in top.subtree]
-    returns = any(isinstance(visit.statement, ast.Return) for visit in visits if visit.frame is frame)
-    own = all(
-        isinstance(write.target, ast.Name | None) and write.cell.owner is write.visit.frame
-        for v in visits
-        for write in v.writes
-    )
-    collected = {event.detail if event.action == "collect" else event.action for v in visits for event in v.events} - {
-        "name",
-        "op",
-    }
-    return bool(frame.caller) and own and not returns and collected == {"summaries"}
 
 
 def rewrite_dimensions(facts: Facts, file: File) -> None:

@@ -1,4 +1,4 @@
-"""Placeholders become parameters. Where one was made, its `TensorSpec` is."""
+"""Placeholders become parameters: which belong together, what they are called, and how a step reaches their specs."""
 
 import ast
 from collections import defaultdict
@@ -29,8 +29,6 @@ from tfmigrate.transforms.graph.handover import Handover, Need
 from tfmigrate.transforms.graph.names import first_free, identifier, label
 from tfmigrate.transforms.graph.reach import expression_for
 from tfmigrate.transforms.graph.units import Units
-
-_LITERAL_TYPES = {float: "float32", int: "int32", bool: "bool", str: "string"}
 
 
 @dataclass(eq=False)
@@ -330,35 +328,10 @@ class Inputs:
     def default(self, one: Input, frame: Frame) -> str:
         if not one.is_placeholder:
             return self.path(one, frame)
-        value = _default_of(one.node)
+        value = default_of(one.node)
         if isinstance(value, ast.Constant):
             return repr(value.value)
         return self.path(one, frame).removesuffix("_spec") + "_default"
-
-    def write_specs(self) -> None:
-        placeholders = {node.expr: (node, one) for node, one in self.of.items() if one.is_placeholder}
-        for node, one in placeholders.values():
-            call, file = node.expr, self.files[node.visit.frame.path]
-            if not isinstance(call, ast.Call) or any(isinstance(arg, ast.Starred) for arg in call.args):
-                raise node.visit.blocked("TFM303", "this placeholder is made indirectly", call)
-            shape, dtype = argument(call, 1, "shape"), argument(call, 0, "dtype")
-            shape_code = "[]" if one.is_scalar else "None" if shape is None else file.code(shape)
-            if shape is not None and self._is_size(shape):
-                shape_code = f"[{shape_code}]"
-            if one.has_default:
-                dtype_code = self._write_default(one, file)
-            elif dtype is None:
-                raise node.visit.blocked("TFM303", "the type of this placeholder is not known", call)
-            else:
-                dtype_code = f"{file.tf}.float32" if getattr(dtype, "value", "") == "float" else file.code(dtype)
-            if "sparse" in node.op and shape is not None:
-                shape_code = f"{file.imports.support('feeds.static_shape')}({shape_code})"
-            kind = "SparseTensorSpec" if "sparse" in node.op else "TensorSpec"
-            if one in self.keyed_by_spec:
-                if one.is_sparse or one.has_default:
-                    raise node.visit.blocked("TFM303", "a feed picks this placeholder as the program runs", call)
-                kind = file.imports.support("feeds.key_spec")
-            file.replace(call, f"{kind if '.' in kind else f'{file.tf}.{kind}'}({shape_code}, {dtype_code})")
 
     def is_indexed(self, key: ast.AST) -> bool:
         """`masks[i]`, where `masks` is a list of placeholders."""
@@ -378,27 +351,12 @@ class Inputs:
                 found |= inputs | {self.of[node] for node in event.nodes if node in self.of}
         return found
 
-    def _is_size(self, shape: ast.expr) -> bool:
-        values = [shape] if isinstance(shape, ast.Constant) else self.facts.values(shape)
-        return bool(values) and all(isinstance(getattr(value, "value", None), int) for value in values)
-
-    def _write_default(self, one: Input, file: File) -> str:
-        """Keeps the default beside the spec, and returns code for its type."""
-        value = _default_of(one.node)
-        if isinstance(value, ast.Constant) and type(value.value) in _LITERAL_TYPES:
-            return f"{file.tf}.{_LITERAL_TYPES[type(value.value)]}"
-        if not one.write or one.write.cell not in self.renamed or value is None:
-            raise one.node.visit.blocked("TFM303", "this default has no name to keep it under", one.node.expr)
-        holder = f"{ast.unparse(one.write.target)}_default"  # type: ignore[arg-type]
-        file.insert_before(one.write.visit.statement, f"{holder} = {file.tf}.convert_to_tensor({file.code(value)})")
-        return f"{holder}.dtype"
-
 
 def _is_alike(node: Node, other: Node) -> bool:
     return node.op == other.op or (node.op.endswith("placeholder") and other.op.endswith("placeholder"))
 
 
-def _default_of(node: Node) -> ast.expr | None:
+def default_of(node: Node) -> ast.expr | None:
     return argument(node.expr, 0, "input") if isinstance(node.expr, ast.Call) else None
 
 

@@ -10,12 +10,13 @@ from tfmigrate.analysis.trace import Blocked, Visit
 from tfmigrate.analysis.values import Kind
 from tfmigrate.findings import Finding
 from tfmigrate.outcome import RunRecord, SignatureChange, VariableRecord
-from tfmigrate.transforms.graph import details, records, respelling, seeds, tags
-from tfmigrate.transforms.graph.absences import Absences, merged
+from tfmigrate.transforms.graph import details, records, refusals, respelling, seeds, tags
+from tfmigrate.transforms.graph.absences import Absences
 from tfmigrate.transforms.graph.advice import ADVICE
 from tfmigrate.transforms.graph.bindings import Bindings
 from tfmigrate.transforms.graph.building import Building
 from tfmigrate.transforms.graph.compiling import may_compile
+from tfmigrate.transforms.graph.conditions import merged
 from tfmigrate.transforms.graph.definitions import Definitions
 from tfmigrate.transforms.graph.effects import OPTIMIZING, Effects
 from tfmigrate.transforms.graph.facts import Facts
@@ -35,6 +36,7 @@ from tfmigrate.transforms.graph.repeating import check_headers, messages_in, unr
 from tfmigrate.transforms.graph.routine_names import RoutineNames
 from tfmigrate.transforms.graph.run_sites import RunSites
 from tfmigrate.transforms.graph.settings import rewrite_settings
+from tfmigrate.transforms.graph.specs import write_specs
 from tfmigrate.transforms.graph.stages import Scattered, refuse_scattering, share
 from tfmigrate.transforms.graph.steps import Steps
 from tfmigrate.transforms.graph.store_state import StoredState
@@ -74,7 +76,7 @@ def lower(
 
 def _best_form(facts: Facts, everything: Mapping[str, str], sources: list[str], jit: bool) -> Lowered:
     respelling.respell(facts, Files(everything, facts.modules.trees))
-    details.refuse_unknowns(facts)
+    refusals.refuse_unknowns(facts)
     with contextlib.suppress(NeedsStore, KeepWhole, Blocked):
         OwnedState.check(facts)
         return _Lowering(facts, everything, sources, Tactics(owned=True, jit=jit)).run()
@@ -114,7 +116,7 @@ class _Lowering:
         self.files = Files(everything, facts.modules.trees)
         self.units = Units(facts, tactics, belongs_to_runs(facts))
         hoist_unnamed(self.units, self.files)
-        details.refuse_probes(self.units)
+        refusals.refuse_probes(self.units)
         self.inputs = Inputs(self.units, self.files)
         self.inputs.rename_holders()
         self.bindings = Bindings(self.units, self.inputs, self.files)
@@ -197,7 +199,7 @@ class _Lowering:
         details.rewrite_variable_attributes(facts, files)
         details.rewrite_input_calls(facts, files)
         details.rename_spec_reads(self.bindings)
-        self.inputs.write_specs()
+        write_specs(self.inputs)
         initializations = self.lifetimes.rewrite(files)
         tags.write_fixed_tags(steps)
         seeds.separate_draws(facts, files)

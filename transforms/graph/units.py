@@ -141,7 +141,7 @@ class Units:
         self._lasting = self._lasting_slots() if tactics.keeps_values else {}
         self._mark_moved()
         # An object that each trace makes anew keeps nothing.
-        while remade := self._lasting.keys() & {slot_of(w.cell) for w in facts.writes if self._is_remade(w.cell)}:
+        while remade := self._lasting.keys() & {slot_of(w.cell) for w in facts.writes if self.is_remade(w.cell)}:
             self._lasting = {slot: found for slot, found in self._lasting.items() if slot not in remade}
             self._mark_moved()
         # What moved code hands back to the host when it is first traced, with the unit that does.
@@ -150,7 +150,7 @@ class Units:
         written = (write for write in facts.writes if slot_of(write.cell) in self.kept)
         self._kept_values = {part for write in written for part in flatten(write.value)}
 
-    def _is_remade(self, cell: Cell) -> bool:
+    def is_remade(self, cell: Cell) -> bool:
         return isinstance(cell.owner, Instance) and bool(cell.owner.cls) and self.is_moved(cell.owner.made_by)
 
     def _is_amid_building(self, visit: Visit) -> bool:
@@ -297,7 +297,7 @@ class Units:
 
     def is_plain_for_outsiders(self, read: Read) -> bool:
         """A caller outside the project who has an object that a step made also has its settings and variables."""
-        remade = self._is_remade(read.cell) and not self.facts.holds_deferred(read.value)
+        remade = self.is_remade(read.cell) and not self.facts.holds_deferred(read.value)
         return remade and read.visit.is_outsiders and not self.is_moved(read.visit)
 
     def _was_passed(self, read: Read) -> bool:

@@ -38,9 +38,7 @@ class SlicesValue(NamedTuple):
 
 def key_spec(shape: Any, dtype: Any) -> Any:
     """A spec that can be a key in a feed, since its name sets it apart from others of its shape and type."""
-    if isinstance(shape, list | tuple):  # TensorFlow 1 took a size that was read as text
-        shape = [int(size) if isinstance(size, str) else size for size in shape]
-    return tf.TensorSpec(shape, dtype, name=f"input_{next(_numbers)}")
+    return tf.TensorSpec(static_shape(shape), dtype, name=f"input_{next(_numbers)}")
 
 
 def spec_of(values: Any) -> Any:
@@ -63,7 +61,9 @@ def like(model: Any, values: Any) -> Any:
 
 
 def static_shape(shape: Any) -> Any:
-    """A shape that may have been given as a constant tensor."""
+    """A shape that may have been given as a constant tensor, or with sizes such as 4.0 and "4"."""
+    if isinstance(shape, list | tuple):
+        return [int(size) if isinstance(size, str | float | np.floating) else size for size in shape]
     return shape.numpy().tolist() if tf.is_tensor(shape) else shape
 
 

@@ -45,21 +45,21 @@ target_spec = tf.TensorSpec([None, 1], tf.float32)
 
 
 @store.repeatable
-def apply_model(data, target):
+def build_model(data, target):
     return Model(data, target)
 
 
 @calls.direct
 @tf.function(input_signature=[data_spec, target_spec], autograph=False)
 def compute_error(data, target):
-    model = apply_model(data, target)
+    model = build_model(data, target)
     return model.error
 
 
 @calls.direct
 @tf.function(input_signature=[data_spec, target_spec], autograph=False)
 def train_step(data, target):
-    model = apply_model(data, target)
+    model = build_model(data, target)
     updates.apply_updates(model.optimize)
 
 

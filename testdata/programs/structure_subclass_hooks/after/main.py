@@ -1,12 +1,11 @@
 """A base class builds the graph from methods that its subclasses supply, on a dictionary of placeholders."""
-import os
 import sys
 
 import numpy as np
-os.environ["TF_USE_LEGACY_KERAS"] = "1"
-import tensorflow.compat.v1 as tf
+import tensorflow as tf
 
-tf.disable_v2_behavior()
+from tf_support import calls, checkpoints, feeds, layers, optimizers
+from tf_support.weight_store import store
 
 
 class Base(object):
@@ -19,13 +18,13 @@ class Base(object):
         self._choose_sizes()
         out = self.inputs["x"]
         for size in self.sizes:
-            out = tf.layers.dense(out, size, tf.tanh)
+            out = layers.dense(out, size, tf.tanh)
         self.out = out
         self._add_loss()
-        self.update = tf.train.AdamOptimizer(0.1).minimize(self.loss)
+        self.update = store.add_optimizer(optimizers.Adam(0.1)).minimize(self.loss)
 
     def save(self, sess):
-        tf.train.Saver().save(sess, "./model")
+        checkpoints.Saver().save("./model")
 
 
 class Narrow(Base):
@@ -44,12 +43,19 @@ class Wide(Base):
         self.loss += tf.reduce_mean(tf.abs(self.out - self.inputs["y"]))
 
 
-inputs = {"x": tf.placeholder(tf.float32, [None, 2]), "y": tf.placeholder(tf.float32, [None, 1])}
-model = {"narrow": Narrow, "wide": Wide}[sys.argv[1]](inputs)
-model.build()
+inputs = {"x": tf.TensorSpec([None, 2], tf.float32), "y": tf.TensorSpec([None, 1], tf.float32)}
+
+
+@calls.direct
+@tf.function(input_signature=[inputs['x'], inputs['y']], autograph=False)
+def train_step(x, y):
+    model = {"narrow": Narrow, "wide": Wide}[sys.argv[1]]({'x': x, 'y': y})
+    model.build()
+    return None, model.loss
+
+
+train_step.get_concrete_function()  # creates the weights
+
 data = np.random.RandomState(34).randn(5, 2)
-sess = tf.Session()
-sess.run(tf.global_variables_initializer())
 for _ in range(3):
-    # tfmigrate: not native: This run joins two objects that the same code built.
-    print("%.5f" % sess.run([model.update, model.loss], {inputs["x"]: data, inputs["y"]: data[:, :1]})[1])
+    print("%.5f" % feeds.to_numpy(train_step(data, data[:, :1]))[1])
