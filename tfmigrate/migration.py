@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from tfmigrate import checks
+from tfmigrate import checks, set_aside
 from tfmigrate.analysis.modules import Modules
 from tfmigrate.analysis.trace import Blocked
 from tfmigrate.findings import Finding, Status, worst
@@ -18,6 +18,7 @@ from tfmigrate.transforms.graph.following import follow
 
 # Removed names of other libraries, which `compat.v1` would not bring back.
 _NOT_HELPED_BY_COMPAT = "TFM4"
+_MOST_ATTEMPTS = 5
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,43 @@ class Migration:
         return program if self.members.entry_points or program.texts or program.findings else None
 
     def _migrated(self) -> Program:
+        native, findings = self._attempt()
+        if native:
+            return native
+        fallback = self._checked(self._compat(findings))
+        return self._in_part(fallback, [finding for finding in findings if _blocks(finding)]) or fallback
+
+    def _in_part(self, fallback: Program, blockers: list[Finding]) -> Program | None:
+        """The native form of the scripts that no blocker touches, if they could not run on `compat.v1` either."""
+        broken = {finding.path for finding in fallback.findings if finding.status is Status.MANUAL}
+        for _ in range(_MOST_ATTEMPTS if broken else 0):
+            paths = (blocker.path for blocker in blockers)
+            rest = set_aside.without(self.members, paths, self.project.modules, self.sources)
+            if not rest or broken.isdisjoint(rest.files):
+                return None
+            native, findings = Migration(self.project, rest)._attempt()
+            if native:
+                return self._with_the_others_stopped(native, blockers)
+            blockers = [*blockers, *filter(_blocks, findings)]
+        return None
+
+    def _with_the_others_stopped(self, native: Program, blockers: list[Finding]) -> Program:
+        findings, texts = [*native.findings, *(replace(f, status=Status.PARTIAL) for f in blockers)], dict(native.texts)
+        for path in (path for path in self.members.files if path not in native.files):
+            texts[path], finding = set_aside.stopped(path, self.sources[path], self.trees[path])
+            findings.append(finding)
+        status, members = worst(*(finding.status for finding in findings)), self.members
+        return replace(
+            native,
+            files=members.files,
+            entry_points=members.entry_points,
+            status=status,
+            findings=sorted(findings),
+            texts=texts,
+        )
+
+    def _attempt(self) -> tuple[Program | None, list[Finding]]:
+        """The native program, or else the findings that say why there is none."""
         findings = [
             finding
             for path, tree in self.trees.items()
@@ -59,10 +97,10 @@ class Migration:
         ]
         if not any(map(_blocks, findings)):
             try:
-                return self._checked(self._native(findings))
+                return self._checked(self._native(findings)), []
             except Blocked as blocked:
                 findings.append(_finding(blocked))
-        return self._checked(self._compat(findings))
+        return None, findings
 
     def _inherited(self, path: str) -> Mapping[str, str]:
         return self.project.neighbourhoods[path].inherited

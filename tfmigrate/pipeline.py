@@ -12,6 +12,7 @@ from tfmigrate.analysis.modules import Modules
 from tfmigrate.migration import Migration, Project
 from tfmigrate.outcome import Program
 from tfmigrate.programs import Members, find_programs
+from tfmigrate.set_aside import is_stopped
 from tfmigrate.transforms import api
 
 # Below this many characters, starting other processes costs more than it saves.
@@ -33,6 +34,7 @@ def migrate(
     global _project
     sys.setrecursionlimit(max(sys.getrecursionlimit(), 10_000))
     trees = {path: (trees or {}).get(path) or ast.parse(text) for path, text in sorted(sources.items())}
+    trees = {path: tree for path, tree in trees.items() if not is_stopped(tree)}
     modules = Modules(trees)
     _project = Project(sources, modules, api.neighbours(trees), options.stock_keras, options.jit)
     work = find_programs(modules, sources)

@@ -14,7 +14,8 @@ def migrated(text):
     return program.status, {finding.code for finding in program.findings}
 
 
-@pytest.mark.parametrize("code", [code for code in codes.all_codes() if "TFM300" < code < "TFM4"])
+# TFM312 takes a second file, and has a case in testdata/programs.
+@pytest.mark.parametrize("code", [code for code in codes.all_codes() if "TFM300" < code < "TFM4" and code != "TFM312"])
 def test_example_has_the_finding_and_the_cure_has_none(code):
     before, after = re.findall(r"(?s)```python\n(.*?)```", codes.page(code))
     assert code in migrated(before)[1]

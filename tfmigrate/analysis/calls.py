@@ -87,9 +87,9 @@ def _call_method(m: Machine, receiver: Value, name: str, args: Arguments, expr: 
 
 
 def _is_beside_the_point(m: Machine, path: str, args: Arguments) -> bool:
-    """True for code that neither imports TensorFlow nor is given anything that could lead to it."""
+    """True for code that neither builds a graph nor is given anything that could lead to it."""
     plain = (Const, Host, Container)
-    return path not in m.modules.with_tensorflow and all(
+    return not m.modules.may_touch_graph(path) and all(
         isinstance(part, plain) or (isinstance(part, Library) and not part.name.startswith("tensorflow"))
         for value in args.all()
         for part in flatten(value)

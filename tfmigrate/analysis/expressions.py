@@ -390,7 +390,10 @@ def _compare(m: Machine, expr: ast.Compare) -> Value:
     if tensors and isinstance(op, ast.Lt | ast.LtE | ast.Gt | ast.GtE):
         m.event("operator", expr, nodes_in(left, right), (left, right))
         return m.node(Kind.TENSOR, "operator", expr, nodes_in(left, right))
-    if tensors and not isinstance(op, ast.Is | ast.IsNot):
+    is_key = (
+        isinstance(op, ast.In | ast.NotIn) and isinstance(known(left), str) and all(t.nested for t in nodes_in(right))
+    )
+    if tensors and not is_key and not isinstance(op, ast.Is | ast.IsNot):
         m.event("equality", expr, nodes_in(left, right))
     return _fold(op, left, right)
 

@@ -5,9 +5,9 @@ import copy
 import posixpath
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 
-from tfmigrate.analysis.names import dotted
+from tfmigrate.analysis.names import dotted, mentions_graph
 
 # A project file with one of these names is not what an import of the name means.
 _ALWAYS_LIBRARIES = frozenset({"tensorflow", "numpy", "keras", "os", "sys", "time", "math", "random", "collections"})
@@ -35,6 +35,7 @@ class Modules:
         self._by_name: dict[str, list[str]] = defaultdict(list)
         for place in [*sorted(self._folders), *(path.removesuffix(".py") for path in trees if path.endswith(".py"))]:
             self._by_name[posixpath.basename(place)].append(posixpath.dirname(place))
+        self._touches_graph: dict[str, bool] = {}
         self._import_statements = {
             path: [s for s in statements_in(tree) if isinstance(s, ast.Import | ast.ImportFrom)]
             for path, tree in trees.items()
@@ -154,6 +155,13 @@ class Modules:
             found |= more
         return found
 
+    def may_touch_graph(self, path: str) -> bool:
+        """False for a file that, with all that it imports, uses TensorFlow only for files and logs."""
+        if path not in self._touches_graph:
+            others = self.closure(path) & self.with_tensorflow
+            self._touches_graph[path] = not all(_only_does_chores(self.trees[other]) for other in others)
+        return self._touches_graph[path]
+
     def is_script(self, path: str) -> bool:
         return any(map(is_main_guard, self.trees[path].body))
 
@@ -169,6 +177,16 @@ class Modules:
 def _imports_tensorflow(statement: ast.Import | ast.ImportFrom) -> bool:
     names = [statement.module or ""] if isinstance(statement, ast.ImportFrom) else [a.name for a in statement.names]
     return any(name.partition(".")[0] == "tensorflow" for name in names)
+
+
+@cache
+def _only_does_chores(tree: ast.Module) -> bool:
+    imports = (s for s in statements_in(tree) if isinstance(s, ast.Import | ast.ImportFrom) and _imports_tensorflow(s))
+    if any(ast.unparse(statement) != "import tensorflow as tf" for statement in imports) or mentions_graph(tree):
+        return False
+    nodes = list(ast.walk(tree))
+    chores = {node.value for node in nodes if isinstance(node, ast.Attribute) and node.attr in ("gfile", "logging")}
+    return all(node in chores for node in nodes if isinstance(node, ast.Name) and node.id == "tf")
 
 
 def _ancestors(path: str) -> Iterator[str]:

@@ -20,6 +20,7 @@ from tfmigrate.analysis.values import (
     NONE,
     Bound,
     Container,
+    Entries,
     Function,
     Instance,
     Items,
@@ -43,7 +44,7 @@ def call(m: Machine, full_name: str, args: Arguments, expr: ast.AST) -> Value:
         m.block("TFM308", "`getattr` picks a member of `tf.nn`, whose arguments have changed", expr)
     if name == "app.run":
         return python_calls.run_main(m, args, expr) or HOST
-    if tf_names.UNSUPPORTED.match(name):
+    if tf_names.UNSUPPORTED.match(name) or (name == "train.Scaffold" and args.all()):
         m.event("unsupported", expr, detail=name)
         python_calls.call_back(m, args, expr)
         return m.host(expr)
@@ -306,6 +307,8 @@ def tensor_op(m: Machine, name: str, args: Arguments, expr: ast.AST, receiver: N
         outputs = m.node(Kind.TENSOR, name, expr, [node], "outputs")
         outputs.nested = not name.endswith((".dynamic_rnn", "__call__"))
         return sequence(m, expr, [outputs, node, node][: 3 if "static_bi" in name or "stack_bi" in name else 2])
+    if name.endswith(("parse_example", "parse_single_example")):
+        return m.container(Entries(rest=(HOST, node)), expr)
     if name == "clip_by_global_norm":
         return sequence(m, expr, [sequence(m, (expr, 0), (), node), m.node(Kind.TENSOR, name, expr, [node], "norm")])
     return node

@@ -34,6 +34,8 @@ _SCIPY = "contrib.opt.ScipyOptimizerInterface"
 def call(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | None:
     if _ESTIMATING.match(name):
         return _estimator_call(m, name, args, expr)
+    if name == "train.Scaffold":
+        return m.host(expr)
     if _LOOPS.match(name):
         return _loop(m, name, args, expr)
     if _TRAIN_OPS.match(name):

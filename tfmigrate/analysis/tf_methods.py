@@ -51,7 +51,7 @@ def attribute(m: Machine, node: Node, name: str, expr: ast.AST) -> Value:
         return Host(frozenset({"shape"}))
     if name == "name":
         m.event("name", expr, [node])
-        return Host(tf_runs.VARIABLE_NAME) if node.kind is Kind.VARIABLE else HOST
+        return Host(tf_runs.VARIABLE_NAME) if node.kind is Kind.VARIABLE else m.host(expr)
     if name == "op" and node.kind in (Kind.VARIABLE, Kind.EFFECT, Kind.TENSOR, Kind.INPUT):
         m.event("op", expr, [node])
         return node

@@ -53,7 +53,7 @@ UNSUPPORTED = re.compile(
     r"|saved_model\.(load|main_op|get_tensor|(signature_def_utils\.)?(classification|regression)_)|train\.(add_queue_runner|.*QueueRunner)"
     r"|import_graph_def|keras\.(backend|models)\.|keras\.(Model|Sequential|Input)|.*lookup\..*Mutable"
     r"|graph_util\.|train\.(batch_join|import_meta_graph|export_meta_graph|Server|ClusterSpec|replica_)"
-    r"|train\.(Scaffold|warm_start)|report_uninitialized_variables|is_variable_initialized|GradientTape|function$"
+    r"|train\.warm_start|report_uninitialized_variables|is_variable_initialized|GradientTape|function$"
     r"|.*\.assign_from_checkpoint\w*$"
 )
 COLLECTION_KEYS = {

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from tfmigrate.transforms.api.plan import Plan
-from tfmigrate.transforms.api.rules import changed_calls, class_counts, moved_names
+from tfmigrate.transforms.api.rules import changed_calls, class_counts, moved_names, single_values
 from tfmigrate.transforms.api.source import package_of
 from tfmigrate.transforms.editing.imports import SUPPORT
 
@@ -30,4 +30,5 @@ def migrate(plan: Plan) -> None:
     moved_names.retire_imports(plan)
     changed_calls.migrate(plan)
     class_counts.migrate(plan)
+    single_values.migrate(plan)
     moved_names.migrate(plan)

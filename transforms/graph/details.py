@@ -21,7 +21,7 @@ def rewrite_oddities(facts: Facts, files: Files) -> Iterator[Finding]:
         file, expr = files[event.visit.frame.path], event.expr
         assert isinstance(expr, ast.expr)
         code, status = "TFM310", Status.NATIVE
-        if event.action == "equality" and not refusals.are_variables(event):
+        if event.action == "equality" and not refusals.are_variables(event) and refusals.is_never_equal(event, facts):
             verdict = isinstance(getattr(expr, "ops", [None])[0], ast.NotEq)
             file.substitute(expr, str(verdict))
             cause, advice = f"This comparison of a tensor was always {verdict}.", "To compare elements, use `tf.equal`."
@@ -37,8 +37,11 @@ def rewrite_oddities(facts: Facts, files: Files) -> Iterator[Finding]:
         else:
             continue
         yield Finding(file.path, expr.lineno, code, cause, advice, status)
-    for event in {event.visit.statement: event for event in facts.events("name", "op")}.values():
-        if event.nodes[0].kind is not Kind.VARIABLE:
+    named = (event for event in facts.events("name", "op") if event.nodes[0].kind is not Kind.VARIABLE)
+    for event in {event.visit.statement: event for event in named}.values():
+        if isinstance(event.expr, ast.Attribute) and refusals.is_for_errors(event, facts):
+            files[event.visit.frame.path].replace(event.expr, 'getattr({0}, "name", "a tensor")', event.expr.value)
+        else:
             cause = "Operations have other names in a `tf.function`, so this label may change."
             yield Finding(event.visit.frame.path, event.visit.statement.lineno, "TFM310", cause, "Spell the label out.")
 

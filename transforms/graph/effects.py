@@ -30,6 +30,10 @@ class Effects:
         for node in (*self._selected(), *(node for step in steps.all for node in self._unsafe(step))):
             self.chosen |= {n.expr for n in upstream([node]) if self._acts(n) and n.expr not in self.deferred}
         self.chosen |= {n.expr for n in self.nodes if self._acts(n) and is_traced(n.visit)} - self.deferred
+        scopes = (node for node in self.facts.of_kind(Kind.SCOPE) if node.op == "control_dependencies")
+        self._ordered = {n for scope in scopes for n in scope.inputs}
+        # A check that guards a block stays in front of it.
+        self.chosen -= {node.expr for node in self._ordered if "assert" in node.op.lower()}
         self.deferred |= self.chosen
         self._check_consumers()
 
@@ -92,15 +96,12 @@ class Effects:
         for node in self.nodes:
             if node.expr in self.chosen and "changes" not in node.facts:
                 raise node.visit.blocked("TFM306", "this check or print runs only for some fetches", node.expr)
-        ordered = {
-            n for node in self.facts.of_kind(Kind.SCOPE) if node.op == "control_dependencies" for n in node.inputs
-        }
         for node in self.facts.of_kind(Kind.TENSOR, Kind.EFFECT):
             waiting = [n for n in node.inputs if n.kind is Kind.EFFECT and self.pending([n])]
             if (
                 node.op not in _JOINING
                 and not node.facts.get("joins")
-                and any(n not in ordered and node.op != "part" for n in waiting)
+                and any(n not in self._ordered and node.op != "part" for n in waiting)
             ):
                 raise node.visit.blocked(
                     "TFM306", "this uses the result of an update that only some runs make", node.expr

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from tfmigrate.analysis.modules import is_main_guard
 from tfmigrate.analysis.trace import Frame, Read, Visit
-from tfmigrate.analysis.values import Cell, Container, Host, Kind
+from tfmigrate.analysis.values import Cell, Container, Function, Host, Kind
 from tfmigrate.transforms.graph.facts import below
 from tfmigrate.transforms.graph.files import File
 from tfmigrate.transforms.graph.names import label
@@ -42,7 +42,10 @@ class Placement:
             r for r in host_needs if not isinstance(r.cell.owner, Frame) or r.cell.owner.scope in self.units.homes
         ]
         here = [run.visit.statement for run in step.runs if run.visit.frame.scope is step.scope]
+        settled = (read for read in host_needs if len(read.cell.writes) == 1)
+        helpers = [writer for read in settled if isinstance(read.value, Function) for writer in read.writers]
         if statements:
+            statements += [helper.statement for helper in helpers if helper.frame.scope is step.scope]
             last = max(statements, key=_order)
             step.position = self._slid(file, self.hoisted(file, [*step.anchors, last]), step.builds)
         if not statements or any(self._changes_after(read, step) for read in host_needs):

@@ -8,7 +8,7 @@ from typing import Any
 import libcst as cst
 
 from tfmigrate.analysis.trace import Blocked, Frame, Read, Visit
-from tfmigrate.analysis.values import NONE, Container, Host, Instance, Kind, Node, Value, flatten, options
+from tfmigrate.analysis.values import NONE, Container, Host, Instance, Kind, Library, Node, Value, flatten, options
 from tfmigrate.outcome import Place, SignatureChange
 from tfmigrate.transforms.graph.aliases import is_outsiders
 from tfmigrate.transforms.graph.bindings import Bindings
@@ -258,7 +258,14 @@ class Plumbing:
             shown = any(event.action == "show" and event.expr is parent for event in visit.events)
             if shown and not self.facts.is_only(expr, *VANISHING):
                 raise visit.blocked("TFM304", "this shows a tensor that only a step can compute", expr)
-            file.substitute(expr, "None")
+            if not self._is_looked_into(file, visit, expr):
+                file.substitute(expr, "None")
+
+    def _is_looked_into(self, file: File, visit: Visit, expr: ast.expr) -> bool:
+        """Given to `len`, `zip` or the like, which have no use for None."""
+        holder = next(outer for outer in file.ancestors(file.parents[expr]) if not isinstance(outer, ast.keyword))
+        callees = options(visit.values.get(holder.func, NONE)) if isinstance(holder, ast.Call) else ()
+        return not self.facts.is_only(expr, *VANISHING) and any(isinstance(callee, Library) for callee in callees)
 
     def check_nothing_is_left(self) -> None:
         """Host code must not be left with a read of anything that moved or vanished."""

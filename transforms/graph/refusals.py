@@ -4,7 +4,8 @@ import ast
 from collections.abc import Iterator
 
 from tfmigrate.analysis.modules import is_main_guard
-from tfmigrate.analysis.trace import Event, Frame, Visit
+from tfmigrate.analysis.names import dotted
+from tfmigrate.analysis.trace import Event, Frame, Read, Visit
 from tfmigrate.analysis.values import Instance, Kind, Value, nodes_in
 from tfmigrate.transforms.graph.facts import Facts
 from tfmigrate.transforms.graph.units import Units
@@ -17,7 +18,7 @@ def refuse_unknowns(facts: Facts) -> None:
     for event in facts.events("unsupported"):
         raise event.visit.blocked("TFM308", f"`tf.{event.detail}` holds state that has no native form yet", event.expr)
     for event in facts.events("equality"):
-        if not are_variables(event) and not _is_never_equal(event, facts):
+        if not (are_variables(event) or is_never_equal(event, facts) or _fails_either_way(event, facts)):
             cause = "`==` compared graph values by identity, and now compares their elements"
             raise event.visit.blocked("TFM301", cause, event.expr)
     for event in facts.events("needs_number"):
@@ -65,7 +66,18 @@ def are_variables(event: Event) -> bool:
     return all(node.kind is Kind.VARIABLE for node in event.nodes)
 
 
-def _is_never_equal(event: Event, facts: Facts) -> bool:
+def _fails_either_way(event: Event, facts: Facts) -> bool:
+    """A check of a size, which a tensor in its place did not pass then, and cannot be asked now."""
+    match event.visit.statement:
+        case (
+            ast.If(test=ast.Compare(ops=[ast.NotEq()]) as test, body=[ast.Raise()])
+            | ast.Assert(test=ast.Compare(ops=[ast.Eq()]) as test)
+        ):
+            return test is event.expr and not (facts.nodes_at(test.left) and facts.nodes_at(test.comparators[0]))
+    return False
+
+
+def is_never_equal(event: Event, facts: Facts) -> bool:
     """A tensor and a plain value."""
     test = event.expr
     if not isinstance(test, ast.Compare) or not isinstance(test.ops[0], ast.Eq | ast.NotEq):
@@ -97,13 +109,42 @@ def _is_constant(event: Event, facts: Facts) -> bool:
 def _is_harmless(event: Event, facts: Facts) -> bool:
     """A name that only labels a summary or a scope, or that is printed."""
     visit = event.visit
-    if _only_summarizes(visit.frame):
+    if _only_summarizes(visit.frame) or is_for_errors(event, facts):
         return True
     calls = [node for node in ast.walk(visit.statement) if isinstance(node, ast.Call) and event.expr in ast.walk(node)]
     return any(
         facts.callee(call).startswith(("summary.", "name_scope")) or getattr(call.func, "id", "") == "print"
         for call in calls
     )
+
+
+def is_for_errors(event: Event, facts: Facts) -> bool:
+    """A name that is kept, and passed on, only for the message of an exception."""
+    statement, root = event.visit.statement, (event.visit, event.expr)
+    if event.action != "name" or not isinstance(statement, ast.Assign | ast.Raise):
+        return False
+    if isinstance(statement, ast.Assign) and (
+        statement.value is not event.expr or dotted(statement.targets[0]) is None
+    ):
+        return False
+    pending, seen = [event.visit], set()
+    while pending:
+        for read in facts.reads_after([pending.pop()]):
+            if read in seen or not any(root in getattr(part, "roots", ()) for part in read.parts):
+                continue
+            seen.add(read)
+            if any(read.expr in getattr(frame.call, "args", ()) for frame in read.visit.callees):
+                pending.append(read.visit)
+            elif not isinstance(read.visit.statement, ast.Raise) and not _is_tested_for_none(read):
+                return False
+    return True
+
+
+def _is_tested_for_none(read: Read) -> bool:
+    match read.visit.statement:
+        case ast.If(test=ast.Compare(left=left, comparators=[ast.Constant(value=None)])):
+            return left is read.expr
+    return False
 
 
 def _only_summarizes(frame: Frame) -> bool:

@@ -31,6 +31,7 @@ def respell(facts: Facts, files: Files) -> None:
         _start_again(changes)
     _name_merged_summaries(facts, files)
     _run_together(facts, files)
+    _run_even_if_empty(facts, files)
 
 
 def _source(file: File, node: ast.AST | None) -> str:
@@ -228,12 +229,31 @@ def _run_together(facts: Facts, files: Files) -> None:
             and runs[0].feed_expr is None
             and "#" not in _source(file, loop)
         ):
-            code, gap = (
-                f"{_session_of(file, runs[0])}.run({_source(file, loop.iter)})",
-                (loop.end_lineno or 0) - loop.lineno,
+            changes[file][loop] = _on_the_same_lines(
+                loop, f"{_session_of(file, runs[0])}.run({_source(file, loop.iter)})"
             )
-            changes[file][loop] = loop, loop, code + "\n" * (gap - code.count("\n"))
     _start_again(changes)
+
+
+def _run_even_if_empty(facts: Facts, files: Files) -> None:
+    """`if len(ops) > 0: sess.run(ops)` needs no test, since running an empty list does nothing."""
+    changes: dict[File, dict[ast.AST, Change]] = defaultdict(dict)
+    for call, runs in facts.sites.items():
+        file, statement = files[runs[0].visit.frame.path], runs[0].visit.statement
+        guard, listed = file.parents.get(statement), ast.unparse(runs[0].fetch_expr)
+        if not isinstance(guard, ast.If) or guard.body != [statement] or guard.orelse or runs[0].feed_expr:
+            continue
+        tests = (listed, *(f"len({listed}){rest}" for rest in ("", " > 0", " != 0")))
+        is_list = all(isinstance(value, Container) for value in facts.values(runs[0].fetch_expr))
+        alone = isinstance(statement, ast.Expr) and statement.value is call
+        source = _source(file, guard)
+        if is_list and alone and ast.unparse(guard.test) in tests and source.startswith("if") and "#" not in source:
+            changes[file][guard] = _on_the_same_lines(guard, _source(file, call))
+    _start_again(changes)
+
+
+def _on_the_same_lines(statement: ast.stmt, code: str) -> Change:
+    return statement, statement, code + "\n" * ((statement.end_lineno or 0) - statement.lineno - code.count("\n"))
 
 
 def _session_of(file: File, run: Run) -> str:

@@ -29,5 +29,6 @@ results = {
     "median": np.percentile(grid, 50, method="lower"),
     "padded": np.pad(grid[0], 1, "constant"),
     "sorted": np.sort(-grid, axis=0),
+    "single": ["%d of %s" % (np.argmax(grid[:1], 1).item(), [2]), float(np.mean(grid[1:], axis=1).item())],
     "math": math.factorial(4),
 }

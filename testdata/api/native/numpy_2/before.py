@@ -27,5 +27,6 @@ results = {
     "median": np.percentile(grid, 50, interpolation="lower"),
     "padded": np.lib.pad(grid[0], 1, "constant"),
     "sorted": np.msort(-grid),
+    "single": ["%d of %s" % (np.argmax(grid[:1], 1), [2]), float(np.mean(grid[1:], axis=1))],
     "math": np.math.factorial(4),
 }

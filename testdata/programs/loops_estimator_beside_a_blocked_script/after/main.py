@@ -1,0 +1,51 @@
+import numpy as np
+import tensorflow as tf
+
+from tf_support import estimator as tf_estimator, optimizers, training_loops
+from tf_support.weight_store import store
+
+
+def sizes_of(tensor, rank, name=None):
+    if name is None:
+        name = getattr(tensor, "name", "a tensor")
+    if tensor.shape.ndims != rank:
+        raise ValueError("%s has the wrong rank" % name)
+    return [tf.shape(tensor)[axis] if size is None else size for axis, size in enumerate(tensor.shape.as_list())]
+
+
+def decode(record):
+    example = tf.io.parse_single_example(record, {"x": tf.io.FixedLenFeature([2], tf.int64)})
+    for key in list(example.keys()):
+        example[key] = tf.cast(example[key], dtype=tf.float32)
+    return example
+
+
+def rows():
+    records = [
+        tf.train.Example(
+            features=tf.train.Features(feature={"x": tf.train.Feature(int64_list=tf.train.Int64List(value=row))})
+        ).SerializeToString()
+        for row in np.arange(8).reshape(4, 2)
+    ]
+    return tf.data.Dataset.from_tensor_slices(records).map(decode).batch(2)
+
+
+def predict(x):
+    count, width = sizes_of(x, 2)
+    if width != 2:
+        raise ValueError("Two columns are needed.")
+    tf.debugging.assert_less_equal(count, 5)
+    return tf.matmul(x, store.get("w", initializer=[[0.25], [0.5]]))
+
+
+def model_fn(features, labels, mode):
+    scale = features["scale"] if "scale" in features else 1.0
+    loss = scale * tf.reduce_mean(tf.square(predict(features["x"]) - 1))
+    train = store.add_optimizer(optimizers.GradientDescent(0.01)).deferred_minimize(loss, store.get_global_step())
+    return tf_estimator.EstimatorSpec(mode, loss=loss, train_op=train, scaffold=training_loops.Scaffold())
+
+
+if __name__ == "__main__":
+    estimator = tf_estimator.Estimator(model_fn, "model")
+    estimator.train(rows)
+    print(estimator.evaluate(rows)["loss"])
