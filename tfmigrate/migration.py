@@ -19,6 +19,7 @@ from tfmigrate.transforms.graph.following import follow
 # Removed names of other libraries, which `compat.v1` would not bring back.
 _NOT_HELPED_BY_COMPAT = "TFM4"
 _MOST_ATTEMPTS = 5
+_OWNED_FORMS = (1, 2, 3)
 
 
 @dataclass(frozen=True)
@@ -97,7 +98,7 @@ class Migration:
         ]
         if not any(map(_blocks, findings)):
             try:
-                return self._checked(self._native(findings)), []
+                return self._checked_native(findings), []
             except Blocked as blocked:
                 findings.append(_finding(blocked))
         return None, findings
@@ -105,8 +106,17 @@ class Migration:
     def _inherited(self, path: str) -> Mapping[str, str]:
         return self.project.neighbourhoods[path].inherited
 
-    def _native(self, findings: list[Finding]) -> Program:
-        lowered = self._lowered()
+    def _checked_native(self, findings: list[Finding]) -> Program:
+        program = self._native(findings, owned=True)
+        try:
+            return self._checked(program)
+        except Blocked:
+            if program.form not in _OWNED_FORMS:
+                raise
+            return self._checked(self._native(findings, owned=False))
+
+    def _native(self, findings: list[Finding], owned: bool) -> Program:
+        lowered = self._lowered(graph.Tactics(owned=owned, jit=self.project.jit))
         if self.project.stock_keras:
             lowered = self._with_stock_keras(lowered)
         texts = {}
@@ -130,16 +140,12 @@ class Migration:
         files = {path: source_of(tree, self._inherited(path)) for path, tree in self.trees.items()}
         return not api.runs_eagerly([files[path] for path in self.members.entry_points], files.values())
 
-    def _lowered(self) -> graph.Lowered:
+    def _lowered(self, start: graph.Tactics) -> graph.Lowered:
         if not self._has_graph():
             return graph.Lowered(self.sources)
         try:
             return graph.lower(
-                self.project.modules,
-                self.project.sources,
-                self.members.files,
-                self.members.entry_points,
-                self.project.jit,
+                self.project.modules, self.project.sources, self.members.files, self.members.entry_points, start
             )
         except Blocked:
             raise

@@ -11,6 +11,7 @@ from tfmigrate.analysis.trace import Frame
 from tfmigrate.analysis.values import (
     HOST,
     NONE,
+    SETTING,
     UNSET,
     Bound,
     Class,
@@ -35,6 +36,7 @@ from tfmigrate.analysis.values import (
 )
 
 _DEEPEST_CALL = 40
+_LAYER_METHODS = ("__call__", "apply", "call", "build", "zero_state", "get_initial_state", "compute_output_shape")
 
 
 def call(m: Machine, callee: Value, args: Arguments, expr: ast.AST) -> Value:
@@ -42,7 +44,7 @@ def call(m: Machine, callee: Value, args: Arguments, expr: ast.AST) -> Value:
         return UNSET
     match callee:
         case Either():
-            targets = [option for option in callee.options if not _cannot_be_called(option)]
+            targets = [option for option in callee.options if not _cannot_be_called(option, callee)]
             return m.either([partial(call, m, target, args, expr) for target in targets]) if targets else HOST
         case Bound():
             merged = Arguments([*callee.args, *args.positional], {**dict(callee.kwargs), **args.keywords}, args.unknown)
@@ -69,14 +71,18 @@ def call(m: Machine, callee: Value, args: Arguments, expr: ast.AST) -> Value:
     return tf_methods.call_on_host(m, callee, "", args, expr)
 
 
-def _cannot_be_called(value: Value) -> bool:
-    assigns = isinstance(value, Method) and value.name.startswith("assign")
-    return isinstance(value, Const) or (
-        assigns and getattr(getattr(value, "receiver", None), "kind", None) is Kind.INPUT
-    )
+def _cannot_be_called(value: Value, among: Either) -> bool:
+    """It would have raised, so the call is meant for another of the options."""
+    if not isinstance(value, Method) or not isinstance(value.receiver, Node):
+        return isinstance(value, Const)
+    if value.receiver.kind is Kind.LAYER and any(isinstance(option, Bound) for option in among.options):
+        return value.name not in _LAYER_METHODS
+    return value.name.startswith("assign") and (value.receiver.kind is Kind.INPUT or value.receiver.op == "constant")
 
 
 def _call_method(m: Machine, receiver: Value, name: str, args: Arguments, expr: ast.AST) -> Value:
+    if name in ("append", "extend", "insert", "pop", "reverse") and isinstance(expr, ast.Call):
+        receiver = containers.as_own_list(m, receiver, getattr(expr.func, "value", expr)) or receiver
     if isinstance(receiver, Container):
         return containers.call_method(m, receiver, name, args, expr)
     if isinstance(receiver, Node):
@@ -143,7 +149,7 @@ def _call_function(m: Machine, function: Function, args: Arguments, expr: ast.AS
     if _is_beside_the_point(m, path, args):
         if not m.once((node, "pure"), lambda: looks_pure(node, m.modules.trees[path])):
             m.impure(expr, getattr(node, "name", "a function"))
-            for value in args.all():
+            for value in (value for value in args.all() if SETTING not in getattr(value, "roots", ())):
                 m.mutate(value)
         return m.host(expr)
     if m.stack.count(node) > 1 or len(m.stack) > _DEEPEST_CALL:

@@ -46,6 +46,15 @@ def part_of(m: Machine, node: Node, expr: ast.AST, part: object = None) -> Node:
     return piece
 
 
+def as_own_list(m: Machine, value: Value, name: ast.expr) -> Container | None:
+    """Gives a name a list in place of the one that an op returned, so that it can be changed."""
+    if not isinstance(value, Node) or not value.facts.get("flat") or not isinstance(name, ast.Name):
+        return None
+    listed = sequence(m, (name, "own"), (), part_of(m, value, name))
+    m.assign(name, listed)
+    return listed
+
+
 def items_of(m: Machine, value: Value, expr: ast.AST) -> Items:
     """What iterating over the value gives."""
     merged: Items | None = None

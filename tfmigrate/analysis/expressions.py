@@ -15,7 +15,9 @@ from tfmigrate.analysis.names import bound_names, canonical
 from tfmigrate.analysis.trace import Frame
 from tfmigrate.analysis.values import (
     HOST,
+    NAMESPACES,
     NONE,
+    SETTING,
     UNSET,
     Bound,
     Class,
@@ -206,6 +208,8 @@ def attribute(m: Machine, value: Value, name: str, expr: ast.AST) -> Value:
             return containers.get_item(m, value, const(value.fields.index(name)), expr)
         case Node() if not called:
             return tf_methods.attribute(m, value, name, expr)
+        case Host() if not called and value.roots & NAMESPACES and not name.startswith("_"):
+            return Host(value.roots | {SETTING})
         case Host() | Const() if not called:
             return value if isinstance(value, Host) else HOST
     return Method(value, name)
@@ -382,6 +386,8 @@ def _compare(m: Machine, expr: ast.Compare) -> Value:
             m.event("probe", expr, detail=subject.cells[str(known(left))])
     if more:
         return HOST
+    if isinstance(op, ast.Is | ast.IsNot | ast.Eq | ast.NotEq) and _is_never_that_type(m, expr.left, right):
+        return const(isinstance(op, ast.IsNot | ast.NotEq))
     if isinstance(op, ast.Is | ast.IsNot | ast.Eq | ast.NotEq) and right == NONE:
         verdicts = {None if isinstance(o, Host | Method) else o == NONE for o in options(left)}
         verdict = verdicts.pop() if len(verdicts) == 1 else None
@@ -396,6 +402,17 @@ def _compare(m: Machine, expr: ast.Compare) -> Value:
     if tensors and not is_key and not isinstance(op, ast.Is | ast.IsNot):
         m.event("equality", expr, nodes_in(left, right))
     return _fold(op, left, right)
+
+
+def _is_never_that_type(m: Machine, left: ast.expr, right: Value) -> bool:
+    """`type(x) is np.ndarray`"""
+    match left, right:
+        case ast.Call(func=ast.Name(id="type"), args=[subject]), Library(name=name):
+            given = options(value_of(m, subject))
+            if name == "numpy.ndarray":
+                return all(isinstance(option, Node | Const) for option in given)
+            return name.startswith("builtins.") and all(isinstance(o, Node) and not o.nested for o in given)
+    return False
 
 
 def _boolean(m: Machine, expr: ast.BoolOp, operands: list[ast.expr]) -> Value:

@@ -11,6 +11,7 @@ from tfmigrate.analysis.heap import Changes, Heap
 from tfmigrate.analysis.modules import Modules
 from tfmigrate.analysis.trace import Event, Frame, Read, Trace, Visit, Write
 from tfmigrate.analysis.values import (
+    SETTING,
     Cell,
     Container,
     Entries,
@@ -158,7 +159,7 @@ class Machine(ABC):
     def mutate(self, value: Value) -> None:
         self.clock += 1
         for part in flatten(value):
-            for root in part.roots if isinstance(part, Host) else ():
+            for root in part.roots - {SETTING, "parsed"} if isinstance(part, Host) else ():
                 self.trace.mutations.setdefault(root, []).append((self.clock, self.visit))
                 self.visit.events.append(Event("mutate", self.visit.statement, self.visit, self.clock, [], root))
 
@@ -249,11 +250,15 @@ class Machine(ABC):
                 self.block("TFM309", "the values in this loop do not settle", self.visit.statement)
         finally:
             self.loop_depth -= 1
-        # A feed or fetch that every turn sets is certain after the loop.
+        # A feed or fetch that every turn sets is certain after the loop, as is a result in place of its tensor.
         for cell, state in last.items():
-            if state and isinstance(state.content, Entries):
+            if state and (isinstance(state.content, Entries) or _holds_result(state)):
                 self.heap.set(cell, state)
 
 
 def _holds_node(state: State | None) -> bool:
     return bool(state and isinstance(state.content, Value) and nodes_in(state.content))
+
+
+def _holds_result(state: State) -> bool:
+    return isinstance(state.content, Value) and any(writer.runs for writer in state.writers)

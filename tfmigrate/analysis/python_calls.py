@@ -34,6 +34,7 @@ from tfmigrate.analysis.values import (
     flatten,
     join,
     known,
+    members,
     nodes_in,
     options,
 )
@@ -93,7 +94,16 @@ def _without_failures(m: Machine, name: str, args: Arguments, expr: ast.AST) -> 
     tensors = [value for value in args.all() if any(map(_is_plain_tensor, options(value)))]
     if any(all(map(_is_plain_tensor, options(value))) for value in tensors):
         m.event("needs_number", expr, detail=name.removeprefix("builtins."))
-    return [option for value in args.all() for option in options(value) if not _is_plain_tensor(option)]
+    sure = (value for value in args.all() if not any(map(_may_hold_no_tensor, options(value))))
+    return [option for value in sure for option in options(value) if not _is_plain_tensor(option)]
+
+
+def _may_hold_no_tensor(value: Value) -> bool:
+    if isinstance(value, Container):
+        return all(
+            any(map(_may_hold_no_tensor, options(member))) for member in members(value.content) if member is not value
+        )
+    return not isinstance(value, Node)
 
 
 def _is_plain_tensor(value: Value) -> bool:
@@ -119,7 +129,8 @@ def call_unknown(m: Machine, receiver: Value, name: str, args: Arguments, expr: 
     if name not in PURE_METHODS:
         m.impure(expr, message_kind(args) if name in _SHOWING_METHODS else name or "a call")
         m.mutate(receiver if name not in _SHOWING_METHODS else NONE)
-    return Host(m.host(expr).roots | getattr(receiver, "roots", frozenset()))
+    parsed = {"parsed"} if name in ("parse_args", "parse_known_args") else set()
+    return Host(m.host(expr).roots | getattr(receiver, "roots", frozenset()) | parsed)
 
 
 def message_kind(args: Arguments) -> str:
@@ -242,6 +253,12 @@ def _chain(m: Machine, args: Arguments, expr: ast.AST) -> Value:
         more = items_of(m, source, expr)
         items = concatenated(items, Items((), element(more)) if source in args.unknown else more)
     return m.container(items, expr)
+
+
+@_models("numpy.shape")
+def _shape(m: Machine, args: Arguments, expr: ast.AST) -> Value | None:
+    subject = args.get(0, "a")
+    return m.attribute(subject, "shape", expr) if isinstance(subject, Node) and not subject.nested else None
 
 
 @_models("len")
@@ -396,4 +413,6 @@ def _isinstance(m: Machine, args: Arguments, expr: ast.AST) -> Value:
         m.event("type_test", expr, nodes_in(subject))
     plain = len(names) == sum(not isinstance(part, Container) for part in types)
     tensors = all(isinstance(option, Node) and not option.nested for option in options(subject))
-    return const(False) if plain and tensors and all(name.startswith("builtins.") for name in names) else HOST
+    return (
+        const(False) if plain and tensors and all(name.startswith(("builtins.", "numpy.")) for name in names) else HOST
+    )

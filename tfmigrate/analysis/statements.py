@@ -195,6 +195,8 @@ def _store(m: Machine, owner: Value, target: ast.Attribute | ast.Subscript, inde
         containers.set_item(m, owner, index, value, target)
     elif isinstance(owner, Node) and owner.kind is Kind.CONFIG:
         m.event("configure", target, [owner], value)
+    elif isinstance(target, ast.Subscript) and (listed := containers.as_own_list(m, owner, target.value)):
+        containers.set_item(m, listed, index, value, target)
     elif isinstance(owner, Node):
         m.block("TFM301", "an attribute is set on a graph value", target)
     elif _is_shape_list(owner, target) and nodes_in(value):

@@ -28,6 +28,7 @@ from tfmigrate.analysis.values import (
     Library,
     Node,
     Value,
+    const,
     flatten,
     join,
     nodes_in,
@@ -185,14 +186,16 @@ def _collections(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value
         total = m.node(Kind.TENSOR, name, expr, found)
         return sequence(m, (expr, "all"), (), total) if short.endswith("losses") else total
     if name == "summary.merge_all":
-        merged = m.node(Kind.TENSOR, name, expr, nodes_in(tf_state.read_collection(m, "summaries", None, expr)))
+        key = tf_state.collection_key(args.get(0, "key") or const("summaries"))
+        merged = m.node(Kind.TENSOR, name, expr, nodes_in(tf_state.read_collection(m, key, None, expr)))
         merged.live = True
         return merged
     if name in _SUMMARIES:
         summary = m.node(Kind.TENSOR, name, expr, nodes_in(*args.all()))
         summary.live = True
         summary.facts["scope"] = tf_contexts.unique_op_name(m, tf_contexts.text(args.get(0, "name")))
-        tf_state.collect(m, "summaries", [summary], expr)
+        for key in tf_state.collection_keys(args.keywords.get("collections", NONE), "summaries"):
+            tf_state.collect(m, key, [summary], expr)
         return summary
     return None
 
@@ -204,7 +207,8 @@ def _effects(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | N
         members = nodes_in(*args.all())
         initializing = members and all(node.kind is Kind.INITIALIZER for node in members)
         group = m.node(Kind.INITIALIZER if initializing else Kind.EFFECT, name, expr, members)
-        group.facts["valueless"], group.live = True, not initializing
+        is_settled = "assert" in name.lower() and not any(node.live for node in group.inputs)
+        group.facts["valueless"], group.live = True, not initializing and not is_settled
         return group
     if name.endswith(".with_dependencies"):
         joined = m.node(Kind.EFFECT, "with_dependencies", expr, nodes_in(*args.all()))
@@ -267,8 +271,9 @@ def graph_file(m: Machine, expr: ast.AST) -> Value:
 
 
 def _callbacks(args: Arguments) -> list[Value]:
-    parts = (part for value in args.all() for part in flatten(value) if not tf_distributions.is_own(part))
-    return [part for part in parts if isinstance(part, Function | Bound | Instance)]
+    parts = [part for value in args.all() for part in flatten(value) if not tf_distributions.is_own(part)]
+    receivers = {part.args[0] for part in parts if isinstance(part, Bound) and part.args}
+    return [part for part in parts if isinstance(part, Function | Bound | Instance) and part not in receivers]
 
 
 def parts_in(m: Machine, args: Arguments, expr: ast.AST) -> list[Node]:
@@ -305,7 +310,8 @@ def tensor_op(m: Machine, name: str, args: Arguments, expr: ast.AST, receiver: N
     if tf_names.RNN_DRIVERS.match(name) or (layers and "Cell" in layers[0].op + "Cell" * ("Wrapper" in layers[0].op)):
         node.nested = True
         outputs = m.node(Kind.TENSOR, name, expr, [node], "outputs")
-        outputs.nested = not name.endswith((".dynamic_rnn", "__call__"))
+        own_cell = any(isinstance(callback, Instance) for callback in callbacks)
+        outputs.nested = own_cell or not name.endswith((".dynamic_rnn", "__call__"))
         return sequence(m, expr, [outputs, node, node][: 3 if "static_bi" in name or "stack_bi" in name else 2])
     if name.endswith(("parse_example", "parse_single_example")):
         return m.container(Entries(rest=(HOST, node)), expr)

@@ -174,6 +174,10 @@ def _graph_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.
     if name == "device":
         m.event("graph_device", expr)
         return tf_contexts.open_other(m, name, args, expr)
+    if name == "gradient_override_map":
+        m.event("gradient_override", expr)
+        m.event("needs_store", expr)
+        return tf_contexts.open_other(m, name, args, expr)
     if name in ("get_tensor_by_name", "get_operation_by_name"):
         return tf_contexts.by_name(m, node, args.get(0, "name"), expr)
     if name == "finalize":

@@ -31,8 +31,8 @@ def _create(m: Machine, op: str, name: str, args: Arguments, trainable: Value | 
     m.event("create", expr, [variable])
     if "collections" in args.keywords:
         m.event("needs_store", expr)
-        for key in (part for part in flatten(args.keywords["collections"]) if not isinstance(part, Container)):
-            state(m).collections.setdefault(collection_key(key), {})[variable] = None
+        for key in collection_keys(args.keywords["collections"], "variables"):
+            state(m).collections.setdefault(key, {})[variable] = None
     regularized = any("regularizer" in key and value != NONE for key, value in args.keywords.items())
     if regularized or any(context.facts.get("regularizes") for context in m.contexts):
         m.event("needs_store", expr)
@@ -110,6 +110,11 @@ def collection_key(value: Value | None) -> str:
         constant = value.name.rpartition(".")[2]
         return tf_names.COLLECTION_KEYS.get(constant, constant.lower())
     return text(value)
+
+
+def collection_keys(listed: Value, default: str) -> list[str]:
+    parts = (part for part in flatten(listed) if not isinstance(part, Container))
+    return [default if part == NONE else collection_key(part) for part in parts]
 
 
 def collect(m: Machine, key: str, nodes: list[Node], expr: ast.AST) -> None:

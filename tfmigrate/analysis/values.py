@@ -38,6 +38,8 @@ class Host(Value):
 
 
 HOST = Host()
+# Among a value's roots: it comes from the command line, and it is one setting rather than all of them.
+NAMESPACES, SETTING = frozenset({"flags", "parsed"}), "setting"
 # A local that has no value yet. Reading it was an error, so it adds nothing to the values of other paths.
 UNSET = Host()
 

@@ -18,6 +18,7 @@ _REDUCTIONS = "all any logsumexp max mean min prod sum"
 # Each pair names one object, or a module whose members are the same objects.
 SAME_AS = {
     **{f"contrib.rnn.{cell}": f"nn.rnn_cell.{cell}" for cell in _CELLS.split()},
+    "contrib.linalg.LinearOperatorTriL": "linalg.LinearOperatorLowerTriangular",
     **{f"contrib.distributions.{name}": f"distributions.{name}" for name in _DISTRIBUTIONS.split()},
     **{f"python.ops.math_ops.reduce_{kind}": f"reduce_{kind}" for kind in _REDUCTIONS.split()},
     "app.flags": "flags",

@@ -2,5 +2,6 @@
 
 from tfmigrate.transforms.graph.following import builds_graph
 from tfmigrate.transforms.graph.lowering import Lowered, lower
+from tfmigrate.transforms.graph.units import Tactics
 
-__all__ = ["Lowered", "builds_graph", "lower"]
+__all__ = ["Lowered", "Tactics", "builds_graph", "lower"]

@@ -7,8 +7,8 @@ from typing import Any
 
 from tfmigrate.analysis.tf_names import RNN_DRIVERS, SPARSE_GRADIENT_OPS
 from tfmigrate.analysis.tf_state import may_match
-from tfmigrate.analysis.trace import Trace, Visit
-from tfmigrate.analysis.values import Kind, Node
+from tfmigrate.analysis.trace import Trace, Visit, Write
+from tfmigrate.analysis.values import Container, Instance, Kind, Node, options, upstream
 from tfmigrate.transforms.graph.bindings import Usage
 from tfmigrate.transforms.graph.facts import argument, below
 from tfmigrate.transforms.graph.routines import Stage, Step
@@ -251,19 +251,41 @@ class Building:
             scoped = scope is not None and ast.unparse(scope) != "None"
             if (members - made) if inside else (scoped and members & made):
                 raise unit.blocked("TFM307", "this may run only once, and shares a collection with other code")
-        for node in (
-            n for n in self.facts.nodes if "optimizer" in n.facts and n not in made and made & n.upstream().keys()
-        ):
+        sparse = any(SPARSE_GRADIENT_OPS.match(node.op) and _reads_a_variable(node) for node in made)
+        for node in (n for n in self.facts.nodes if "optimizer" in n.facts and n not in made):
             optimizer = node.facts["optimizer"]
-            sparse = any(SPARSE_GRADIENT_OPS.match(other.op) for other in made)
-            if (
-                len(optimizer.facts["applications"]) > 1
-                or "Ftrl" in optimizer.op
-                or (sparse and not _DENSE_ANYWAY.search(optimizer.op))
-            ):
-                raise unit.blocked(
-                    "TFM307", "this may run only once, which would change its gradients for their optimizer"
-                )
+            minds_zeros = len(optimizer.facts["applications"]) > 1 or "Ftrl" in optimizer.op
+            differs = (minds_zeros and self._may_lack_gradients(node)) or (
+                sparse and not _DENSE_ANYWAY.search(optimizer.op)
+            )
+            if differs and made & node.upstream().keys():
+                cause = "this may run only once, which would change its gradients for their optimizer"
+                raise unit.blocked("TFM307", cause)
+        if write := next(self._lost_changes(stage), None):
+            raise write.visit.blocked("TFM307", "this may run only once, and changes what each step makes anew")
+
+    def _may_lack_gradients(self, update: Node) -> bool:
+        """Whether the loss may not depend on one of the variables."""
+        behind, loss = update.upstream(), list(update.facts["loss"])
+        if update.op == "apply_gradients":
+            loss = [n for node in behind if node.op == "compute_gradients" for n in node.facts["loss"]]
+            for event in (event for event in self.facts.events("differentiate") if event.detail in behind):
+                loss += [node for node in event.detail.inputs if node not in event.nodes]
+        trained = (variable for variable in update.facts["variables"] if not variable.visit.excludes(update.visit))
+        return not upstream(loss).keys() >= set(trained)
+
+    def _lost_changes(self, stage: Stage) -> Iterator[Write]:
+        """A replay adds to its own arguments what the builder did, but changes nothing deeper."""
+        visits = [visit for unit in stage.units for visit in unit.visits]
+        reads = (read for visit in visits for read in visit.reads if self.steps.bindings.is_local(read.cell))
+        given = {option for read in reads for option in options(read.value)}
+        for write in (write for visit in visits for write in below(visit, "writes")):
+            owner = write.cell.owner
+            maker = self.units.unit_of(owner.made_by) if isinstance(owner, Container | Instance) else None
+            if maker and maker.moved and maker not in self.once and maker not in stage.units and owner not in given:
+                readers = (self.units.unit_of(read.visit) for read in self.facts.reads_after([write.visit]))
+                if any(reader not in stage.units for reader in readers):
+                    yield write
 
     def _listing_too_early(self) -> Iterator[Unit]:
         """A list of variables that is read during a trace must not have grown since its line first ran."""
@@ -284,6 +306,17 @@ class Building:
     def _is_only_differentiated(self, visit: Visit) -> bool:
         """Variables that come later have no gradient, so an optimizer passes them over."""
         return any(event.action == "optimize" for event in visit.events)
+
+
+def _reads_a_variable(node: Node) -> bool:
+    """Or what may be one under another name."""
+    passing = ("identity", "read_value", "argument", "cond", "part")
+    return any(
+        any(n.kind is Kind.VARIABLE for n in source.upstream())
+        if source.op in passing
+        else source.kind is Kind.VARIABLE
+        for source in node.inputs
+    )
 
 
 def _is_after(visit: Visit, other: Visit) -> bool:

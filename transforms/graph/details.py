@@ -1,6 +1,7 @@
 """Small differences between a graph's values and TensorFlow 2's."""
 
 import ast
+import re
 from collections.abc import Iterator
 
 import libcst as cst
@@ -11,6 +12,8 @@ from tfmigrate.transforms.graph import refusals
 from tfmigrate.transforms.graph.bindings import Bindings
 from tfmigrate.transforms.graph.facts import Facts, argument
 from tfmigrate.transforms.graph.files import File, Files
+
+_TIGHT = cst.AssignEqual(cst.SimpleWhitespace(""), cst.SimpleWhitespace(""))
 
 
 def rewrite_oddities(facts: Facts, files: Files) -> Iterator[Finding]:
@@ -56,6 +59,16 @@ def rewrite_dimensions(facts: Facts, file: File) -> None:
         )
         if (known or spelled) and isinstance(node.ctx, ast.Load) and ".dims" not in ast.unparse(node):
             file.edit(node, lambda old: old.value)
+
+
+def drop_annotations(file: File) -> None:
+    """There are no such types any more."""
+    for parameter in (node for node in ast.walk(file.tree) if isinstance(node, ast.arg) and node.annotation):
+        assert parameter.annotation
+        if re.fullmatch(r"tf\.(compat\.v1\.)?(Graph|(Interactive)?Session)", ast.unparse(parameter.annotation)):
+            file.edit(
+                parameter, lambda old: old.with_changes(annotation=None, equal=_TIGHT if old.default else old.equal)
+            )
 
 
 def rewrite_variable_attributes(facts: Facts, files: Files) -> None:

@@ -132,7 +132,7 @@ class Facts:
         while changed:
             changed = False
             for node in self.nodes:
-                if node.kind is Kind.TENSOR and not node.live and any(other.live for other in node.inputs):
+                if node.kind in COMPUTED and not node.live and any(other.live for other in node.inputs):
                     node.live = changed = True
         for node in (node for part in self.fed_parts for node in part.upstream() if node.op == "part"):
             node.live = node in self.fetched

@@ -8,7 +8,7 @@ from tfmigrate.transforms.graph.bindings import Bindings, Usage
 from tfmigrate.transforms.graph.choices import acts, carriers, effect_sets, named_values
 from tfmigrate.transforms.graph.facts import Facts
 from tfmigrate.transforms.graph.names import first_free, label
-from tfmigrate.transforms.graph.reach import expression_for
+from tfmigrate.transforms.graph.reach import expression_for, receiver_name
 from tfmigrate.transforms.graph.routines import Leaf, Site
 from tfmigrate.transforms.graph.units import slot_of
 
@@ -192,11 +192,12 @@ class Fetches:
         read = reads.get(expr)
         if expr in usage.overrides:
             return
-        if isinstance(expr, ast.Name) and read and not self.units.reads_moved(read):
+        if read and frame.receiver in options(read.value) and read.cell.owner is not frame:
+            usage.overrides[expr] = receiver_name(frame.scope)
+        elif isinstance(expr, ast.Name) and read and not self.units.reads_moved(read):
             if not self._means_the_same(read, frame):
-                value = frame.receiver if frame.receiver in options(read.value) else read.value
-                found = value and expression_for(value, frame, self.bindings.inputs.name_of)
-                if not found or not isinstance(value, Node) and not hasattr(value, "cells"):
+                found = expression_for(read.value, frame, self.bindings.inputs.name_of)
+                if not found or not isinstance(read.value, Node) and not hasattr(read.value, "cells"):
                     raise OutOfReach
                 usage.overrides[expr] = found
         else:

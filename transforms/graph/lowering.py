@@ -57,14 +57,14 @@ class Lowered:
 
 
 def lower(
-    modules: Modules, everything: Mapping[str, str], sources: list[str], entries: list[str], jit: bool = False
+    modules: Modules, everything: Mapping[str, str], sources: list[str], entries: list[str], start: Tactics
 ) -> Lowered:
     """`sources` names the program's own files. The texts that come back still have TensorFlow 1's plain names."""
     for _ in range(_MOST_HOISTS):
         try:
             facts = follow(modules, entries)
             try:
-                return _best_form(facts, everything, sources, jit)
+                return _best_form(facts, everything, sources, start)
             except Blocked as blocked:
                 respelling.pick_afterwards(facts, Files(everything, modules.trees), blocked)
                 raise
@@ -74,15 +74,16 @@ def lower(
     raise Blocked(entries[0], 1, "TFM309", "too many tensors are made in the middle of host code")
 
 
-def _best_form(facts: Facts, everything: Mapping[str, str], sources: list[str], jit: bool) -> Lowered:
+def _best_form(facts: Facts, everything: Mapping[str, str], sources: list[str], start: Tactics) -> Lowered:
     respelling.respell(facts, Files(everything, facts.modules.trees))
     refusals.refuse_unknowns(facts)
     with contextlib.suppress(NeedsStore, KeepWhole, Blocked):
-        OwnedState.check(facts)
-        return _Lowering(facts, everything, sources, Tactics(owned=True, jit=jit)).run()
+        if start.owned:
+            OwnedState.check(facts)
+            return _Lowering(facts, everything, sources, start).run()
     prints = any(reason == "a message with figures" for visit in facts.visits for _, reason in visit.impure)
     *earlier, last = (
-        Tactics(keeps_values=keeps, repeats_messages=repeats, jit=jit)
+        Tactics(keeps_values=keeps, repeats_messages=repeats, jit=start.jit)
         for repeats in {False, prints}
         for keeps in (False, True)
     )
@@ -136,6 +137,7 @@ class _Lowering:
     def run(self) -> Lowered:
         for path in self.sources:
             details.rewrite_dimensions(self.facts, self.files[path])
+            details.drop_annotations(self.files[path])
         state = (
             OwnedState(self.placement, self.effects, self.optimizers)
             if self.owned
@@ -190,6 +192,7 @@ class _Lowering:
             self.placement.keep_reads_stable(step, lifted)
             step.traced_at_once |= restores and any(node.op in OPTIMIZING for unit in step.units for node in unit.made)
             self.placement.check_stages_exist(step)
+            step.needs_its_trace |= bool(self.facts.events("gradient_override"))
             step.is_compiled = self.tactics.jit and may_compile(step)
         building.check_first_traces()
 

@@ -8,7 +8,19 @@ from typing import Any
 import libcst as cst
 
 from tfmigrate.analysis.trace import Blocked, Frame, Read, Visit
-from tfmigrate.analysis.values import NONE, Container, Host, Instance, Kind, Library, Node, Value, flatten, options
+from tfmigrate.analysis.values import (
+    NONE,
+    Container,
+    Either,
+    Host,
+    Instance,
+    Kind,
+    Library,
+    Node,
+    Value,
+    flatten,
+    options,
+)
 from tfmigrate.outcome import Place, SignatureChange
 from tfmigrate.transforms.graph.aliases import is_outsiders
 from tfmigrate.transforms.graph.bindings import Bindings
@@ -42,6 +54,10 @@ class Plumbing:
             assert isinstance(event.expr, ast.Call)
             file = self.files[event.visit.frame.path]
             file.substitute(event.expr.func, f"{file.tf}.device")
+        for event in self.facts.events("gradient_override"):
+            assert isinstance(event.expr, ast.Call)
+            file = self.files[event.visit.frame.path]
+            file.substitute(event.expr.func, file.imports.support("ops.gradient_override_map"))
         for event in self.facts.events("graph"):
             self._graph(event.visit, event.expr)
         for event in self.facts.events("save", "restore", "load", "writer", "export"):
@@ -51,11 +67,10 @@ class Plumbing:
                 self._with(self.files[visit.frame.path], visit.statement)
         for scope in self.units.homes:
             self._parameters(scope)
-        for node in (
-            node for node in self.facts.of_kind(Kind.SESSION) if isinstance(node.visit.statement, ast.FunctionDef)
-        ):
-            assert isinstance(node.expr, ast.expr)
-            self.files[node.visit.frame.path].substitute(node.expr, "None")  # a parameter's default
+        for visit in (visit for visit in self.facts.visits if isinstance(visit.statement, ast.FunctionDef)):
+            for default in visit.statement.args.defaults:  # type: ignore[attr-defined]
+                if self.facts.is_only(default, *self.vanishing):
+                    self.files[visit.frame.path].substitute(default, "None")
         for visit, expr in list(self._void_expressions()):
             self._remove_expression(visit, expr)
 
@@ -132,6 +147,8 @@ class Plumbing:
         ):
             return True
         parts = [part for part in flatten(value) if not isinstance(part, Container) and part != NONE]
+        if isinstance(value, Either) and self.facts.holds_deferred(value):  # a loop that starts from an input
+            parts = [part for part in parts if getattr(part, "kind", None) is not Kind.INPUT]
         gone = (
             isinstance(part, Node) and (part.kind in self.vanishing or part in self.facts.deferred) for part in parts
         )
@@ -226,13 +243,12 @@ class Plumbing:
             for expr, value in reversed(visit.values.items()):
                 called = any(frame.call is expr for frame in visit.callees) or value is visit.frame.receiver
                 void = self.is_void(value) and expr not in needed
-                if (
-                    void
-                    and not called
-                    and isinstance(expr, ast.expr)
-                    and all(self.is_void(v) or v == NONE for v in self.facts.values(expr))
-                ):
+                if void and not called and isinstance(expr, ast.expr) and self._is_always_void(expr, visit):
                     yield visit, expr
+
+    def _is_always_void(self, expr: ast.expr, visit: Visit) -> bool:
+        values = (other.values.get(expr, NONE) for other in self.facts.visits_of[visit.statement])
+        return all(self.is_void(value) or value == NONE for value in values)
 
     def _remove_expression(self, visit: Visit, expr: ast.expr) -> None:
         file, statement = self.files[visit.frame.path], visit.statement
@@ -246,7 +262,10 @@ class Plumbing:
         ):
             return
         parent = file.parents.get(expr)
-        if parent is statement and isinstance(statement, ast.Assign | ast.Expr) and statement.value is expr:
+        forgets = isinstance(parent, ast.Delete) and all(
+            self.is_void(visit.values.get(t, NONE)) for t in parent.targets
+        )
+        if forgets or (isinstance(statement, ast.Assign | ast.Expr) and statement.value is expr):
             file.delete(statement)
         elif (index := _paired_index(statement, expr)) is not None:
             file.gone.add(expr)
@@ -263,7 +282,7 @@ class Plumbing:
 
     def _is_looked_into(self, file: File, visit: Visit, expr: ast.expr) -> bool:
         """Given to `len`, `zip` or the like, which have no use for None."""
-        holder = next(outer for outer in file.ancestors(file.parents[expr]) if not isinstance(outer, ast.keyword))
+        holder = file.parents[expr]
         callees = options(visit.values.get(holder.func, NONE)) if isinstance(holder, ast.Call) else ()
         return not self.facts.is_only(expr, *VANISHING) and any(isinstance(callee, Library) for callee in callees)
 

@@ -1,7 +1,6 @@
 """Uses of graph values that have no meaning once the graph is gone."""
 
 import ast
-from collections.abc import Iterator
 
 from tfmigrate.analysis.modules import is_main_guard
 from tfmigrate.analysis.names import dotted
@@ -26,13 +25,8 @@ def refuse_unknowns(facts: Facts) -> None:
             raise event.visit.blocked(
                 "TFM301", f"a tensor goes into `{event.detail}`, which needs a number", event.expr
             )
-    stored = (
-        {n.attr for t in facts.traces for f in t.modules.values() for n in _stores(f.scope)}
-        if facts.events("broken_run")
-        else set()
-    )
     for event in facts.events("broken_run"):
-        if event.expr not in facts.sites and event.detail in stored:
+        if event.expr not in facts.sites and _may_be_set(event, facts):
             raise event.visit.blocked("TFM302", "what this run fetches or feeds is not known", event.expr)
     for event in facts.events("reflect"):
         contents = (content for owner in event.detail for cell in owner.cells.values() for _, _, content in cell.writes)
@@ -57,8 +51,13 @@ def refuse_unknowns(facts: Facts) -> None:
             raise event.visit.blocked("TFM303", "a computed tensor is the key of a dictionary", event.expr)
 
 
-def _stores(tree: ast.AST) -> Iterator[ast.Attribute]:
-    return (node for node in ast.walk(tree) if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store))
+def _may_be_set(event: Event, facts: Facts) -> bool:
+    """Whether any code could give the object the attribute that a run misses."""
+    owners = [value.cls for value in event.visit.values.values() if isinstance(value, Instance) and value.cls]
+    own = {node for owner in owners for cls in owner.lineage() for node in ast.walk(cls.node)}
+    nodes = (node for trace in facts.traces for frame in trace.modules.values() for node in ast.walk(frame.scope))
+    stores = (node for node in nodes if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store))
+    return any(node.attr == event.detail and (node in own or dotted(node.value) != "self") for node in stores)
 
 
 def are_variables(event: Event) -> bool:

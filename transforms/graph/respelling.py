@@ -1,6 +1,7 @@
 """Puts TensorFlow 1 code another way, with the same meaning and line numbers, so that it can be planned."""
 
 import ast
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -12,6 +13,12 @@ from tfmigrate.transforms.graph.files import File, Files
 from tfmigrate.transforms.graph.hoisting import Change, Hoisted, spliced
 from tfmigrate.transforms.graph.names import first_free, identifier, words
 from tfmigrate.transforms.graph.reach import expression_for
+
+_STATE_LOOP = re.compile(
+    r"for (?P<i>\w+), \((?P<c>\w+), (?P<h>\w+)\) in enumerate\((?P<key>[\w.]+)\):\n"
+    r" +(?P<feed>\w+)\[(?P=c)\] = (?P<state>[\w.]+)\[(?P=i)\](\.c|\[0\])\n"
+    r" +(?P=feed)\[(?P=h)\] = (?P=state)\[(?P=i)\](\.h|\[1\])"
+)
 
 
 def respell(facts: Facts, files: Files) -> None:
@@ -32,6 +39,8 @@ def respell(facts: Facts, files: Files) -> None:
     _name_merged_summaries(facts, files)
     _run_together(facts, files)
     _run_even_if_empty(facts, files)
+    _feed_whole_states(facts, files)
+    _spare_functions(facts, files)
 
 
 def _source(file: File, node: ast.AST | None) -> str:
@@ -249,6 +258,37 @@ def _run_even_if_empty(facts: Facts, files: Files) -> None:
         source = _source(file, guard)
         if is_list and alone and ast.unparse(guard.test) in tests and source.startswith("if") and "#" not in source:
             changes[file][guard] = _on_the_same_lines(guard, _source(file, call))
+    _start_again(changes)
+
+
+def _feed_whole_states(facts: Facts, files: Files) -> None:
+    """A loop that feeds the `c` and `h` of each layer of a state becomes one entry for the whole state."""
+    changes: dict[File, dict[ast.AST, Change]] = defaultdict(dict)
+    for event in facts.events("key"):
+        loop = event.visit.parent.statement if event.visit.parent else None
+        if isinstance(loop, ast.For) and (found := _STATE_LOOP.fullmatch(ast.unparse(loop))):
+            file = files[event.visit.frame.path]
+            if "#" not in _source(file, loop):
+                changes[file][loop] = _on_the_same_lines(loop, found.expand(r"\g<feed>[\g<key>] = \g<state>"))
+    _start_again(changes)
+
+
+def _spare_functions(facts: Facts, files: Files) -> None:
+    """In `loss = loss(y)`, the tensor gets another name, since steps call the function later."""
+    changes: dict[File, dict[ast.AST, Change]] = defaultdict(dict)
+    for write in (write for write in facts.writes if isinstance(write.target, ast.FunctionDef | ast.ClassDef)):
+        cell, file = write.cell, files[write.visit.frame.path]
+        later = [value for _, visit, value in cell.writes if visit is not write.visit]
+        if not any(map(facts.holds_deferred, later)) or file in changes:
+            continue
+        reads = [read for read in facts.reads_from[cell] if read.writers != {write.visit}]
+        names = {*(read.expr for read in reads), *(w.target for w in facts.writes if w.cell is cell)} - {write.target}
+        is_plain = all(isinstance(name, ast.Name) and name in file.parents for name in names)
+        if is_plain and not any(
+            write.value in options(r.value) for n in names for r in facts.reads_of.get(n or file.tree, ())
+        ):
+            fresh = file.fresh(f"{cell.name}_value", f"{cell.name}_tensor")
+            changes[file] = {name: (name, name, fresh) for name in names if name}
     _start_again(changes)
 
 

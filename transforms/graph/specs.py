@@ -2,7 +2,6 @@
 
 import ast
 
-from tfmigrate.analysis.names import dotted
 from tfmigrate.analysis.values import Const, Host, Node, Value, flatten
 from tfmigrate.transforms.graph.facts import Facts, argument
 from tfmigrate.transforms.graph.files import File
@@ -47,12 +46,16 @@ def _may_not_be_int(value: Value, seen: frozenset[object] = frozenset()) -> bool
     if not isinstance(value, Host):
         return any(_may_not_be_int(p, seen) for p in flatten(value) if isinstance(p, Const | Host))
     for visit, expr in (root for root in value.roots - seen if isinstance(root, tuple)):
-        if isinstance(getattr(expr, "op", None), ast.Div) or dotted(getattr(expr, "func", expr)) in _GIVES_FLOAT:
+        if isinstance(getattr(expr, "op", None), ast.Div) or _gives_float(expr):
             return True
         operands = (visit.values.get(side) for side in (expr.left, expr.right)) if isinstance(expr, ast.BinOp) else ()
         if any(operand and _may_not_be_int(operand, seen | value.roots) for operand in operands):
             return True
     return False
+
+
+def _gives_float(expr: ast.AST) -> bool:
+    return isinstance(expr, ast.Call) and ast.unparse(expr.func) in _GIVES_FLOAT
 
 
 def _dtype(file: File, node: Node, call: ast.Call) -> str:

@@ -12,6 +12,13 @@ def div(x: Any, y: Any, name: str | None = None) -> Any:
     return (tf.math.floordiv if x.dtype.is_integer else tf.divide)(x, tf.convert_to_tensor(y, x.dtype), name=name)
 
 
+def gradient_override_map(op_type_map: dict[str, str]) -> Any:
+    """Inside it, `tf.gradients` takes these registered gradients for those of the ops that are traced."""
+    return (
+        contextlib.nullcontext() if tf.executing_eagerly() else tf.constant(0).graph.gradient_override_map(op_type_map)
+    )
+
+
 def where(condition: Any, x: Any = None, y: Any = None, name: str | None = None) -> Any:
     """Like `tf.where`, but a vector of conditions picks whole rows."""
     if x is None and y is None:

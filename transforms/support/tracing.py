@@ -25,7 +25,10 @@ def once(builder: Callable[..., Any]) -> Callable[..., Any]:
 
         def trace(*tensors: Any) -> list[Any]:
             with store.collecting() if store else contextlib.nullcontext({}) as collected:
-                traced["result"] = builder(*_with_tensors(arguments, given, tensors)), collected
+                own = _with_tensors(arguments, given, tensors)
+                before = [dict(_parts(argument)) for argument in own]
+                result = builder(*own)
+            traced["result"] = result, collected, list(map(_changes, before, own))
             traced["outputs"] = [t for t in _tensors_in(traced["result"]) if t.graph is _current_graph()]
             return list(traced["outputs"])
 
@@ -33,7 +36,9 @@ def once(builder: Callable[..., Any]) -> Callable[..., Any]:
             traced["arguments"] = arguments
             specs = [tf.type_spec_from_value(tensor) for tensor in given]
             traced["function"] = tf.function(trace, autograph=False).get_concrete_function(*specs)
-        result, collected = _with_tensors(traced["result"], traced["outputs"], traced["function"](*given))
+        result, collected, changes = _with_tensors(traced["result"], traced["outputs"], traced["function"](*given))
+        for argument, changed in zip(arguments, changes, strict=True):
+            _change(argument, changed)
         for key, values in collected.items():
             for value in values:
                 store.collect([key], value)
@@ -97,6 +102,19 @@ def _parts(value: Any) -> dict[Any, Any]:
         return dict(enumerate(value))
     foreign = type(value).__module__.partition(".")[0] in ("builtins", "tensorflow", "keras", "numpy", "absl")
     return {} if foreign or hasattr(value, "trainable_variables") else getattr(value, "__dict__", {})
+
+
+def _changes(before: dict[Any, Any], value: Any) -> dict[Any, Any]:
+    return {key: part for key, part in _parts(value).items() if key not in before or before[key] is not part}
+
+
+def _change(value: Any, changes: dict[Any, Any]) -> None:
+    """Adds to an argument what the builder added to the one that it was traced with."""
+    for key, part in changes.items():
+        if isinstance(value, list):
+            value[key : key + 1] = [part]
+        else:
+            _parts(value)[key] = part
 
 
 def _tensors_in(root: Any) -> list[Any]:

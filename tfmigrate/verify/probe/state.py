@@ -206,10 +206,14 @@ class State:
     def _nearby(self, expected: dict[int, Any]) -> Callable[[int], float]:
         """For an old variable: the largest move of its kind in this update, or of its own before."""
         variables = self.old["variables"]
-        kinds = [
-            _slot_name(variable) if variable["role"] == "slot" else "trained" if variable["trainable"] else index
-            for index, variable in enumerate(variables)
-        ]
+        trained = {variable["name"] for variable in variables if variable["trainable"]}
+
+        def kind_of(index: int, variable: dict[str, Any]) -> Any:
+            # A project's own optimizer names its slots as TensorFlow's do, but does not declare them.
+            is_slot = variable["role"] == "slot" or variable["name"].rpartition("/")[0] in trained
+            return "trained" if variable["trainable"] else _slot_name(variable) if is_slot else index
+
+        kinds = [kind_of(*pair) for pair in enumerate(variables)]
         largest: dict[Any, float] = {}
         for index, kind in enumerate(kinds):
             largest[kind] = max(largest.get(kind, 0.0), self._move(self._current[index], expected[index]))

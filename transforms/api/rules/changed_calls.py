@@ -17,6 +17,7 @@ _REPLACEMENTS = {
     "numpy.asscalar": (("a",), "{1:atom}.item()"),
     "numpy.msort": (("a",), "{0}.sort({1}, axis=0)"),
 }
+_ABSTRACT_TYPES = {"numpy.integer": "numpy.int64", "numpy.floating": "numpy.float64"}
 _STACKING = "column_stack dstack hstack stack vstack"
 _LAZY_SEQUENCES = ("map", "filter", "zip", "values", "keys", "items")
 RENAMED_METHODS = {"tostring": "tobytes", "isAlive": "is_alive"}
@@ -37,8 +38,16 @@ def migrate(plan: Plan) -> None:
             FIXES[reference.spelled](plan, reference, reference.call)
         elif reference.spelled == "numpy.cast":
             _cast(plan, reference)
+        elif reference.spelled in _ABSTRACT_TYPES and _is_given_as_dtype(plan.source, reference.node):
+            plan.respell(reference, _ABSTRACT_TYPES[reference.spelled])
     for call in plan.source.method_calls(*METHODS):
         _method(plan, call)
+
+
+def _is_given_as_dtype(source: Source, node: ast.AST) -> bool:
+    parent = source.parents[node]
+    is_cast = isinstance(parent, ast.Call) and getattr(parent.func, "attr", "") == "astype"
+    return is_cast or getattr(parent, "arg", "") == "dtype"
 
 
 @_fixes(*_REPLACEMENTS)

@@ -10,6 +10,7 @@ from tfmigrate.transforms.api.source import Source
 
 _FIELD = re.compile(r"%[-+ #0-9.]*([a-zA-Z%])")
 _REDUCING = re.compile(r"numpy\.(arg(max|min)|a?max|a?min|mean|sum|std)")
+_ELEMENTWISE = re.compile(r"numpy\.(abs|absolute|sqrt|exp|log|round|floor|ceil|random\.(normal|uniform))")
 _DRAWING = re.compile(r"numpy\.random\.(rand|randn|random|random_sample)")
 
 
@@ -32,9 +33,13 @@ def _numbers(source: Source) -> Iterator[ast.expr]:
 
 
 def _is_array(source: Source, node: ast.AST | None) -> bool:
+    if isinstance(node, ast.BinOp):
+        return _is_array(source, node.left) or _is_array(source, node.right)
     if not isinstance(node, ast.Call):
         return False
     name = source.callee(node)
+    if _ELEMENTWISE.fullmatch(name) and node.args:
+        return isinstance(node.args[0], ast.List) or _is_array(source, node.args[0])
     if _REDUCING.fullmatch(name):
         return literal(Arguments(node, ("a", "axis")).get("axis")) in (1, 2, 3)
     size = Arguments(node, ("size",) if _DRAWING.fullmatch(name) else ()).get("size")

@@ -27,6 +27,7 @@ results = {
     "median": np.percentile(grid, 50, interpolation="lower"),
     "padded": np.lib.pad(grid[0], 1, "constant"),
     "sorted": np.msort(-grid),
-    "single": ["%d of %s" % (np.argmax(grid[:1], 1), [2]), float(np.mean(grid[1:], axis=1))],
+    "single": ["%d of %s" % (np.argmax(grid[:1], 1), [2]), float(np.mean(grid[1:], axis=1)), int(np.abs([-2.5]) * 2)],
+    "abstract": [np.zeros(2, dtype=np.integer), grid.astype(np.floating)],
     "math": np.math.factorial(4),
 }
