@@ -245,6 +245,29 @@ def test_queues_deliver_in_order_on_both_sides(command, write):
     assert command("verify", folder, "--run", "main.py")[0] == 1
 
 
+def test_each_turn_of_a_loop_gets_its_own_draw(command, write):
+    folder = write(
+        "project",
+        """
+        table = tf.Variable(tf.random_normal([50, 50]))
+        def body(turn, token, tokens):
+            drawn = tf.reshape(tf.multinomial(tf.nn.embedding_lookup(table, token) / 0.5, 1), [8])
+            return turn + 1, drawn, tokens.write(turn, drawn)
+        start = 0, tf.zeros([8], tf.int64), tf.TensorArray(tf.int64, 20)
+        tokens = tf.while_loop(lambda turn, *_: turn < 20, body, start)[2].stack()
+        sess = tf.Session()
+        sess.run(tf.global_variables_initializer())
+        for step in range(3):
+            sess.run(tokens)
+        """,
+    )
+    assert command("rewrite", folder)[0] == 0
+    assert command("verify", folder, "--run", "main.py")[0] == 0
+    script = folder / "main.py"
+    script.write_text(script.read_text().replace("0.5", "0.6"))
+    assert command("verify", folder, "--run", "main.py")[0] == 1
+
+
 def test_noise_ahead_of_a_queue_gives_no_verdict(against):
     check = against(QUEUES.replace("0.5", "tf.random_uniform([])"))("")
     assert check.verdict == "unverified" and "ahead of a queue" in check.summary

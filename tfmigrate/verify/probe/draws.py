@@ -67,8 +67,9 @@ class Draws:
         # A graph holds its Python callbacks weakly.
         self._callbacks: list[Any] = []
 
-    def install(self) -> None:
+    def install(self, by_contest: bool) -> None:
         stateless = _ops("gen_stateless_random_ops")
+        uniform = stateless.stateless_random_uniform
         floats = {
             "uniform": ("random_uniform", "stateless_random_uniform"),
             "normal": ("random_standard_normal", "stateless_random_normal"),
@@ -76,7 +77,7 @@ class Draws:
         }
         for kind, (name, twin) in floats.items():
             self._pin_floats(kind, name, twin, getattr(stateless, twin))
-        self._pin_choices(stateless)
+        self._pin_choices(stateless, uniform if by_contest else None)
         self._pin_samplers()
         self._pin_dataset_order()
 
@@ -117,7 +118,7 @@ class Draws:
         if not tf.__version__.startswith("1."):
             setattr(_ops("gen_stateless_random_ops_v2"), twin_name + "_v2", keyed)
 
-    def _pin_choices(self, stateless: Any) -> None:
+    def _pin_choices(self, stateless: Any, uniform: Any) -> None:
         integers, classes = stateless.stateless_random_uniform_int, stateless.stateless_multinomial
 
         def uniform_int(shape: Any, minval: Any, maxval: Any, seed: int = 0, seed2: int = 0, name: Any = None) -> Any:
@@ -128,6 +129,10 @@ class Draws:
 
         def seeded_classes(logits: Any, num_samples: Any, seed: Any, output_dtype: Any = None, name: Any = None) -> Any:
             pinned = self._seed("categorical", [tf.shape(logits)[0], num_samples], seed)
+            if uniform and tf.get_static_value(num_samples) == 1:
+                # The Gumbel-max method. With running sums, rounding often tips a draw among thousands of classes.
+                noise = -tf.math.log(-tf.math.log(uniform(tf.shape(logits), pinned, tf.float32) + 1e-20))
+                return tf.argmax(tf.cast(logits, tf.float32) + noise, 1, output_type=output_dtype or tf.int64)[:, None]
             return classes(logits, num_samples, pinned, output_dtype or tf.int64, name)
 
         def multinomial(logits: Any, num_samples: Any, seed: int = 0, seed2: int = 0, **rest: Any) -> Any:

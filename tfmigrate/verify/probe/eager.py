@@ -11,7 +11,7 @@ from typing import Any, Callable, NamedTuple
 
 import tensorflow as tf
 
-from . import queues
+from . import ordering
 from .places import SUPPORT_FOLDER, Places, frames
 from .subgraph import WRITER
 from .surroundings import on_main_thread
@@ -103,7 +103,7 @@ class Eager:
         elif name == [SUPPORT_FOLDER, "initial_values"] and hasattr(module, "evaluate"):
             _wrap(module, "evaluate", self._evaluate)
         elif name == [SUPPORT_FOLDER, "input_queues"] and hasattr(module, "input_producer"):
-            module.input_producer = queues.unshuffled(module.input_producer, self.follower.draws.note_shuffle)
+            module.input_producer = ordering.unshuffled(module.input_producer, self.follower.draws.note_shuffle)
 
     def _evaluate(self, real: Any, tensor: Any) -> Any:
         self.follower.draws.initializing += 1

@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 
 import tensorflow as tf
 
-from . import emulation, loading, queues, surroundings
+from . import emulation, loading, ordering, surroundings
 from .absent import Absent
 from .eager import Eager
 from .follower import Follower
@@ -30,7 +30,7 @@ _RELAYS = (
     "filling",
     "loading",
     "models",
-    "queues",
+    "ordering",
     "rehearsal",
     "surroundings",
 )
@@ -54,11 +54,11 @@ def _watch(job: dict[str, Any]) -> None:
         Eager(side.places, side).install()
     elif not tf.__version__.startswith("1."):
         emulation.install(side.places, job["mnist_loader"])
-    side.draws.install()
-    # An earlier recording was made without these two, and the new side has to match it.
+    # A recording of version 0.1 was made without what `steady` turns on, and the new side has to match it.
     steady = isinstance(side, Recorder) or side.old.events.get("steady_input", False)
+    side.draws.install(by_contest=steady)
     if steady:
-        queues.install(side.draws.note_shuffle)
+        ordering.install(side.draws.note_shuffle)
     side.sessions.install(side.on_run, skips_chores=steady)
     side.seeded = surroundings.pin_seeds(side.old["seeded"] if isinstance(side, Follower) else ())
     surroundings.pin_clocks(side.places)

@@ -12,7 +12,7 @@ from typing import Any, Callable, Iterable, Iterator
 import numpy as np
 import tensorflow as tf
 
-from . import queues
+from . import ordering
 from .draws import Draws
 from .places import Places, frames
 from .recording import plain
@@ -141,7 +141,7 @@ class Sessions:
             for collection in ("variables", "local_variables", "trainable_variables"):
                 self.variables.update({variable.op: variable for variable in graph.get_collection(collection)})
             self._subgraphs[key] = Subgraph(fetches, fed, self.variables)
-            self._subgraphs[key].unpinned += queues.unpinned(graph, self._subgraphs[key].ops, self.draws.number_of)
+            self._subgraphs[key].unpinned += ordering.unpinned(graph, self._subgraphs[key].ops, self.draws.number_of)
         return self._subgraphs[key]
 
     def describe(self, op: Any, value: Any, index_of: dict[Any, int]) -> dict[str, Any]:

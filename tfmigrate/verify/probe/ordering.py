@@ -1,4 +1,4 @@
-"""Makes input queues deliver their examples in order, since shuffling and threads give no order twice."""
+"""Puts the examples of input queues and the turns of loops in order, which shuffling and threads leave to chance."""
 
 from __future__ import annotations
 
@@ -7,11 +7,25 @@ import importlib
 import inspect
 from typing import Any, Callable, Collection
 
+import tensorflow as tf
+
 from .draws import UNPINNED
 from .subgraph import reachable
 
 
 def install(note_shuffle: Callable[[], None]) -> None:
+    _order_queues(note_shuffle)
+    # Turns that overlap ask for their random draws in any order.
+    _one_turn_at_a_time(importlib.import_module("tensorflow.python.ops.control_flow_ops").WhileContext, "__init__")
+    _one_turn_at_a_time(importlib.import_module("tensorflow.python.ops.while_v2"), "while_loop")
+
+
+def _one_turn_at_a_time(owner: Any, name: str) -> None:
+    loop = getattr(owner, name)
+    setattr(owner, name, _with_arguments(loop, lambda given: loop(**{**given, "parallel_iterations": 1})))
+
+
+def _order_queues(note_shuffle: Callable[[], None]) -> None:
     inputs: Any = importlib.import_module("tensorflow.python.training.input")
     batch = inputs._batch
     inputs.input_producer = unshuffled(inputs.input_producer, note_shuffle)
@@ -22,6 +36,9 @@ def install(note_shuffle: Callable[[], None]) -> None:
         return inputs._batch(**{name: given[name] for name in given if name not in ("min_after_dequeue", "seed")})
 
     inputs._shuffle_batch = _with_arguments(inputs._shuffle_batch, in_order)
+    if tf.__version__.startswith("1."):  # the queue behind `numpy_input_fn`
+        feeding: Any = importlib.import_module("tensorflow_estimator.python.estimator.inputs.queues.feeding_functions")
+        feeding._enqueue_data = unshuffled(feeding._enqueue_data, note_shuffle)
 
 
 def unshuffled(producer: Any, note_shuffle: Callable[[], None]) -> Any:
