@@ -43,6 +43,18 @@ def test_nothing_changes(name):
     assert check_api("a.py", ast.parse(text)) == []
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("settings = {'pgf.preamble': ['a', 'b']}", "settings = {'pgf.preamble': \"\\n\".join(['a', 'b'])}"),
+        ("rcParams['text.latex.preamble'] = 'a', 'b'", "rcParams['text.latex.preamble'] = \"\\n\".join(('a', 'b'))"),
+        ("rcParams['text.latex.preamble'] = 'a'", "rcParams['text.latex.preamble'] = 'a'"),
+    ],
+)
+def test_a_latex_preamble_becomes_one_string(old, new):
+    assert rewrite_native("a.py", old + "\n").text == new + "\n"
+
+
 def test_tf2_code_keeps_its_meaning():
     text = TF + "tf.nn.dropout(x, 0.1), tf.where(c, x, y), tf.image.resize(x, s), tf.keras.layers.LSTM(2)\n"
     assert rewrite_native("a.py", text, assume_tf1=False).text == text

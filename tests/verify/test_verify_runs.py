@@ -268,6 +268,55 @@ def test_each_turn_of_a_loop_gets_its_own_draw(command, write):
     assert command("verify", folder, "--run", "main.py")[0] == 1
 
 
+def test_a_draw_that_nothing_uses_takes_no_other_ones_values(command, write):
+    folder = write(
+        "project",
+        """
+        w = tf.Variable(tf.random_normal([6]))
+        def encode(turn, state, output):
+            return turn + 1, tf.tanh(state + w), tf.nn.dropout(state, rate=0.25)
+        def decode(turn, state, output):
+            return turn + 1, tf.tanh(state * w), output + tf.nn.dropout(state, rate=0.5)
+        code = tf.while_loop(lambda turn, *_: turn < 4, encode, (0, tf.ones([6]), tf.zeros([6])))[1]
+        output = tf.while_loop(lambda turn, *_: turn < 3, decode, (0, code, tf.zeros([6])))[2]
+        sess = tf.Session()
+        sess.run(tf.global_variables_initializer())
+        for step in range(3):
+            sess.run(output)
+        """,
+    )
+    assert command("rewrite", folder)[0] == 0
+    assert command("verify", folder, "--run", "main.py")[0] == 0
+    script = folder / "main.py"
+    script.write_text(script.read_text().replace("tanh(state +", "tanh(state * tf.random.uniform([6]) +"))
+    assert command("verify", folder, "--run", "main.py")[0] == 1
+
+
+def test_an_initializer_that_stays_draws_no_second_start(command, write):
+    folder = write(
+        "project",
+        """
+        w = tf.get_variable("w" + str(np.ones(1).size), [5], initializer=tf.random_normal_initializer())
+        loss = tf.reduce_sum(tf.square(w - 1))
+        train = tf.train.AdamOptimizer(0.125).minimize(loss)
+        sess = tf.Session()
+        if tf.train.latest_checkpoint("saved"):
+            tf.train.Saver().restore(sess, "saved/model")
+        else:
+            sess.run(tf.global_variables_initializer())
+        print(sess.run(loss))
+        for step in range(3):
+            sess.run(train)
+        """,
+    )
+    assert command("rewrite", folder)[0] == 0
+    script = folder / "main.py"
+    assert "store.initialize()" in script.read_text()
+    assert command("verify", folder, "--run", "main.py")[0] == 0
+    script.write_text(script.read_text().replace("for step in", "store.initialize()\nfor step in"))
+    assert command("verify", folder, "--run", "main.py")[0] == 1
+
+
 def test_noise_ahead_of_a_queue_gives_no_verdict(against):
     check = against(QUEUES.replace("0.5", "tf.random_uniform([])"))("")
     assert check.verdict == "unverified" and "ahead of a queue" in check.summary

@@ -11,30 +11,42 @@ from tfmigrate.verify.result import Check, Verdict
 
 Plan = dict[str, Any]
 Record = dict[str, Any]
+Attempt = Callable[[Plan, Record], tuple[Check, Recording | None]]
 _RERUNS = 3
+_MOST_PRUNED_LINES = 2
 
 
-def best(attempt: Callable[[Plan, Record], tuple[Check, Recording | None]], old: Recording, record: Record) -> Check:
-    """The first run has to guess each variable's partner before it has seen the rest. Later ones need not guess."""
-    used: Plan = {}
-    check, new = attempt(used, record)
-    for _ in range(_RERUNS):
-        if new is None or new["end"] == "timeout":
-            return check
-        plan = planning.plan(old, new, record, by_use=False)
-        plan["ranks"] = {**used.get("ranks", {}), **plan["ranks"]}
-        if _is_settled(check, new, used, plan):
-            break
-        used = plan
-        check, new = attempt(used, record)
-    if new is None or check.verdict is not Verdict.DIFFERS:
+def best(attempt: Attempt, old: Recording, record: Record) -> Check:
+    check, new, plan = _settled(attempt, old, record, {})
+    if new is None or new["end"] == "timeout" or check.verdict is not Verdict.DIFFERS:
         return check
+    # TensorFlow 1 skipped a loop's unused draws. One that is used changes the results, whatever it is given.
+    for place in new["surplus_draws"][:_MOST_PRUNED_LINES]:
+        second = _settled(attempt, old, record, {"pruned": [place]})[0]
+        if second.verdict is Verdict.EQUAL:
+            return second
     for other_plan, other_record in _other_readings(old, new, plan, record):
         second = attempt(other_plan, other_record)[0]
         lost_values = other_record is not record and second.coverage.not_compared
         if second.verdict is Verdict.EQUAL and not lost_values:
             return second
     return check
+
+
+def _settled(attempt: Attempt, old: Recording, record: Record, given: Plan) -> tuple[Check, Recording | None, Plan]:
+    """The first run has to guess each variable's partner before it has seen the rest. Later ones need not guess."""
+    used = plan = given
+    check, new = attempt(used, record)
+    for _ in range(_RERUNS):
+        if new is None or new["end"] == "timeout":
+            break
+        plan = {**given, **planning.plan(old, new, record, by_use=False)}
+        plan["ranks"] = {**used.get("ranks", {}), **plan["ranks"]}
+        if _is_settled(check, new, used, plan):
+            break
+        used = plan
+        check, new = attempt(used, record)
+    return check, new, plan
 
 
 def _is_settled(check: Check, new: Recording, used: Plan, plan: Plan) -> bool:

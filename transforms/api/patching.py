@@ -110,7 +110,13 @@ def _editor(text: str, body: list[ast.stmt], parents: dict[ast.AST, ast.AST], ne
     return editor
 
 
+def _as_list(members: ast.Tuple) -> str:
+    return ast.dump(ast.List(members.elts, ast.Load()))
+
+
 def _edited_expression(code: str, root: ast.expr, parents: dict[ast.AST, ast.AST], patches: list[Patch]) -> str:
+    if isinstance(root, ast.Tuple) and ast.dump(ast.parse(f"[{code}]", mode="eval").body) == _as_list(root):
+        code = f"({code})"  # or its commas would belong to the brackets
     brackets = ast.List([root])  # within them, the expression may span lines
     statement = ast.Expr(brackets)
     editor = _editor(f"[{code}]", [statement], parents, {root: brackets, brackets: statement})

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from tfmigrate.transforms.api.plan import Plan
-from tfmigrate.transforms.api.rules import changed_calls, class_counts, moved_names, single_values
+from tfmigrate.transforms.api.rules import changed_calls, class_counts, moved_names, plot_settings, single_values
 from tfmigrate.transforms.api.source import package_of
 from tfmigrate.transforms.editing.imports import SUPPORT
 
@@ -15,7 +15,15 @@ _NAMES = (
 )
 # Each package with one word that a file needs besides, for a rule to apply.
 _PAIRS = {(package_of(name), name.rpartition(".")[2]) for name in _NAMES}
-_ENOUGH = ("tensorflow", "keras", "tf_slim", SUPPORT, "import *", *changed_calls.RENAMED_METHODS)
+_ENOUGH = (
+    "tensorflow",
+    "keras",
+    "tf_slim",
+    SUPPORT,
+    "import *",
+    *changed_calls.RENAMED_METHODS,
+    *plot_settings.PREAMBLES,
+)
 
 
 def may_matter(text: str, inherited: Mapping[str, str] | None = None) -> bool:
@@ -31,4 +39,5 @@ def migrate(plan: Plan) -> None:
     changed_calls.migrate(plan)
     class_counts.migrate(plan)
     single_values.migrate(plan)
+    plot_settings.migrate(plan)
     moved_names.migrate(plan)

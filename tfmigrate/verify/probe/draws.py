@@ -129,11 +129,13 @@ class Draws:
 
         def seeded_classes(logits: Any, num_samples: Any, seed: Any, output_dtype: Any = None, name: Any = None) -> Any:
             pinned = self._seed("categorical", [tf.shape(logits)[0], num_samples], seed)
-            if uniform and tf.get_static_value(num_samples) == 1:
-                # The Gumbel-max method. With running sums, rounding often tips a draw among thousands of classes.
-                noise = -tf.math.log(-tf.math.log(uniform(tf.shape(logits), pinned, tf.float32) + 1e-20))
-                return tf.argmax(tf.cast(logits, tf.float32) + noise, 1, output_type=output_dtype or tf.int64)[:, None]
-            return classes(logits, num_samples, pinned, output_dtype or tf.int64, name)
+            drawn = classes(logits, num_samples, pinned, output_dtype or tf.int64, name)
+            if uniform is None:
+                return drawn
+            # Rounding often tips a draw among thousands of classes, but hardly ever one by the Gumbel-max method.
+            noise = -tf.math.log(-tf.math.log(uniform(tf.shape(logits), pinned, tf.float32) + 1e-20))
+            winners = tf.argmax(tf.cast(logits, tf.float32) + noise, 1, output_type=drawn.dtype)[:, None]
+            return drawn + tf.cast(tf.equal(num_samples, 1), drawn.dtype) * (winners - drawn)
 
         def multinomial(logits: Any, num_samples: Any, seed: int = 0, seed2: int = 0, **rest: Any) -> Any:
             return seeded_classes(logits, num_samples, self._stream(seed, seed2), **rest)

@@ -102,8 +102,15 @@ class Eager:
             _wrap(module, "like", self._convert_feed)
         elif name == [SUPPORT_FOLDER, "initial_values"] and hasattr(module, "evaluate"):
             _wrap(module, "evaluate", self._evaluate)
+        elif name == [SUPPORT_FOLDER, "weight_store"] and hasattr(getattr(module, "WeightStore", None), "initialize"):
+            _wrap(module.WeightStore, "initialize", self._initialize)
         elif name == [SUPPORT_FOLDER, "input_queues"] and hasattr(module, "input_producer"):
             module.input_producer = ordering.unshuffled(module.input_producer, self.follower.draws.note_shuffle)
+
+    def _initialize(self, real: Any, store: Any, variables: Any = None) -> None:
+        """A variable is drawn when it is made, so the old side's first run of the initializer is over by now."""
+        listed = [*store.all(), *store.space.optimizers] if variables is None else list(variables)
+        real(store, [each for each in listed if not self.follower.has_just_started(self._index.get(id(each)))])
 
     def _evaluate(self, real: Any, tensor: Any) -> Any:
         self.follower.draws.initializing += 1

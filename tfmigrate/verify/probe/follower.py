@@ -111,6 +111,15 @@ class Follower(Side):
         self.noise.recent = []
         return index
 
+    def has_just_started(self, index: int | None) -> bool:
+        """Whether the variable holds the value that its partner is first given here, and not given anew."""
+        tracked, now = None if index is None else self.state.tracked[index], self.position()
+        if tracked is None or tracked.old is None or any(run["restarts"] for run in self.old["runs"][now : now + 1]):
+            return False
+        partner = self.old["variables"][tracked.old]
+        with self._working():
+            return partner["born"] >= now and digest(tracked.read()) == tracked.digest
+
     def settle_if_dirty(self) -> None:
         if self.dirty and not self.busy:
             self._settle(False, shown(self.places.here()), conclusive=False)
@@ -162,7 +171,8 @@ class Follower(Side):
 
     def _other_input(self, run: dict[str, Any], inputs: Any) -> str | None:
         """The name of an old feed that the new side passed another value for."""
-        arrays = [array for array in map(plain, inputs) if array is not None]
+        members = [member for given in inputs if isinstance(given, (list, tuple)) for member in given]
+        arrays = [array for array in map(plain, [*inputs, *members]) if array is not None]
         for feed in run["feeds"]:
             old = feed["array"] and self.old.array(feed["array"])
             rivals = [array for array in arrays if old is not None and array.shape == old.shape]
@@ -270,6 +280,7 @@ class Follower(Side):
             "reached": max(self.state.cursor, self.sites.last),
             "ranks": self.noise.ranks,
             "noise_faults": self.noise.faults,
+            "surplus_draws": list(self.noise.surplus),
             "undrawn": self.noise.undrawn(),
         }
 

@@ -19,6 +19,9 @@ class Noise:
         # For each call whose ops ran out of order: the rank that each draw should have had.
         self.ranks: dict[int, dict[str, int]] = {}
         self.faults: list[dict[str, Any]] = []
+        # Lines whose draws the old side may have pruned: without them, a call has as many as it was offered.
+        self.surplus: dict[str | None, None] = {}
+        self._places: dict[int, str | None] = {}
         # Counts the times that the program has started over with a new seed or session.
         self.era = 0
         self._totals: collections.Counter[int] = collections.Counter()
@@ -46,6 +49,10 @@ class Noise:
                 for group in self._arrivals.values()
                 for rank, (turn, op) in enumerate(sorted(group))
             }
+        for group, arrivals in self._arrivals.items():
+            counts = collections.Counter(self._places[op] for _, op in arrivals)
+            spare = len(arrivals) - len(self._offered[group])
+            self.surplus.update({place: None for place, count in counts.items() if count == spare < len(arrivals)})
         self._call = None
 
     def choose(self, draw: Draw, runs: Iterable[int], step: int, starting: bool) -> int:
@@ -65,7 +72,8 @@ class Noise:
         if wanted is None and "draws" not in self.plan and (starting or draw.context != "graph"):
             wanted = self._initial(draw, None if starting or draw.context == "initializer" else max(runs, default=step))
         initial = wanted is not None
-        if wanted is None and not starting:
+        place = self._places[draw.op] = shown(draw.stack)
+        if wanted is None and not starting and place not in self.plan.get("pruned", ()):
             wanted = self._of_step(draw, turn, runs)
         key, fault = self._allowed(draw, wanted, self.era if initial else None, key_for("new", name))
         noted = {"name": name, "kind": draw.kind, "size": draw.size, "key": key, "fault": fault}
