@@ -27,7 +27,9 @@ def main() -> None:
     parser.add_argument("names", nargs="*", help="only these models")
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--seconds", type=float, default=10, help="for each run, which also ends after 10,000 steps")
+    parser.add_argument("--jit", action="store_true", help="migrate with --jit")
     options = parser.parse_args()
+    rewrite = (sys.executable, "-m", "tfmigrate", "rewrite", *(["--jit"] if options.jit else []))
 
     print(
         "| Model | Status | TF 1.15 step | Migrated step | Ratio | To the first step | Later traces | Memory growth |"
@@ -39,7 +41,7 @@ def main() -> None:
             continue
         with tempfile.TemporaryDirectory() as scratch:
             migrated = Path(scratch, script.name)
-            measure(sys.executable, "-m", "tfmigrate", "rewrite", script, "--out", scratch, accepted=(0, 1))
+            measure(*rewrite, script, "--out", scratch, accepted=(0, 1))
             program = json.loads(Path(scratch, ".tfmigrate/record.json").read_text())["programs"][0]
             sides = (os.environ["TF1_PYTHON"], script), (sys.executable, migrated)
             rounds = [[clocked(*side, options.seconds) for side in sides] for _ in range(options.repeats)]

@@ -12,14 +12,16 @@ from processes import Measured, measure
 TFMIGRATE = (sys.executable, "-m", "tfmigrate")
 PROGRAMS = Path(__file__).parents[1] / "testdata/programs"
 # Its command gives up at the first file that it cannot convert, which would make it look quick.
+# Like tfmigrate, it is spared the files without TensorFlow.
 UPGRADE = """
-import contextlib, pathlib, sys
+import contextlib, pathlib, re, sys
 from tensorflow.tools.compatibility.ast_edits import ASTCodeUpgrader
 from tensorflow.tools.compatibility.tf_upgrade_v2 import TFAPIChangeSpec
 
-for file in map(str, pathlib.Path(sys.argv[1]).rglob("*.py")):
+for file in pathlib.Path(sys.argv[1]).rglob("*.py"):
     with contextlib.suppress(Exception):
-        ASTCodeUpgrader(TFAPIChangeSpec()).process_file(file, file)
+        if re.search(rb"tensorflow|tf[.]", file.read_bytes()):
+            ASTCodeUpgrader(TFAPIChangeSpec()).process_file(str(file), str(file))
 """
 
 

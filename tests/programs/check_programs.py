@@ -20,12 +20,13 @@ def main():
     parser.add_argument("--show", action="store_true", help="print the migrated text and whole tracebacks")
     parser.add_argument("--no-run", action="store_true", help="only migrate")
     parser.add_argument("--eagerly", action="store_true", help="run under run_functions_eagerly(True)")
+    parser.add_argument("--jit", action="store_true", help="migrate with --jit")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="copy the migrated programs there")
     options = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as scratch:
         jobs = {case: case.job(scratch, eagerly=options.eagerly) for case in cases(options.names)}
-        outcomes = {case: rewrite(job.folder) for case, job in jobs.items()}
+        outcomes = {case: rewrite(job.folder, options.jit) for case, job in jobs.items()}
         faults = {case: list(text_faults(outcomes[case], job.folder)) for case, job in jobs.items()}
         if options.keep:
             shutil.copytree(scratch, options.keep, dirs_exist_ok=True)

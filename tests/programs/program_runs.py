@@ -59,13 +59,15 @@ def run_new(jobs):
     return [results[index] for index in range(len(jobs))]
 
 
-def planned(folder):
-    plan = Plan(folder, settings.Settings(folder), (), lambda sources: pipeline.migrate(sources, pipeline.Options()))
+def planned(folder, jit=False):
+    plan = Plan(
+        folder, settings.Settings(folder), (), lambda sources: pipeline.migrate(sources, pipeline.Options(jit=jit))
+    )
     return plan.outcome()
 
 
-def rewrite(folder):
-    outcome = planned(folder)
+def rewrite(folder, jit=False):
+    outcome = planned(folder, jit)
     writing.apply(folder.resolve(), outcome.changes, History(folder.resolve()).next_record(outcome))
     return outcome
 

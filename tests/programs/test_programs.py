@@ -78,6 +78,15 @@ def test_runs_with_functions_run_eagerly(case, outcomes, results):
     assert list(run_faults(outcomes[case], case.recorded(), results[case, True])) == []
 
 
+def test_jit_compiles_first_gradients_only_and_keeps_the_numbers(tmp_path):
+    chosen = cases(("gradients_physics_informed", "session_linear_regression", "variables_reuse_gan"))
+    jobs = [case.job(tmp_path) for case in chosen]
+    outcomes = [rewrite(job.folder, jit=True) for job in jobs]
+    assert ["jit_compile=True" in (job.folder / "main.py").read_text() for job in jobs] == [False, True, True]
+    for case, outcome, result in zip(chosen, outcomes, run_new(jobs), strict=True):
+        assert list(run_faults(outcome, case.recorded(), result)) == []
+
+
 @each("fallback_")
 def test_what_cannot_be_proved_falls_back_and_names_a_line(case, outcomes):
     assert status_of(outcomes[case]) == Status.COMPAT

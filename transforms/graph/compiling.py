@@ -2,7 +2,7 @@
 
 import re
 
-from tfmigrate.analysis.values import Kind
+from tfmigrate.analysis.values import Kind, Node
 from tfmigrate.transforms.graph.effects import OPTIMIZING
 from tfmigrate.transforms.graph.routines import Step
 
@@ -14,6 +14,7 @@ _FUSABLE = re.compile(
     r"|l2_loss|stop_gradient|gradients|compute_gradients|\w*cross_entropy\w*|mean_squared_error|squared_difference)"
     r"|layers\.dense|.*\.fully_connected"
 )
+_DIFFERENTIATING = ("gradients", "compute_gradients", "minimize")
 
 
 def may_compile(step: Step) -> bool:
@@ -21,4 +22,10 @@ def may_compile(step: Step) -> bool:
     computed = [node for node in made if node.kind in (Kind.TENSOR, Kind.EFFECT, Kind.LAYER) and node.live]
     plain = all(one.is_placeholder and not one.is_sparse and one.dtype != "string" for one in step.inputs)
     trains = any(node.op in OPTIMIZING for node in computed)
-    return trains and plain and all(node.op in OPTIMIZING or _FUSABLE.fullmatch(node.op) for node in computed)
+    fusable = all(node.op in OPTIMIZING or _FUSABLE.fullmatch(node.op) for node in computed)
+    return trains and plain and fusable and not any(map(_is_higher_order, computed))
+
+
+def _is_higher_order(node: Node) -> bool:
+    """Under XLA, the gradient of a slice has no gradient of its own."""
+    return node.op in _DIFFERENTIATING and any(n is not node and n.op in _DIFFERENTIATING for n in node.upstream())
