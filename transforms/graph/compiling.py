@@ -3,7 +3,7 @@
 import re
 
 from tfmigrate.analysis.values import Kind, Node
-from tfmigrate.transforms.graph.effects import OPTIMIZING
+from tfmigrate.transforms.graph.effects import DIFFERENTIATING, OPTIMIZING
 from tfmigrate.transforms.graph.routines import Step
 
 # Not convolutions, which measure slower on a CPU, nor random draws, which XLA makes in its own way.
@@ -14,7 +14,6 @@ _FUSABLE = re.compile(
     r"|l2_loss|stop_gradient|gradients|compute_gradients|\w*cross_entropy\w*|mean_squared_error|squared_difference)"
     r"|layers\.dense|.*\.fully_connected"
 )
-_DIFFERENTIATING = ("gradients", "compute_gradients", "minimize")
 
 
 def may_compile(step: Step) -> bool:
@@ -28,4 +27,4 @@ def may_compile(step: Step) -> bool:
 
 def _is_higher_order(node: Node) -> bool:
     """Under XLA, the gradient of a slice has no gradient of its own."""
-    return node.op in _DIFFERENTIATING and any(n is not node and n.op in _DIFFERENTIATING for n in node.upstream())
+    return node.op in DIFFERENTIATING and any(n is not node and n.op in DIFFERENTIATING for n in node.upstream())

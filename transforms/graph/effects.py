@@ -16,6 +16,7 @@ from tfmigrate.transforms.graph.routines import Step
 from tfmigrate.transforms.graph.steps import Steps
 
 OPTIMIZING = ("minimize", "apply_gradients")
+DIFFERENTIATING = ("gradients", "minimize", "compute_gradients")
 _DEFERRED_METHODS = {"minimize": "deferred_minimize", "apply_gradients": "deferred_apply"}
 _JOINING = ("group", "no_op", "update_ops")
 

@@ -12,6 +12,7 @@ from tfmigrate.analysis.values import NONE, Container, Items, Kind, nodes_in, op
 from tfmigrate.transforms.editing.editor import atom
 from tfmigrate.transforms.graph.choices import acts
 from tfmigrate.transforms.graph.definitions import Definitions
+from tfmigrate.transforms.graph.effects import DIFFERENTIATING
 from tfmigrate.transforms.graph.fetches import named_display
 from tfmigrate.transforms.graph.files import File
 from tfmigrate.transforms.graph.handover import is_ambiguous
@@ -85,7 +86,7 @@ class RunSites:
         run, effects = site.runs[0], self.definitions.effects
         if run.feed_expr and self.facts.has_side_effect(run.feed_expr, run.visit):
             raise run.visit.blocked("TFM303", "this run needs no feed, but making one does something", site.call)
-        if any(node.op in ("gradients", "minimize", "compute_gradients") for node in run.fetched):
+        if any(node.op in DIFFERENTIATING for node in run.fetched):
             raise run.visit.blocked("TFM302", "this run differentiates in the middle of host code", site.call)
         self._holding(site, "")
         self._forget(file, site, keep=[site.fetch, run.fetch_expr])
