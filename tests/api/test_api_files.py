@@ -285,11 +285,45 @@ def test_a_name_that_each_branch_imports_from_elsewhere_keeps_its_uses():
             "from keras import backend as K\n"
             'K.set_image_data_format("channels_first"), K.image_data_format() != "channels_last"',
         ),
+        (
+            "import matplotlib.cm as cm\ncm.get_cmap(a)",
+            "import matplotlib.cm as cm\nimport matplotlib.pyplot\nmatplotlib.pyplot.get_cmap(a)",
+        ),
+        ("from matplotlib.cm import get_cmap\nget_cmap(a)", "from matplotlib.pyplot import get_cmap\nget_cmap(a)"),
+        (
+            "from sklearn.utils.linear_assignment_ import linear_assignment\nlinear_assignment(a)",
+            "from tf_support.old_scipy import linear_assignment\nlinear_assignment(a)",
+        ),
         ("from PIL import Image\na.resize(s, Image.ANTIALIAS)", "from PIL import Image\na.resize(s, Image.LANCZOS)"),
     ],
 )
 def test_names_that_other_libraries_moved(old, new):
     assert rewrite_native("a.py", f"{old}\n").text == f"{new}\n"
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "print('%f' % np.linalg.norm(np.ones((2, 2)), 2), float(np.mean(np.ones(2))))",
+        "a = np.ones(2)\na = a.sum()\nfloat(a)",
+        "def f(shape):\n    a = np.zeros(shape)\n    a[0] = np.ones((2, 1))",
+        "a = np.zeros(2, dtype=object)\na[0] = np.ones(1)",
+        "a = np.zeros((2, 2))\na[rows, 0] = np.ones((2, 1))",
+        "a = []\na.append(1)\nprint(a == [], np.array(a))",
+        "a = pd.read_pickle(b)\na['x'][a['y'] > 1] = 2",
+        "a = {'x': pd.read_csv(b)}\na['x']['y'] = 2",
+        "a = pd.read_csv(b).values.astype(float)",
+    ],
+)
+def test_values_that_need_no_fix(code):
+    text = f"import numpy as np\nimport pandas as pd\n{code}\n"
+    result = rewrite_native("a.py", text)
+    assert (result.text, result.findings) == (text, [])
+
+
+def test_change_that_pandas_would_lose_is_reported():
+    text = "import pandas as pd\nframe = pd.read_csv(a)\nframe['x'][0] = 1\n"
+    assert [(finding.line, finding.code) for finding in rewrite_native("a.py", text).findings] == [(3, "TFM401")]
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,10 @@ FATES = {name: fate_of(public_name(f"tensorflow.{name}").partition(".")[2]) for 
 OTHER_PACKAGES = (
     "PIL",
     "joblib",
+    "matplotlib",
     "networkx",
+    "pandas",
+    "pylab",
     "sklearn",
     "tensorboard",
 )  # not installed, or not loaded with the package
@@ -97,7 +100,8 @@ def test_other_spellings_lead_to_tf1_names():
 
 @pytest.mark.filterwarnings("ignore::FutureWarning")
 def test_moved_names_are_gone_and_their_successors_exist():
-    old = [name for name in (*moved_names.MOVED, *moved_names.BUILTINS, *moved_names.GONE) if name != "scipy.misc"]
+    stubs = ("scipy.misc", "scipy.interpolate.interp2d")
+    old = [name for name in (*moved_names.MOVED, *moved_names.BUILTINS, *moved_names.GONE) if name not in stubs]
     old = [name for name in old if not name.startswith(OTHER_PACKAGES)]
     assert missing(old) == sorted(old)
     assert missing(moved_names.MOVED.values()) == []

@@ -100,7 +100,7 @@ def test_modules_use_only_public_tensorflow(module):
         for node in imports
         if not getattr(node, "level", 0)
     }
-    assert packages <= {"tensorflow", "keras", "numpy", "absl", "scipy", "PIL", *sys.stdlib_module_names}
+    assert packages <= {"tensorflow", "keras", "numpy", "absl", "scipy", "PIL", "pandas", *sys.stdlib_module_names}
 
 
 def test_every_listed_name_exists():

@@ -4,14 +4,26 @@ import re
 from collections.abc import Mapping
 
 from tfmigrate.transforms.api.plan import Plan
-from tfmigrate.transforms.api.rules import changed_calls, class_counts, moved_names, plot_settings, single_values
+from tfmigrate.transforms.api.rules import (
+    changed_calls,
+    changed_keywords,
+    class_counts,
+    data_frames,
+    moved_names,
+    plots,
+    ragged_lists,
+    single_values,
+    sparse_matrices,
+)
 from tfmigrate.transforms.api.source import package_of
 from tfmigrate.transforms.editing.imports import SUPPORT
 
 _WORD = re.compile(r"\w+")
+_NUMBER_OR_COMPARISON = re.compile(r"%[-+ #0-9.]*[diefg]|\] *[-+*/]?=|[=!]= *\[\]")
 _NAMES = (
     *(*moved_names.BUILTINS, *moved_names.MOVED, *moved_names.CONSTANTS, *moved_names.GONE),
-    *(*changed_calls.FIXES, "numpy.ptp", "numpy.itemset"),
+    *(*changed_calls.FIXES, *changed_keywords.NAMES, *ragged_lists.NAMES, "numpy.ptp", "numpy.itemset"),
+    "scipy.A",
 )
 # Each package with one word that a file needs besides, for a rule to apply.
 _PAIRS = {(package_of(name), name.rpartition(".")[2]) for name in _NAMES}
@@ -22,13 +34,18 @@ _ENOUGH = (
     SUPPORT,
     "import *",
     *changed_calls.RENAMED_METHODS,
-    *plot_settings.PREAMBLES,
+    *changed_keywords.PLOTTERS,
+    *plots.PREAMBLES,
+    "networkx",
+    "pandas",
 )
 
 
 def may_matter(text: str, inherited: Mapping[str, str] | None = None) -> bool:
     """False only if no rule can change the file or report on it."""
     if inherited or any(word in text for word in _ENOUGH):
+        return True
+    if "numpy" in text and _NUMBER_OR_COMPARISON.search(text):
         return True
     words = set(_WORD.findall(text))
     return any(package in words and member in words for package, member in _PAIRS)
@@ -37,7 +54,11 @@ def may_matter(text: str, inherited: Mapping[str, str] | None = None) -> bool:
 def migrate(plan: Plan) -> None:
     moved_names.retire_imports(plan)
     changed_calls.migrate(plan)
+    changed_keywords.migrate(plan)
     class_counts.migrate(plan)
-    single_values.migrate(plan)
-    plot_settings.migrate(plan)
+    ragged_lists.migrate(plan)
+    plots.migrate(plan)
+    data_frames.migrate(plan)
     moved_names.migrate(plan)
+    sparse_matrices.migrate(plan)
+    single_values.migrate(plan)

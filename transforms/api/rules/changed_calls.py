@@ -4,9 +4,11 @@ import ast
 from collections.abc import Callable
 
 from tfmigrate.transforms.api.arguments import Arguments, literal
+from tfmigrate.transforms.api.origins import last_name, origins_of
 from tfmigrate.transforms.api.plan import Plan
-from tfmigrate.transforms.api.rules.moved_names import report_gone
+from tfmigrate.transforms.api.rules.moved_names import report_gone, spell_member
 from tfmigrate.transforms.api.source import Reference, Source
+from tfmigrate.transforms.editing.imports import SUPPORT
 
 Fix = Callable[[Plan, Reference, ast.Call], None]
 FIXES: dict[str, Fix] = {}
@@ -20,6 +22,8 @@ _REPLACEMENTS = {
 _ABSTRACT_TYPES = {"numpy.integer": "numpy.int64", "numpy.floating": "numpy.float64"}
 _STACKING = "column_stack dstack hstack stack vstack"
 _LAZY_SEQUENCES = ("map", "filter", "zip", "values", "keys", "items")
+_SETS = ("set", "frozenset", "keys", "items", "nodes", "edges", "difference", "intersection", "union")
+_INTEGER_ARRAYS = ("numpy.arange", "numpy.random.choice", "numpy.random.permutation", "numpy.random.randint")
 RENAMED_METHODS = {"tostring": "tobytes", "isAlive": "is_alive"}
 METHODS = (*RENAMED_METHODS, "itemset", "ptp")
 
@@ -128,7 +132,7 @@ def _stack(plan: Plan, reference: Reference, call: ast.Call) -> None:
     arrays = call.args[0] if call.args else None
     if isinstance(arrays, ast.GeneratorExp):
         plan.as_list(arrays)
-    elif arrays and _last_name(arrays) in _LAZY_SEQUENCES and not plan.source.callee(arrays):
+    elif arrays and last_name(arrays) in _LAZY_SEQUENCES and not plan.source.callee(arrays):
         plan.replace(arrays, "list({0})", arrays)
 
 
@@ -149,10 +153,59 @@ def _sample(plan: Plan, reference: Reference, call: ast.Call) -> None:
 
 
 def _is_set(source: Source, node: ast.expr) -> bool:
-    value = source.definition(node)
-    if isinstance(value, ast.BinOp):
-        return _last_name(value.left) == "set"
-    return isinstance(value, ast.Set | ast.SetComp) or _last_name(value) in ("set", "frozenset", "keys", "items")
+    if last_name(node) in ("tuple", "list", "sorted"):
+        return False
+    for value in origins_of(source).of(node):
+        while isinstance(value, ast.BinOp):
+            value = value.left
+        is_listed = last_name(source.parents.get(value)) in ("list", "sorted")
+        is_set = isinstance(value, ast.Set | ast.SetComp) or (last_name(value) or getattr(value, "attr", "")) in _SETS
+        if is_set and not is_listed:
+            return True
+    return False
+
+
+@_fixes("random.seed", "random.Random")
+def _seed(plan: Plan, reference: Reference, call: ast.Call) -> None:
+    """It took the hash of numpy's integers, which is their value."""
+    source = plan.source
+    for seed in call.args[:1]:
+        made = (getattr(origin, "value", origin) for origin in origins_of(source).of(seed))
+        if any(source.callee(maker) in _INTEGER_ARRAYS for maker in made):
+            plan.replace(seed, "int({0})", seed)
+
+
+@_fixes("numpy.loadtxt")
+def _load_text(plan: Plan, reference: Reference, call: ast.Call) -> None:
+    """A delimiter is now one character, and no line end."""
+    arguments = Arguments(call, ("fname", "dtype", "comments", "delimiter"))
+    delimiter = literal(arguments.get("delimiter"))
+    if isinstance(delimiter, str) and (len(delimiter) > 1 or delimiter == "\n"):
+        plan.respell(reference, f"{SUPPORT}.old_numpy.loadtxt")
+
+
+@_fixes("yaml.load", "yaml.load_all")
+def _load_yaml(plan: Plan, reference: Reference, call: ast.Call) -> None:
+    if len(call.args) == 1 and not call.keywords:
+        plan.arguments(call).add("Loader", plan.spell("yaml.FullLoader", reference))
+
+
+@_fixes("sklearn.metrics.mean_squared_error")
+def _squared_error(plan: Plan, reference: Reference, call: ast.Call) -> None:
+    if literal(Arguments(call).get("squared")) in (True, False):
+        arguments = plan.arguments(call)
+        if not literal(arguments.get("squared")):
+            plan.substitute(reference, spell_member(plan, "sklearn.metrics.root_mean_squared_error", reference))
+        arguments.drop("squared")
+
+
+@_fixes("sklearn.preprocessing.MinMaxScaler")
+def _scaler(plan: Plan, reference: Reference, call: ast.Call) -> None:
+    if (
+        isinstance(limits := Arguments(call, ("feature_range",)).get("feature_range"), ast.List)
+        and len(limits.elts) == 2
+    ):
+        plan.replace(limits, "({0}, {1})", *limits.elts)
 
 
 @_fixes("inspect.getargspec")
@@ -186,8 +239,3 @@ def _method(plan: Plan, call: ast.Call) -> None:
         report_gone(plan, call, "The array method `itemset`", "Assign to the item: `array[index] = value`.")
     else:
         plan.method_to_function(call, plan.spell("numpy.ptp", call))
-
-
-def _last_name(call: ast.AST | None) -> str:
-    function = call.func if isinstance(call, ast.Call) else None
-    return str(getattr(function, "id", None) or getattr(function, "attr", ""))

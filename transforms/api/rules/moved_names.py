@@ -1,13 +1,15 @@
 """Names that Python 3.11 and other libraries moved or removed. They stop a program whichever TensorFlow it uses."""
 
 import ast
+from dataclasses import replace
 
 from tfmigrate.analysis.names import canonical
 from tfmigrate.findings import Status
 from tfmigrate.transforms.api import catalog
+from tfmigrate.transforms.api.importer import Import
 from tfmigrate.transforms.api.meaning import is_guarded
 from tfmigrate.transforms.api.plan import Plan
-from tfmigrate.transforms.api.source import Binding, Reference
+from tfmigrate.transforms.api.source import Binding, Reference, package_of
 from tfmigrate.transforms.editing.imports import SUPPORT
 
 # Each was the built-in itself. The numpy type stands in where the file has given that name another meaning.
@@ -34,23 +36,50 @@ _CONTAINERS = """
     MutableSequence MutableSet Reversible Sequence Set Sized ValuesView
 """
 _PICTURES = "bytescale fromimage imread imresize imrotate imsave toimage"
-_WINDOWS = "bartlett blackman boxcar gaussian hamming hann kaiser triang tukey"
+_WINDOWS = """
+    barthann bartlett blackman blackmanharris bohman boxcar chebwin cosine exponential flattop gaussian hamming hann
+    kaiser nuttall parzen triang tukey
+"""
 # SciPy's top level had all of numpy's names.
-_NUMPY_IN_SCIPY = "arange array asarray concatenate cos dot exp eye interp linspace mean ones pi random sin sum zeros"
+_NUMPY_IN_SCIPY = """
+    absolute amax amin angle append arange arctan arctan2 argmax argmin argsort around array asarray average ceil clip
+    column_stack concatenate conj corrcoef cos cosh cov cumsum diag diff dot e empty exp eye float32 float64 floor
+    genfromtxt histogram hstack identity imag inf int32 int64 interp isinf isnan kron linspace loadtxt logspace matrix
+    maximum mean median meshgrid minimum multiply nan ndarray newaxis nonzero ones ones_like outer percentile pi polyfit
+    polyval prod random real repeat reshape savetxt shape sign sin sinh size sort square squeeze std sum tan tanh tile
+    trace transpose unique var vstack where zeros zeros_like
+"""
+# These gave complex results where numpy's give NaN.
+_COMPLEX_IN_SCIPY = "arccos arcsin arctanh log log10 log2 power sqrt"
 _PRIVATE_IN_SKLEARN = """
     datasets.samples_generator decomposition.pca linear_model.logistic manifold.t_sne metrics.classification
     metrics.ranking metrics.regression neighbors.kde preprocessing.data preprocessing.label
 """
+_COLOR_MAPS = ("matplotlib.cm", "matplotlib.pyplot.cm", "matplotlib.pylab.cm", "pylab.cm")
 _OTHER_LIBRARIES = {
     **{f"scipy.signal.{name}": f"scipy.signal.windows.{name}" for name in _WINDOWS.split()},
     **{f"scipy.{name}": f"numpy.{name}" for name in _NUMPY_IN_SCIPY.split()},
     **{f"sklearn.{name}": f"sklearn.{name.partition('.')[0]}" for name in _PRIVATE_IN_SKLEARN.split()},
+    **{f"scipy.{name}": f"numpy.emath.{name}" for name in _COMPLEX_IN_SCIPY.split()},
+    **{f"scipy.{name}": f"numpy.random.{name}" for name in ("rand", "randn")},
+    **{f"scipy.linalg.{name}": f"numpy.{name}" for name in ("kron", "tri", "tril", "triu")},
+    **{f"{module}.get_cmap": "matplotlib.pyplot.get_cmap" for module in _COLOR_MAPS},
     "PIL.Image.ANTIALIAS": "PIL.Image.LANCZOS",
     "PIL.Image.CUBIC": "PIL.Image.BICUBIC",
     "PIL.Image.LINEAR": "PIL.Image.BILINEAR",
+    "networkx.OrderedDiGraph": "networkx.DiGraph",
+    "networkx.OrderedGraph": "networkx.Graph",
     "networkx.adj_matrix": "networkx.adjacency_matrix",
     "networkx.from_numpy_matrix": "networkx.from_numpy_array",
     "networkx.from_scipy_sparse_matrix": "networkx.from_scipy_sparse_array",
+    "networkx.pagerank_scipy": "networkx.pagerank",
+    "networkx.to_numpy_matrix": "networkx.to_numpy_array",
+    "networkx.to_scipy_sparse_matrix": "networkx.to_scipy_sparse_array",
+    "pandas.io.json.json_normalize": "pandas.json_normalize",
+    "pandas.np": "numpy",
+    "pandas.tools.plotting": "pandas.plotting",
+    "scipy.linalg.pinv2": "scipy.linalg.pinv",
+    "scipy.signal.hanning": "scipy.signal.windows.hann",
     "scipy.sparse.linalg.eigen.arpack": "scipy.sparse.linalg",
     "scipy.sparse.linalg.eigen.arpack.arpack": "scipy.sparse.linalg",
     "sklearn.cross_validation.cross_val_score": "sklearn.model_selection.cross_val_score",
@@ -71,10 +100,13 @@ MOVED = {
     "fractions.gcd": "math.gcd",
     "numpy.math": "math",
     "numpy.warnings": "warnings",
+    "scipy.integrate.simps": f"{SUPPORT}.old_scipy.simps",
     "scipy.integrate.trapz": "scipy.integrate.trapezoid",
     "scipy.integrate.cumtrapz": "scipy.integrate.cumulative_trapezoid",
     "scipy.ndimage.imread": f"{SUPPORT}.scipy_misc.imread",
     "tensorflow.contrib.tensorboard.plugins.projector": "tensorboard.plugins.projector",
+    "sklearn.utils.linear_assignment_": f"{SUPPORT}.old_scipy",
+    "sklearn.utils.linear_assignment_.linear_assignment": f"{SUPPORT}.old_scipy.linear_assignment",
     "time.clock": "time.perf_counter",
 }
 CONSTANTS = {"numpy.NINF": "-{0}.inf", "numpy.NZERO": "-0.0", "numpy.PZERO": "0.0"}
@@ -88,7 +120,17 @@ GONE = {
     "sklearn.cross_validation": "Use `sklearn.model_selection`. Its splitters take the data in `split`.",
     "sklearn.datasets.fetch_mldata": "Use `sklearn.datasets.fetch_openml`.",
     "sklearn.datasets.load_boston": 'Use `sklearn.datasets.fetch_openml("boston")`.',
-    "sklearn.utils.linear_assignment_": "Use `scipy.optimize.linear_sum_assignment`, which gives rows and columns.",
+    "sklearn.preprocessing.Imputer": "Use `sklearn.impute.SimpleImputer`, which works on columns.",
+    "networkx.read_gpickle": "Use `pickle.load` on the open file.",
+    "networkx.write_gpickle": "Use `pickle.dump` on the open file.",
+    "networkx.info": "Print the graph itself.",
+    "pandas.Panel": "Use a frame with a `MultiIndex`, or `xarray`.",
+    "pandas.value_counts": "Use `pandas.Series(values).value_counts()`.",
+    "scipy.integrate.quadrature": "Use `scipy.integrate.quad`.",
+    "scipy.integrate.romberg": "Use `scipy.integrate.quad`.",
+    "scipy.interpolate.interp2d": "Use `scipy.interpolate.RectBivariateSpline`, whose result is transposed.",
+    "scipy.stats.binom_test": "Use `scipy.stats.binomtest(...).pvalue`.",
+    "scipy.stats.itemfreq": "Use `numpy.unique` with `return_counts=True`.",
     "scipy.misc": "Use Pillow for pictures, `scipy.datasets` for samples, and `scipy.differentiate` for derivatives.",
 }
 
@@ -123,7 +165,10 @@ def _has_fallback(plan: Plan, binding: Binding) -> bool:
 
 def _migrate(plan: Plan, reference: Reference) -> None:
     name = canonical(reference.spelled)
-    if moved := catalog.longest_prefix(name, MOVED):
+    moved = catalog.longest_prefix(name, MOVED)
+    if moved and MOVED[moved].startswith("matplotlib.") and reference.binding not in plan.importer.stale:
+        plan.substitute(reference, spell_member(plan, MOVED[moved], reference) + name.removeprefix(moved))
+    elif moved:
         plan.respell(reference, MOVED[moved] + name.removeprefix(moved))
     elif name in BUILTINS:
         builtin, numpy_type = BUILTINS[name]
@@ -137,6 +182,20 @@ def _migrate(plan: Plan, reference: Reference) -> None:
     elif (gone := catalog.longest_prefix(name, GONE)) and not is_guarded(plan.source, reference.node):
         plan.respell(reference, name)  # so that it fails here, and not at the import
         report_gone(plan, reference.node, f"`{name}`", GONE[gone])
+
+
+def spell_member(plan: Plan, target: str, near: Reference) -> str:
+    """Code for a member of a module that its package does not load: through the file's name for it, or a new import."""
+    module = target.rpartition(".")[0]
+    for binding in plan.source.bindings:
+        is_above = (
+            binding.statement in plan.source.tree.body and binding.alias and binding.alias.lineno < near.node.lineno
+        )
+        if binding.target == module and is_above and len(plan.source.binders(binding.local)) == 1:
+            return plan.spell(target, replace(near, binding=binding))
+    plan.importer.added[None].add(Import(module, package_of(module)))
+    plan.importer.first_need = min(plan.importer.first_need, near.node.lineno)
+    return target
 
 
 def report_gone(plan: Plan, node: ast.AST, what: str, advice: str) -> None:

@@ -29,7 +29,7 @@ results = {
     "median": np.percentile(grid, 50, method="lower"),
     "padded": np.pad(grid[0], 1, "constant"),
     "sorted": np.sort(-grid, axis=0),
-    "single": ["%d of %s" % (np.argmax(grid[:1], 1).item(), [2]), float(np.mean(grid[1:], axis=1).item()), int((np.abs([-2.5]) * 2).item())],
+    "single": ["%d of %s" % (np.squeeze(np.argmax(grid[:1], 1)), [2]), float(np.squeeze(np.mean(grid[1:], axis=1))), int(np.squeeze(np.abs([-2.5]) * 2))],
     "abstract": [np.zeros(2, dtype=np.int64), grid.astype(np.float64)],
     "math": math.factorial(4),
 }

@@ -1,0 +1,52 @@
+"""What numpy 1 allowed, and today's rejects."""
+
+import contextlib
+import os
+from typing import Any
+
+import numpy as np
+
+
+def array(values: Any, dtype: Any = None) -> Any:
+    """Rows of unequal length give an array of objects. Among numbers, an array of one element counts as a number."""
+    try:
+        return np.array(values, dtype)
+    except ValueError as error:
+        if "inhomogeneous" not in str(error):
+            raise
+    objects = np.array(values, object)
+    if dtype is None and (objects.ndim > 1 or not all(map(_is_one_number, objects))):
+        return objects
+    return np.array([np.asarray(item).item() for item in objects.flat], dtype).reshape(objects.shape)
+
+
+def _is_one_number(item: Any) -> bool:
+    return isinstance(item, int | float | np.number) or isinstance(item, np.ndarray) and item.size == 1
+
+
+def asarray(values: Any, dtype: Any = None) -> Any:
+    return array(values, dtype) if isinstance(values, list | tuple) else np.asarray(values, dtype)
+
+
+def is_empty_list(value: Any) -> Any:
+    """`value == []`, which never held for an array."""
+    return not isinstance(value, np.ndarray | np.generic) and value == []
+
+
+def differs_from_empty_list(value: Any) -> Any:
+    """`value != []`, which held for an array unless the two could be broadcast."""
+    if isinstance(value, np.ndarray | np.generic):
+        return np.shape(value)[-1:] > (1,)
+    return value != []
+
+
+def loadtxt(
+    fname: Any, dtype: Any = float, comments: Any = "#", delimiter: str = " ", *args: Any, **options: Any
+) -> Any:
+    """The delimiter may have several characters, or be the line end."""
+    is_path = isinstance(fname, str | os.PathLike)
+    opened = np.lib.npyio.DataSource().open(os.fspath(fname), "rt", options.get("encoding")) if is_path else None
+    with opened or contextlib.nullcontext(fname) as file:
+        texts = (line.decode("latin1") if isinstance(line, bytes) else line for line in file)
+        lines = [text.rstrip("\r\n").replace(delimiter, "\x1f") for text in texts]
+    return np.loadtxt(lines, dtype, comments, "\x1f", *args, **options)
