@@ -8,8 +8,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from tfmigrate.analysis.names import is_run
+from tfmigrate.analysis.walking import children, walk
 from tfmigrate.transforms import api
-from tfmigrate.transforms.api.source import Source, source_of
+from tfmigrate.transforms.api.source import COMPREHENSIONS, FUNCTIONS, Source, source_in, source_of
+
+_SCOPES = (*FUNCTIONS, ast.ClassDef)
+_DECLARATIONS = (ast.Global, ast.Nonlocal)
+_LOOPS = (ast.For, ast.While, *COMPREHENSIONS)
 
 
 @dataclass(frozen=True)
@@ -32,8 +37,7 @@ def damage(old: Mapping[str, str], new: Mapping[str, str]) -> Iterator[Fault]:
 
 def dangling(old: Mapping[str, ast.Module], new: Mapping[str, str]) -> Iterator[Fault]:
     """Names and attributes that had a value, and are now read without one. Code that no run reaches counts too."""
-    trees = {**old, **{path: ast.parse(text) for path, text in new.items()}}
-    sources = {path: Source(tree) if path in new else source_of(tree) for path, tree in trees.items()}
+    sources = {path: source_in(new[path]) if path in new else source_of(tree) for path, tree in old.items()}
     lost = _members(map(source_of, old.values())) - _members(sources.values())
     for path, source in sources.items():
         unbound = _unbound(source) if path in new else []
@@ -53,9 +57,9 @@ def dangling(old: Mapping[str, ast.Module], new: Mapping[str, str]) -> Iterator[
 
 def _traced_too_early(tree: ast.Module) -> Iterator[tuple[ast.stmt, str]]:
     """A step that is traced on the spot needs its names then, and not only by its first call."""
-    attributes = (node for node in ast.walk(tree) if isinstance(node, ast.Attribute) and _is_own(node.value))
+    attributes = (node for node in walk(tree) if isinstance(node, ast.Attribute) and _is_own(node.value))
     stores = Counter(node.attr for node in attributes if isinstance(node.ctx, ast.Store))
-    for scope in (node for node in ast.walk(tree) if isinstance(node, ast.Module | ast.FunctionDef)):
+    for scope in (node for node in walk(tree) if isinstance(node, ast.Module | ast.FunctionDef)):
         nodes, inner = _own_nodes(scope)
         functions = {function.name: function for function in inner if isinstance(function, ast.FunctionDef)}
         first: dict[str, int] = {}
@@ -76,9 +80,9 @@ def _reached(step: str, functions: Mapping[str, ast.FunctionDef]) -> list[str]:
     for name in found:
         if name in functions:
             body = functions[name]
-            own = {ast.unparse(n) for n in ast.walk(body) if isinstance(getattr(n, "ctx", None), ast.Store)}
+            own = {ast.unparse(n) for n in walk(body) if isinstance(getattr(n, "ctx", None), ast.Store)}
             reads = [node.id for node, is_early in _unbound_in(body, set()) if not is_early]
-            reads += [ast.unparse(n) for n in ast.walk(body) if isinstance(n, ast.Attribute) and _is_own(n.value)]
+            reads += [ast.unparse(n) for n in walk(body) if isinstance(n, ast.Attribute) and _is_own(n.value)]
             found += [read for read in dict.fromkeys(reads) if read not in found and read not in own]
     return found
 
@@ -111,7 +115,7 @@ def _unbound_in(scope: ast.AST, outer: set[str]) -> Iterator[tuple[ast.Name, boo
     for node, position, _ in nodes:
         if name := _bound_by(node):
             first[name] = min(position, first.get(name, position))
-    shared = {name for node, _, _ in nodes if isinstance(node, ast.Global | ast.Nonlocal) for name in node.names}
+    shared = {name for node, _, _ in nodes if isinstance(node, _DECLARATIONS) for name in node.names}
     for node, position, looped in nodes:
         read = node.target if isinstance(node, ast.AugAssign) else node
         if (
@@ -134,18 +138,18 @@ def _own_nodes(scope: ast.AST) -> tuple[list[tuple[ast.AST, tuple[int, int], boo
     """The scope's nodes, each with when it takes effect and whether it may repeat, and the scopes inside it."""
     nodes = []
     inner: list[ast.AST] = []
-    pending = [(child, (0, 0), False) for child in ast.iter_child_nodes(scope)]
+    pending = [(child, (0, 0), False) for child in children(scope)]
     while pending:
         node, position, looped = pending.pop()
         if isinstance(node, ast.stmt):
             position = node.lineno, node.col_offset
         stored = isinstance(getattr(node, "ctx", None), ast.Store)
         nodes.append((node, (position[0], position[1] + 1) if stored else position, looped))
-        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda | ast.ClassDef):
+        if isinstance(node, _SCOPES):
             inner.append(node)
-        else:
-            repeats = looped or isinstance(node, ast.For | ast.While) or hasattr(node, "generators")
-            pending += ((child, position, repeats) for child in ast.iter_child_nodes(node))
+        elif not isinstance(node, ast.Name):
+            repeats = looped or isinstance(node, _LOOPS)
+            pending += [(child, position, repeats) for child in children(node)]
     return nodes, inner
 
 

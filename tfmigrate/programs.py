@@ -20,7 +20,7 @@ class Members:
 
 def find_programs(modules: Modules, sources: Mapping[str, str]) -> list[Members]:
     """Files that use TensorFlow belong together if one imports the other."""
-    imported = {other for path in modules.with_tensorflow for other in modules.closure(path)}
+    imported = modules.closure(*modules.with_tensorflow) - modules.with_tensorflow
     tainted = modules.with_tensorflow | {path for path in imported if _HANDLES_GRAPH.search(sources[path])}
     neighbours: dict[str, set[str]] = {path: set() for path in tainted}
     for path in tainted:
@@ -37,7 +37,7 @@ def find_programs(modules: Modules, sources: Mapping[str, str]) -> list[Members]
             group |= more
             pending += more
         seen |= group
-        helpers = {other for path in group for other in modules.closure(path)} - group
+        helpers = modules.closure(*group) - group
         found.append(Members(sorted(group), _entry_points(modules, group), sorted(helpers)))
     return found
 
@@ -45,7 +45,7 @@ def find_programs(modules: Modules, sources: Mapping[str, str]) -> list[Members]
 def _entry_points(modules: Modules, group: set[str]) -> list[str]:
     imported = {other for path in group for other in modules.imports[path]}
     entries = [path for path in sorted(group) if path not in imported or modules.is_script(path)]
-    reached = {other for path in entries for other in modules.closure(path)}
+    reached = modules.closure(*entries)
     for path in sorted(group):  # a ring of imports has no first member
         if path not in reached:
             entries.append(path)

@@ -15,7 +15,7 @@ def without(members: Members, blocked: Iterable[str], modules: Modules, sources:
     """What is left without the entry points that load a blocked file. None if that is the smaller part."""
     paths = set(blocked)
     entries = [entry for entry in members.entry_points if paths.isdisjoint(modules.closure(entry))]
-    kept = {path for entry in entries for path in modules.closure(entry)}
+    kept = modules.closure(*entries)
     if sum(len(sources[path]) * (1 if path in kept else -1) for path in members.files) <= 0:
         return None
     return Members([path for path in members.files if path in kept], entries, members.helpers)

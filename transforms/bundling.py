@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from tfmigrate.analysis.walking import children, imports_in, walk
+from tfmigrate.transforms.api.source import source_in
 from tfmigrate.transforms.editing.imports import SUPPORT
 
 _FOLDER = Path(__file__).parent / "support"
@@ -43,28 +45,24 @@ def support_files(texts: Iterable[str]) -> dict[str, str]:
 
 def _members_used(text: str) -> Iterator[Member]:
     try:
-        nodes = list(ast.walk(ast.parse(text)))
+        source = source_in(text)
     except (SyntaxError, ValueError):  # a notebook cell with magics, for one
         lines = "\n".join(re.findall(rf"\b{SUPPORT}\b[^(\n]*(?:\([^)]*\))?", text))
         yield from ((word, _EVERYTHING) for word in re.findall(r"\w+", lines) if word in _module_names())
         return
     modules: dict[str, str] = {}
-    for node in nodes:
+    for node in imports_in(source.tree):
         if isinstance(node, ast.ImportFrom):
             *_, parent, last = f".{node.module}".split(".")
             if last == SUPPORT:
                 modules |= {alias.asname or alias.name: alias.name for alias in node.names}
             elif parent == SUPPORT:
                 yield from ((last, alias.name) for alias in node.names)
-        elif isinstance(node, ast.Import):
+        else:
             paths = (f".{alias.name}".split(".") for alias in node.names)
             yield from ((path[-1], _EVERYTHING) for path in paths if path[-2] == SUPPORT)
-    members = {id(node.value): node.attr for node in nodes if isinstance(node, ast.Attribute)}
-    used = {
-        (node.id, members.get(id(node), _EVERYTHING))
-        for node in nodes
-        if isinstance(node, ast.Name) and node.id in modules
-    }
+    members = {id(node.value): node.attr for node in source.nodes(ast.Attribute)}
+    used = {(node.id, members.get(id(node), _EVERYTHING)) for node in source.nodes(ast.Name) if node.id in modules}
     yield from ((modules[local], member) for local, member in used)
     # Another file may reach a module through this one's import.
     yield from ((modules[local], _EVERYTHING) for local in modules.keys() - {local for local, _ in used})
@@ -111,7 +109,7 @@ class _Selection:
             for member in _relative_imports(node).values():
                 self.add(*member)
         optional = _OPTIONAL_METHODS.get(node.name) if isinstance(node, ast.ClassDef) else None
-        for child in ast.iter_child_nodes(node):
+        for child in children(node):
             if optional and isinstance(child, ast.FunctionDef) and optional.fullmatch(child.name):
                 self.left_out[child] = module
             else:
@@ -170,15 +168,15 @@ def _module_names() -> frozenset[str]:
 @cache
 def _load(module: str) -> _Module:
     text = (_FOLDER / f"{module}.py").read_text(encoding="utf-8")
-    body = ast.parse(text).body
+    tree = ast.parse(text)
     definitions: dict[str, list[ast.stmt]] = defaultdict(list)
-    imports = (node for statement in body for node in ast.walk(statement) if isinstance(node, ast.ImportFrom))
+    imports = (node for node in imports_in(tree) if isinstance(node, ast.ImportFrom))
     imported = {name: member for node in imports for name, member in _relative_imports(node).items()}
-    for statement in body:
+    for statement in tree.body:
         if isinstance(statement, ast.FunctionDef | ast.ClassDef):
             definitions[statement.name].append(statement)
         else:
-            for node in ast.walk(statement):
+            for node in walk(statement):
                 if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
                     definitions[node.id].append(statement)
-    return _Module(text.splitlines(keepends=True), body, dict(definitions), imported)
+    return _Module(text.splitlines(keepends=True), tree.body, dict(definitions), imported)

@@ -59,14 +59,15 @@ def _same(a: Any, b: Any) -> bool:
 
 
 def _joined(states: list[State | None]) -> State | None:
-    present = [state for state in states if state]
-    if not present or all(state is states[0] for state in states):
-        return states[0]
-    content = present[0].content
-    for state in present[1:]:
-        content = content if state.content is content else join_contents(content, state.content)
-    unset = len(present) < len(states) or any(state.maybe_unset for state in present)
-    return State(content, frozenset().union(*(state.writers for state in present)), unset)
+    merged, unset = states[0], False
+    for state in states[1:]:
+        if not (merged and state):
+            merged, unset = merged or state, True
+        elif state is not merged:
+            content = merged.content
+            content = content if state.content is content else join_contents(content, state.content)
+            merged = State(content, merged.writers | state.writers, merged.maybe_unset or state.maybe_unset)
+    return State(merged.content, merged.writers, True) if merged and unset else merged
 
 
 def join_contents(a: Any, b: Any) -> Any:

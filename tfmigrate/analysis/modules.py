@@ -8,20 +8,12 @@ from collections.abc import Iterator, Mapping
 from functools import cache, cached_property
 
 from tfmigrate.analysis.names import dotted, mentions_graph
+from tfmigrate.analysis.walking import imports_in, walk
+from tfmigrate.analysis.walking import statements_in as statements_in
 
 # A project file with one of these names is not what an import of the name means.
 _ALWAYS_LIBRARIES = frozenset({"tensorflow", "numpy", "keras", "os", "sys", "time", "math", "random", "collections"})
 _IMPORTING = ("import_module", "__import__")
-
-
-def statements_in(node: ast.AST) -> Iterator[ast.stmt]:
-    """Every statement under the node, without visiting expressions."""
-    for field in ("body", "handlers", "orelse", "finalbody", "cases"):
-        children = getattr(node, field, None)
-        for child in children if isinstance(children, list) else ():
-            if isinstance(child, ast.stmt):
-                yield child
-            yield from statements_in(child)
 
 
 def is_main_guard(statement: ast.stmt) -> bool:
@@ -36,10 +28,7 @@ class Modules:
         for place in [*sorted(self._folders), *(path.removesuffix(".py") for path in trees if path.endswith(".py"))]:
             self._by_name[posixpath.basename(place)].append(posixpath.dirname(place))
         self._touches_graph: dict[str, bool] = {}
-        self._import_statements = {
-            path: [s for s in statements_in(tree) if isinstance(s, ast.Import | ast.ImportFrom)]
-            for path, tree in trees.items()
-        }
+        self._import_statements = {path: imports_in(tree) for path, tree in trees.items()}
 
     def with_texts(self, texts: Mapping[str, str]) -> "Modules":
         """The same project, with files changed in anything but their imports."""
@@ -110,7 +99,7 @@ class Modules:
         """The files that `import_module(name)` may load: for a computed name, those with all that is asked of it."""
         if isinstance(name, str):
             return [found for found in self.chain(name, 0, path)[-1:] if found in self.trees]
-        nodes = list(ast.walk(self.trees[path]))
+        nodes = walk(self.trees[path])
         holders = {
             ast.unparse(node.targets[0]) for node in nodes if isinstance(node, ast.Assign) and node.value is call
         }
@@ -165,8 +154,8 @@ class Modules:
     def is_script(self, path: str) -> bool:
         return any(map(is_main_guard, self.trees[path].body))
 
-    def closure(self, path: str) -> set[str]:
-        found, pending = {path}, [path]
+    def closure(self, *paths: str) -> set[str]:
+        found, pending = set(paths), list(paths)
         while pending:
             more = self.imports[pending.pop()] - found
             found |= more
@@ -181,10 +170,10 @@ def _imports_tensorflow(statement: ast.Import | ast.ImportFrom) -> bool:
 
 @cache
 def _only_does_chores(tree: ast.Module) -> bool:
-    imports = (s for s in statements_in(tree) if isinstance(s, ast.Import | ast.ImportFrom) and _imports_tensorflow(s))
+    imports = filter(_imports_tensorflow, imports_in(tree))
     if any(ast.unparse(statement) != "import tensorflow as tf" for statement in imports) or mentions_graph(tree):
         return False
-    nodes = list(ast.walk(tree))
+    nodes = walk(tree)
     chores = {node.value for node in nodes if isinstance(node, ast.Attribute) and node.attr in ("gfile", "logging")}
     return all(node in chores for node in nodes if isinstance(node, ast.Name) and node.id == "tf")
 

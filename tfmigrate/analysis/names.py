@@ -5,9 +5,12 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
+from tfmigrate.analysis.walking import children, statements_in, walk
+
 _V1_ROOTS = ("tensorflow.compat.v1", "tensorflow._api.v1")
 
 
+@cache
 def canonical(name: str) -> str:
     """Spells `tensorflow.compat.v1.x` as `tensorflow.x`."""
     for root in _V1_ROOTS:
@@ -41,20 +44,20 @@ def imported_names(statement: ast.Import | ast.ImportFrom) -> Iterator[tuple[str
 @cache
 def words_in(node: ast.AST) -> frozenset[str]:
     """The names and attributes that the code mentions."""
-    found = (getattr(child, "id", None) or getattr(child, "attr", None) for child in ast.walk(node))
+    found = (getattr(child, "id", None) or getattr(child, "attr", None) for child in walk(node))
     return frozenset(word for word in found if isinstance(word, str))
 
 
 @cache
 def bound_names(scope: ast.AST) -> frozenset[str]:
     """The names that a function or module binds, and those that anything in it declares global."""
-    found = {name for node in ast.walk(scope) if isinstance(node, ast.Global) for name in node.names}
-    pending = list(ast.iter_child_nodes(scope))
+    found = {name for node in statements_in(scope) if isinstance(node, ast.Global) for name in node.names}
+    pending = children(scope)
     while pending:
         node = pending.pop()
         if not isinstance(getattr(node, "ctx", None), ast.Load):
             found.update(filter(None, (getattr(node, field, None) for field in ("id", "name", "asname"))))
-        pending += () if isinstance(node, ast.FunctionDef | ast.ClassDef) else ast.iter_child_nodes(node)
+        pending += () if isinstance(node, ast.FunctionDef | ast.ClassDef) else children(node)
     return frozenset(found)
 
 

@@ -169,7 +169,7 @@ def _as_standard(texts: Iterable[str], module: str) -> list[str]:
         return list(texts)
     ours = re.compile(rf"(?m)^([ \t]*from ){re.escape(module)}\b")
     theirs = re.compile(rf"(?m)^([ \t]*(?:from|import) ){SUPPORT}\b")
-    return [ours.sub(rf"\1{SUPPORT}", theirs.sub(r"\1theirs", text)) for text in texts]
+    return [ours.sub(rf"\1{SUPPORT}", theirs.sub(r"\1theirs", text)) if SUPPORT in text else text for text in texts]
 
 
 def _members(data: bytes) -> set[str]:

@@ -4,9 +4,9 @@ import ast
 import io
 import tokenize
 import warnings
-from collections.abc import Iterator
 from dataclasses import dataclass
 
+from tfmigrate.analysis.walking import children, imports_in
 from tfmigrate.project.errors import Unusable
 
 MAX_SOURCE_BYTES = 2_000_000
@@ -73,24 +73,16 @@ def check_nesting(tree: ast.Module, text: str) -> None:
                 raise too_deep(node.lineno)
             continue
         depth += len(node.values) if isinstance(node, ast.BoolOp) else 1
-        pending.extend((child, depth) for child in ast.iter_child_nodes(node))
-
-
-def statements(node: ast.AST) -> Iterator[ast.AST]:
-    """Like `ast.walk`, without going into expressions."""
-    for field in ("body", "handlers", "cases", "orelse", "finalbody"):
-        for child in getattr(node, field, ()):
-            yield child
-            yield from statements(child)
+        pending.extend((child, depth) for child in children(node))
 
 
 def imports(tree: ast.Module) -> list[Import]:
     found = []
     top_level = set(tree.body)
-    for node in statements(tree):
+    for node in imports_in(tree):
         if isinstance(node, ast.Import):
             found += [Import(alias.name, (), 0, node.lineno, node in top_level) for alias in node.names]
-        elif isinstance(node, ast.ImportFrom):
+        else:
             names = tuple(alias.name for alias in node.names)
             found.append(Import(node.module or "", names, node.level, node.lineno, node in top_level))
     return found

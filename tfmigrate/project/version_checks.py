@@ -4,9 +4,11 @@ import ast
 import re
 from collections.abc import Iterator
 
+from tfmigrate.analysis.walking import statements_in
 from tfmigrate.findings import Finding
 from tfmigrate.project import pin_files, syntax
 from tfmigrate.project.text import line_mapping
+from tfmigrate.transforms.editing.editor import Editor
 
 _VERSION = re.compile(r"\b(tf|tensorflow)\.(?:__version__|VERSION|version\.VERSION)\b")
 _STOPS = re.compile(r"raise\b|(?:sys\.)?(?:exit|quit)\(")
@@ -57,7 +59,7 @@ def _stops(node: ast.If) -> bool:
 
 
 def _failing_checks(tree: ast.Module) -> Iterator[ast.Assert | ast.If]:
-    for node in syntax.statements(tree):
+    for node in statements_in(tree):
         if (isinstance(node, ast.Assert) and _passes(node.test) is False) or (
             isinstance(node, ast.If) and _stops(node)
         ):
@@ -68,10 +70,9 @@ def updated(path: str, before: str, text: str) -> tuple[str, list[Finding]]:
     """`text` is the migrated form of `before`, which the findings point into."""
     if path.endswith(".ipynb") and "tensorflow" in text:
         text = pin_files.edit_notebook(text)
-    if "version" not in text.lower() or not _VERSION.search(text):
+    # Looking for the words is many times quicker than the pattern.
+    if not (".__version__" in text or ".VERSION" in text) or not _VERSION.search(text):
         return text, []
-    from tfmigrate.transforms.editing.editor import Editor  # libcst is slow to import, and few files get here.
-
     editor, notes = Editor(text, syntax.parse(text)), []
     for check in _failing_checks(editor.tree):
         alias = _VERSION.findall(ast.unparse(check.test))[0]

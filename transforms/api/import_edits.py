@@ -51,7 +51,8 @@ def edit_imports(plan: Plan, tidy: bool = True) -> None:
 def _dead(plan: Plan) -> set[Binding]:
     references = plan.source.references.values()
     kept = plan.importer.needed | {r.binding for r in references if r not in plan.replaced}
-    kept |= {b for b in plan.source.bindings if _is_base_of_alias(plan, b)}
+    bases = _bases_of_aliases(plan)
+    kept |= {b for b in plan.source.bindings if b.local in bases}
     still_used = {(binding.local, binding.scope) for binding in kept}
     was_used = {reference.binding for reference in references}
     named_in_all = {node.value for node in plan.source.nodes(ast.Constant) if isinstance(node.value, str)}
@@ -70,11 +71,11 @@ def _dead(plan: Plan) -> set[Binding]:
     return dead
 
 
-def _is_base_of_alias(plan: Plan, binding: Binding) -> bool:
-    """True for `tf` in `nn = tf.nn`, if that line stays."""
+def _bases_of_aliases(plan: Plan) -> set[str]:
+    """Such as `tf` in `nn = tf.nn`, if that line stays."""
     aliases = (b.statement for b in plan.source.bindings if b not in plan.importer.stale and not is_root(b))
     values = (statement.value for statement in aliases if isinstance(statement, ast.Assign))
-    return any(ast.unparse(value).partition(".")[0] == binding.local for value in values)
+    return {ast.unparse(value).partition(".")[0] for value in values}
 
 
 def _is_probe(plan: Plan, binding: Binding) -> bool:

@@ -50,14 +50,17 @@ def rewrite_native(
     imported: bool = True,
     inherited: Mapping[str, str] | None = None,
     borrowed: Collection[str] | None = None,
+    tree: ast.Module | None = None,
 ) -> Rewritten:
     """Turns every TF1 name into TF2 or a support module's. The findings point into `text`.
 
-    The last three parameters are the file's `Neighbourhood`. Without `borrowed`, other files may take any name.
+    `imported`, `inherited` and `borrowed` are the file's `Neighbourhood`. Without `borrowed`, other files may take any
+    name. A caller that has the `tree` of the text saves a parse and a walk.
     """
     if not surroundings.may_matter(text, inherited):
         return Rewritten(text, [])
-    plan = _planned(Plan(path, Source(ast.parse(text), inherited), assume_tf1, imported, borrowed))
+    source = source_of(tree, inherited) if tree else Source(ast.parse(text), inherited)
+    plan = _planned(Plan(path, source, assume_tf1, imported, borrowed))
     edit_imports(plan)
     add_comments(plan, text)
     return plan.apply(text)

@@ -2,11 +2,12 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import PurePosixPath
 
+from tfmigrate.analysis.walking import imports_in
 from tfmigrate.transforms.api.source import LIBRARIES, Source, package_of, source_of
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
@@ -56,7 +57,7 @@ def neighbours(trees: Mapping[str, ast.Module]) -> dict[str, Neighbourhood]:
         if path in started:
             return
         started.add(path)
-        for statement in _imports(trees[path]):
+        for statement in imports_in(trees[path]):
             module = getattr(statement, "module", None) or ""
             for alias in statement.names:
                 for other in set(by_module.get(module, ())) - {path}:
@@ -79,12 +80,3 @@ def neighbours(trees: Mapping[str, ast.Module]) -> dict[str, Neighbourhood]:
 
 def _shared_folders(one: str, other: str) -> int:
     return len(set(PurePosixPath(one).parents) & set(PurePosixPath(other).parents))
-
-
-def _imports(node: ast.AST) -> Iterator[ast.Import | ast.ImportFrom]:
-    for block in ("body", "orelse", "finalbody", "handlers", "cases"):
-        for child in getattr(node, block, ()):
-            if isinstance(child, ast.Import | ast.ImportFrom):
-                yield child
-            else:
-                yield from _imports(child)

@@ -4,13 +4,15 @@ import ast
 from collections import ChainMap, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any, cast
 
 from tfmigrate.transforms.editing.editor import Editor
 
 _HOLDS_EXPRESSIONS = (ast.Tuple, ast.List, ast.Dict, ast.Yield)
-_END = "pass\n"
+_SIMPLE = (ast.Import, ast.ImportFrom, ast.Expr, ast.Assign)
+# Takes the place of the code that libcst is spared.
+_STAND_IN = "pass\n"
 
 
 @dataclass(frozen=True)
@@ -126,18 +128,32 @@ def _edited_expression(code: str, root: ast.expr, parents: dict[ast.AST, ast.AST
 
 
 def _edited_statements(source: _Text, tree: ast.Module, parents: dict[ast.AST, ast.AST], patches: list[Patch]) -> str:
-    """Parses the file down to the last statement that changes, which is mostly an import."""
+    """Parses only the stretch of the file where statements change, which is mostly its imports."""
     last_line = max(cast(ast.stmt, patch.node).end_lineno or 0 for patch in patches)
     body: list[ast.stmt] = []
     for statement in tree.body:
         if first_line(statement) > max(last_line, body[-1].end_lineno or 0 if body else 0):
             break
         body.append(statement)
-    if len(body) == len(tree.body):
-        editor, end = _editor(source.between(0, None), body, parents, {}), None
-    else:
-        end = source.starts[first_line(tree.body[len(body)]) - 1]
-        editor = _editor(source.between(0, end) + _END, [*body, ast.Pass()], parents, {})
+    end = source.starts[first_line(tree.body[len(body)]) - 1] if len(body) < len(tree.body) else None
+    skipped = _opening(source, body, min(first_line(cast(ast.stmt, patch.node)) for patch in patches))
+    start = source.starts[body[skipped - 1].end_lineno or 0] if skipped else 0
+    above, below = _STAND_IN if skipped else "", "" if end is None else _STAND_IN
+    body = [*([ast.Pass()] if above else []), *body[skipped:], *([ast.Pass()] if below else [])]
+    editor = _editor(above + source.between(start, end) + below, body, parents, {})
     for patch in patches:
         patch.make(editor)
-    return editor.result() if end is None else editor.result().removesuffix(_END) + source.between(end, None)
+    new = editor.result().removeprefix(above).removesuffix(below)
+    return source.between(0, start) + new + ("" if end is None else source.between(end, None))
+
+
+def _opening(source: _Text, body: list[ast.stmt], line: int) -> int:
+    """How many statements above the line can be left out. A block stays, since new blocks are indented like it."""
+    count = 0
+    for statement, following in pairwise(body):
+        last = statement.end_lineno or 0
+        continues = source.data.endswith(b"\\\n", 0, source.starts[last])
+        if not isinstance(statement, _SIMPLE) or last >= min(line, first_line(following)) or continues:
+            break
+        count += 1
+    return count

@@ -9,6 +9,7 @@ from functools import cached_property, lru_cache
 from typing import TypeVar, cast
 
 from tfmigrate.analysis.names import canonical, dotted, imported_names
+from tfmigrate.analysis.walking import CHILD_FIELDS
 from tfmigrate.transforms.api import catalog
 from tfmigrate.transforms.api.libraries import LIBRARY_NAMES
 from tfmigrate.transforms.api.spellings import public_name
@@ -46,12 +47,12 @@ class Reference:
     spelled: str
     call: ast.Call | None
 
-    @property
+    @cached_property
     def name(self) -> str:
         """In full, by its public name: "tensorflow.flags.FLAGS"."""
         return public_name(self.spelled)
 
-    @property
+    @cached_property
     def through_compat(self) -> bool:
         return canonical(self.spelled) != self.spelled
 
@@ -121,9 +122,14 @@ class Source:
 
     def method_calls(self, *names: str) -> list[ast.Call]:
         """Calls of methods with these names, unless the file defines one or the receiver is an imported name."""
-        wanted = set(names).difference(function.name for function in self.nodes(ast.FunctionDef))
-        calls = (call for call in self.nodes(ast.Call) if getattr(call.func, "attr", None) in wanted)
-        return [call for call in calls if call.func not in self.references]
+        return [call for name, call in self._method_calls if name in names]
+
+    @cached_property
+    def _method_calls(self) -> list[tuple[str, ast.Call]]:
+        defined = {function.name for function in self.nodes(ast.FunctionDef)}
+        calls = (call for call in self.nodes(ast.Call) if call.func not in self.references)
+        named = ((call.func.attr, call) for call in calls if isinstance(call.func, ast.Attribute))
+        return [(name, call) for name, call in named if name not in defined]
 
     def values_of(self, node: ast.AST | None) -> list[ast.AST]:
         """Everything that a name or attribute is set to in this file. A binding that is no assignment is itself."""
@@ -160,7 +166,14 @@ class Source:
 
     def binders(self, name: str) -> list[ast.AST]:
         """The nodes that bind a name, in any scope."""
-        return [node for (_, bound), nodes in self._stores.items() if bound == name for node in nodes]
+        return self._binders.get(name, [])
+
+    @cached_property
+    def _binders(self) -> dict[str, list[ast.AST]]:
+        found: dict[str, list[ast.AST]] = defaultdict(list)
+        for (_, name), nodes in self._stores.items():
+            found[name] += nodes
+        return found
 
     def binding_at(self, store: ast.AST) -> Binding | None:
         return self._meanings.get(store)
@@ -172,11 +185,11 @@ class Source:
             node, scope = stack.pop()
             by_type[type(node)].append(node)
             scope_of[node] = scope
-            if not (fields := _CHILD_FIELDS[type(node)]):
+            if not (fields := CHILD_FIELDS[type(node)]):
                 continue
             inner = node if isinstance(node, _SCOPES) else scope
             whole = isinstance(node, COMPREHENSIONS)
-            for field in fields:
+            for field in reversed(fields):
                 value = getattr(node, field, None)
                 for child in reversed(value) if isinstance(value, list) else (value,):
                     if isinstance(child, ast.AST):
@@ -327,18 +340,10 @@ class Source:
         self.bindings += [b for b in self._inherited.values() if (self.tree, b.local) not in self._stores]
 
 
-def _node_types(kind: type[ast.AST]) -> Iterator[type[ast.AST]]:
-    yield kind
-    for subclass in kind.__subclasses__():
-        yield from _node_types(subclass)
-
-
-_PLAIN_FIELDS = ("ctx", "id", "attr", "arg", "op", "ops", "type_comment")
-# Last first, without those that hold only text, flags or operators.
-_CHILD_FIELDS = {
-    kind: [] if kind is ast.Constant else [field for field in reversed(kind._fields) if field not in _PLAIN_FIELDS]
-    for kind in _node_types(ast.AST)
-}
+@lru_cache(maxsize=32)
+def source_in(text: str) -> Source:
+    """One parse serves every pass that only reads a new text."""
+    return Source(ast.parse(text))
 
 
 def source_of(tree: ast.Module, inherited: Mapping[str, str] | None = None) -> Source:

@@ -9,6 +9,7 @@ from typing import Any
 
 import libcst as cst
 
+from tfmigrate.analysis.walking import children
 from tfmigrate.transforms.editing.blocks import PRINTER, Line, Statement, attach, comments_in, lines, remains
 from tfmigrate.transforms.editing.blocks import without_leading_blanks as _tight
 from tfmigrate.transforms.editing.pairing import child_pairs
@@ -23,6 +24,13 @@ _ATOMS = (
     *(cst.List, cst.Dict, cst.Set, cst.ListComp, cst.DictComp, cst.SetComp),
 )
 _BINDS_TIGHTLY = (ast.BinOp, ast.UnaryOp, ast.Attribute, ast.Compare, ast.BoolOp, ast.Await, ast.Starred, ast.IfExp)
+# Sets, since `isinstance` is slow for libcst's abstract classes.
+_BLOCKS = {cst.Module, cst.IndentedBlock, cst.SimpleStatementSuite}
+_HOLDS_NO_CODE = {
+    *(cst.SimpleWhitespace, cst.ParenthesizedWhitespace, cst.EmptyLine, cst.TrailingWhitespace),
+    *(cst.Name, cst.ImportAlias, cst.Comma, cst.Dot, cst.Colon, cst.AssignEqual),
+    *(cst.LeftParen, cst.RightParen, cst.LeftSquareBracket, cst.RightSquareBracket),
+}
 
 
 class _Hole:
@@ -47,6 +55,17 @@ def _parsed_module(text: str) -> cst.Module:
     return cst.parse_module(text)
 
 
+@lru_cache(maxsize=32)
+def _parents_in(tree: ast.AST) -> dict[ast.AST, ast.AST]:
+    parents, nodes = {}, [tree]
+    for node in nodes:  # grows as it is walked
+        for child in children(node):
+            parents[child] = node
+            nodes.append(child)
+    return parents
+
+
+@lru_cache(maxsize=1024)
 def _parse(code: str) -> cst.BaseExpression:
     try:
         return cst.parse_expression(code)
@@ -73,7 +92,7 @@ class Editor:
 
     @cached_property
     def parents(self) -> dict[ast.AST, ast.AST]:
-        return {child: node for node in ast.walk(self.tree) for child in ast.iter_child_nodes(node)}
+        return _parents_in(self.tree)
 
     @cached_property
     def _module(self) -> cst.Module:
@@ -271,11 +290,11 @@ class _Applier(cst.CSTTransformer):
         return self.editor._originals.get(id(twin))
 
     def on_visit(self, node: Any) -> bool:
-        if isinstance(node, cst.SimpleStatementLine):
+        if type(node) is cst.SimpleStatementLine:
             return any(self._node(small) in self.editor._touched for small in node.body)
         original = self._node(node)
-        if original is None or isinstance(node, cst.Param):  # ast keeps a default beside its parameter, not in it
-            return not isinstance(node, cst.BaseParenthesizableWhitespace | cst.EmptyLine | cst.TrailingWhitespace)
+        if original is None or type(node) is cst.Param:  # ast keeps a default beside its parameter, not in it
+            return type(node) not in _HOLDS_NO_CODE
         return original in self.editor._touched and original not in self.editor._overrides
 
     def on_visit_attribute(self, node: cst.CSTNode, attribute: str) -> None:
@@ -285,9 +304,9 @@ class _Applier(cst.CSTTransformer):
         pass
 
     def on_leave(self, original_node: Any, updated_node: Any) -> Any:
-        if isinstance(original_node, cst.Module | cst.IndentedBlock | cst.SimpleStatementSuite):
+        if type(original_node) in _BLOCKS:
             return self._block(original_node, updated_node)
-        if isinstance(original_node, cst.SimpleStatementLine) and self.on_visit(original_node):
+        if type(original_node) is cst.SimpleStatementLine and self.on_visit(original_node):
             return self.editor._keeping_comments(original_node, updated_node)
         node = self._node(original_node)
         if node is None:

@@ -4,6 +4,7 @@ import ast
 from functools import cached_property
 
 from tfmigrate.analysis.names import imported_names
+from tfmigrate.analysis.walking import walk
 from tfmigrate.transforms.editing.editor import Editor
 
 # The package that support modules are copied into. It is renamed on writing if a project has one of its own.
@@ -24,7 +25,7 @@ class Imports:
     def _bound(self) -> set[str]:
         """Names that the file gives a meaning other than by a top-level import."""
         names: set[str] = set()
-        for node in ast.walk(self._editor.tree):
+        for node in walk(self._editor.tree):
             if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
                 names.add(node.id)
             elif isinstance(node, ast.arg):
@@ -70,8 +71,7 @@ class Imports:
     def _insert(self, statement: str) -> None:
         # After TensorFlow's own import, so that environment variables set above it still take effect.
         body = self._editor.tree.body
-        uses_tensorflow = [n for n in self._statements if "tensorflow" in ast.unparse(n)]
-        anchor = uses_tensorflow[0] if uses_tensorflow else body[0]
+        anchor = next((n for n in self._statements if "tensorflow" in ast.unparse(n)), body[0])
         index = body.index(anchor)
         if not isinstance(anchor, ast.Import | ast.ImportFrom) and ast.get_docstring(self._editor.tree) is None:
             self._editor.insert_before(anchor, statement)

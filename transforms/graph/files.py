@@ -9,6 +9,7 @@ from typing import Any
 
 import libcst as cst
 
+from tfmigrate.analysis.walking import walk
 from tfmigrate.transforms.editing.blocks import Line, comments_in, without_leading_blanks
 from tfmigrate.transforms.editing.editor import Editor
 from tfmigrate.transforms.editing.imports import Imports
@@ -62,7 +63,7 @@ class File(Editor):
     def binders(self) -> dict[str, list[ast.AST]]:
         """What gives each name or attribute a meaning."""
         found: dict[str, list[ast.AST]] = defaultdict(list)
-        for node in ast.walk(self.tree):
+        for node in walk(self.tree):
             if isinstance(node, ast.Name | ast.Attribute) and not isinstance(node.ctx, ast.Load):
                 found[label(node)].append(node)
             elif isinstance(node, ast.arg):
@@ -97,7 +98,7 @@ class File(Editor):
         scope = self.function_of(statement)
         used = (
             getattr(node, "id", None) or getattr(node, "arg", None)
-            for node in ast.walk(scope)
+            for node in walk(scope)
             if not isinstance(node, ast.keyword)
         )
         return name not in used and name not in self.binders and (scope, name) not in self.hoisted_names
