@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from tfmigrate import __version__, pipeline
-from tfmigrate.cli import actions
+from tfmigrate.cli import verify
 from tfmigrate.findings import Finding, Status
 from tfmigrate.outcome import Binding, Place, Program, RunRecord, StepRecord, VariableRecord
 from tfmigrate.project import originals, record
@@ -194,7 +194,7 @@ def test_version_and_help_import_nothing_heavy():
 @pytest.mark.parametrize("verdict", [0, 1, 2])
 def test_rewrite_with_verify_exits_with_the_verdict(project, cli, monkeypatch, verdict):
     calls = []
-    monkeypatch.setattr(actions, "after_rewrite", lambda old, new: calls.append((str(old), new)) or verdict)
+    monkeypatch.setattr(verify, "after_rewrite", lambda old, new: calls.append((str(old), new)) or verdict)
     assert (cli("rewrite", ".", "--verify").code, calls) == (0, [])
     project.write({"a.py": "import tensorflow as tf\ntf.old(1)\n"})
     assert (cli("rewrite", ".", "--verify").code, calls) == (verdict, [(".", None)])

@@ -1,5 +1,5 @@
 """The `tfmigrate` command."""
 
-from tfmigrate.cli.app import main
+from tfmigrate.cli.start import main
 
 __all__ = ["main"]

@@ -3,13 +3,12 @@
 import os
 import shlex
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from tfmigrate import pipeline
 from tfmigrate.cli import terminal
-from tfmigrate.cli.verify import after_rewrite
 from tfmigrate.findings import Status
 from tfmigrate.outcome import Program
 from tfmigrate.project import settings, writing
@@ -27,10 +26,10 @@ _INTERNAL_ERROR = "TFM300"
 @dataclass(frozen=True)
 class Request:
     path: Path
-    exclude: list[str] | None
-    select: list[str] | None
-    ignore: list[str] | None
-    jobs: int | None
+    exclude: list[str] | None = None
+    select: list[str] | None = None
+    ignore: list[str] | None = None
+    jobs: int | None = None
     stock_keras: bool | None = None
     jit: bool | None = None
 
@@ -50,9 +49,13 @@ class _Run:
         options = pipeline.Options(stock_keras, request.jobs or configured.jobs or os.cpu_count() or 1, jit)
 
         def migrate(sources: Parsed) -> list[Program]:
+            if len(sources) > 1:
+                show_progress()
             return pipeline.migrate(sources, options, sources.trees)
 
-        with terminal.progress("Migrating"):
+        with terminal.progress("Migrating") as show_progress:
+            if request.path.is_dir():  # A lone script is done too soon to be worth loading a spinner for.
+                show_progress()
             self.plan = Plan(request.path, configured, request.exclude or (), migrate)
             self.outcome = self.plan.outcome()
 
@@ -91,7 +94,7 @@ def _chosen(run: _Run) -> tuple[list[Program], int]:
     return [program for program in run.plan.programs if id(program) not in declined], len(declined)
 
 
-def rewrite(request: Request, out: Path | None, interactive: bool, verify: bool) -> int:
+def rewrite(request: Request, out: Path | None = None, interactive: bool = False, verify: bool = False) -> int:
     if out:
         writing.check_destination(out)
     run = _Run(request)
@@ -115,11 +118,15 @@ def rewrite(request: Request, out: Path | None, interactive: bool, verify: bool)
         terminal.show([(f"{plural(declined, 'program')} left as before.", "")])
     verifying = verify and bool(survey.applied)
     terminal.show(plain.summary(survey, len(outcome.changes), None if verifying else (advice, command)))
-    verdict = after_rewrite(request.path, written) if verifying else 0
+    verdict = 0
+    if verifying:
+        from tfmigrate.cli.verify import after_rewrite  # It loads typer.
+
+        verdict = after_rewrite(request.path, written)
     return max(run.exit_code(survey), int(declined > 0), verdict)
 
 
-def diff(request: Request, stat: bool) -> int:
+def diff(request: Request, stat: bool = False) -> int:
     run = _Run(request)
     changes = run.outcome.changes
     if stat:
@@ -147,7 +154,7 @@ def _rendered(survey: Survey, output_format: str) -> str:
     return formats[output_format](survey)
 
 
-def report(request: Request, output_format: str, output: Path | None, check: bool) -> int:
+def report(request: Request, output_format: str = "text", output: Path | None = None, check: bool = False) -> int:
     if output and output.suffix in SUFFIXES:
         raise ProjectError(f"{output} is a source file's name, and a report is not written over one")
     run = _Run(request)
@@ -166,3 +173,7 @@ def report(request: Request, output_format: str, output: Path | None, check: boo
 def undo(path: Path, force: bool) -> None:
     restored = writing.undo(root_of(path), force)
     terminal.show([(f"Restored {plural(len(restored), 'file')}.", "")])
+
+
+# The commands that need nothing but a path.
+BY_NAME: dict[str, Callable[[Request], int]] = {"diff": diff, "report": report, "rewrite": rewrite}

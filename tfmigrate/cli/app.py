@@ -1,7 +1,5 @@
 """The commands and their options. Each imports what it needs when it runs, so that `--help` is quick."""
 
-import atexit
-import gc
 import sys
 from enum import StrEnum
 from pathlib import Path
@@ -175,26 +173,15 @@ def explain(
         raise ProjectError(f"{code} is not a finding code; `tfmigrate explain` lists them")
 
 
-def main() -> None:
-    from tfmigrate.report.escaping import printable
-
-    # Syntax trees are many small objects that live to the end, and collecting only scans them again.
-    gc.set_threshold(500_000, 20, 20)
-    atexit.register(gc.freeze)
+def run() -> int | None:
+    """Runs the command that the process was given, and returns its exit code."""
     try:
-        sys.exit(app(prog_name="tfmigrate", standalone_mode=False))
+        code: int | None = app(prog_name="tfmigrate", standalone_mode=False)
     except typer.Abort:
-        sys.exit(130)
+        return 130
     except typer.TyperException as error:
-        if len(sys.argv) == 1:
-            print(error.format_message(), file=sys.stderr)
-            sys.exit(2)
-        message = " ".join(error.format_message().split())
-    except (ProjectError, OSError) as error:
-        message = str(error)
-    except Exception:
-        # Python's own exit code would be 1, which says that the run worked.
-        sys.excepthook(*sys.exc_info())
-        message = "this is a bug in tfmigrate"
-    print(printable(f"error: {message}"), file=sys.stderr)
-    sys.exit(2)
+        if len(sys.argv) > 1:
+            raise ProjectError(" ".join(error.format_message().split())) from error
+        print(error.format_message(), file=sys.stderr)
+        return 2
+    return code

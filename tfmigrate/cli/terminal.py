@@ -2,26 +2,24 @@
 
 import os
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-
-import typer
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache
 
 from tfmigrate.project.errors import ProjectError
+
+_STYLES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "blue": 34, "magenta": 35, "cyan": 36}
 
 
 def show(lines: Iterable[tuple[str, str]], err: bool = False) -> None:
     """Takes (text, style) pairs, where a style is a colour, "bold", "dim" or empty."""
     stream = sys.stderr if err else sys.stdout
     coloured = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    text = "".join(f"{_styled(line, style) if coloured and style else line}\n" for line, style in lines)
-    typer.echo(text.encode(stream.encoding, "backslashreplace").decode(stream.encoding), nl=False, err=err)
-
-
-def _styled(line: str, style: str) -> str:
-    if style in ("bold", "dim"):
-        return typer.style(line, bold=style == "bold" or None, dim=style == "dim" or None)
-    return typer.style(line, fg=style)
+    text = "".join(
+        f"\x1b[{_STYLES[style]}m{line}\x1b[0m\n" if coloured and style else f"{line}\n" for line, style in lines
+    )
+    stream.write(text.encode(stream.encoding, "backslashreplace").decode(stream.encoding))
+    stream.flush()
 
 
 def show_page(page: str) -> None:
@@ -35,17 +33,22 @@ def show_page(page: str) -> None:
 
 
 @contextmanager
-def progress(description: str) -> Iterator[None]:
-    if not sys.stderr.isatty():
-        yield
-        return
-    from rich.console import Console
-    from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+def progress(description: str) -> Iterator[Callable[[], None]]:
+    """Gives a function that starts a spinner, which goes when the block ends."""
 
-    columns = SpinnerColumn(), TextColumn("{task.description}"), TimeElapsedColumn()
-    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as display:
-        display.add_task(description)
-        yield
+    @cache
+    def start() -> None:
+        if not sys.stderr.isatty():
+            return
+        from rich.console import Console
+        from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+
+        columns = SpinnerColumn(), TextColumn("{task.description}"), TimeElapsedColumn()
+        display = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+        shown.enter_context(display).add_task(description)
+
+    with ExitStack() as shown:
+        yield start
 
 
 def ask(question: str, answers: str) -> str:

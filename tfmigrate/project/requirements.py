@@ -3,10 +3,6 @@
 import re
 from collections.abc import Iterable
 
-from packaging.specifiers import InvalidSpecifier, SpecifierSet
-from packaging.utils import canonicalize_name
-from packaging.version import Version
-
 TENSORFLOW = "tensorflow>=2.22"
 _BUILDS = ("tensorflow", "tensorflow-gpu", "tensorflow-cpu", "tf-nightly", "tf-nightly-gpu")
 # The lowest versions that TensorFlow 2.22 installs with on Python 3.11.
@@ -55,34 +51,24 @@ _NEEDED_FOR = {
 }
 
 
+def _canonical(name: str) -> str:
+    return re.sub(r"[-_.]+", "-", name).lower()
+
+
 def is_tensorflow(name: str) -> bool:
-    return canonicalize_name(name) in _BUILDS
-
-
-def _allows(versions: str, floor: str) -> bool:
-    """Whether the floor or a later version passes. Conda's `=1.2` and Poetry's `^1.2` count as `1.2.*`."""
-    loose = re.fullmatch(r"\s*(?:[=^~]\s*)?(\d+(?:\.\d+)*)(?:\.\*)?(?:=.*)?", versions)
-    try:
-        specifiers = SpecifierSet(f"=={loose[1]}.*" if loose else versions)
-    except InvalidSpecifier:
-        return True
-    named = re.findall(r"\d+(?:\.\d+)*", versions)
-    candidates = [floor, "9999", *(version for version in named if Version(version) > Version(floor))]
-    return any(specifiers.contains(candidate) for candidate in candidates)
+    return _canonical(name) in _BUILDS
 
 
 def raised(name: str, versions: str) -> tuple[str, str]:
     """The name and versions to write in place of a pin."""
+    from tfmigrate.project.versions import allows, starts_too_low  # `packaging` is slow to import.
+
     if is_tensorflow(name):
-        name = "tensorflow-cpu" if canonicalize_name(name) == "tensorflow-cpu" else "tensorflow"
-        fits = versions and _allows(versions, "2.22") and not SpecifierSet(">=1,<2.22").contains(_lowest(versions))
+        name = "tensorflow-cpu" if _canonical(name) == "tensorflow-cpu" else "tensorflow"
+        fits = versions and allows(versions, "2.22") and not starts_too_low(versions)
         return name, versions if fits else ">=2.22"
-    floor = _FLOORS[canonicalize_name(name)]
-    return name, versions if _allows(versions, floor) else f">={floor}"
-
-
-def _lowest(versions: str) -> str:
-    return max(min(re.findall(r"\d+(?:\.\d+)*", versions), key=Version, default="1"), "1", key=Version)
+    floor = _FLOORS[_canonical(name)]
+    return name, versions if allows(versions, floor) else f">={floor}"
 
 
 def newly_needed(changed: Iterable[tuple[str, str]]) -> list[str]:

@@ -3,11 +3,13 @@
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
-
-from pathspec import GitIgnoreSpec
+from typing import TYPE_CHECKING
 
 from tfmigrate.project.errors import ProjectError
 from tfmigrate.project.settings import Settings
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
 
 STATE_FOLDER = ".tfmigrate"
 _NEVER = frozenset(
@@ -16,7 +18,7 @@ _NEVER = frozenset(
 )
 
 # Patterns, what to put before a path and how much to cut from its start to make it relative to their folder.
-_IgnoreFile = tuple[GitIgnoreSpec, str, int]
+_IgnoreFile = tuple["GitIgnoreSpec", str, int]
 
 
 def is_environment(folder: Path) -> bool:
@@ -28,21 +30,27 @@ def crosses_link(root: Path, path: str) -> bool:
     return any(os.path.islink(root / part) for part in (relative, *relative.parents[:-1]))
 
 
-def _patterns(lines: Sequence[str]) -> GitIgnoreSpec:
+def _compiled(lines: Sequence[str]) -> "GitIgnoreSpec":
+    from pathspec import GitIgnoreSpec  # Slow to import, and a single file seldom needs it.
+
+    return GitIgnoreSpec.from_lines(lines)
+
+
+def _patterns(lines: Sequence[str]) -> "GitIgnoreSpec":
     try:
-        return GitIgnoreSpec.from_lines(lines)
+        return _compiled(lines)
     except ValueError as error:
         raise ProjectError(f"bad exclude pattern: {error}") from error
 
 
-def _ignore_file(folder: Path) -> GitIgnoreSpec | None:
+def _ignore_file(folder: Path) -> "GitIgnoreSpec | None":
     file = folder / ".gitignore"
     if not os.path.isfile(file) or file.is_symlink():
         return None
-    patterns = GitIgnoreSpec.from_lines([])
+    patterns = _compiled([])
     for line in file.read_text("utf-8-sig", "surrogateescape").splitlines():
         try:
-            patterns += GitIgnoreSpec.from_lines([line])
+            patterns += _compiled([line])
         except ValueError:
             continue  # As in git, an invalid pattern matches nothing.
     return patterns
@@ -66,7 +74,8 @@ class Tree:
     def __init__(self, root: Path, settings: Settings, exclude: Sequence[str] = ()) -> None:
         self.root = root
         self.unlisted: list[tuple[str, str]] = []
-        self._excludes = [(_patterns(settings.exclude), _prefix(root, settings.base)), (_patterns(exclude), "")]
+        given = (settings.exclude, _prefix(root, settings.base)), (exclude, "")
+        self._excludes = [(_patterns(lines), prefix) for lines, prefix in given if lines]
 
     def excludes(self, path: str) -> bool:
         return any(patterns.match_file(prefix + path) for patterns, prefix in self._excludes)
