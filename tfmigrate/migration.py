@@ -1,8 +1,9 @@
 """Migrates one program: to native code if that can be proved right, and otherwise to `compat.v1`."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from tfmigrate import checks, set_aside
 from tfmigrate.analysis.modules import Modules
@@ -10,16 +11,21 @@ from tfmigrate.analysis.trace import Blocked
 from tfmigrate.findings import Finding, Status, worst
 from tfmigrate.outcome import Program
 from tfmigrate.programs import Members
+from tfmigrate.spreading import spread
 from tfmigrate.transforms import api, compat, graph
 from tfmigrate.transforms.api.neighbourhood import Neighbourhood
 from tfmigrate.transforms.api.source import source_of
 from tfmigrate.transforms.graph.advice import ADVICE
 from tfmigrate.transforms.graph.following import follow
 
+T = TypeVar("T")
+
 # Removed names of other libraries, which `compat.v1` would not bring back.
 _NOT_HELPED_BY_COMPAT = "TFM4"
 _MOST_ATTEMPTS = 5
 _OWNED_FORMS = (1, 2, 3)
+# Below this many characters, starting other processes for one pass over the files costs more than it saves.
+_WORTH_SPREADING = 500_000
 
 
 @dataclass(frozen=True)
@@ -32,8 +38,8 @@ class Project:
 
 
 class Migration:
-    def __init__(self, project: Project, members: Members) -> None:
-        self.project, self.members = project, members
+    def __init__(self, project: Project, members: Members, jobs: int = 1) -> None:
+        self.project, self.members, self.jobs = project, members, jobs
         self.sources = {path: project.sources[path] for path in members.files}
         self.trees = {path: project.modules.trees[path] for path in members.files}
         tf1 = {path for path, tree in self.trees.items() if api.shows_tf1(tree)}
@@ -57,7 +63,7 @@ class Migration:
         native, findings = self._attempt()
         if native:
             return native
-        fallback = self._checked(self._compat(findings))
+        fallback = self._compat(findings)
         return self._in_part(fallback, [finding for finding in findings if _blocks(finding)]) or fallback
 
     def _in_part(self, fallback: Program, blockers: list[Finding]) -> Program | None:
@@ -68,7 +74,7 @@ class Migration:
             rest = set_aside.without(self.members, paths, self.project.modules, self.sources)
             if not rest or broken.isdisjoint(rest.files):
                 return None
-            native, findings = Migration(self.project, rest)._attempt()
+            native, findings = Migration(self.project, rest, self.jobs)._attempt()
             if native:
                 return self._with_the_others_stopped(native, blockers)
             blockers = [*blockers, *filter(_blocks, findings)]
@@ -91,17 +97,21 @@ class Migration:
 
     def _attempt(self) -> tuple[Program | None, list[Finding]]:
         """The native program, or else the findings that say why there is none."""
-        findings = [
-            finding
-            for path, tree in self.trees.items()
-            for finding in api.check_api(path, tree, assume_tf1=self.is_tf1[path], inherited=self._inherited(path))
-        ]
+
+        def check(path: str) -> list[Finding]:
+            return api.check_api(path, self.trees[path], assume_tf1=self.is_tf1[path], inherited=self._inherited(path))
+
+        findings = [finding for found in self._for_each_file(check).values() for finding in found]
         if not any(map(_blocks, findings)):
             try:
                 return self._checked_native(findings), []
             except Blocked as blocked:
                 findings.append(_finding(blocked))
         return None, findings
+
+    def _for_each_file(self, work: Callable[[str], T]) -> dict[str, T]:
+        jobs = self.jobs if sum(map(len, self.sources.values())) > _WORTH_SPREADING else 1
+        return dict(zip(self.members.files, spread(work, self.members.files, jobs), strict=True))
 
     def _inherited(self, path: str) -> Mapping[str, str]:
         return self.project.neighbourhoods[path].inherited
@@ -122,8 +132,15 @@ class Migration:
         texts = {}
         for path, text in lowered.texts.items():
             near = self.project.neighbourhoods[path]
-            options = {"assume_tf1": self.is_tf1[path], "imported": near.imported}
-            rewritten = api.rewrite_native(path, text, inherited=near.inherited, borrowed=near.borrowed, **options)
+            rewritten = api.rewrite_native(
+                path,
+                text,
+                assume_tf1=self.is_tf1[path],
+                imported=near.imported,
+                inherited=near.inherited,
+                borrowed=near.borrowed,
+                tree=self.trees[path] if text == self.sources[path] else None,
+            )
             for left in filter(_blocks, rewritten.findings):
                 raise Blocked(path, _original_line(self.sources[path], text, left.line), "TFM308", left.cause)
             texts[path] = rewritten.text
@@ -167,28 +184,25 @@ class Migration:
         return replace(lowered, texts=texts, notes=[*lowered.notes, *notes])
 
     def _compat(self, findings: list[Finding]) -> Program:
-        texts, added = {}, []
-        for path, text in self.sources.items():
-            rewritten = compat.rewrite_compat(
-                path,
-                text,
-                findings,
-                assume_tf1=self.is_tf1[path],
-                inherited=self._inherited(path),
-                tree=self.trees[path],
+        def rewrite(path: str) -> api.Rewritten:
+            old, tree, inherited = self.sources[path], self.trees[path], self._inherited(path)
+            new = compat.rewrite_compat(
+                path, old, findings, assume_tf1=self.is_tf1[path], inherited=inherited, tree=tree
             )
-            texts[path] = rewritten.text
-            added += rewritten.findings
-        findings = sorted({*findings, *added})
-        status = worst(Status.COMPAT, *(finding.status for finding in findings))
-        return Program(self.members.files, self.members.entry_points, status, findings=findings, texts=texts)
+            for fault in checks.damage(self.sources, {path: new.text}) if new.text != old else ():
+                raise ValueError(f"the new {fault.path} {fault.cause}")
+            return new
+
+        files = self._for_each_file(rewrite)
+        texts = {path: new.text for path, new in files.items() if new.text != self.sources[path]}
+        found = sorted({*findings, *(finding for new in files.values() for finding in new.findings)})
+        status = worst(Status.COMPAT, *(finding.status for finding in found))
+        return Program(self.members.files, self.members.entry_points, status, findings=found, texts=texts)
 
     def _checked(self, program: Program) -> Program:
         """Keeps the texts that changed, once they are known to compile and to have all their comments."""
         program.texts = {path: text for path, text in program.texts.items() if text != self.sources[path]}
         for fault in checks.damage(self.sources, program.texts):
-            if program.status in (Status.COMPAT, Status.MANUAL) and not program.runs:
-                raise ValueError(f"the new {fault.path} {fault.cause}")
             raise Blocked(fault.path, 1, "TFM300", f"the native form {fault.cause}")
         for fault in checks.dangling(self.trees, program.texts) if program.runs else ():
             line = _original_line(

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tfmigrate import checks, pipeline
+from tfmigrate import checks, migration, pipeline
 
 PROGRAMS = Path(__file__).parents[2] / "testdata/programs"
 TF = "import tensorflow as tf\n"
@@ -66,6 +66,45 @@ def test_jobs_and_hash_seed_do_not_show(tmp_path):
     first = patch("1", "1")
     assert b"+@tf.function" in first
     assert patch("2", "2") == first
+
+
+def test_the_files_of_one_program_may_be_spread(monkeypatch):
+    monkeypatch.setattr(migration, "_WORTH_SPREADING", 0)
+    sources = {f"{name}.py": f"{TF}tf.log(1.0)\ntf.contrib.{name}.gone()\n" for name in "abc"}
+    sources["main.py"] = f"{TF}import a, b, c\n"
+    [program] = pipeline.migrate(sources, pipeline.Options(jobs=2))
+    assert {finding.path for finding in program.findings} == {"a.py", "b.py", "c.py"}
+    assert [program] == pipeline.migrate(sources, pipeline.Options(jobs=1))
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        '# Licence\n"""Text."""\nimport os  # why\n\n# The library\n',
+        "import os; import re\n",
+        "import os \\\n\n",
+        "import os\nif os.sep:\n  pass\n  # Nothing\n",
+    ],
+)
+def test_code_above_the_first_edit_keeps_its_bytes(opening):
+    status, text = migrated(f"{opening}{TF}tf.train.import_meta_graph('a')\n")
+    assert status == "compat"
+    assert text.startswith(f"{opening}import tensorflow.compat.v1 as tf\n")
+
+
+@pytest.mark.parametrize("command", ["diff", "report", "rewrite"])
+def test_a_command_without_options_does_the_same_without_typer(tmp_path, command):
+    def run(*options):
+        folder = tmp_path / str(len(options))
+        folder.mkdir()
+        (folder / "main.py").write_text(f"{TF}tf.log(1.0)\n")
+        words = [sys.executable, "-X", "importtime", "-m", "tfmigrate", command, "main.py", *options]
+        done = subprocess.run(words, capture_output=True, text=True, cwd=folder)
+        return " typer\n" in done.stderr, done.returncode, done.stdout, (folder / "main.py").read_text()
+
+    plain, parsed = run(), run("--jobs", "1")
+    assert (plain[0], parsed[0]) == (False, True)
+    assert plain[1:] == parsed[1:]
 
 
 @pytest.mark.parametrize(
