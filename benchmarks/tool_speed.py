@@ -1,6 +1,7 @@
 """Times `tfmigrate rewrite` beside `tf_upgrade_v2` on some repositories, and how tfmigrate starts and scales."""
 
 import argparse
+import compileall
 import shutil
 import sys
 import tempfile
@@ -8,6 +9,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from processes import Measured, measure
+
+import tfmigrate
 
 TFMIGRATE = (sys.executable, "-m", "tfmigrate")
 PROGRAMS = Path(__file__).parents[1] / "testdata/programs"
@@ -70,6 +73,9 @@ def main() -> None:
     parser.add_argument("--script", type=Path, help="a TF1 script of about 200 lines; also measures start and growth")
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
+    # pip does this for an installed package, but not for an editable one.
+    for folder in (package := Path(tfmigrate.__file__).parent, package / "transforms"):
+        compileall.compile_dir(folder, quiet=1)
     if options.repositories:
         compare(options.repositories, options.repeats)
     if options.script:
