@@ -44,7 +44,8 @@ def run_programs(texts, folder, python=sys.executable, path=None):
         (home / "main.py").write_text(text)
         for module, code in support_files([text]).items():
             (home / "tf_support" / module).write_text(code)
-        jobs[name] = {"folder": str(home), "arguments": ARGUMENTS, "tf_keras": "TF_USE_LEGACY_KERAS" in text}
+        tf_keras = "TF_USE_LEGACY_KERAS" in text and "without_tf_keras" not in name
+        jobs[name] = {"folder": str(home), "arguments": ARGUMENTS, "tf_keras": tf_keras}
     Path(folder, "jobs.json").write_text(json.dumps(jobs))
     environment = {**os.environ, "PYTHONPATH": path or "", "TF_CPP_MIN_LOG_LEVEL": "3"}
     environment.pop("TF_USE_LEGACY_KERAS", None)

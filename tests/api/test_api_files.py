@@ -373,3 +373,10 @@ def test_projector_is_tensorboards(rewrite, opening, name):
     new = rewrite("a.py", f"{TF}{opening}{name}projector.visualize_embeddings(tf.log(a), b)\n")
     assert "from tensorboard.plugins import projector\n" in new.text and "\nprojector.visualize" in new.text
     assert "contrib" not in new.text and not new.findings
+
+
+def test_native_code_drops_what_a_fallback_set_up_for_its_layers():
+    fallback = rewrite_compat("a.py", f"{TF}tf.layers.flatten(tf.log(a))\n").text
+    assert "stand_ins.for_layers()" in fallback
+    native = rewrite_native("a.py", fallback, assume_tf1=False, imported=False).text
+    assert "stand_ins" not in native and "LEGACY" not in native and "import os" not in native

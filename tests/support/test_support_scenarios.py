@@ -13,7 +13,10 @@ from support_harness import assert_same_report, families, read_json, run_new
 recorded = functools.cache(read_json)
 SCENARIOS = families()
 IN_GRAPH = {
-    "layers": "convolution-slim convolution-slim_transposed batch_norm-on other_norms arg_scopes slim_losses",
+    "layers": """
+        convolution-slim convolution-slim_transposed batch_norm-on other_norms arg_scopes slim_losses dense_names
+        convolution-transposed_positional batch_normalization-on without_weights
+    """,
     "recurrent": "cell-layer_norm cell-projections stacked_bidirectional",
     "sequences": "sequence_losses legacy_model-switched attention-bahdanau conditional_random_field-long",
     "statistics": "distribution-categorical distribution-diagonal",

@@ -1,10 +1,13 @@
 """What still runs in a TF1 graph on current TensorFlow: through `compat.v1`, or with a support module."""
 
+import re
+
 from tfmigrate.transforms.api import catalog
 from tfmigrate.transforms.api.libraries import GRAPH_MODE_SAFE, LIBRARY_NAMES, NEEDS_GRAPH_STORE
 from tfmigrate.transforms.api.meaning import exists_in_tf2, is_private
-from tfmigrate.transforms.api.source import package_of
+from tfmigrate.transforms.api.source import Reference, package_of
 from tfmigrate.transforms.api.spellings import spellings
+from tfmigrate.transforms.editing.imports import SUPPORT
 
 _SUPPORTED = GRAPH_MODE_SAFE | NEEDS_GRAPH_STORE
 
@@ -26,6 +29,11 @@ def equivalent(name: str) -> str | None:
 
 def needs_graph_store(name: str) -> bool:
     return _supported_spelling(name)[0] in NEEDS_GRAPH_STORE
+
+
+def is_stand_in(reference: Reference) -> bool:
+    """True for the call that lets a compat program do without tf-keras."""
+    return bool(re.search(rf"\b{SUPPORT}\d*\.stand_ins\.", reference.spelled))
 
 
 def _supported_spelling(name: str) -> tuple[str, str]:

@@ -10,7 +10,7 @@ from tfmigrate.findings import Status
 from tfmigrate.transforms.api import catalog, gone_names, renames
 from tfmigrate.transforms.api.advice import advice_for
 from tfmigrate.transforms.api.arguments import Arguments
-from tfmigrate.transforms.api.graph_mode import runs_in_compat
+from tfmigrate.transforms.api.graph_mode import is_stand_in, runs_in_compat
 from tfmigrate.transforms.api.graph_names import GRAPH_NAMES
 from tfmigrate.transforms.api.importer import is_root
 from tfmigrate.transforms.api.libraries import LIBRARY_NAMES, UNSUPPORTED_ARGUMENTS
@@ -31,6 +31,7 @@ from tfmigrate.transforms.api.rules.registry import MOSTLY_UNCHANGED, RULES
 from tfmigrate.transforms.api.signatures import check_unseen_arguments, fit, refuse
 from tfmigrate.transforms.api.source import Binding, Reference, package_of
 from tfmigrate.transforms.api.spellings import public_name, spellings
+from tfmigrate.transforms.editing.editor import with_comments_of
 from tfmigrate.transforms.editing.imports import SUPPORT
 
 RULE_MODULES = (arithmetic, control_flow, flags, kernels, neural, structure, update_kernels)
@@ -121,7 +122,22 @@ def retire_imports(plan: Plan) -> None:
     plan.importer.retire(lambda binding: is_stale(plan, binding), lambda binding: _successor(plan, binding))
 
 
+def _leave_keras_2(plan: Plan) -> None:
+    """Takes out what an earlier fallback put in for its layers and cells."""
+    references = plan.source.references.values()
+    if not (calls := list(filter(is_stand_in, references))):
+        return
+    for reference in calls:
+        plan.remove_call(reference)
+    for reference in (r for r in references if r.spelled == "os.environ"):
+        statement = plan.source.statement_of(reference.node)
+        if ast.unparse(statement) == "os.environ['TF_USE_LEGACY_KERAS'] = '1'":
+            plan.replaced.add(reference)
+            plan.edit_statement(statement, lambda old: with_comments_of(old, []))
+
+
 def migrate_names(plan: Plan) -> None:
+    _leave_keras_2(plan)
     for reference in plan.source.references.values():
         if package_of(reference.spelled) != "tensorflow" or reference in plan.replaced or reference in plan.settled:
             continue

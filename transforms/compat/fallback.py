@@ -8,7 +8,7 @@ from tfmigrate.transforms.api import catalog, keras_names, rival_imports, surrou
 from tfmigrate.transforms.api.arguments import Arguments
 from tfmigrate.transforms.api.comments import add_comments
 from tfmigrate.transforms.api.gone_names import report_removed
-from tfmigrate.transforms.api.graph_mode import equivalent, needs_graph_store, runs_in_compat
+from tfmigrate.transforms.api.graph_mode import equivalent, is_stand_in, needs_graph_store, runs_in_compat
 from tfmigrate.transforms.api.graph_names import GRAPH_NAMES
 from tfmigrate.transforms.api.import_edits import edit_imports
 from tfmigrate.transforms.api.importer import is_root, top_imports
@@ -28,6 +28,9 @@ _NEEDS_TF_KERAS = (
     *("layers", "nn.rnn_cell", "nn.dynamic_rnn", "nn.bidirectional_dynamic_rnn", "nn.raw_rnn"),
     *("nn.static_rnn", "nn.static_bidirectional_rnn", "nn.static_state_saving_rnn"),
 )
+# Current TensorFlow hands their `name` to the kernel as its policy for bad indices.
+_MISPLACES_ITS_NAME = ("scatter_nd_update", "scatter_nd_add", "scatter_nd_sub")
+_STAND_INS = {"layers": "for_layers", "nn.rnn_cell": "for_cells"}
 _SETS_MODE = ("disable_v2_behavior", "disable_eager_execution", "enable_eager_execution", "enable_v2_behavior")
 # `from tensorflow.compat.v1 import flags` keeps the lines that use it as they are.
 _IMPORTABLE = ("app", "flags", "gfile", "logging", "test")
@@ -101,6 +104,8 @@ def _keep_running(plan: Plan, reference: Reference) -> None:
     if not name or (not plan.assume_tf1 and not reference.through_compat and package_of(name) != "estimator"):
         return
     plain_xavier = reference.call and not reference.call.args and all(k.arg == "seed" for k in reference.call.keywords)
+    if name in _MISPLACES_ITS_NAME and reference.call:
+        plan.arguments(reference.call, ("ref", "indices", "updates", "use_locking", "name")).drop("name")
     if name in _XAVIER and plain_xavier:
         plan.respell(reference, "tensorflow.glorot_uniform_initializer")
     elif name in STRINGS and not runs_in_compat(name):
@@ -139,6 +144,10 @@ def _set_up(plan: Plan, uses: list[Reference], of_keras: list[Reference]) -> Non
         _disable_v2(plan, [*uses, *of_keras][0])
     if use := next((r for r in uses if needs_graph_store(relative(r.name))), None):
         _after_import(plan, use, f"{SUPPORT}.graph_store.enable")
+    if legacy and not of_keras and not any(map(is_stand_in, plan.source.references.values())):
+        for module, function in _STAND_INS.items():
+            if use := next((r for r in legacy if catalog.longest_prefix(relative(r.name), (module,))), None):
+                _after_import(plan, use, f"{SUPPORT}.stand_ins.{function}")
 
 
 def _choose_keras_2(plan: Plan, use: Reference) -> None:

@@ -10,6 +10,24 @@ from tfmigrate.transforms.api.plan import Plan
 from tfmigrate.transforms.api.source import Binding, Reference, package_of
 
 _SESSION_FUNCTIONS = ("backend.get_session", "backend.set_session")
+_SAME_NAME = """
+    constant glorot_normal glorot_uniform he_normal he_uniform identity lecun_normal lecun_uniform ones orthogonal
+    random_normal random_uniform truncated_normal zeros
+"""
+_RENAMED = """
+    Constant=constant Identity=identity Ones=ones Orthogonal=orthogonal RandomNormal=random_normal Zeros=zeros
+    RandomUniform=random_uniform TruncatedNormal=truncated_normal VarianceScaling=variance_scaling
+    normal=random_normal uniform=random_uniform
+"""
+# Each initializer of `tf.keras`, with its name in `tf.initializers`.
+_INITIALIZERS = {
+    f"initializers.{pair.partition('=')[0]}": pair.rpartition("=")[2] for pair in (_SAME_NAME + _RENAMED).split()
+}
+_OTHER_DEFAULTS = {
+    "random_normal": {"mean": "", "stddev": "0.05"},
+    "truncated_normal": {"mean": "", "stddev": "0.05"},
+    "random_uniform": {"minval": "-0.05", "maxval": "0.05"},
+}
 
 
 def keep_keras_2(plan: Plan) -> list[Reference]:
@@ -17,10 +35,14 @@ def keep_keras_2(plan: Plan) -> list[Reference]:
     uses = {r: path for r in plan.source.references.values() if (path := _path(r.spelled)) is not None}
     imports = [binding for binding in plan.source.bindings if _path(binding.target) is not None]
     plan.settled.update(uses)
-    if all(map(keras_names.is_host_utility, uses.values())) and all(binding.local != "*" for binding in imports):
+    others = {r: path for r, path in uses.items() if not _is_tf1_initializer(plan, r, path)}
+    if all(map(keras_names.is_host_utility, others.values())) and all(binding.local != "*" for binding in imports):
         plan.importer.stale |= {b: None for b in imports if package_of(b.target) != "keras" or _has_moved(b)}
         for reference, path in uses.items():
-            plan.respell(reference, f"keras.{keras_names.modern(path)}")
+            if reference in others:
+                plan.respell(reference, f"keras.{keras_names.modern(path)}")
+            else:
+                _without_keras(plan, reference, _INITIALIZERS[path])
         return []
     for binding in imports:
         plan.importer.stale[binding] = None
@@ -32,6 +54,23 @@ def keep_keras_2(plan: Plan) -> list[Reference]:
         if target != reference.spelled or not is_root(reference.binding):
             plan.respell(reference, target)
     return list(uses)
+
+
+def _is_tf1_initializer(plan: Plan, reference: Reference, path: str) -> bool:
+    """In TF 1.15, those of `tf.keras` were TensorFlow's own. Keras itself had others."""
+    is_tf1 = package_of(reference.spelled) == "tensorflow" and (plan.assume_tf1 or reference.through_compat)
+    if not is_tf1 or path not in _INITIALIZERS:
+        return False
+    return _INITIALIZERS[path] not in _OTHER_DEFAULTS or bool(reference.call and Arguments(reference.call).complete)
+
+
+def _without_keras(plan: Plan, reference: Reference, name: str) -> None:
+    plan.respell(reference, f"tensorflow.{'' if plan.assume_tf1 else 'compat.v1.'}initializers.{name}")
+    if reference.call and name in _OTHER_DEFAULTS:
+        arguments = plan.arguments(reference.call, _OTHER_DEFAULTS[name])
+        for parameter, value in _OTHER_DEFAULTS[name].items():
+            if value and parameter not in arguments:
+                arguments.add(parameter, value)
 
 
 def _path(name: str) -> str | None:

@@ -83,7 +83,7 @@ def convolve_transposed(inputs: Any, kernel: Any, strides: Any, padding: str, da
     shape[layout.index("C")] = kernel.shape[-2]
     for index, stride in enumerate(strides):
         axis = index + (2 if layout.startswith("NC") else 1)
-        overhang = max(kernel.shape[index] - stride, 0) if padding.upper() == "VALID" else 0
+        overhang = max(int(kernel.shape[index]) - stride, 0) if padding.upper() == "VALID" else 0
         shape[axis] = shape[axis] * stride + overhang
     outputs = tf.nn.conv_transpose(inputs, kernel, tf.stack(shape), strides, padding.upper(), layout)
     outputs.set_shape([None if tf.is_tensor(size) else size for size in shape])

@@ -28,6 +28,23 @@ def asarray(values: Any, dtype: Any = None) -> Any:
     return array(values, dtype) if isinstance(values, list | tuple) else np.asarray(values, dtype)
 
 
+def argsort(values: Any, axis: int | None = -1) -> Any:
+    """Equal items come in the order that numpy 1 gave them."""
+    return np.argsort(_for_the_plain_sort(values), axis)
+
+
+def argpartition(values: Any, kth: Any, axis: int | None = -1) -> Any:
+    return np.argpartition(_for_the_plain_sort(values), kth, axis)
+
+
+def _for_the_plain_sort(values: Any) -> Any:
+    """numpy has no vectorized sort for its longest floats."""
+    if isinstance(values, list | tuple):
+        values = np.asarray(values)
+    is_numeric = isinstance(values, np.ndarray) and values.dtype.kind in "iuf"
+    return values.astype(np.longdouble) if is_numeric else values
+
+
 def is_empty_list(value: Any) -> Any:
     """`value == []`, which never held for an array."""
     return not isinstance(value, np.ndarray | np.generic) and value == []

@@ -25,7 +25,7 @@ _LAZY_SEQUENCES = ("map", "filter", "zip", "values", "keys", "items")
 _SETS = ("set", "frozenset", "keys", "items", "nodes", "edges", "difference", "intersection", "union")
 _INTEGER_ARRAYS = ("numpy.arange", "numpy.random.choice", "numpy.random.permutation", "numpy.random.randint")
 RENAMED_METHODS = {"tostring": "tobytes", "isAlive": "is_alive"}
-METHODS = (*RENAMED_METHODS, "itemset", "ptp")
+METHODS = (*RENAMED_METHODS, "argsort", "itemset", "ptp")
 
 
 def _fixes(*names: str) -> Callable[[Fix], Fix]:
@@ -145,6 +145,17 @@ def _sum(plan: Plan, reference: Reference, call: ast.Call) -> None:
         plan.substitute(reference, plan.spell("builtins.sum", reference) if shadowed else "sum")
 
 
+@_fixes("numpy.argsort", "numpy.argpartition")
+def _order(plan: Plan, reference: Reference, call: ast.Call) -> None:
+    """numpy's vectorized sorts leave equal items in another order, which shows in rankings and in batches."""
+    if plan.assume_tf1 and _is_plain_sort(call, 1 + (reference.spelled == "numpy.argpartition")):
+        plan.respell(reference, f"{SUPPORT}.old_{reference.spelled}")
+
+
+def _is_plain_sort(call: ast.Call, required: int) -> bool:
+    return required <= len(call.args) <= required + 1 and all(keyword.arg == "axis" for keyword in call.keywords)
+
+
 @_fixes("random.sample")
 def _sample(plan: Plan, reference: Reference, call: ast.Call) -> None:
     """It took a set as the tuple of its items."""
@@ -235,6 +246,9 @@ def _method(plan: Plan, call: ast.Call) -> None:
             plan.rename_attribute(method, RENAMED_METHODS[method.attr])
     elif not plan.source.uses("numpy"):
         return
+    elif method.attr == "argsort":
+        if plan.assume_tf1 and _is_plain_sort(call, 0):
+            plan.method_to_function(call, plan.spell(f"{SUPPORT}.old_numpy.argsort", call))
     elif method.attr == "itemset":
         report_gone(plan, call, "The array method `itemset`", "Assign to the item: `array[index] = value`.")
     else:

@@ -5,9 +5,11 @@ os.environ["TF_USE_LEGACY_KERAS"] = "1"
 import tensorflow.compat.v1 as tf
 import os
 
-from tf_support import seq2seq
+from tf_support import seq2seq, stand_ins
 
 tf.disable_v2_behavior()
+stand_ins.for_layers()
+stand_ins.for_cells()
 
 series = tf.constant(np.sin(np.arange(12.0)).reshape(2, 3, 2), tf.float32)
 with tf.variable_scope("net", initializer=tf.constant_initializer(0.3)):

@@ -3,14 +3,14 @@ import numpy as np
 import tensorflow as tf
 import keras
 
-from tf_support import calls as tf_calls, feeds
+from tf_support import calls as tf_calls, feeds, old_numpy
 
 calls = []
 
 
 def ranks(values):
     calls.append(len(values))
-    return np.argsort(np.argsort(values)).astype(np.float32)
+    return old_numpy.argsort(old_numpy.argsort(values)).astype(np.float32)
 
 
 x_spec = tf.TensorSpec([3], tf.float32)

@@ -4,7 +4,10 @@ import os
 os.environ["TF_USE_LEGACY_KERAS"] = "1"
 import tensorflow.compat.v1 as tf
 
+from tf_support import stand_ins
+
 tf.disable_v2_behavior()
+stand_ins.for_layers()
 
 x = tf.placeholder(tf.float32, [None, 2])
 hidden = tf.layers.dense(x, 3, tf.nn.relu)
