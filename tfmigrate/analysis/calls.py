@@ -36,6 +36,7 @@ from tfmigrate.analysis.values import (
 )
 
 _DEEPEST_CALL = 40
+_LIST_METHODS = ("append", "extend", "insert", "pop", "reverse")
 _LAYER_METHODS = ("__call__", "apply", "call", "build", "zero_state", "get_initial_state", "compute_output_shape")
 
 
@@ -73,15 +74,19 @@ def call(m: Machine, callee: Value, args: Arguments, expr: ast.AST) -> Value:
 
 def _cannot_be_called(value: Value, among: Either) -> bool:
     """It would have raised, so the call is meant for another of the options."""
+    if isinstance(value, Method) and isinstance(value.receiver, Host):  # what a computed key may have put in its place
+        return "other entry" in value.receiver.roots and any(isinstance(option, Bound) for option in among.options)
     if not isinstance(value, Method) or not isinstance(value.receiver, Node):
         return isinstance(value, Const)
     if value.receiver.kind is Kind.LAYER and any(isinstance(option, Bound) for option in among.options):
         return value.name not in _LAYER_METHODS
+    if value.name in _LIST_METHODS and not value.receiver.nested:
+        return any(isinstance(getattr(option, "receiver", None), Container) for option in among.options)
     return value.name.startswith("assign") and (value.receiver.kind is Kind.INPUT or value.receiver.op == "constant")
 
 
 def _call_method(m: Machine, receiver: Value, name: str, args: Arguments, expr: ast.AST) -> Value:
-    if name in ("append", "extend", "insert", "pop", "reverse") and isinstance(expr, ast.Call):
+    if name in _LIST_METHODS and isinstance(expr, ast.Call):
         receiver = containers.as_own_list(m, receiver, getattr(expr.func, "value", expr)) or receiver
     if isinstance(receiver, Container):
         return containers.call_method(m, receiver, name, args, expr)
@@ -95,7 +100,7 @@ def _call_method(m: Machine, receiver: Value, name: str, args: Arguments, expr: 
 def _is_beside_the_point(m: Machine, path: str, args: Arguments) -> bool:
     """True for code that neither builds a graph nor is given anything that could lead to it."""
     plain = (Const, Host, Container)
-    return not m.modules.may_touch_graph(path) and all(
+    return not (m.modules.may_touch_graph(path) or path in m.helpers) and all(
         isinstance(part, plain) or (isinstance(part, Library) and not part.name.startswith("tensorflow"))
         for value in args.all()
         for part in flatten(value)

@@ -92,6 +92,8 @@ def concatenated(a: Items, b: Items) -> Items:
 def lookup(entries: Entries, key: Value) -> Value | None:
     table = dict(entries.known)
     other = entries.rest and entries.rest[1]
+    if isinstance(other, Host) and isinstance(table.get(key), Instance):
+        other = Host(other.roots | {"other entry"})
     if isinstance(key, Const | Node):
         return join([table.get(key), other]) if key in table or other else None
     return join([*table.values(), other])

@@ -306,7 +306,8 @@ def _subscript(m: Machine, expr: ast.Subscript) -> Value:
             return part
         if isinstance(option, Instance):
             return m.call(attribute(m, option, "__getitem__", expr), Arguments([index]), expr)
-        m.escape([index], "an index", expr)
+        if "shape" not in getattr(option, "roots", ()):  # a tensor could not index a shape, so this one is a number
+            m.escape([index], "an index", expr)
         return option if isinstance(option, Host) else HOST
 
     return join([item(option) for option in options(subject) if option != NONE])

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from tfmigrate.analysis import calls, expressions, importing, statements, tf_contexts
 from tfmigrate.analysis.machine import Arguments, DeadEnd, LibraryFacts, Machine
 from tfmigrate.analysis.modules import Modules
-from tfmigrate.analysis.names import mentions_graph, words_in
+from tfmigrate.analysis.names import dotted, is_run, mentions_graph, words_in
 from tfmigrate.analysis.trace import Blocked, Frame, Trace, Visit
-from tfmigrate.analysis.values import HOST, Bound, Function, Instance, Value, nodes_in
+from tfmigrate.analysis.values import HOST, Bound, Function, Instance, Value, join, nodes_in
 
 
 class Interpreter(Machine):
@@ -52,7 +52,7 @@ class Interpreter(Machine):
         self.visit.memo["outside"] = True
         self.trace.visits.append(self.visit)
         self.frame.body.append(self.visit)
-        unknown, owner = Arguments(unknown=[HOST]), function.owner
+        unknown, owner = Arguments(keywords=self._likely_objects(function), unknown=[HOST]), function.owner
         if owner and any("TestCase" in base for base in owner.library_bases()):
             self.graph = tf_contexts.new_graph(self, statement)
             self.event("test", function.node)
@@ -70,6 +70,23 @@ class Interpreter(Machine):
         self.clock += 1
         self.visit.ends.append(self.clock)
 
+    def _likely_objects(self, function: Function) -> dict[str, Value]:
+        """A function that runs `model.loss` is meant for the project's objects that have all that it asks for."""
+        nodes, found = list(ast.walk(function.node)), dict[str, Value]()
+        if not any(map(is_run, nodes)):
+            return found
+        for parameter in function.node.args.args[bool(function.owner) and function.flavour != "static" :]:
+            asked = {n.attr for n in nodes if isinstance(n, ast.Attribute) and dotted(n.value) == parameter.arg}
+            fitting = [one for one in self.trace.instances if asked and all(_has(one, name) for name in asked)]
+            if fitting and asked != {"run"}:
+                found[parameter.arg] = join(fitting)
+        return found
+
+
+def _has(instance: Instance, name: str) -> bool:
+    lineage = instance.cls.lineage() if instance.cls else []
+    return any(cells.bound(name) for cells in (instance.cells, *(cls.frame.cells for cls in lineage)))
+
 
 def _holds_live(value: object) -> bool:
     return isinstance(value, Value) and any(node.live for node in nodes_in(value))
@@ -83,7 +100,26 @@ def _free_words(function: ast.AST) -> frozenset[str]:
 
 def interpret(modules: Modules, entries: list[str], facts: LibraryFacts, both_ways: frozenset[ast.AST]) -> list[Trace]:
     """`both_ways` holds the conditions to treat as unknown although their value is known."""
-    interpreters = [Interpreter(modules, entry, facts, both_ways) for entry in entries]
+    traces = _traces([Interpreter(modules, entry, facts, both_ways) for entry in entries])
+    methods = {event.detail for trace in traces for event in trace.events if event.action == "unknown_method"}
+    if not methods or not (helpers := _files_defining(methods, modules, entries)):
+        return traces
+    return _traces([Interpreter(modules, entry, facts, both_ways, helpers) for entry in entries])
+
+
+def _files_defining(methods: set[str], modules: Modules, entries: list[str]) -> frozenset[str]:
+    """Files without TensorFlow that have to be followed after all, and those that lead to them."""
+    paths = {path for entry in entries for path in modules.closure(entry) if not modules.may_touch_graph(path)}
+    defining = {
+        path
+        for path in paths
+        for cls in modules.trees[path].body
+        if isinstance(cls, ast.ClassDef) and any(getattr(member, "name", "") in methods for member in cls.body)
+    }
+    return frozenset(path for path in paths if not defining.isdisjoint(modules.closure(path)))
+
+
+def _traces(interpreters: list[Interpreter]) -> list[Trace]:
     called: set[ast.AST] = set()
     for first_pass in (True, False):
         for interpreter in interpreters:

@@ -26,6 +26,7 @@ from tfmigrate.analysis.values import (
     flatten,
     join,
     nodes_in,
+    upstream,
 )
 
 T = TypeVar("T")
@@ -77,8 +78,16 @@ class Machine(ABC):
     frame: Frame
     graph: Node
 
-    def __init__(self, modules: Modules, entry: str, facts: LibraryFacts, both_ways: frozenset[ast.AST]) -> None:
-        self.modules, self.facts, self.both_ways = modules, facts, both_ways
+    def __init__(
+        self,
+        modules: Modules,
+        entry: str,
+        facts: LibraryFacts,
+        both_ways: frozenset[ast.AST],
+        helpers: frozenset[str] = frozenset(),
+    ) -> None:
+        """`helpers` are files without TensorFlow whose objects are given tensors."""
+        self.modules, self.facts, self.both_ways, self.helpers = modules, facts, both_ways, helpers
         self.trace = Trace(entry)
         self.heap = Heap()
         self.forks = Forks(self.heap)
@@ -193,7 +202,8 @@ class Machine(ABC):
         """Blocks if a graph value goes where it cannot be followed."""
         if isinstance(self.visit.statement, ast.Raise):  # it only goes into a message
             return
-        if any(node.live or node.kind is not Kind.TENSOR for node in nodes_in(*values)):
+        nodes = [node for node in nodes_in(*values) if node.live or node.kind is not Kind.TENSOR]
+        if nodes and not (self.visit.is_outsiders and all(map(_needs_no_step, upstream(nodes)))):
             self.block("TFM301", f"a graph value goes into {where}, where it cannot be followed", at)
 
     def either(self, branches: Sequence[Callable[[], Value | None]]) -> Value:
@@ -254,6 +264,11 @@ class Machine(ABC):
         for cell, state in last.items():
             if state and (isinstance(state.content, Entries) or _holds_result(state)):
                 self.heap.set(cell, state)
+
+
+def _needs_no_step(node: Node) -> bool:
+    """Computed for a caller outside the project, from what that caller gave. Such code stays as it is."""
+    return node.kind in (Kind.TENSOR, Kind.VARIABLE, Kind.LAYER) and node.visit.is_outsiders
 
 
 def _holds_node(state: State | None) -> bool:

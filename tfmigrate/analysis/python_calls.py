@@ -121,10 +121,14 @@ def call_unknown(m: Machine, receiver: Value, name: str, args: Arguments, expr: 
                     return const(result)
             except (AttributeError, TypeError, ValueError, LookupError):
                 pass
+    if receiver == NONE and m.visit.is_outsiders:  # another call from outside has to set it first
+        return HOST
     if name in _SHOWING_METHODS:
         show(m, args.all(), expr)
     else:
         m.escape(args.all(), f"`{name}`" if name else "a call", expr)
+        if any(node.live for node in nodes_in(*args.all())):
+            m.event("unknown_method", expr, detail=name)
         call_back(m, args, expr)
     if name not in PURE_METHODS:
         m.impure(expr, message_kind(args) if name in _SHOWING_METHODS else name or "a call")

@@ -9,7 +9,7 @@ from tfmigrate.analysis.correlation import question_of
 from tfmigrate.analysis.heap import Changes
 from tfmigrate.analysis.machine import Arguments, DeadEnd, Exits, Machine
 from tfmigrate.analysis.names import dotted, words_in
-from tfmigrate.analysis.trace import Blocked, Frame, Visit
+from tfmigrate.analysis.trace import Blocked, Frame, Read, Visit
 from tfmigrate.analysis.values import (
     HOST,
     NONE,
@@ -231,7 +231,7 @@ def _augment(m: Machine, statement: ast.AugAssign) -> None:
 def _if(m: Machine, statement: ast.If) -> None:
     verdict = expressions.truth(m, tested := m.evaluate(statement.test), statement)
     visit = m.visit
-    if isinstance(tested, Const) and any(node.kind is Kind.SESSION for read in visit.reads for node in read.nodes):
+    if isinstance(tested, Const) and any(map(_is_no_setting, visit.reads)):
         visit.memo["ruled_out"] = statement.orelse if tested.value else statement.body
 
     def branch(taken: bool) -> None:
@@ -248,6 +248,16 @@ def _if(m: Machine, statement: ast.If) -> None:
     m.either([partial(branch, taken) for taken in ((True, False) if verdict is None else (verdict,))])
     if asked and len(paths) == 2:
         m.forks.note(visit, asked, m.heap.originals(mark), paths)
+
+
+def _is_no_setting(read: Read) -> bool:
+    """A Session, or a parameter that its call spells out or leaves to its default."""
+    caller = read.visit.frame.caller
+    if any(node.kind is Kind.SESSION for node in read.nodes):
+        return True
+    if not caller or read.writers != {caller} or len({other.cell for other in read.visit.reads}) > 1:
+        return False
+    return isinstance(known(read.value), bool) and read.value not in caller.values.values()
 
 
 def _narrow(m: Machine, test: ast.expr, taken: bool) -> None:

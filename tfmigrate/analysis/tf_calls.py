@@ -298,6 +298,8 @@ def tensor_op(m: Machine, name: str, args: Arguments, expr: ast.AST, receiver: N
         inputs.append(tf_state.layer_weights(m, name, args, expr))
     if name not in tf_names.PYTHON_CALLBACK_OPS:
         inputs += _call_back(m, name, callbacks, inputs, expr)
+    if name == "cond" and (choice := _choice_of_updates(m, inputs, expr)):
+        return choice
     node = m.node(Kind.TENSOR, name, expr, inputs)
     node.live |= bool(tf_names.RANDOM_OPS.match(name)) or name in tf_names.PER_RUN_OPS or name in tf_names.TRACED_OPS
     node.facts["flat"] = bool(tf_names.LIST_OPS.match(name))
@@ -318,6 +320,19 @@ def tensor_op(m: Machine, name: str, args: Arguments, expr: ast.AST, receiver: N
     if name == "clip_by_global_norm":
         return sequence(m, expr, [sequence(m, (expr, 0), (), node), m.node(Kind.TENSOR, name, expr, [node], "norm")])
     return node
+
+
+def _choice_of_updates(m: Machine, inputs: list[Node], expr: ast.AST) -> Node | None:
+    """A `cond` whose branches only describe an update, or do nothing."""
+    results = m.visit.memo.get(("results", expr), [])
+    described = [one for one in results if isinstance(one, Node) and one.facts.get("deferred")]
+    idle = [one for one in results if getattr(one, "op", "") == "no_op"]
+    if not described or len(described) + len(idle) != 2 or not all(one.facts.get("valueless") for one in described):
+        return None
+    choice = m.node(Kind.EFFECT, "choice", expr, inputs)
+    changes = [variable for one in described for variable in one.facts.get("changes", ())]
+    choice.facts.update(deferred=True, joins=True, valueless=True, changes=changes)
+    return choice
 
 
 def _collect_outputs(m: Machine, name: str, node: Node, args: Arguments, expr: ast.AST) -> None:
@@ -357,4 +372,5 @@ def _call_back(m: Machine, name: str, callbacks: list[Value], inputs: list[Node]
 
     for callback in callbacks:
         run(callback) if name in ("cond", "case") else m.repeat(partial(run, callback))
+    m.visit.memo["results", expr] = results
     return nodes_in(join(results), *(items_of(m, r, expr).rest or HOST for r in results if isinstance(r, Container)))

@@ -180,6 +180,8 @@ def _graph_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.
         return tf_contexts.open_other(m, name, args, expr)
     if name in ("get_tensor_by_name", "get_operation_by_name"):
         return tf_contexts.by_name(m, node, args.get(0, "name"), expr)
+    if name == "as_graph_def":
+        return node
     if name == "finalize":
         m.event("close", expr, [node])
         return NONE

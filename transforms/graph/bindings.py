@@ -6,14 +6,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
 
-from tfmigrate.analysis.trace import Frame, Read, Visit
+from tfmigrate.analysis.trace import Blocked, Frame, Read, Visit
 from tfmigrate.analysis.values import Cell, Const, Container, Entries, Host, Instance, Kind, Value, nodes_in, options
 from tfmigrate.transforms.graph.aliases import Aliases
 from tfmigrate.transforms.graph.facts import below
 from tfmigrate.transforms.graph.files import File, Files
 from tfmigrate.transforms.graph.inputs import Input, Inputs
 from tfmigrate.transforms.graph.names import first_free
-from tfmigrate.transforms.graph.units import Slot, Unit, Units, slot_of
+from tfmigrate.transforms.graph.passing import pass_globals
+from tfmigrate.transforms.graph.units import Curable, Slot, Unit, Units, slot_of
 
 _STATIC = ("shape", "get_shape", "dtype")
 
@@ -88,13 +89,20 @@ class Bindings:
         )
 
     def _find_helpers(self) -> None:
+        refused: dict[tuple[Read, Frame], Blocked] = {}
         for unit in self.units.moved:
             inside = self._inside(unit.statement)
             for visit in unit.visits:
                 for read in self.units.outer_reads(visit):
                     remote = read.expr not in inside and isinstance(read.cell.owner, Frame)
                     if remote and read.cell.owner.scope in self.units.homes and self._is_step_value(read):
-                        self._move_helpers(read, visit)
+                        try:
+                            self._move_helpers(read, visit)
+                        except Blocked as blocked:
+                            refused[read, visit.frame] = blocked
+        if refused:
+            pass_globals(self.facts, self.files, list(refused))
+            raise next(iter(refused.values()))
 
     def _is_step_value(self, read: Read) -> bool:
         return (
@@ -226,7 +234,8 @@ class Bindings:
         if passed := [found[expr] for visit in visits if expr in (found := self.aliases.found(visit))]:
             codes = {self._rebuilt(value, usage) for value in passed}
             if len(codes) > 1 or None in codes or any(map(self.units.reads_moved, reads)):
-                raise visits[0].blocked("TFM304", "which tensor this is depends on how the program runs", expr)
+                blocked = visits[0].blocked("TFM304", "which tensor this is depends on how the program runs", expr)
+                raise Curable(blocked, _assignments_behind(reads), self._methods_sharing(passed))
             if isinstance(getattr(expr, "ctx", None), ast.Load):
                 usage.overrides[expr] = str(codes.pop())
             return
@@ -248,6 +257,11 @@ class Bindings:
             return
         for child in ast.iter_child_nodes(expr):
             self.scan(child, usage, visits)
+
+    def _methods_sharing(self, values: list[Value]) -> Iterator[ast.AST]:
+        """The methods that keep an attribute with one of these values from becoming a local."""
+        cells = {w.cell for w in self.facts.writes if w.value in values and slot_of(w.cell) in self.shared}
+        return (read.visit.frame.scope for cell in cells for read in self.facts.reads_from[cell])
 
     def _reads(self, expr: ast.AST, visits: list[Visit]) -> list[Read]:
         reads = self.facts.reads_of.get(expr, [])
@@ -273,7 +287,10 @@ class Bindings:
             return False
         codes = {self._rebuilt(value, usage) for value in values}
         if len(codes) > 1 or None in codes:
-            raise visits[0].blocked("TFM304", "which placeholder this is depends on how the program runs", expr)
+            blocked = visits[0].blocked("TFM304", "which placeholder this is depends on how the program runs", expr)
+            raise Curable(
+                blocked, _assignments_behind(read for part in ast.walk(expr) for read in self._reads(part, visits))
+            )
         usage.overrides[expr] = str(codes.pop())
         return True
 
@@ -322,6 +339,13 @@ class Bindings:
 
     def guards(self, unit: Unit, outside: Iterable[ast.AST] = ()) -> list[Unit]:
         return list(self.with_guards(unit, outside))[:-1]
+
+
+def _assignments_behind(reads: Iterable[Read]) -> Iterator[ast.AST]:
+    """Those that gave what is read an input, without making one."""
+    for read in (read for read in reads if any(node.kind is Kind.INPUT for node in read.nodes)):
+        plain = (writer for writer in read.writers if not writer.made and not writer.callees and writer.reads)
+        yield from (writer.statement for writer in plain if any(other.nodes for other in writer.reads))
 
 
 def _is_updated(read: Read) -> bool:

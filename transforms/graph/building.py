@@ -14,7 +14,7 @@ from tfmigrate.transforms.graph.facts import argument, below
 from tfmigrate.transforms.graph.routines import Stage, Step
 from tfmigrate.transforms.graph.steps import Steps
 from tfmigrate.transforms.graph.tags import has_counted_tag
-from tfmigrate.transforms.graph.units import KeepWhole, Unit
+from tfmigrate.transforms.graph.units import Curable, KeepWhole, Unit
 
 _SEES_VARIABLES = frozenset({"create", "select", "saver", "run", "graph", "restore", "save", "export"})
 _DENSE_ANYWAY = re.compile("GradientDescent|Adam|Adagrad")
@@ -201,7 +201,8 @@ class Building:
         for time, visit, makers in looks:
             built = (ready.get((unit, visit.trace), 0) for unit in makers)
             if not self.units.is_moved(visit) and any(end > time for end in built):
-                raise visit.blocked("TFM304", "this looks at the graph's state before a step can have made it")
+                blocked = visit.blocked("TFM304", "this looks at the graph's state before a step can have made it")
+                raise Curable(blocked, [visit.statement] * any(e.action == "select" for e in visit.events))
 
     def check_first_traces(self) -> None:
         """What runs only once has to find the variables and the host's state as they were at its line."""
@@ -229,7 +230,8 @@ class Building:
         counted: dict[Unit, list[Unit]] = {}
         for unit in self.units.by_statement.values():
             numbered = (n for n in unit.made if n.kind in (Kind.VARIABLE, Kind.SCOPE) and n.facts.get("numbered"))
-            if not self.units.is_open(unit.statement) and any(True for _ in numbered):
+            exposed = (n for n in numbered if n.kind is Kind.SCOPE or not self._is_named(n.visit, n.facts, unit))
+            if not self.units.is_open(unit.statement) and any(True for _ in exposed):
                 for guard in self.steps.bindings.guards(unit):
                     if any(node.op == "variable_scope" for visit in guard.visits for node in visit.made):
                         counted.setdefault(guard, []).append(unit)

@@ -15,6 +15,8 @@ _LOOPS = (ast.For, ast.While)
 def carriers(facts: Facts, runs: list[Run]) -> list[ast.stmt] | None:
     """The host statements that choose what the run fetches. None if nothing is chosen."""
     found: dict[ast.stmt, None] = {}
+    if all(node.kind is Kind.VARIABLE for run in runs for node in run.fetched):
+        return None
     for run in runs:
         inside = set(ast.walk(run.fetch_expr))
         pending = [writer for read in run.visit.reads if read.expr in inside for writer in read.writers]

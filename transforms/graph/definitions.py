@@ -295,6 +295,10 @@ class Definitions:
         ]
         if isinstance(routine, Stage):
             passed += [name for name in routine.results if name not in bodies.always_defined(items, self.bindings)]
+        elif isinstance(routine, Step) and routine.traced_at_once:  # also under settings that never run it
+            sure = bodies.always_defined(items, self.bindings)
+            defined = {name for _, defines in bodies.flow(items, self.bindings) for name in defines}
+            passed += [name for name in self._leaf_uses(routine) if name in defined - sure]
         unset = list(dict.fromkeys(name for name in passed if name not in known))
         return [*found, *lines(" = ".join([*unset, "None"]))] if unset else found
 

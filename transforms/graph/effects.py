@@ -111,6 +111,8 @@ class Effects:
     def rewrite(self) -> None:
         for node in {node.expr: node for node in self.nodes}.values():
             file, call = self.files[node.visit.frame.path], node.expr
+            if node.op == "choice" and isinstance(call, ast.Call):
+                file.substitute(call.func, file.imports.support("branching.update_if"))
             if not isinstance(call, ast.Call) or node.facts.get("deferred") or node.op == "update_ops":
                 continue
             if node.op in ("group", "no_op"):
@@ -165,7 +167,8 @@ class Effects:
             raise scope.visit.blocked("TFM306", "these control dependencies are not a `with` block of their own")
         listed = argument(scope.expr, 0, "control_inputs") if isinstance(scope.expr, ast.Call) else None
         inside = [node for visit in self.facts.visits_of[statement] for node in below(visit, "made")]
-        described = [node for node in inside if node.kind is Kind.EFFECT and node.expr in self.chosen]
+        header = set(ast.walk(scope.expr))
+        described = [node for node in inside if node.kind is Kind.EFFECT and node.expr in self.chosen - header]
         if described and listed:
             if any(node.expr not in set(ast.walk(statement)) for node in described):
                 raise scope.visit.blocked("TFM306", "these control dependencies order updates that only some runs make")

@@ -126,6 +126,7 @@ class Facts:
         found = {n for n in fed | optional if n.kind is Kind.TENSOR and not any(other.live for other in n.inputs)}
         found = {node for node in found if node in optional or not node.live}
         found |= {twin for node in found for twin in self.made_at[node.expr] if twin.op == node.op and not twin.live}
+        found |= {twin for node in found - optional for twin in self._on_other_branches(node) if not twin.live}
         for node in found:
             node.kind, node.live = Kind.INPUT, True
         changed = bool(found)
@@ -137,6 +138,15 @@ class Facts:
         for node in (node for part in self.fed_parts for node in part.upstream() if node.op == "part"):
             node.live = node in self.fetched
         return found
+
+    def _on_other_branches(self, node: Node) -> Iterator[Node]:
+        """What the same op makes for the same name, elsewhere in the function."""
+        names = {write.cell.name for write in node.visit.writes if write.value is node}
+        for other in self.nodes:
+            if other.op == node.op and other.visit.frame.scope is node.visit.frame.scope and names:
+                apart = other.visit.frame is not node.visit.frame or other.visit.excludes(node.visit)
+                if apart and any(write.value is other and write.cell.name in names for write in other.visit.writes):
+                    yield other
 
     @cached_property
     def fetched(self) -> dict[Node, None]:

@@ -7,6 +7,7 @@ from typing import Any
 
 from tfmigrate.analysis.trace import Visit
 from tfmigrate.analysis.values import Kind, Node
+from tfmigrate.outcome import SignatureChange
 from tfmigrate.transforms.graph.facts import below
 from tfmigrate.transforms.graph.files import File, Files
 from tfmigrate.transforms.graph.names import identifier, label
@@ -21,8 +22,8 @@ Change = tuple[Any, Any, str]
 class Hoisted(Exception):
     """Planning has to start again, on these texts. Their lines keep their numbers."""
 
-    def __init__(self, texts: dict[str, str]) -> None:
-        self.texts = texts
+    def __init__(self, texts: dict[str, str], signature_changes: Sequence[SignatureChange] = ()) -> None:
+        self.texts, self.signature_changes = texts, signature_changes
 
 
 def hoist_unnamed(units: Units, files: Files) -> None:

@@ -109,7 +109,8 @@ class Inputs:
         groups: dict[tuple[object, str], Input] = {}
         for node in self.facts.of_kind(Kind.INPUT):
             name, write = holders.get(node, ("inputs", None))
-            direct = write and write.value is node and getattr(write.visit.statement, "value", None) is node.expr
+            assigned = _arms(getattr(write.visit.statement, "value", None)) if write else []
+            direct = write and node in options(write.value) and node.expr in assigned
             listed = lists.get(node) if node.many else None
             name = listed[0] if listed else name
             twin = self._on_other_branch(node, write, listed and listed[1])
@@ -118,7 +119,7 @@ class Inputs:
             if listed:
                 found.lists.append(listed[1])
             elif write and direct:
-                found.writes.append(write)
+                found.writes += [write] * (write not in found.writes)
             elif node.many and not self._is_in_host_loop(node):
                 raise node.visit.blocked("TFM303", "placeholders are made in a loop", node.expr)
 
@@ -169,6 +170,7 @@ class Inputs:
             if _is_alike(one.node, node) and (
                 any(self._are_alternatives(node, other) for other in one.nodes)
                 or listed in one.lists
+                or write in one.writes
                 or (write and any(w.cell is write.cell and w.visit.excludes(write.visit) for w in one.writes))
             ):
                 return one
@@ -293,7 +295,7 @@ class Inputs:
 
     def path(self, one: Input, frame: Frame) -> str:
         """Code for the spec, or for the constant that may be fed."""
-        if found := self._path_from(one, frame) or self._direct(one, frame):
+        if found := self._path_from(one, frame) or self._direct(one, frame) or self.where_given(one, frame):
             return found
         needs = (
             Need(code, home, frame, partial(self._path_from, one))
@@ -305,10 +307,31 @@ class Inputs:
             return self.handover.code([need])
         raise one.node.visit.blocked("TFM304", "the step that needs this input cannot reach it", one.node.expr)
 
+    def where_given(self, one: Input, frame: Frame) -> str | None:
+        """For an input that only other calls of the function have, its code there. In this call that is None."""
+        if not one.is_placeholder or one.has_default or self._path_from(one, frame):
+            return None
+        for path in filter(None, (self._path_from(one, other) for other in self.facts.frames_of[frame.scope])):
+            passed = [value for _, _, value in frame.cells[path].writes] if path in frame.cells else []
+            own = one.write and one.write.cell in self.renamed and len({write.target for write in one.writes}) == 1
+            if passed == [NONE] or (own and path.count(".") == 1 and self._is_skipped(one, frame)):
+                return path
+        return None
+
+    def _is_skipped(self, one: Input, frame: Frame) -> bool:
+        """Whether the frame's object came to the `if` that makes the placeholder, and took the other side."""
+        made = one.node.visit
+        forks = [o.statement for o in made.ancestors() if o.frame is made.frame and isinstance(o.statement, ast.If)]
+        return bool(forks and frame.receiver) and any(
+            visit.frame.receiver is frame.receiver for visit in self.facts.visits_of[forks[-1]]
+        )
+
     def _homes(self, one: Input, frame: Frame) -> list[Frame]:
         """The frames that the placeholder passed through, those that led to this one first."""
         callers = [outer.frame for outer in frame.caller.ancestors()] if frame.caller else []
-        return [*callers, *(outer.frame for outer in one.node.visit.ancestors())]
+        trace = frame.module.body[0].trace
+        node = next((node for node in one.nodes if node.visit.trace is trace), one.node)
+        return [*callers, *(outer.frame for outer in node.visit.ancestors())]
 
     def _path_from(self, one: Input, frame: Frame) -> str | None:
         paths = (expression_for(value, frame, self.name_of) for value in (one.lists or one.nodes))
@@ -352,6 +375,10 @@ class Inputs:
         return found
 
 
+def _arms(value: ast.expr | None) -> list[ast.expr | None]:
+    return [*_arms(value.body), *_arms(value.orelse)] if isinstance(value, ast.IfExp) else [value]
+
+
 def _is_alike(node: Node, other: Node) -> bool:
     return node.op == other.op or (node.op.endswith("placeholder") and other.op.endswith("placeholder"))
 
@@ -364,6 +391,8 @@ def _named_inputs(name: str, value: object) -> list[tuple[str, Node]]:
     """The inputs in a value, each with the word that is nearest to it."""
     if isinstance(value, Node):
         return [(name or label(value.expr), value)] if value.kind is Kind.INPUT else []
+    if isinstance(value, Either) and all(getattr(option, "op", "").endswith("placeholder") for option in value.options):
+        return [found for option in value.options for found in _named_inputs(name, option)]
     content = value.content if isinstance(value, Container) and value not in _members(value) else value
     if isinstance(content, Entries):
         keyed = ((key.value, item) for key, item in content.known if isinstance(key, Const))

@@ -4,11 +4,11 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterable
 
-from tfmigrate.analysis.tf_names import RANDOM_OPS
 from tfmigrate.analysis.trace import Event, Run, Trace
 from tfmigrate.analysis.values import Kind, Node, upstream
 from tfmigrate.transforms.graph.facts import Facts, argument
 from tfmigrate.transforms.graph.files import Files
+from tfmigrate.transforms.graph.redrawing import draw_again
 from tfmigrate.transforms.graph.respelling import keep_lists
 
 _EVERYTHING = ("global_variables_initializer", "initialize_all_variables", "initializers.global_variables")
@@ -116,7 +116,7 @@ class Lifetimes:
                 else f"{file.store}.initialize([*{file.store}.all(), *{file.store}.local()])"
             )
             for variable in variables:
-                self._draw_again(files, variable)
+                draw_again(self.facts, files, variable)
         return found
 
     def _list_optimizers(self, files: Files) -> None:
@@ -148,19 +148,6 @@ class Lifetimes:
                 "TFM306", "some variables are initialized again, and they are listed elsewhere", run.call
             )
         return file.code(listed)
-
-    def _draw_again(self, files: Files, variable: Node) -> None:
-        """A random start has to be a function, to give new numbers each time."""
-        random = [n for start in variable.inputs for n in start.upstream() if RANDOM_OPS.match(n.op)]
-        if not random or not isinstance(variable.expr, ast.Call):
-            return
-        file = files[variable.visit.frame.path]
-        start = argument(variable.expr, *((0, "initial_value") if variable.op == "Variable" else (3, "initializer")))
-        if start is None or any(node.expr not in set(ast.walk(start)) for node in random) or variable.many:
-            raise variable.visit.blocked("TFM306", "this variable is initialized again from a value drawn elsewhere")
-        if start not in file.redrawn:
-            file.redrawn.add(start)
-            file.replace(start, "lambda: {0}", start)
 
 
 def _initializers(run: Run) -> list[Node]:

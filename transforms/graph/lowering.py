@@ -40,7 +40,7 @@ from tfmigrate.transforms.graph.specs import write_specs
 from tfmigrate.transforms.graph.stages import Scattered, refuse_scattering, share
 from tfmigrate.transforms.graph.steps import Steps
 from tfmigrate.transforms.graph.store_state import StoredState
-from tfmigrate.transforms.graph.units import KeepWhole, Tactics, Units
+from tfmigrate.transforms.graph.units import Curable, KeepWhole, Tactics, Units
 from tfmigrate.transforms.graph.vacating import Vacating
 
 _MOST_HOISTS = 12
@@ -60,15 +60,18 @@ def lower(
     modules: Modules, everything: Mapping[str, str], sources: list[str], entries: list[str], start: Tactics
 ) -> Lowered:
     """`sources` names the program's own files. The texts that come back still have TensorFlow 1's plain names."""
+    changes: list[SignatureChange] = []
     for _ in range(_MOST_HOISTS):
         try:
             facts = follow(modules, entries)
             try:
-                return _best_form(facts, everything, sources, start)
+                lowered = _best_form(facts, everything, sources, start)
+                return replace(lowered, signature_changes=[*changes, *lowered.signature_changes])
             except Blocked as blocked:
                 respelling.pick_afterwards(facts, Files(everything, modules.trees), blocked)
                 raise
         except Hoisted as named:
+            changes += named.signature_changes
             everything = {**everything, **named.texts}
             modules = modules.with_texts(named.texts)
     raise Blocked(entries[0], 1, "TFM309", "too many tensors are made in the middle of host code")
@@ -108,6 +111,9 @@ def _with_store(facts: Facts, everything: Mapping[str, str], sources: list[str],
             return _Lowering(facts, everything, sources, tactics).run()
         except KeepWhole as retry:
             tactics = replace(tactics, whole=tactics.whole | {retry.block})
+        except Curable as blocked:
+            if tactics == (tactics := blocked.cure(tactics)):
+                raise
 
 
 class _Lowering:

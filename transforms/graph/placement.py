@@ -67,12 +67,9 @@ class Placement:
         around = {side for visit in visits for side in _sides(visit)}
         for one in step.inputs:
             alone = one.is_placeholder and not one.has_default and len({node.expr for node in one.nodes}) == 1
-            if (
-                alone
-                and one.write
-                and one not in step.optional
-                and all(_sides(node.visit) - around for node in one.nodes)
-            ):
+            skipped = alone and one.write and all(_sides(node.visit) - around for node in one.nodes)
+            elsewhere = any(self.bindings.inputs.where_given(one, visit.frame) for visit in visits)
+            if (skipped or elsewhere) and one not in step.optional:
                 step.optional.append(one)
         step.inputs.sort(key=lambda one: one.has_default or one in step.optional)
 
@@ -185,9 +182,8 @@ class Placement:
         stage.position = self._slid(file, position)
         local = [step.position for step in users if step.scope is stage.scope and step.position]
         stage.position = min([stage.position, *(p for p in local if p in file.block_of(position))], key=_order)
-        # A builder inside an earlier branch is traced there, and needs the stage by then.
-        builders = (step.position for step in users if step.scope is stage.scope and step.builds and step.position)
-        holders = [o for p in builders for o in file.block_of(position) if o is not p and o in file.ancestors(p)]
+        # A step inside an earlier branch may be traced there, and needs the stage by then.
+        holders = [o for p in local for o in file.block_of(position) if o is not p and o in file.ancestors(p)]
         if holders and _order(first := min(holders, key=_order)) <= _order(stage.position):
             stage.position, stage.above = first, True
 

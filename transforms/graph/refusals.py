@@ -110,7 +110,14 @@ def _is_harmless(event: Event, facts: Facts) -> bool:
     visit = event.visit
     if _only_summarizes(visit.frame) or is_for_errors(event, facts):
         return True
-    calls = [node for node in ast.walk(visit.statement) if isinstance(node, ast.Call) and event.expr in ast.walk(node)]
+    if isinstance(visit.statement, ast.Assign) and not visit.made and not visit.callees:
+        own = all(isinstance(write.target, ast.Name) for write in visit.writes)
+        return own and all(_is_label(read.visit, read.expr, facts) for read in facts.reads_after([visit]))
+    return _is_label(visit, event.expr, facts)
+
+
+def _is_label(visit: Visit, expr: ast.AST, facts: Facts) -> bool:
+    calls = [node for node in ast.walk(visit.statement) if isinstance(node, ast.Call) and expr in ast.walk(node)]
     return any(
         facts.callee(call).startswith(("summary.", "name_scope")) or getattr(call.func, "id", "") == "print"
         for call in calls

@@ -37,6 +37,7 @@ def respell(facts: Facts, files: Files) -> None:
                 raise event.visit.blocked("TFM302", "what this stands for depends on who calls it", event.expr)
         _start_again(changes)
     _name_merged_summaries(facts, files)
+    _run_tensors_for_ops(facts, files)
     _run_together(facts, files)
     _run_even_if_empty(facts, files)
     _feed_whole_states(facts, files)
@@ -210,6 +211,18 @@ def _name_merged_summaries(facts: Facts, files: Files) -> None:
             changes[file][making] = making, None, f"{names[making]} = {file.tf}.summary.merge_all(); "
         if making in names:
             changes[file][event.expr] = event.expr, event.expr, names[making]
+    _start_again(changes)
+
+
+def _run_tensors_for_ops(facts: Facts, files: Files) -> None:
+    """`sess.run(update.op)` only spared fetching a result that nothing takes."""
+    changes: dict[File, dict[ast.AST, Change]] = defaultdict(dict)
+    for event in facts.events("op"):
+        statement, file = event.visit.statement, files[event.visit.frame.path]
+        runs = (r for r in event.visit.runs.values() if isinstance(statement, ast.Expr) and statement.value is r.call)
+        if any(event.expr in (run.fetch_expr, *getattr(run.fetch_expr, "elts", ())) for run in runs):
+            assert isinstance(event.expr, ast.Attribute)
+            changes[file][event.expr] = _in_place_of(event.expr, event.expr, _source(file, event.expr.value))
     _start_again(changes)
 
 

@@ -77,7 +77,8 @@ class Steps:
         wanted += self._fed_for_effect(site)
         step = self._step_for(site, needs, wanted)
         last = max(roots[site.runs[0]], key=lambda found: max((visit.order for visit in found), default=0))
-        step.anchors = [visit.statement for visit in last if visit.frame.scope is step.scope]
+        filling = [visit for visit in last if not _starts_empty(visit.statement)] or last
+        step.anchors = [visit.statement for visit in filling if visit.frame.scope is step.scope]
         fed_instead = {self.inputs.cuts[write.value]: write for write in cuts[site.runs[0]]}
         step.inputs = self.inputs_of(step, [*(self.inputs.of[node] for node in wanted), *fed_instead])
         self._sort_inputs(site, step, used)
@@ -276,12 +277,8 @@ class Steps:
         """It gave graph values another name for the host's sake, and the runs now go by the first."""
         plain = not unit.made and not any(inner.impure or inner.callees for v in unit.visits for inner in v.subtree)
         reads = self.facts.reads_after(unit.visits)
-        if (
-            not plain
-            or not reads
-            or any(self.units.is_moved(read.visit) for read in reads)
-            or unit in self.units.keepers
-        ):
+        readers = filter(None, (self.units.unit_of(read.visit) for read in reads))
+        if not plain or not reads or any(r.moved and not r.dropped for r in readers) or unit in self.units.keepers:
             return False
         unit.dropped = isinstance(unit.statement, ast.Assign)
         return unit.dropped
@@ -294,6 +291,10 @@ class Steps:
                 step.leaves = [leaf_of(self.facts, target, unit.path, values)]
                 self.bindings.scan(target, step.usage, unit.visits)
                 step.usage.uses[step.usage.overrides.get(target, label(target))] = None
+
+
+def _starts_empty(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.Assign) and ast.unparse(statement.value) in ("{}", "dict()")
 
 
 def _fetched(run: Run, site: Site) -> list[Node]:

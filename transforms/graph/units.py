@@ -6,8 +6,8 @@ it calls.
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from functools import cache
 
 from tfmigrate.analysis.trace import Blocked, Frame, Read, Visit, Write
@@ -48,6 +48,10 @@ class Tactics:
     repeats_messages: bool = False
     # The blocks that must not be split.
     whole: frozenset[ast.AST] = frozenset()
+    # Statements that make no tensor but have to move, such as one that chooses among inputs.
+    also_moved: frozenset[ast.AST] = frozenset()
+    # Methods whose statements are sorted although they are given tensors.
+    builders: frozenset[ast.AST] = frozenset()
     # An `if` may be spread over many functions.
     scatters: bool = False
     # XLA compiles the steps that suit it.
@@ -59,6 +63,19 @@ class KeepWhole(Exception):
 
     def __init__(self, block: ast.AST) -> None:
         self.block = block
+
+
+class Curable(Blocked):
+    """Other tactics may get past it."""
+
+    def __init__(self, blocked: Blocked, also_moved: Iterable[ast.AST] = (), builders: Iterable[ast.AST] = ()) -> None:
+        super().__init__(blocked.path, blocked.line, blocked.code, blocked.cause)
+        self.also_moved, self.builders = frozenset(also_moved), frozenset(builders)
+
+    def cure(self, tactics: Tactics) -> Tactics:
+        return replace(
+            tactics, also_moved=tactics.also_moved | self.also_moved, builders=tactics.builders | self.builders
+        )
 
 
 def slot_of(cell: Cell) -> Slot:
@@ -126,7 +143,9 @@ class Units:
         self.facts, self.whole, self.fetch_lists = facts, tactics.whole, fetch_lists
         # With layers that build on first use, a list of variables has to be made in the step.
         selecting = (event.visit for event in facts.events("select"))
-        self._listing = {visit.statement for visit in selecting if tactics.owned or self._is_amid_building(visit)}
+        listing = (visit.statement for visit in selecting if tactics.owned or self._is_amid_building(visit))
+        self._told_to_move = {*listing, *tactics.also_moved}
+        self._builders = tactics.builders
         self.homes: dict[ast.AST, None] = {}
         # Statements that hold a run, an input or a home, and so cannot move as a whole.
         self.pinned: set[ast.AST] = set()
@@ -222,14 +241,21 @@ class Units:
         count = -1
         while count != len(self.homes):
             count = len(self.homes)
-            used = (frame for scope in self.homes for frame in facts.frames_of[scope])
-            residents = {frame.receiver for frame in used if not (frame.caller and frame.caller.is_outsiders)}
+            used = [frame for scope in self.homes for frame in facts.frames_of[scope]]
+            used = [frame for frame in used if not (frame.caller and frame.caller.is_outsiders)]
+            residents = {frame.receiver for frame in used}
+            # Once one call has made a function a home, no other call of it can move.
+            for frame in (frame for frame in used if frame.caller and self._builds(frame)):
+                self._pin(frame.caller)  # type: ignore[arg-type]
             for write in facts.writes:
                 frame = write.visit.frame
                 built = write.cell.owner is frame.receiver and frame.receiver in residents
                 if built and facts.holds_deferred(write.value) and self._is_builder(frame):
                     self._pin(frame.caller or write.visit)
                     self.homes[frame.scope] = None
+
+    def _builds(self, frame: Frame) -> bool:
+        return bool(frame.function) and any(n in self.facts.deferred for top in frame.body for n in below(top, "made"))
 
     def _builds_feed(self, visit: Visit) -> bool:
         keys = (node for event in visit.events if event.action == "key" for node in event.nodes)
@@ -244,7 +270,8 @@ class Units:
         alone = isinstance(caller.statement, ast.Expr) and caller.statement.value is frame.call and len(targets) == 1
         given = (content for cell in frame.cells.values() for _, visit, content in cell.writes if visit is caller)
         at_home = caller.frame.scope in self.homes or (caller.frame.receiver and self._is_builder(caller.frame))
-        return alone and bool(at_home) and not any(map(self.facts.holds_deferred, given))
+        takes_tensors = frame.scope not in self._builders and any(map(self.facts.holds_deferred, given))
+        return alone and bool(at_home) and not takes_tensors
 
     def _collect(self, visits: list[Visit]) -> None:
         for visit in visits:
@@ -342,7 +369,7 @@ class Units:
         ]
         shown = {e.visit.statement for e in self.facts.events("show") if any(n.kind is Kind.INPUT for n in e.nodes)}
         gathering = (e for e in self.facts.events("gather") if any(node in self.facts.deferred for node in e.nodes))
-        chosen = self._listing | shown | {found.statement for e in gathering if (found := self.unit_of(e.visit))}
+        chosen = self._told_to_move | shown | {found.statement for e in gathering if (found := self.unit_of(e.visit))}
         pending += [unit for unit in movable if unit.statement in chosen]
         while pending:
             for unit in pending:
