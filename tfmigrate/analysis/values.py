@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import TYPE_CHECKING, Any
@@ -257,28 +257,28 @@ def join(values: Iterable[Value | None]) -> Value:
                 roots = option.roots if roots is None else roots | option.roots
             else:
                 distinct[option] = None
+    if not distinct:
+        return HOST if roots is None else Host(roots)
+    if len(distinct) == 1 and roots is None:
+        return next(iter(distinct))
     constants = [v for v in distinct if isinstance(v, Const) and v != NONE]
     if len(constants) > 1 or (constants and roots is not None):
         distinct = {v: None for v in distinct if v not in constants}
         roots = roots or frozenset()
     merged = [*distinct, *([] if roots is None else [Host(roots)])]
-    return Either(tuple(merged)) if len(merged) > 1 else merged[0] if merged else HOST
+    return Either(tuple(merged)) if len(merged) > 1 else merged[0]
 
 
-def members(content: Items | Entries) -> Iterator[Value]:
+def members(content: Items | Entries) -> tuple[Value, ...]:
     """Every item, key and value."""
     if isinstance(content, Items):
-        yield from content.known
-        if content.rest:
-            yield content.rest
-    else:
-        for pair in (*content.known, content.rest or ()):
-            yield from pair
+        return (*content.known, content.rest) if content.rest else content.known
+    return tuple(value for pair in (*content.known, content.rest or ()) for value in pair)
 
 
 def flatten(value: Value) -> list[Value]:
     """The value's options and all that they contain, containers included. Objects are not entered."""
-    if not isinstance(value, Either | Container | Bound):
+    if not isinstance(value, (Either, Container, Bound)):
         return [value]
     found: dict[Value, None] = {}
     pending: list[Value] = [value]
@@ -289,7 +289,7 @@ def flatten(value: Value) -> list[Value]:
         elif item not in found:
             found[item] = None
             if isinstance(item, Container):
-                pending += reversed(list(members(item.content)))
+                pending += reversed(members(item.content))
             elif isinstance(item, Bound):
                 pending += [*item.args, *(bound for _, bound in item.kwargs)]
     return list(found)

@@ -284,12 +284,15 @@ _NAMES = {
 
 # A TF1 name, and the member of the support package that takes the same arguments.
 LIBRARY_NAMES: dict[str, str] = {f"tensorflow.{name}": target for name, target in _NAMES.items()}
+_BY_MODULE: dict[str, list[tuple[str, str]]] = {}
+for _name, _target in LIBRARY_NAMES.items():
+    _BY_MODULE.setdefault(_target.partition(".")[0], []).append((_name, _target))
 
 
 def _names_of(module: str, members: str = "") -> frozenset[str]:
     """The TF1 names for these members of a support module, or for all of its members."""
     wanted = {f"{module}.{member}" for member in members.split()}
-    found = LIBRARY_NAMES.items()
+    found = _BY_MODULE.get(module.partition(".")[0], ())
     return frozenset(name for name, to in found if (to in wanted if wanted else to.startswith(f"{module}.")))
 
 

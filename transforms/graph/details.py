@@ -8,6 +8,7 @@ import libcst as cst
 
 from tfmigrate.analysis.values import Host, Kind
 from tfmigrate.findings import Finding, Status
+from tfmigrate.transforms.api.source import source_of
 from tfmigrate.transforms.graph import refusals
 from tfmigrate.transforms.graph.bindings import Bindings
 from tfmigrate.transforms.graph.facts import Facts, argument
@@ -51,7 +52,7 @@ def rewrite_oddities(facts: Facts, files: Files) -> Iterator[Finding]:
 
 def rewrite_dimensions(facts: Facts, file: File) -> None:
     """A size in a shape is a plain `int` now."""
-    for node in (node for node in ast.walk(file.tree) if isinstance(node, ast.Attribute) and node.attr == "value"):
+    for node in (node for node in source_of(file.tree).nodes(ast.Attribute) if node.attr == "value"):
         values = facts.values(node.value)
         known = any(isinstance(value, Host) and "shape" in value.roots for value in values)
         spelled = isinstance(node.value, ast.Subscript) and ast.unparse(node.value.value).endswith(
@@ -63,7 +64,7 @@ def rewrite_dimensions(facts: Facts, file: File) -> None:
 
 def drop_annotations(file: File) -> None:
     """There are no such types any more."""
-    for parameter in (node for node in ast.walk(file.tree) if isinstance(node, ast.arg) and node.annotation):
+    for parameter in (node for node in source_of(file.tree).nodes(ast.arg) if node.annotation):
         assert parameter.annotation
         if re.fullmatch(r"tf\.(compat\.v1\.)?(Graph|(Interactive)?Session)", ast.unparse(parameter.annotation)):
             file.edit(

@@ -7,6 +7,8 @@ import re
 from collections.abc import Iterable
 from itertools import count
 
+from tfmigrate.analysis.walking import children
+
 
 def identifier(text: str) -> str:
     if text.isidentifier() and not keyword.iskeyword(text) and not text.startswith("_"):
@@ -55,7 +57,7 @@ def words(trees: Iterable[ast.AST], without: ast.AST | None = None) -> set[str]:
     found, pending = set(dir(builtins)), list(trees)
     while pending:
         node = pending.pop()
-        pending += ast.iter_child_nodes(node) if node is not without else ()
+        pending += children(node) if node is not without else ()
         for field in ("id", "attr", "name", "asname"):
             if isinstance(word := getattr(node, field, None), str):
                 found.add(word)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from tfmigrate.analysis.modules import is_main_guard
 from tfmigrate.analysis.trace import Frame, Read, Visit
 from tfmigrate.analysis.values import Cell, Container, Function, Host, Kind
+from tfmigrate.analysis.walking import walk
 from tfmigrate.transforms.graph.facts import below
 from tfmigrate.transforms.graph.files import File
 from tfmigrate.transforms.graph.names import label
@@ -159,7 +160,7 @@ class Placement:
         if any(map(self.is_scope, outside)):
             step.traced_at_once = step.needs_its_trace = True
         loop = next((outer for outer in file.ancestors(step.position or file.tree) if isinstance(outer, _LOOPS)), None)
-        region = set(ast.walk(loop or step.scope))
+        region = set(walk(loop or step.scope))
         builds = any(unit.made for unit in step.units if unit.statement in region)
         inline = any(node.expr in region for leaf in step.leaves for node in leaf.nodes)
         specs = any(node.expr in region for one in step.inputs for node in one.nodes)

@@ -279,7 +279,7 @@ def _feed_whole_states(facts: Facts, files: Files) -> None:
     changes: dict[File, dict[ast.AST, Change]] = defaultdict(dict)
     for event in facts.events("key"):
         loop = event.visit.parent.statement if event.visit.parent else None
-        if isinstance(loop, ast.For) and (found := _STATE_LOOP.fullmatch(ast.unparse(loop))):
+        if isinstance(loop, ast.For) and len(loop.body) == 2 and (found := _STATE_LOOP.fullmatch(ast.unparse(loop))):
             file = files[event.visit.frame.path]
             if "#" not in _source(file, loop):
                 changes[file][loop] = _on_the_same_lines(loop, found.expand(r"\g<feed>[\g<key>] = \g<state>"))

@@ -9,7 +9,7 @@ import libcst as cst
 
 from tfmigrate.analysis.values import Class, Instance, Kind, Node
 from tfmigrate.transforms.api import libraries
-from tfmigrate.transforms.api.source import Source
+from tfmigrate.transforms.api.source import source_of
 from tfmigrate.transforms.graph.building import Building
 from tfmigrate.transforms.graph.definitions import Definitions, Style
 from tfmigrate.transforms.graph.facts import Facts, argument
@@ -20,7 +20,7 @@ _MEMBERS = {"tensorflow.Variable": "new", "tensorflow.name_scope": "name_scope"}
 
 
 def _use_store(file: File) -> None:
-    for node, reference in Source(file.tree).references.items():
+    for node, reference in source_of(file.tree).references.items():
         tests_type = reference.call is None and any(
             isinstance(outer, ast.Call | ast.arg) for outer in list(file.ancestors(node))[1:3]
         )

@@ -317,10 +317,10 @@ class Units:
         """Whether the name now gets its value in a step. A host container that a trace changes does not count."""
         if self.is_kept(read) or self.is_plain_for_outsiders(read):
             return False
-        units = map(self.unit_of, read.writers)
+        if not any(unit and unit.moved and not unit.copied for unit in map(self.unit_of, read.writers)):
+            return False
         binders = {visit for _, visit, _ in read.cell.writes} & read.writers
-        own = any(map(self.is_moved, binders)) or (read.nodes and not self._was_passed(read))
-        return bool(own) and any(unit and unit.moved and not unit.copied for unit in units)
+        return any(map(self.is_moved, binders)) or bool(read.nodes and not self._was_passed(read))
 
     def is_plain_for_outsiders(self, read: Read) -> bool:
         """A caller outside the project who has an object that a step made also has its settings and variables."""

@@ -1,10 +1,11 @@
 """Gathers the state of a script or function into a Keras model, or lets a model class own its own."""
 
 import ast
-from functools import partial
+from functools import cached_property, partial
 
 from tfmigrate.analysis.trace import Frame, Read
 from tfmigrate.analysis.values import Container, Instance, Kind, nodes_in
+from tfmigrate.analysis.walking import walk
 from tfmigrate.transforms.editing.blocks import BLANK, Line, block, lines
 from tfmigrate.transforms.graph.bodies import tidy
 from tfmigrate.transforms.graph.facts import below
@@ -121,13 +122,14 @@ class ScriptModel(Owner):
         ]
         return {*variables_of(nodes_in(*contents))}
 
+    @cached_property
+    def _unvisited_names(self) -> list[ast.Name]:
+        names = (node for node in walk(self.scope) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load))
+        return [node for node in names if node not in self.facts.reads_of]
+
     def _unvisited(self, name: str) -> list[ast.AST]:
         """Mentions in code that nothing runs, where the name can only mean this."""
-        found: list[ast.AST] = [
-            n
-            for n in ast.walk(self.scope)
-            if isinstance(n, ast.Name) and n.id == name and isinstance(n.ctx, ast.Load) and n not in self.facts.reads_of
-        ]
+        found: list[ast.AST] = [node for node in self._unvisited_names if node.id == name]
         functions = {
             node: [
                 o

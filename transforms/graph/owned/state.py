@@ -4,7 +4,7 @@ import ast
 
 from tfmigrate.analysis.values import Instance, Kind, Node, nodes_in
 from tfmigrate.transforms.api import libraries
-from tfmigrate.transforms.api.source import Source
+from tfmigrate.transforms.api.source import source_in
 from tfmigrate.transforms.graph.building import Building
 from tfmigrate.transforms.graph.definitions import Definitions, Style
 from tfmigrate.transforms.graph.effects import OPTIMIZING, Effects
@@ -112,7 +112,7 @@ class OwnedState:
         """Calling a Keras layer casts floats to 32 bits, and a helper's class needs the shapes of what it is given."""
         inputs = self.steps.inputs.all
         wide = any(
-            word in ast.unparse(file.tree)
+            word in file.text and word in ast.unparse(file.tree)
             for file in self.files.values()
             if file.path in self.facts.modules.with_tensorflow
             for word in _WIDE_TYPES
@@ -231,6 +231,6 @@ class OwnedState:
     def check_result(texts: dict[str, str]) -> None:
         """Code that nothing calls may still name what only the store offers."""
         for text in texts.values():
-            names = {reference.name for reference in Source(ast.parse(text)).references.values()}
+            names = {reference.name for reference in source_in(text).references.values()}
             if names & libraries.NEEDS_STORE - {"tensorflow.Variable", "tensorflow.name_scope"}:
                 raise NeedsStore
