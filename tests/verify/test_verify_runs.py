@@ -7,7 +7,7 @@ import zipfile
 import numpy as np
 import pytest
 from verify_mutants import WAYS, mutants
-from verify_programs import NAMES, PROGRAMS, RUN, SAMPLES, tree
+from verify_programs import NAMES, PROGRAMS, RECORDINGS, RUN, SAMPLES, tree
 
 from tfmigrate.findings import Status
 from tfmigrate.outcome import Binding, Place, Program, RunRecord, StepRecord
@@ -223,6 +223,14 @@ def test_the_rewrites_own_output_is_equal_until_it_is_changed(command, write, ru
     assert code == 1 and "the update of" in text
 
 
+def assert_equal_until_edited(command, folder, old, new):
+    assert command("rewrite", folder)[0] == 0
+    assert command("verify", folder, "--run", "main.py")[0] == 0
+    script = folder / "main.py"
+    script.write_text(script.read_text().replace(old, new))
+    assert command("verify", folder, "--run", "main.py")[0] == 1
+
+
 QUEUES = """
     row = tf.train.slice_input_producer([np.arange(20, dtype=np.float32)])[0]
     rows = tf.train.shuffle_batch([row * 0.5], 4, capacity=12, min_after_dequeue=4, num_threads=3)
@@ -238,11 +246,18 @@ QUEUES = """
 
 def test_queues_deliver_in_order_on_both_sides(command, write):
     folder = write("project", QUEUES)
-    assert command("rewrite", folder)[0] == 0
-    assert command("verify", folder, "--run", "main.py")[0] == 0
-    script = folder / "main.py"
-    script.write_text(script.read_text().replace("0.5", "0.6"))
-    assert command("verify", folder, "--run", "main.py")[0] == 1
+    assert_equal_until_edited(command, folder, "0.5", "0.6")
+
+
+def test_arrays_that_an_estimator_shuffles_arrive_in_order_on_both_sides(command, tmp_path):
+    old, new = RECORDINGS / "shuffled_arrays", tmp_path / "new"
+    assert command("rewrite", old, "--out", new)[0] == 0
+    code, text = command("verify", new, "--against", old / "tf1.zip")
+    assert code == 0 and "4 updates" in text
+    script = new / "main.py"
+    script.write_text(script.read_text().replace("shuffle=True", "shuffle=False"))
+    code, text = command("verify", new, "--against", old / "tf1.zip")
+    assert code == 1 and "only the old side shuffles" in text
 
 
 def test_each_turn_of_a_loop_gets_its_own_draw(command, write):
@@ -261,11 +276,7 @@ def test_each_turn_of_a_loop_gets_its_own_draw(command, write):
             sess.run(tokens)
         """,
     )
-    assert command("rewrite", folder)[0] == 0
-    assert command("verify", folder, "--run", "main.py")[0] == 0
-    script = folder / "main.py"
-    script.write_text(script.read_text().replace("0.5", "0.6"))
-    assert command("verify", folder, "--run", "main.py")[0] == 1
+    assert_equal_until_edited(command, folder, "0.5", "0.6")
 
 
 def test_a_draw_that_nothing_uses_takes_no_other_ones_values(command, write):
@@ -285,11 +296,7 @@ def test_a_draw_that_nothing_uses_takes_no_other_ones_values(command, write):
             sess.run(output)
         """,
     )
-    assert command("rewrite", folder)[0] == 0
-    assert command("verify", folder, "--run", "main.py")[0] == 0
-    script = folder / "main.py"
-    script.write_text(script.read_text().replace("tanh(state +", "tanh(state * tf.random.uniform([6]) +"))
-    assert command("verify", folder, "--run", "main.py")[0] == 1
+    assert_equal_until_edited(command, folder, "tanh(state +", "tanh(state * tf.random.uniform([6]) +")
 
 
 def test_an_initializer_that_stays_draws_no_second_start(command, write):

@@ -9,6 +9,8 @@ from tfmigrate.verify import launch
 from tfmigrate.verify.workspace import Tree
 
 PROGRAMS = Path(__file__).parents[2] / "testdata" / "verify"
+# Programs that need a real TensorFlow 1, each with its recorded old side.
+RECORDINGS = PROGRAMS.with_name("recordings")
 NAMES = ("agent", "autoencoder", "images", "tagger")
 RUN, SAMPLES = launch.from_command("main.py"), launch.on_samples("main.py")
 
