@@ -16,7 +16,7 @@ from tfmigrate.transforms import api, compat, graph
 from tfmigrate.transforms.api.neighbourhood import Neighbourhood
 from tfmigrate.transforms.api.source import source_of
 from tfmigrate.transforms.graph.advice import ADVICE
-from tfmigrate.transforms.graph.following import follow
+from tfmigrate.transforms.graph.following import Follower
 
 T = TypeVar("T")
 
@@ -38,7 +38,8 @@ class Project:
 
 
 class Migration:
-    def __init__(self, project: Project, members: Members, jobs: int = 1) -> None:
+    def __init__(self, project: Project, members: Members, jobs: int = 1, follower: Follower | None = None) -> None:
+        self.follower = follower or Follower()
         self.project, self.members, self.jobs = project, members, jobs
         self.sources = {path: project.sources[path] for path in members.files}
         self.trees = {path: project.modules.trees[path] for path in members.files}
@@ -74,7 +75,7 @@ class Migration:
             rest = set_aside.without(self.members, paths, self.project.modules, self.sources)
             if not rest or broken.isdisjoint(rest.files):
                 return None
-            native, findings = Migration(self.project, rest, self.jobs)._attempt()
+            native, findings = Migration(self.project, rest, self.jobs, self.follower)._attempt()
             if native:
                 return self._with_the_others_stopped(native, blockers)
             blockers = [*blockers, *filter(_blocks, findings)]
@@ -162,7 +163,12 @@ class Migration:
             return graph.Lowered(self.sources)
         try:
             return graph.lower(
-                self.project.modules, self.project.sources, self.members.files, self.members.entry_points, start
+                self.project.modules,
+                self.project.sources,
+                self.members.files,
+                self.members.entry_points,
+                start,
+                self.follower,
             )
         except Blocked:
             raise
@@ -179,7 +185,7 @@ class Migration:
             path: stock.File(path, self.trees[path], text, self._inherited(path))
             for path, text in lowered.texts.items()
         }
-        facts = follow(self.project.modules, self.members.entry_points) if self._has_graph() else None
+        facts = self.follower.follow(self.project.modules, self.members.entry_points) if self._has_graph() else None
         texts, notes = stock.use_stock(files, facts, lowered.form)
         return replace(lowered, texts=texts, notes=[*lowered.notes, *notes])
 

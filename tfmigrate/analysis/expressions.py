@@ -123,7 +123,10 @@ def _evaluate(m: Machine, expr: ast.expr) -> Value:
 
 def truth(m: Machine, value: Value, expr: ast.AST) -> bool | None:
     verdicts = set(map(_truth, options(value)))
-    return None if expr in m.both_ways or len(verdicts) > 1 else verdicts.pop()
+    if len(verdicts) > 1 or None in verdicts:
+        return None
+    m.decided.add(expr)
+    return None if expr in m.both_ways else verdicts.pop()
 
 
 def _truth(value: Value) -> bool | None:

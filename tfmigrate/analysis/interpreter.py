@@ -2,17 +2,21 @@
 
 import ast
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cache
 
 from tfmigrate.analysis import calls, expressions, importing, statements, tf_contexts
-from tfmigrate.analysis.machine import Arguments, DeadEnd, LibraryFacts, Machine
-from tfmigrate.analysis.modules import Modules
+from tfmigrate.analysis.machine import Arguments, DeadEnd, Machine
 from tfmigrate.analysis.names import dotted, is_run, mentions_graph, words_in
-from tfmigrate.analysis.trace import Blocked, Frame, Trace, Visit
+from tfmigrate.analysis.trace import Blocked, Frame, Visit
 from tfmigrate.analysis.values import HOST, Bound, Function, Instance, Value, join, nodes_in
 
 
 class Interpreter(Machine):
+    called_by_entry: frozenset[ast.AST] = frozenset()
+    # Each function that was worth a call from outside, and whether another entry point spared it that.
+    spared: dict[ast.AST, bool] | None = None
+
     def evaluate(self, expr: ast.expr) -> Value:
         return expressions.evaluate(self, expr)
 
@@ -34,16 +38,30 @@ class Interpreter(Machine):
         self.visit = Visit(ast.Pass(lineno=1), self.frame, None, 0, self.trace)
         self.graph = tf_contexts.new_graph(self, self.visit.statement)
         is_package = entry.endswith("__init__.py")
-        importing.load(self, entry, entry.removesuffix("/__init__.py").replace("/", ".") if is_package else "__main__")
+        name = entry.removesuffix("/__init__.py").replace("/", ".") if is_package else "__main__"
+        with self._noting_blockers():
+            importing.load(self, entry, name)
+        self.called_by_entry = frozenset(self.trace.called)
 
     def call_uncalled(self, called: set[ast.AST]) -> None:
         """Calls what only code outside the project could call, with arguments of which nothing is known."""
         graph_names = {w.cell.name for v in self.trace.visits for w in v.writes if w.target and _holds_live(w.value)}
-        for function in self.trace.functions:  # grows as it is walked
-            node = function.node
-            skipped = node in called or node in self.trace.called or isinstance(node, ast.Lambda)
-            if not skipped and (mentions_graph(node) or _free_words(node) & graph_names):
-                self._call_from_outside(function)
+        self.spared = {}
+        with self._noting_blockers():
+            for function in self.trace.functions:  # grows as it is walked
+                node = function.node
+                skipped = node in self.trace.called or isinstance(node, ast.Lambda)
+                if not skipped and (mentions_graph(node) or _free_words(node) & graph_names):
+                    self.spared[node] = node in called
+                    if node not in called:
+                        self._call_from_outside(function)
+
+    @contextlib.contextmanager
+    def _noting_blockers(self) -> Iterator[None]:
+        try:
+            yield
+        except Blocked as blocked:
+            self.trace.blockers.append(blocked)
 
     def _call_from_outside(self, function: Function) -> None:
         self.frame = function.closure.module
@@ -92,42 +110,8 @@ def _holds_live(value: object) -> bool:
     return isinstance(value, Value) and any(node.live for node in nodes_in(value))
 
 
+@cache
 def _free_words(function: ast.AST) -> frozenset[str]:
     parameters = {node.arg for node in ast.walk(function) if isinstance(node, ast.arg)}
     attributes = {node.attr for node in ast.walk(function) if isinstance(node, ast.Attribute)}
     return (words_in(function) - expressions.local_names(function) - parameters) | attributes
-
-
-def interpret(modules: Modules, entries: list[str], facts: LibraryFacts, both_ways: frozenset[ast.AST]) -> list[Trace]:
-    """`both_ways` holds the conditions to treat as unknown although their value is known."""
-    traces = _traces([Interpreter(modules, entry, facts, both_ways) for entry in entries])
-    methods = {event.detail for trace in traces for event in trace.events if event.action == "unknown_method"}
-    if not methods or not (helpers := _files_defining(methods, modules, entries)):
-        return traces
-    return _traces([Interpreter(modules, entry, facts, both_ways, helpers) for entry in entries])
-
-
-def _files_defining(methods: set[str], modules: Modules, entries: list[str]) -> frozenset[str]:
-    """Files without TensorFlow that have to be followed after all, and those that lead to them."""
-    paths = {path for entry in entries for path in modules.closure(entry) if not modules.may_touch_graph(path)}
-    defining = {
-        path
-        for path in paths
-        for cls in modules.trees[path].body
-        if isinstance(cls, ast.ClassDef) and any(getattr(member, "name", "") in methods for member in cls.body)
-    }
-    return frozenset(path for path in paths if not defining.isdisjoint(modules.closure(path)))
-
-
-def _traces(interpreters: list[Interpreter]) -> list[Trace]:
-    called: set[ast.AST] = set()
-    for first_pass in (True, False):
-        for interpreter in interpreters:
-            try:
-                interpreter.start() if first_pass else interpreter.call_uncalled(called)
-            except Blocked as blocked:
-                interpreter.trace.blockers.append(blocked)
-            called |= interpreter.trace.called
-            if any(blocker.code == "TFM309" for blocker in interpreter.trace.blockers):
-                return [interpreter.trace]
-    return [interpreter.trace for interpreter in interpreters]

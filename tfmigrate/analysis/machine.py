@@ -89,6 +89,8 @@ class Machine(ABC):
         """`helpers` are files without TensorFlow whose objects are given tensors."""
         self.modules, self.facts, self.both_ways, self.helpers = modules, facts, both_ways, helpers
         self.trace = Trace(entry)
+        # The conditions for which it matters whether they are in `both_ways`.
+        self.decided: set[ast.AST] = set()
         self.heap = Heap()
         self.forks = Forks(self.heap)
         self.clock = 0

@@ -1,13 +1,15 @@
 """Interprets a program, and again with the branches that its own constants switch off, since those may be edited."""
 
 import ast
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
-from tfmigrate.analysis.interpreter import interpret
+from tfmigrate.analysis.entry_points import EntryPoints
 from tfmigrate.analysis.machine import LibraryFacts
 from tfmigrate.analysis.modules import Modules, is_main_guard
 from tfmigrate.analysis.names import mentions_graph, words_in
 from tfmigrate.analysis.values import Value, nodes_in
+from tfmigrate.analysis.walking import walk
 from tfmigrate.transforms.api import GRAPH_NAMES, libraries, public_name
 from tfmigrate.transforms.api.source import source_of
 from tfmigrate.transforms.graph.facts import Facts
@@ -24,17 +26,41 @@ def _library_facts() -> LibraryFacts:
     return LibraryFacts(stateful, libraries.COLLECTS, public_name)
 
 
-def follow(modules: Modules, entries: list[str]) -> Facts:
-    both_ways: frozenset[ast.AST] = frozenset()
-    for _ in range(_ROUNDS):
-        facts = Facts(modules, interpret(modules, entries, _library_facts(), both_ways))
-        if any(trace.blockers for trace in facts.traces) or not (more := set(_untaken(facts)) - both_ways):
-            break
-        both_ways |= more
-    return facts
+class Follower:
+    """Serves all attempts at one program, and keeps what it has learnt from one to the next."""
+
+    def __init__(self) -> None:
+        self._entry_points = EntryPoints(_library_facts())
+        # By their text and line, which stay when code is respelled.
+        self._both_ways: dict[str, set[tuple[int, str]]] = defaultdict(set)
+
+    def follow(self, modules: Modules, entries: list[str]) -> Facts:
+        both_ways = frozenset(
+            condition
+            for path, places in self._both_ways.items()
+            for condition in walk(modules.trees[path])
+            if isinstance(condition, ast.If | ast.IfExp) and _place(condition) in places
+        )
+        for _ in range(_ROUNDS):
+            facts = Facts(modules, self._entry_points.interpret(modules, entries, both_ways))
+            self._entry_points.forget(node.visit.trace for node in (*facts.defaulted, *facts.fed_parts))
+            if any(trace.blockers for trace in facts.traces):
+                return facts
+            more = {condition: path for path, condition in _untaken(facts) if condition not in both_ways}
+            if not more:
+                break
+            both_ways = both_ways.union(more)
+            for condition, path in more.items():
+                self._both_ways[path].add(_place(condition))
+        self._entry_points.forget(facts.traces)
+        return facts
 
 
-def _untaken(facts: Facts) -> Iterator[ast.AST]:
+def _place(condition: ast.If | ast.IfExp) -> tuple[int, str]:
+    return condition.lineno, ast.unparse(condition.test)
+
+
+def _untaken(facts: Facts) -> Iterator[tuple[str, ast.If | ast.IfExp]]:
     """The conditions with a side that was not followed, where that side has to do with the graph."""
     holders = {(write.visit.frame.path, write.cell.name) for write in facts.writes if _holds_graph(write.value)}
     tops = {
@@ -47,7 +73,7 @@ def _untaken(facts: Facts) -> Iterator[ast.AST]:
     }
     for statement, visits in facts.visits_of.items():
         frame = visits[0].frame
-        skipped: list[tuple[ast.AST, list[ast.AST]]] = []
+        skipped: list[tuple[ast.If | ast.IfExp, list[ast.AST]]] = []
         if isinstance(statement, ast.If) and not is_main_guard(statement):
             taken = {side for visit in visits for side in visit.taken}
             skipped = (
@@ -60,7 +86,7 @@ def _untaken(facts: Facts) -> Iterator[ast.AST]:
             words = {word for node in nodes for word in words_in(node)}
             named = frame.scope in tops and ("tf" in words or any((frame.path, word) in holders for word in words))
             if named or any(map(mentions_graph, nodes)):
-                yield condition
+                yield frame.path, condition
 
 
 def _holds_graph(value: object) -> bool:

@@ -22,7 +22,7 @@ from tfmigrate.transforms.graph.effects import OPTIMIZING, Effects
 from tfmigrate.transforms.graph.facts import Facts
 from tfmigrate.transforms.graph.fetches import belongs_to_runs
 from tfmigrate.transforms.graph.files import Files
-from tfmigrate.transforms.graph.following import follow
+from tfmigrate.transforms.graph.following import Follower
 from tfmigrate.transforms.graph.hoisting import Hoisted, hoist_unnamed
 from tfmigrate.transforms.graph.inputs import Inputs
 from tfmigrate.transforms.graph.lifetimes import Lifetimes
@@ -57,13 +57,18 @@ class Lowered:
 
 
 def lower(
-    modules: Modules, everything: Mapping[str, str], sources: list[str], entries: list[str], start: Tactics
+    modules: Modules,
+    everything: Mapping[str, str],
+    sources: list[str],
+    entries: list[str],
+    start: Tactics,
+    follower: Follower,
 ) -> Lowered:
     """`sources` names the program's own files. The texts that come back still have TensorFlow 1's plain names."""
     changes: list[SignatureChange] = []
     for _ in range(_MOST_HOISTS):
         try:
-            facts = follow(modules, entries)
+            facts = follower.follow(modules, entries)
             try:
                 lowered = _best_form(facts, everything, sources, start)
                 return replace(lowered, signature_changes=[*changes, *lowered.signature_changes])
