@@ -4,6 +4,9 @@ import sys
 
 import pytest
 
+from tfmigrate import pipeline
+from tfmigrate.pipeline import migrate
+
 # Only imports are tested, so these programs run beside a stand-in for TensorFlow.
 USER = "import tensorflow as tf\nprint(SUPPORT(mnist.read_data_sets).__module__)\n"
 LIBRARY = "# library\n# joins {}\n" + USER
@@ -68,6 +71,24 @@ def test_the_users_own_name_is_never_taken(project, cli, run, theirs):
     project.write({"a.py": USER, theirs: "mine = 1\n"})
     cli("rewrite", ".")
     assert (run("a.py"), project.read(theirs)) == (["tf_support2.mnist"], "mine = 1\n")
+    assert cli("diff", ".").bytes == b""
+
+
+def test_the_rules_leave_imports_of_the_users_own_package_alone(project, cli, monkeypatch):
+    monkeypatch.setattr(pipeline, "migrate", migrate)
+    theirs = "from tf_support import ops, unused\n"
+    project.write(
+        {
+            "a.py": ENTRY + theirs + "print(tf.div(ops.log(4.0), ops.two))\n",
+            "tf_support/ops.py": ENTRY + "two = 2\ndef log(x):\n    return tf.log(x)\n",
+            "tf_support/unused.py": "",
+        }
+    )
+    assert cli("rewrite", ".").code == 0
+    new = project.read("a.py")
+    assert theirs in new and "from tf_support2 import ops as tf_ops\n" in new and "tf_ops.div(ops.log(" in new
+    assert "tf.math.log" in project.read("tf_support/ops.py")
+    assert '"tf_support/ops.py"' in project.read(".tfmigrate/record.json")
     assert cli("diff", ".").bytes == b""
 
 

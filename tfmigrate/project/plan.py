@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tfmigrate.findings import Finding, Status, worst
 from tfmigrate.outcome import Program
-from tfmigrate.project import boundary, originals, pins, text, version_checks
+from tfmigrate.project import boundary, originals, own_support, pins, text, version_checks
 from tfmigrate.project.errors import ProjectError, Unusable
 from tfmigrate.project.settings import Settings
 from tfmigrate.project.sources import SUFFIXES, Source, Sources, skipped_finding
@@ -55,11 +55,19 @@ class Plan:
         tree = Tree(self.root, settings, exclude)
         self._found = [self.single_file] if self.single_file else list(tree.walk())
         self.sources = Sources(tree, [file for file in self._found if file.endswith(SUFFIXES)])
-        programs = migrate(Parsed(self.sources.loaded.values()))
+        self._is_masked = own_support.exists(self.sources)
+        programs = self._migrated(migrate)
         programs += self._converted_alone(programs)
         edge = boundary.Boundary(self.sources, self._found, self.single_file)
         self.programs = [self._completed(program, edge) for program in programs] + list(self._skipped())
         self.programs.sort(key=lambda program: program.entry_points or program.files)
+
+    def _migrated(self, migrate: Migrate) -> list[Program]:
+        loaded = self.sources.loaded.values()
+        if not self._is_masked:
+            return migrate(Parsed(loaded))
+        programs = migrate(Parsed([own_support.masked(source) for source in loaded]))
+        return [own_support.with_real_paths(program) for program in programs]
 
     def _converted_alone(self, programs: list[Program]) -> list[Program]:
         """Files that have nothing to migrate but Python 2."""
@@ -112,6 +120,8 @@ class Plan:
             try:
                 placement = support.place(program)
                 texts = support.adjusted(program, placement) if placement else program.texts
+                if self._is_masked:
+                    texts = {file: own_support.unmasked(new) for file, new in texts.items()}
                 encoded = {}
                 for path, new in texts.items():
                     encoded[path] = Change(path, self.sources.loaded[path].data, self.sources.loaded[path].encode(new))
