@@ -68,7 +68,8 @@ def test_printed_numbers(old, new, same):
 
 def test_a_copy_leaves_out_environments_and_follows_links(tmp_path):
     root, outside = tmp_path / "tree", tmp_path / "outside"
-    for path in (root / "main.py", root / "env" / "pyvenv.cfg", root / ".git" / "HEAD", outside / "data"):
+    environments = root / "env" / "pyvenv.cfg", root / "tf1" / "conda-meta" / "history"
+    for path in (root / "main.py", *environments, root / ".git" / "HEAD", outside / "data"):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text("text")
     (root / "linked").symlink_to(outside)

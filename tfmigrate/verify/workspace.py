@@ -8,6 +8,7 @@ from pathlib import Path
 
 from tfmigrate.project import text
 from tfmigrate.project.sources import SUFFIXES, python3_texts
+from tfmigrate.project.tree import is_environment
 
 # Smaller files are copied first. What does not fit is linked.
 COPY_BYTES = 256 << 20
@@ -66,5 +67,5 @@ def _gather(source: Path, target: Path, files: list[tuple[int, Path, Path]], anc
             files.append((entry.stat().st_size, path, target / entry.name))
         elif entry.is_dir() and entry.name not in _LEFT_OUT:
             is_loop = path in ancestors or source.is_relative_to(path)
-            if not is_loop and not (path / "pyvenv.cfg").exists():
+            if not is_loop and not is_environment(path):
                 _gather(path, target / entry.name, files, ancestors | {source})
