@@ -249,6 +249,13 @@ def test_queues_deliver_in_order_on_both_sides(command, write):
     assert_equal_until_edited(command, folder, "0.5", "0.6")
 
 
+def test_the_support_package_is_told_from_a_project_s_own_of_that_name(command, write):
+    folder = write("project", "    from tf_support import half\n" + QUEUES.replace("row * 0.5", "half(row) * 0.5"))
+    write("project/tf_support", "def half(x):\n    return tf.div(x, 2.0)\n", "__init__.py")
+    assert_equal_until_edited(command, folder, "0.5", "0.6")
+    assert (folder / "tf_support2").is_dir()
+
+
 def test_arrays_that_an_estimator_shuffles_arrive_in_order_on_both_sides(command, tmp_path):
     old, new = RECORDINGS / "shuffled_arrays", tmp_path / "new"
     assert command("rewrite", old, "--out", new)[0] == 0

@@ -12,7 +12,7 @@ from typing import Any, Callable, NamedTuple
 import tensorflow as tf
 
 from . import ordering
-from .places import SUPPORT_FOLDER, Places, frames
+from .places import Places, frames, support_module
 from .subgraph import WRITER
 from .surroundings import on_main_thread
 
@@ -93,18 +93,18 @@ class Eager:
     def _load(self, real: Any, loader: Any, module: Any) -> None:
         """Watches the rewrite's support code, where it does what TensorFlow 1 did inside."""
         real(loader, module)
-        name = module.__name__.split(".")[-2:]
-        if name == [SUPPORT_FOLDER, "calls"] and hasattr(module, "direct"):
+        name = support_module(loader.path)
+        if name == "calls" and hasattr(module, "direct"):
             # It converts a step's arguments, which has to wait until samples are in place.
             module.direct.tfmigrate_origin = property(lambda step: step.function)
             _wrap(module.direct, "__call__", self._call)
-        elif name == [SUPPORT_FOLDER, "feeds"] and hasattr(module, "like"):
+        elif name == "feeds" and hasattr(module, "like"):
             _wrap(module, "like", self._convert_feed)
-        elif name == [SUPPORT_FOLDER, "initial_values"] and hasattr(module, "evaluate"):
+        elif name == "initial_values" and hasattr(module, "evaluate"):
             _wrap(module, "evaluate", self._evaluate)
-        elif name == [SUPPORT_FOLDER, "weight_store"] and hasattr(getattr(module, "WeightStore", None), "initialize"):
+        elif name == "weight_store" and hasattr(getattr(module, "WeightStore", None), "initialize"):
             _wrap(module.WeightStore, "initialize", self._initialize)
-        elif name == [SUPPORT_FOLDER, "input_queues"] and hasattr(module, "input_producer"):
+        elif name == "input_queues" and hasattr(module, "input_producer"):
             module.input_producer = ordering.unshuffled(module.input_producer, self.follower.draws.note_shuffle)
 
     def _initialize(self, real: Any, store: Any, variables: Any = None) -> None:
@@ -253,8 +253,8 @@ class Eager:
         frame: Any = sys._getframe(3)
         while frame.f_code.co_name in _CONVERSIONS or frame.f_globals.get("__name__", "").startswith("numpy."):
             frame = frame.f_back
-        module = frame.f_globals.get("__name__", "")
-        return bool(self.places.path_of(frame.f_code.co_filename) or module.endswith("tf_support.feeds"))
+        filename = frame.f_code.co_filename
+        return bool(self.places.path_of(filename) or support_module(filename) == "feeds")
 
     def _reseed(self, real: Any, seed: Any) -> None:
         self.follower.noise.era += 1

@@ -6,12 +6,14 @@ import ast
 import bisect
 import functools
 import os
+import re
 import sys
 import tokenize
 from types import FrameType
 from typing import Any, Iterable, Iterator
 
-SUPPORT_FOLDER = "tf_support"
+_SUPPORT_FOLDER = re.compile(r"tf_support\d*")
+_STAMP = b"# Added by tfmigrate"
 
 
 def frames() -> Iterator[FrameType]:
@@ -20,6 +22,22 @@ def frames() -> Iterator[FrameType]:
     while frame is not None:
         yield frame
         frame = frame.f_back
+
+
+def support_module(filename: str) -> str | None:
+    """The module's name, for a file of the support package that a rewrite added."""
+    folder, name = os.path.split(os.path.abspath(filename))
+    return os.path.splitext(name)[0] if _is_support_package(folder) else None
+
+
+@functools.lru_cache(maxsize=None)
+def _is_support_package(folder: str) -> bool:
+    """A project may have a `tf_support` of its own. The added one then has a number."""
+    opening = os.path.join(folder, "__init__.py")
+    if not (_SUPPORT_FOLDER.fullmatch(os.path.basename(folder)) and os.path.isfile(opening)):
+        return False
+    with open(opening, "rb") as stream:
+        return _STAMP in stream.read()
 
 
 def shown(stack: list[Any]) -> str | None:
@@ -54,9 +72,8 @@ class Places:
         """None for a file that the user did not write."""
         if filename not in self._paths:
             full = os.path.abspath(filename)
-            path = full[len(self.root) :]
-            ours = full.startswith(self.root) and filename[:1] != "<" and SUPPORT_FOLDER not in path.split(os.sep)
-            self._paths[filename] = path if ours else None
+            is_users = full.startswith(self.root) and filename[:1] != "<" and not support_module(full)
+            self._paths[filename] = full[len(self.root) :] if is_users else None
         return self._paths[filename]
 
     def stack(self, lines: Iterable[tuple[str, int]]) -> list[Any]:

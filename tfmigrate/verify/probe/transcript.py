@@ -8,7 +8,7 @@ import os
 import re
 from typing import Any, Callable
 
-from .places import SUPPORT_FOLDER, Places, frames
+from .places import Places, frames, support_module
 
 _DIGIT = re.compile(r"\d|nan|inf")
 _RELAYS = ("pprint.py", "six.py", "py_builtins.py", "api.py", "transcript.py")
@@ -51,5 +51,6 @@ class Transcript(io.TextIOWrapper):
 
 def _is_from_support() -> bool:
     """The support code logs what TensorFlow 1's own loops did, and TensorFlow's logger may name its caller."""
-    folders = (os.path.basename(os.path.dirname(frame.f_code.co_filename)) for frame in frames())
-    return next((folder for folder in folders if folder not in ("probe", "logging")), "") == SUPPORT_FOLDER
+    files = (frame.f_code.co_filename for frame in frames())
+    callers = (file for file in files if os.path.basename(os.path.dirname(file)) not in ("probe", "logging"))
+    return support_module(next(callers, "<none>")) is not None
