@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from tfmigrate.analysis.names import is_run
 from tfmigrate.analysis.walking import children, walk
 from tfmigrate.transforms import api
-from tfmigrate.transforms.api.source import COMPREHENSIONS, FUNCTIONS, Source, source_in, source_of
+from tfmigrate.transforms.api.scopes import COMPREHENSIONS, FUNCTIONS
+from tfmigrate.transforms.api.source import Source, source_in, source_of
 
 _SCOPES = (*FUNCTIONS, ast.ClassDef)
 _DECLARATIONS = (ast.Global, ast.Nonlocal)

@@ -1,24 +1,17 @@
-"""One walk over a file that finds every use of a library name, whatever the import spelling."""
+"""Finds every use of a library name in one file, whatever the import spelling."""
 
 import ast
 import builtins
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import TypeVar, cast
 
-from tfmigrate.analysis.names import canonical, dotted, imported_names
-from tfmigrate.analysis.walking import CHILD_FIELDS
+from tfmigrate.analysis.names import canonical, dotted
 from tfmigrate.transforms.api import catalog
 from tfmigrate.transforms.api.libraries import LIBRARY_NAMES
+from tfmigrate.transforms.api.scopes import Scopes, start_of
 from tfmigrate.transforms.api.spellings import public_name
 
-Node = TypeVar("Node", bound=ast.AST)
-
-FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
-COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
-_SCOPES = (*FUNCTIONS, *COMPREHENSIONS, ast.ClassDef)
 LIBRARIES = ("tensorflow", "keras", "numpy", "scipy")
 # What these names mean when a star import brings them and nothing says otherwise.
 _CONVENTIONS = {"tf": "tensorflow", "np": "numpy", "slim": "tensorflow.contrib.slim"}
@@ -67,31 +60,18 @@ def is_tensorflow_module(name: str) -> bool:
     return package == "tensorflow" and (not path or path in catalog.TF1_MODULES or in_contrib or path == "contrib.slim")
 
 
-class Source:
+class Source(Scopes):
     def __init__(self, tree: ast.Module, inherited: Mapping[str, str] | None = None) -> None:
-        self.tree = tree
-        self.parents: dict[ast.AST, ast.AST] = {}
+        super().__init__(tree)
         self.bindings: list[Binding] = []
         self.references: dict[ast.AST, Reference] = {}
-        self._by_type: dict[type, list[ast.AST]] = defaultdict(list)
-        self._scope_of: dict[ast.AST, ast.AST] = {}
-        # For each scope and name, the nodes that bind it.
-        self._stores: dict[tuple[ast.AST, str], list[ast.AST]] = defaultdict(list)
         self._meanings: dict[ast.AST, Binding] = {}
         self._stars: list[Binding] = []
         # Imports whose name has another meaning in another branch. Its uses are no references.
         self.rivals: list[Binding] = []
         self._inherited = {local: Binding(local, target, tree) for local, target in (inherited or {}).items()}
-        self._walk()
-        self._bind_names()
+        self._bind_imports()
         self._find_references()
-
-    def nodes(self, kind: type[Node]) -> list[Node]:
-        return cast(list[Node], self._by_type[kind])
-
-    @cached_property
-    def used_names(self) -> set[str]:
-        return {node.id for node in self.nodes(ast.Name)}
 
     @cached_property
     def uses_compat(self) -> bool:
@@ -101,17 +81,6 @@ class Source:
     def enables_eager(self) -> bool:
         calls = (statement.value for statement in self.tree.body if isinstance(statement, ast.Expr))
         return any(self.callee(call) == "tensorflow.enable_eager_execution" for call in calls)
-
-    def ancestors(self, node: ast.AST) -> Iterator[ast.AST]:
-        while node in self.parents:
-            node = self.parents[node]
-            yield node
-
-    def statement_of(self, node: ast.AST) -> ast.stmt:
-        return next(n for n in (node, *self.ancestors(node)) if isinstance(n, ast.stmt))
-
-    def scope_of(self, node: ast.AST) -> ast.AST:
-        return self._scope_of[node]
 
     def name_of(self, node: ast.AST | None) -> str:
         """The public name that an expression stands for, or ""."""
@@ -131,100 +100,21 @@ class Source:
         named = ((call.func.attr, call) for call in calls if isinstance(call.func, ast.Attribute))
         return [(name, call) for name, call in named if name not in defined]
 
-    def values_of(self, node: ast.AST | None) -> list[ast.AST]:
-        """Everything that a name or attribute is set to in this file. A binding that is no assignment is itself."""
-        if isinstance(node, ast.Attribute):
-            alike = (other for other in self.nodes(ast.Attribute) if other.attr == node.attr)
-            stores = [s for s in alike if isinstance(s.ctx, ast.Store) and dotted(s) == dotted(node)]
-            return [self._assigned(store) for store in stores]
-        return [self._assigned(store) for store in self.stores(node.id, node)] if isinstance(node, ast.Name) else []
-
-    def _assigned(self, store: ast.AST) -> ast.AST:
-        parent = self.parents[store]
-        return parent.value if isinstance(parent, ast.Assign) else store
-
     def uses(self, *packages: str) -> bool:
         return any(package_of(binding.target) in packages for binding in self.bindings)
-
-    def stores(self, name: str, at: ast.AST) -> list[ast.AST]:
-        """The nodes that bind a name, in the scope where a use at `at` finds it."""
-        scope = innermost = self._scope_of.get(at, self.tree)
-        while scope is not self.tree:
-            if (scope, name) in self._stores and (scope is innermost or not isinstance(scope, ast.ClassDef)):
-                break
-            scope = self._scope_of[scope]
-        return self._stores.get((scope, name), [])
-
-    def definition(self, node: ast.AST | None) -> ast.AST | None:
-        """For a name that is bound once, its value or its `def`. Any other node comes back as it is."""
-        if not isinstance(node, ast.Name) or len(stores := self.stores(node.id, node)) != 1:
-            return node
-        parent = self.parents[stores[0]]
-        if isinstance(parent, ast.Assign):
-            return parent.value
-        return stores[0] if isinstance(stores[0], ast.FunctionDef | ast.ClassDef) else node
-
-    def binders(self, name: str) -> list[ast.AST]:
-        """The nodes that bind a name, in any scope."""
-        return self._binders.get(name, [])
-
-    @cached_property
-    def _binders(self) -> dict[str, list[ast.AST]]:
-        found: dict[str, list[ast.AST]] = defaultdict(list)
-        for (_, name), nodes in self._stores.items():
-            found[name] += nodes
-        return found
 
     def binding_at(self, store: ast.AST) -> Binding | None:
         return self._meanings.get(store)
 
-    def _walk(self) -> None:
-        parents, by_type, scope_of = self.parents, self._by_type, self._scope_of
-        stack: list[tuple[ast.AST, ast.AST]] = [(self.tree, self.tree)]
-        while stack:
-            node, scope = stack.pop()
-            by_type[type(node)].append(node)
-            scope_of[node] = scope
-            if not (fields := CHILD_FIELDS[type(node)]):
+    def _bind_imports(self) -> None:
+        for statement, alias, local, target in self._imports:
+            target = public_name(target) if package_of(target) == "tf_slim" else target
+            if local == "*":
+                self._stars.append(Binding(local, target.removesuffix("*").rstrip("."), self.tree, statement, alias))
                 continue
-            inner = node if isinstance(node, _SCOPES) else scope
-            whole = isinstance(node, COMPREHENSIONS)
-            for field in reversed(fields):
-                value = getattr(node, field, None)
-                for child in reversed(value) if isinstance(value, list) else (value,):
-                    if isinstance(child, ast.AST):
-                        parents[child] = node
-                        stack.append((child, inner if whole or field == "body" else scope))
-
-    def _bind_names(self) -> None:
-        declared_global = {(self._scope_of[n], name) for n in self.nodes(ast.Global) for name in n.names}
-
-        def store(node: ast.AST, name: str, scope: ast.AST) -> ast.AST:
-            scope = self.tree if (scope, name) in declared_global else scope
-            self._stores[scope, name].append(node)
-            return scope
-
-        for name in self.nodes(ast.Name):
-            if not isinstance(name.ctx, ast.Load):
-                store(name, name.id, self._scope_of[name])
-        for argument in self.nodes(ast.arg):
-            store(argument, argument.arg, self.parents[self.parents[argument]])
-        for kind in (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.ExceptHandler):
-            for node in self._by_type[kind]:
-                store(node, getattr(node, "name", None) or "", self._scope_of[node])
-        statements: list[ast.Import | ast.ImportFrom] = [*self.nodes(ast.Import), *self.nodes(ast.ImportFrom)]
-        for statement in sorted(statements, key=_start):
-            for alias, (local, target) in zip(statement.names, imported_names(statement), strict=True):
-                target = public_name(target) if package_of(target) == "tf_slim" else target
-                if local == "*":
-                    self._stars.append(
-                        Binding(local, target.removesuffix("*").rstrip("."), self.tree, statement, alias)
-                    )
-                else:
-                    scope = store(alias, local, self._scope_of[statement])
-                    if local in self._inherited and package_of(target) not in LIBRARIES:
-                        target = self._inherited.pop(local).target
-                    self._meanings[alias] = Binding(local, target, scope, statement, alias)
+            if local in self._inherited and package_of(target) not in LIBRARIES:
+                target = self._inherited.pop(local).target
+            self._meanings[alias] = Binding(local, target, self._home(local, statement), statement, alias)
         self.rivals = [binding for binding in self._meanings.values() if self._has_rival(binding)]
         self._meanings = {store: binding for store, binding in self._meanings.items() if binding not in self.rivals}
         self.bindings = [*self._meanings.values(), *self._stars]
@@ -250,7 +140,7 @@ class Source:
 
     def _bind_module_alias(self, statement: ast.Assign) -> None:
         """`slim = tf.contrib.slim` is an import in all but form."""
-        name, scope = statement.targets[0], self._scope_of[statement]
+        name, scope = statement.targets[0], self.scope_of(statement)
         if len(statement.targets) > 1 or not isinstance(name, ast.Name) or isinstance(scope, ast.ClassDef):
             return
         target = self._library_name(statement.value)
@@ -283,14 +173,14 @@ class Source:
         usual = [s for s in stores if not any(isinstance(a, ast.ExceptHandler) for a in self.ancestors(s))]
         same_handler = [s for s in stores if self.parents[self.statement_of(s)] in self.ancestors(name)]
         candidates = sorted({*usual, *same_handler} or stores, key=self._takes_effect)
-        above = [store for store in candidates if self._takes_effect(store) <= _start(name)]
+        above = [store for store in candidates if self._takes_effect(store) <= start_of(name)]
         return self._meanings.get(above[-1] if above else candidates[0])
 
     def _takes_effect(self, store: ast.AST) -> tuple[int, int]:
         statement = self.statement_of(store)
         if isinstance(statement, ast.Assign):
             return statement.end_lineno or 0, statement.end_col_offset or 0
-        return _start(store)
+        return start_of(store)
 
     def _from_star(self, local: str) -> Binding | None:
         if local not in self._inherited:
@@ -361,7 +251,3 @@ def _is_own_attribute(binding: Binding, use: ast.AST, assigned: set[str | None])
     if canonical(binding.target) != "tensorflow" or not isinstance(use, ast.Attribute) or dotted(use) not in assigned:
         return False
     return use.attr not in catalog.TF1 and use.attr not in catalog.TF1_MODULES
-
-
-def _start(node: ast.AST) -> tuple[int, int]:
-    return getattr(node, "lineno", 0), getattr(node, "col_offset", 0)

@@ -9,7 +9,8 @@ import ast
 from tfmigrate.transforms.api.arguments import Arguments, literal
 from tfmigrate.transforms.api.plan import Plan
 from tfmigrate.transforms.api.rules.registry import rule
-from tfmigrate.transforms.api.source import FUNCTIONS, Reference, Source
+from tfmigrate.transforms.api.scopes import FUNCTIONS
+from tfmigrate.transforms.api.source import Reference, Source
 from tfmigrate.transforms.editing.imports import SUPPORT
 
 _FLAGS = "tensorflow.flags.FLAGS"

@@ -7,8 +7,9 @@ from tfmigrate.transforms.api import catalog
 from tfmigrate.transforms.api.arguments import Arguments, literal
 from tfmigrate.transforms.api.plan import Plan
 from tfmigrate.transforms.api.rules.registry import rule
+from tfmigrate.transforms.api.scopes import FUNCTIONS
 from tfmigrate.transforms.api.signatures import refuse
-from tfmigrate.transforms.api.source import FUNCTIONS, Reference
+from tfmigrate.transforms.api.source import Reference
 
 _SPECS = {
     "data.experimental.RaggedTensorStructure": "RaggedTensorSpec",

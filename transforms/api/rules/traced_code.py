@@ -9,7 +9,8 @@ from tfmigrate.transforms.api.arguments import Arguments, literal
 from tfmigrate.transforms.api.keras_values import keras_path, kind_of
 from tfmigrate.transforms.api.plan import Plan
 from tfmigrate.transforms.api.rules import trap_fixes
-from tfmigrate.transforms.api.source import FUNCTIONS, Source
+from tfmigrate.transforms.api.scopes import FUNCTIONS
+from tfmigrate.transforms.api.source import Source
 
 _FUNCTION = "tensorflow.function"
 _EAGER_SWITCHES = ("tensorflow.config.run_functions_eagerly", "tensorflow.config.experimental_run_functions_eagerly")

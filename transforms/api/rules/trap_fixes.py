@@ -13,7 +13,8 @@ from tfmigrate.transforms.api.arguments import Arguments, literal
 from tfmigrate.transforms.api.keras_values import keras_path
 from tfmigrate.transforms.api.plan import Plan
 from tfmigrate.transforms.api.rules.traceable import is_traceable
-from tfmigrate.transforms.api.source import COMPREHENSIONS, Source
+from tfmigrate.transforms.api.scopes import COMPREHENSIONS
+from tfmigrate.transforms.api.source import Source
 
 _REPEATING = (ast.For, ast.While, *COMPREHENSIONS)
 
