@@ -11,8 +11,7 @@ import libcst as cst
 from tfmigrate.transforms.api.importer import Import, imports_tensorflow, is_root, top_imports
 from tfmigrate.transforms.api.plan import Plan
 from tfmigrate.transforms.api.source import Binding, package_of
-from tfmigrate.transforms.editing.blocks import BLANK, Line, Statement, lines
-from tfmigrate.transforms.editing.editor import with_comments_of
+from tfmigrate.transforms.editing.blocks import BLANK, Line, Statement, lines, with_comments_of
 from tfmigrate.transforms.editing.imports import SUPPORT
 
 # Importing it is what makes cells and optimizers use the store.

@@ -8,8 +8,7 @@ from tfmigrate.transforms.api.plan import Plan
 from tfmigrate.transforms.api.source import Binding
 from tfmigrate.transforms.api.spellings import public_name
 from tfmigrate.transforms.api.tf1_names import Way, fate_of
-from tfmigrate.transforms.editing.blocks import lines
-from tfmigrate.transforms.editing.editor import with_comments_of
+from tfmigrate.transforms.editing.blocks import lines, with_comments_of
 from tfmigrate.transforms.editing.imports import SUPPORT
 
 

@@ -31,7 +31,7 @@ from tfmigrate.transforms.api.rules.registry import MOSTLY_UNCHANGED, RULES
 from tfmigrate.transforms.api.signatures import check_unseen_arguments, fit, refuse
 from tfmigrate.transforms.api.source import Binding, Reference, package_of
 from tfmigrate.transforms.api.spellings import public_name, spellings
-from tfmigrate.transforms.editing.editor import with_comments_of
+from tfmigrate.transforms.editing.blocks import with_comments_of
 from tfmigrate.transforms.editing.imports import SUPPORT
 
 RULE_MODULES = (arithmetic, control_flow, flags, kernels, neural, structure, update_kernels)

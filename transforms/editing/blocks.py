@@ -1,5 +1,6 @@
 """Builds libcst statements from source text, and moves comments between them."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -94,3 +95,28 @@ def remains(statement: Statement) -> list[Line]:
     if len(leading) == 1 or (leading and not leading[0].comment and leading[1].comment):
         leading[0] = leading[0] if leading[0].comment else GAP
     return [*leading, *(cst.EmptyLine(comment=text) for text in inner)]
+
+
+def with_comments_of(old: Statement, new: Sequence[Line]) -> list[Line]:
+    """The new lines, with those comments of the old statement that they lack."""
+    kept = Counter(text.value for line in new for text in comments_in(line))
+    missing = []
+    for text in comments_in(old.with_changes(leading_lines=())):
+        kept[text.value] -= 1
+        if kept[text.value] < 0:
+            missing.append(text)
+    result = list(new)
+    if missing and result and isinstance(old, cst.SimpleStatementLine) and old.trailing_whitespace.comment:
+        last = result[-1]
+        if isinstance(last, cst.SimpleStatementLine) and not last.trailing_whitespace.comment:
+            result[-1] = last.with_changes(trailing_whitespace=old.trailing_whitespace)
+            missing.pop()
+    return [*old.leading_lines, *(cst.EmptyLine(comment=text) for text in missing), *result]
+
+
+def split_at_semicolons(line: Statement) -> list[Statement]:
+    """One line for each statement of `a; b`."""
+    if not isinstance(line, cst.SimpleStatementLine) or len(line.body) == 1:
+        return [line]
+    first, *rest = (small.with_changes(semicolon=cst.MaybeSentinel.DEFAULT) for small in line.body)
+    return [line.with_changes(body=[first]), *(cst.SimpleStatementLine([small]) for small in rest)]

@@ -10,20 +10,26 @@ from typing import Any
 import libcst as cst
 
 from tfmigrate.analysis.walking import children
-from tfmigrate.transforms.editing.blocks import PRINTER, Line, Statement, attach, comments_in, lines, remains
-from tfmigrate.transforms.editing.blocks import without_leading_blanks as _tight
-from tfmigrate.transforms.editing.pairing import child_pairs
+from tfmigrate.transforms.editing.blocks import (
+    PRINTER,
+    Line,
+    Statement,
+    attach,
+    comments_in,
+    lines,
+    remains,
+    split_at_semicolons,
+    with_comments_of,
+    without_leading_blanks,
+)
+from tfmigrate.transforms.editing.expressions import Hole, in_place_of
+from tfmigrate.transforms.editing.pairing import Twins
 
 Edit = Callable[[Any], Any]
 # Gets a statement with the edits inside it applied, and returns the lines that take its place.
 StatementEdit = Callable[[Statement], Sequence[Line]]
 Overrides = Mapping[ast.AST, str]
 
-_ATOMS = (
-    *(cst.Name, cst.Attribute, cst.Call, cst.Subscript, cst.BaseString, cst.BaseNumber),
-    *(cst.List, cst.Dict, cst.Set, cst.ListComp, cst.DictComp, cst.SetComp),
-)
-_BINDS_TIGHTLY = (ast.BinOp, ast.UnaryOp, ast.Attribute, ast.Compare, ast.BoolOp, ast.Await, ast.Starred, ast.IfExp)
 # Sets, since `isinstance` is slow for libcst's abstract classes.
 _BLOCKS = {cst.Module, cst.IndentedBlock, cst.SimpleStatementSuite}
 _HOLDS_NO_CODE = {
@@ -31,22 +37,6 @@ _HOLDS_NO_CODE = {
     *(cst.Name, cst.ImportAlias, cst.Comma, cst.Dot, cst.Colon, cst.AssignEqual),
     *(cst.LeftParen, cst.RightParen, cst.LeftSquareBracket, cst.RightSquareBracket),
 }
-
-
-class _Hole:
-    """Formats as code. `{0:atom}` adds the parentheses that an operand needs."""
-
-    def __init__(self, code: str) -> None:
-        self.code = code
-
-    def __format__(self, spec: str) -> str:
-        return atom(self.code) if spec == "atom" else self.code
-
-
-def atom(code: str) -> str:
-    """The expression, in parentheses unless it can be an operand as it is."""
-    node = _parse(code)
-    return code if node.lpar or isinstance(node, _ATOMS) else f"({code})"
 
 
 # The graph pass may try several plans on the same files.
@@ -65,14 +55,6 @@ def _parents_in(tree: ast.AST) -> dict[ast.AST, ast.AST]:
     return parents
 
 
-@lru_cache(maxsize=1024)
-def _parse(code: str) -> cst.BaseExpression:
-    try:
-        return cst.parse_expression(code)
-    except cst.ParserSyntaxError:  # it spans lines, or is a generator, and leaned on the brackets round it
-        return cst.parse_expression(f"({code})")
-
-
 class Editor:
     """Edits are keyed by ast node and compose: an edit sees its node with the edits inside it applied."""
 
@@ -85,9 +67,6 @@ class Editor:
         self._touched: set[ast.AST] = set()
         # Comments from inside a statement that now stand in other code.
         self.moved_comments: dict[ast.AST, list[str]] = defaultdict(list)
-        self._twins: dict[ast.AST, Any] = {}
-        self._originals: dict[int, ast.AST] = {}
-        self._paired: set[ast.AST] = set()
         self._overrides: Overrides = {}
 
     @cached_property
@@ -95,10 +74,8 @@ class Editor:
         return _parents_in(self.tree)
 
     @cached_property
-    def _module(self) -> cst.Module:
-        module = _parsed_module(self.text)
-        self._twins[self.tree] = module
-        return module
+    def _twins(self) -> Twins:
+        return Twins(self.tree, _parsed_module(self.text), self.parents)
 
     def edit(self, node: ast.AST, change: Edit) -> None:
         """Passes the node's libcst twin through `change`: a `cst.Call` for an `ast.Call`, and so on."""
@@ -109,10 +86,10 @@ class Editor:
         """Replaces an expression. With holes, the template is a format string; the node itself may be one."""
 
         def change(current: cst.BaseExpression) -> cst.BaseExpression:
-            def fill(hole: ast.expr | str) -> _Hole:
+            def fill(hole: ast.expr | str) -> Hole:
                 if hole is node:
-                    return _Hole(PRINTER.code_for_node(current))
-                return _Hole(hole if isinstance(hole, str) else self.code(hole))
+                    return Hole(PRINTER.code_for_node(current))
+                return Hole(hole if isinstance(hole, str) else self.code(hole))
 
             return self.fitted(node, current, template.format(*map(fill, holes)) if holes else template)
 
@@ -150,13 +127,14 @@ class Editor:
     def rendered(self, node: ast.AST, overrides: Overrides | None = None) -> Any:
         """The libcst twin of a node, with the edits in it applied."""
         with self.overriding(overrides or {}):
-            return self._twin(node).visit(_Applier(self))
+            return self._twins.of(node).visit(_Applier(self))
 
     @contextmanager
     def overriding(self, overrides: Overrides) -> Iterator[None]:
         outer = self._overrides
         for target in overrides:
-            self._touch(target) if target in self.parents else None
+            if target in self.parents:
+                self._touch(target)
         self._overrides = {**outer, **overrides}
         try:
             yield
@@ -177,10 +155,10 @@ class Editor:
 
     def statement(self, node: ast.stmt, overrides: Overrides | None = None) -> Statement:
         """A copy of a statement to put elsewhere, with its comments."""
-        twin, copy = self._twin(node), self.rendered(node, overrides)
+        twin, copy = self._twins.of(node), self.rendered(node, overrides)
         if isinstance(copy, cst.BaseCompoundStatement):
             return copy
-        holder = self._twin(self.parents[node])
+        holder = self._twins.of(self.parents[node])
         line = next((line for line in _simple_lines(holder) if line.body[0] is twin), cst.SimpleStatementLine([]))
         alone = line.with_changes(body=[copy.with_changes(semicolon=cst.MaybeSentinel.DEFAULT)])
         return self._keeping_comments(twin, alone)
@@ -188,7 +166,7 @@ class Editor:
     def _keeping_comments(self, old: cst.CSTNode, new: cst.SimpleStatementLine) -> cst.SimpleStatementLine:
         """Comments from inside an expression that was replaced go above the statement."""
         parts = old.body if isinstance(old, cst.SimpleStatementLine) else [old]
-        spans = [self._originals.get(id(part)) for part in parts]
+        spans = [self._twins.original(part) for part in parts]
         if all(getattr(node, "lineno", 0) == getattr(node, "end_lineno", 0) for node in spans):
             return new
         had = Counter(text.value for part in parts for text in comments_in(part))
@@ -200,68 +178,28 @@ class Editor:
     def result(self) -> str:
         if not self._touched:
             return self.text
-        module = self._module.visit(_Applier(self))
-        return _with_original_quirks(self.text, self._module, module.code)
+        module = self._twins.of(self.tree)
+        return _with_original_quirks(self.text, module, module.visit(_Applier(self)).code)
 
     def _touch(self, node: ast.AST | None) -> None:
         while node is not None and node not in self._touched:
             self._touched.add(node)
             if node is not self.tree:
-                self._twin(node)
+                self._twins.of(node)
             node = self.parents.get(node)
-
-    def _twin(self, node: ast.AST) -> Any:
-        if node is self.tree:
-            return self._module
-        if node not in self._twins:
-            # Some ast nodes, such as comprehension clauses, have no twin: their children pair with an ancestor's.
-            parent = self.parents[node]
-            while self._twin(parent) is None:
-                parent = self.parents[parent]
-            if parent not in self._paired:
-                self._paired.add(parent)
-                for child, twin in child_pairs(parent, self._twins[parent]):
-                    self._twins[child] = twin
-                    self._originals[id(twin)] = child
-        return self._twins.get(node)
 
     def fitted(self, node: ast.AST, current: Any, code: str) -> cst.BaseExpression:
         """Parses code so that it can stand where the node stood."""
-        new = _parse(self._requoted(node, code))
-        if current.lpar and not new.lpar and not isinstance(node, ast.Tuple | ast.GeneratorExp):
-            return new.with_changes(lpar=current.lpar, rpar=current.rpar)
-        parent = self.parents.get(node)
-        called_or_indexed = isinstance(parent, ast.Call | ast.Subscript) and next(ast.iter_child_nodes(parent)) is node
-        tight = called_or_indexed or isinstance(parent, (*_BINDS_TIGHTLY, ast.comprehension, ast.FormattedValue))
-        if tight and not new.lpar and not isinstance(new, _ATOMS):
-            return new.with_changes(lpar=[cst.LeftParen()], rpar=[cst.RightParen()])
-        return new
+        return in_place_of(node, self.parents.get(node), current, self._requoted(node, code))
 
     def _requoted(self, node: ast.AST | None, code: str) -> str:
         """Before Python 3.12, a field of an f-string may not use the string's own quotes."""
         while isinstance(node, ast.expr | ast.keyword) and ('"' in code) != ("'" in code):
-            if isinstance(node, ast.JoinedStr) and (twin := self._twin(node)) is not None:
+            if isinstance(node, ast.JoinedStr) and (twin := self._twins.of(node)) is not None:
                 outer = PRINTER.code_for_node(twin).rstrip(") \n")[-1]
                 return code.replace(outer, "'" if outer == '"' else '"')
             node = self.parents.get(node)
         return code
-
-
-def with_comments_of(old: Statement, new: Sequence[Line]) -> list[Line]:
-    """The new lines, with those comments of the old statement that they lack."""
-    kept = Counter(text.value for line in new for text in comments_in(line))
-    missing = []
-    for text in comments_in(old.with_changes(leading_lines=())):
-        kept[text.value] -= 1
-        if kept[text.value] < 0:
-            missing.append(text)
-    result = list(new)
-    if missing and result and isinstance(old, cst.SimpleStatementLine) and old.trailing_whitespace.comment:
-        last = result[-1]
-        if isinstance(last, cst.SimpleStatementLine) and not last.trailing_whitespace.comment:
-            result[-1] = last.with_changes(trailing_whitespace=old.trailing_whitespace)
-            missing.pop()
-    return [*old.leading_lines, *(cst.EmptyLine(comment=text) for text in missing), *result]
 
 
 def _simple_lines(holder: Any) -> Iterable[cst.SimpleStatementLine]:
@@ -284,10 +222,7 @@ def _with_original_quirks(text: str, module: cst.Module, new: str) -> str:
 
 class _Applier(cst.CSTTransformer):
     def __init__(self, editor: Editor) -> None:
-        self.editor = editor
-
-    def _node(self, twin: cst.CSTNode) -> ast.AST | None:
-        return self.editor._originals.get(id(twin))
+        self.editor, self._node = editor, editor._twins.original
 
     def on_visit(self, node: Any) -> bool:
         if type(node) is cst.SimpleStatementLine:
@@ -297,6 +232,7 @@ class _Applier(cst.CSTTransformer):
             return type(node) not in _HOLDS_NO_CODE
         return original in self.editor._touched and original not in self.editor._overrides
 
+    # libcst's own two look for a `visit_` method for every field of every node, which is slow.
     def on_visit_attribute(self, node: cst.CSTNode, attribute: str) -> None:
         pass
 
@@ -335,13 +271,14 @@ class _Applier(cst.CSTTransformer):
                 body.append(new)
                 continue
             changed = True
-            for part, statement in zip(parts, _split(new), strict=True):
+            for part, statement in zip(parts, split_at_semicolons(new), strict=True):
                 body += self._expanded(self._node(part), statement)
         if not changed:
             return updated
         statements, loose = attach(body)
-        if statements and isinstance(original, cst.IndentedBlock) and not _has_lines_above(original.body[0]):
-            statements[0] = _tight(statements[0])
+        first: Any = original.body[0]
+        if statements and isinstance(original, cst.IndentedBlock) and not first.leading_lines:
+            statements[0] = without_leading_blanks(statements[0])
         footer = [*(line for line in loose if line.comment), *updated.footer]
         return updated.with_changes(body=statements, footer=footer)
 
@@ -353,15 +290,3 @@ class _Applier(cst.CSTTransformer):
         before = [line for make in self.editor._before.get(node, ()) for line in make()]
         after = [line for make in self.editor._after.get(node, ()) for line in make()]
         return [*before, *current, *after]
-
-
-def _split(line: Statement) -> list[Statement]:
-    """One line for each statement of `a; b`."""
-    if not isinstance(line, cst.SimpleStatementLine) or len(line.body) == 1:
-        return [line]
-    first, *rest = (small.with_changes(semicolon=cst.MaybeSentinel.DEFAULT) for small in line.body)
-    return [line.with_changes(body=[first]), *(cst.SimpleStatementLine([small]) for small in rest)]
-
-
-def _has_lines_above(statement: Any) -> bool:
-    return bool(statement.leading_lines)

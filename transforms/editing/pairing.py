@@ -5,7 +5,7 @@ are unreliable.
 """
 
 import ast
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import libcst as cst
@@ -49,7 +49,33 @@ _FIELDS: dict[type[ast.AST], dict[str, str]] = {
 }
 
 
-def child_pairs(old: ast.AST, new: Any) -> Iterator[Pair]:
+class Twins:
+    """Pairs a node's children when one of them is first asked for."""
+
+    def __init__(self, tree: ast.Module, module: cst.Module, parents: Mapping[ast.AST, ast.AST]) -> None:
+        self._parents = parents
+        self._twins: dict[ast.AST, Any] = {tree: module}
+        self._originals: dict[int, ast.AST] = {}
+        self._paired: set[ast.AST] = set()
+
+    def of(self, node: ast.AST) -> Any:
+        if node not in self._twins:
+            # Some ast nodes, such as comprehension clauses, have no twin: their children pair with an ancestor's.
+            parent = self._parents[node]
+            while self.of(parent) is None:
+                parent = self._parents[parent]
+            if parent not in self._paired:
+                self._paired.add(parent)
+                for child, twin in _child_pairs(parent, self._twins[parent]):
+                    self._twins[child] = twin
+                    self._originals[id(twin)] = child
+        return self._twins.get(node)
+
+    def original(self, twin: cst.CSTNode) -> ast.AST | None:
+        return self._originals.get(id(twin))
+
+
+def _child_pairs(old: ast.AST, new: Any) -> Iterator[Pair]:
     """The children of an ast node, each with its libcst twin."""
     for old_field, new_field in _FIELDS.get(type(old), {}).items():
         if (child := getattr(old, old_field)) is not None:

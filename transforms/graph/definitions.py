@@ -10,8 +10,7 @@ import libcst as cst
 
 from tfmigrate.analysis.trace import Frame
 from tfmigrate.analysis.values import Cell, Instance, Kind
-from tfmigrate.transforms.editing.blocks import BLANK, Line, block, lines, remains
-from tfmigrate.transforms.editing.editor import with_comments_of
+from tfmigrate.transforms.editing.blocks import BLANK, Line, block, lines, remains, with_comments_of
 from tfmigrate.transforms.graph import bodies
 from tfmigrate.transforms.graph.bindings import Usage
 from tfmigrate.transforms.graph.conditions import guarded

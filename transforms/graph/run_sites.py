@@ -9,7 +9,7 @@ import libcst as cst
 
 from tfmigrate.analysis.trace import Blocked
 from tfmigrate.analysis.values import NONE, Container, Items, Kind, nodes_in, options, upstream
-from tfmigrate.transforms.editing.editor import atom
+from tfmigrate.transforms.editing.expressions import atom
 from tfmigrate.transforms.graph.choices import acts
 from tfmigrate.transforms.graph.definitions import Definitions
 from tfmigrate.transforms.graph.effects import DIFFERENTIATING

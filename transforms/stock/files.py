@@ -9,8 +9,7 @@ from functools import cached_property
 from tfmigrate.findings import Finding
 from tfmigrate.transforms.api.plan import Plan
 from tfmigrate.transforms.api.source import Reference, Source, source_of
-from tfmigrate.transforms.editing.blocks import lines
-from tfmigrate.transforms.editing.editor import with_comments_of
+from tfmigrate.transforms.editing.blocks import lines, with_comments_of
 from tfmigrate.transforms.editing.imports import SUPPORT
 from tfmigrate.transforms.graph.facts import Facts
 
