@@ -6,7 +6,6 @@ import pytest
 
 from tfmigrate.transforms.api import (
     Rewritten,
-    before_one,
     catalog,
     check_api,
     may_matter,
@@ -14,6 +13,7 @@ from tfmigrate.transforms.api import (
     rewrite_native,
     shows_tf1,
     shows_tf2,
+    tensorflow_0,
 )
 from tfmigrate.transforms.compat import rewrite_compat
 
@@ -174,7 +174,7 @@ def test_members_chosen_at_run_time(use, blocks):
 
 
 def upgraded(code):
-    return before_one.upgraded("a.py", TF + code, ast.parse(TF + code))
+    return tensorflow_0.upgraded("a.py", TF + code, ast.parse(TF + code))
 
 
 @pytest.mark.parametrize(
@@ -223,8 +223,8 @@ def test_a_call_that_both_versions_take_needs_a_person():
 
 
 def test_new_names_for_tensorflow_0_are_tf1s():
-    assert [new for new in before_one.RENAMED.values() if new not in catalog.TF1 and "contrib" not in new] == []
-    assert catalog.TF1.keys().isdisjoint(before_one.RENAMED)
+    assert [new for new in tensorflow_0.RENAMED.values() if new not in catalog.TF1 and "contrib" not in new] == []
+    assert catalog.TF1.keys().isdisjoint(tensorflow_0.RENAMED)
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from api_cases import run_programs
 
 from tfmigrate.report import codes
 from tfmigrate.transforms import api, compat
-from tfmigrate.transforms.api import before_one
+from tfmigrate.transforms.api import tensorflow_0
 
 SOURCES = [path for package in (api, compat) for path in Path(package.__file__).parent.rglob("*.py")]
 CODES = sorted({code for path in SOURCES for code in re.findall(r"TFM\d{3}", path.read_text())})
@@ -39,7 +39,7 @@ def found(text, code, assume_tf1):
     if code == "TFM207":
         findings = compat.rewrite_compat("a.py", text).findings
     elif code == "TFM209":
-        findings = before_one.upgraded("a.py", text, ast.parse(text)).findings
+        findings = tensorflow_0.upgraded("a.py", text, ast.parse(text)).findings
     elif code == "TFM201":
         findings = api.rewrite_native("a.py", text).findings
     else:

@@ -15,7 +15,7 @@ from tfmigrate.project.modules import Modules, reachable
 from tfmigrate.project.notebook import Notebook
 from tfmigrate.project.settings import Settings
 from tfmigrate.project.tree import Tree, crosses_link
-from tfmigrate.transforms.api import after_python2, before_one
+from tfmigrate.transforms.api import after_python2, tensorflow_0
 
 SUFFIXES = (".py", ".ipynb")
 _DIVISION = "In Python 2 this `/` rounded down if both sides were integers. In Python 3 it does not."
@@ -107,7 +107,7 @@ class Sources:
         self.loaded = dict(sorted(self.loaded.items()))
         self._convert_python2()
         for path, source in self.loaded.items():
-            upgraded = before_one.upgraded(path, source.text, source.tree)
+            upgraded = tensorflow_0.upgraded(path, source.text, source.tree)
             source.change(upgraded.text)
             source.upgrades = upgraded.findings
 

@@ -5,9 +5,9 @@ from tfmigrate.transforms.api.eager_mode import runs_eagerly
 from tfmigrate.transforms.api.graph_names import GRAPH_NAMES
 from tfmigrate.transforms.api.native import check_api, rewrite_native, shows_tf1, shows_tf2
 from tfmigrate.transforms.api.neighbourhood import neighbours
+from tfmigrate.transforms.api.other_libraries import may_matter
 from tfmigrate.transforms.api.plan import Rewritten
 from tfmigrate.transforms.api.spellings import public_name
-from tfmigrate.transforms.api.surroundings import may_matter
 
 __all__ = [
     "GRAPH_NAMES",

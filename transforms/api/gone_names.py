@@ -14,7 +14,7 @@ from tfmigrate.transforms.editing.imports import SUPPORT
 
 _RAISER = f"{SUPPORT}.ops.removed"
 # TensorFlow 0.x had these, so a program may well reach them.
-_ONLY_BEFORE_ONE = re.compile(
+_ONLY_IN_TENSORFLOW_0 = re.compile(
     r"audio_summary|batch_(i?fft|self_adjoint_eig|svd)|ops\.|nn\.(deconv2d|state_saving_rnn|rnn_cell\.)"
 )
 _NEVER_THERE = "TF 1.15 does not have it either. Bring this line up to TF 1.15 first."
@@ -29,7 +29,7 @@ def report_removed(plan: Plan, reference: Reference) -> None:
     if not advice_for(name):
         if is_guarded(plan.source, reference.node):
             return
-        is_typo = (plan.assume_tf1 or reference.through_compat) and not _ONLY_BEFORE_ONE.match(name)
+        is_typo = (plan.assume_tf1 or reference.through_compat) and not _ONLY_IN_TENSORFLOW_0.match(name)
         if is_typo and report_never_worked(plan, reference, "is not in TF 1.15 either"):
             return
     report(plan, reference.node, name, Status.MANUAL)

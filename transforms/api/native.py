@@ -4,7 +4,7 @@ import ast
 from collections.abc import Collection, Mapping
 
 from tfmigrate.findings import Finding
-from tfmigrate.transforms.api import rival_imports, surroundings, tf1_names
+from tfmigrate.transforms.api import other_libraries, rival_imports, tf1_names
 from tfmigrate.transforms.api.comments import add_comments
 from tfmigrate.transforms.api.import_edits import edit_imports
 from tfmigrate.transforms.api.meaning import written_for_tf1, written_for_tf2
@@ -57,7 +57,7 @@ def rewrite_native(
     `imported`, `inherited` and `borrowed` are the file's `Neighbourhood`. Without `borrowed`, other files may take any
     name. A caller that has the `tree` of the text saves a parse and a walk.
     """
-    if not surroundings.may_matter(text, inherited):
+    if not other_libraries.may_matter(text, inherited):
         return Rewritten(text, [])
     source = source_of(tree, inherited) if tree else Source(ast.parse(text), inherited)
     plan = _planned(Plan(path, source, assume_tf1, imported, borrowed))
@@ -76,7 +76,7 @@ def _planned(plan: Plan) -> Plan:
     tf1_names.migrate_names(plan)
     rival_imports.make_native(plan)
     reflection.check(plan)
-    surroundings.migrate(plan)
+    other_libraries.migrate(plan)
     if plan.source.uses("tensorflow", "keras"):
         traced_code.migrate(plan)
         training_data.migrate(plan)

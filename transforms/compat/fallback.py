@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterable, Mapping
 
 from tfmigrate.findings import REMOVE_THE_OTHERS, Finding, Status
-from tfmigrate.transforms.api import catalog, keras_names, rival_imports, surroundings
+from tfmigrate.transforms.api import catalog, keras_names, other_libraries, rival_imports
 from tfmigrate.transforms.api.arguments import Arguments
 from tfmigrate.transforms.api.comments import add_comments
 from tfmigrate.transforms.api.gone_names import report_removed
@@ -51,7 +51,7 @@ def rewrite_compat(
 
     A caller that has the `tree` of the text saves a parse and a walk.
     """
-    if not surroundings.may_matter(text, inherited):
+    if not other_libraries.may_matter(text, inherited):
         return Rewritten(text, [])
     findings, source = list(findings), source_of(tree or ast.parse(text), inherited)
     plan = Plan(path, source, assume_tf1 or written_for_tf1(source), imported=True)
@@ -67,7 +67,7 @@ def rewrite_compat(
         _keep_running(plan, reference)
     _set_up(plan, [use for use in uses if package_of(relative(use.name)) != "examples"], legacy)
     rival_imports.keep_running(plan)
-    surroundings.migrate(plan)
+    other_libraries.migrate(plan)
     edit_imports(plan, tidy=False)
     add_comments(plan, text, [finding for finding in findings if finding.path == path])
     return plan.apply(text)

@@ -1,4 +1,4 @@
-"""The fixes that native and compat code both need, and the test for files that no rule can apply to."""
+"""Runs the rules for numpy, SciPy and the rest, which compat code needs too, and spots files that no rule fits."""
 
 import re
 from collections.abc import Mapping
