@@ -332,29 +332,6 @@ STATEFUL_NAMES: frozenset[str] = frozenset().union(
     _LOOPS,
 )
 
-# Calling an instance of these, or of a subclass, calls its `build(input_shape)` once and then its `call`.
-LAYER_CLASSES: frozenset[str] = frozenset().union(
-    _names_of("layers", f"{_LAYER_CLASSES} Layer Dropout Flatten MaxPooling AveragePooling"),
-    _names_of("cells") - _names_of("cells", "LSTMStateTuple"),
-    _names_of("contrib_cells"),
-    _names_of("cell_wrappers") - _names_of("cell_wrappers", "linear"),
-    _names_of("attention", "AttentionWrapper"),
-)
-
-# These call the cells, layers or functions that they are given, at once or when the object that they return is used.
-CALLS_BACK: frozenset[str] = frozenset().union(
-    _names_of("layers", f"{_LAYER_FUNCTIONS} {_LAYER_CLASSES}"),
-    _names_of("slim", _SLIM_WEIGHTED),
-    *map(_names_of, ("cells", "contrib_cells", "cell_wrappers", "rnn", "legacy_seq2seq", "seq2seq", "attention")),
-    _names_of("train_ops", _TRAIN_OPS),
-)
-
-# Where the result of a call has an `Update`: at this index, or with None, the result is one.
-RETURNS_UPDATE: dict[str, int | None] = {
-    **dict.fromkeys(sorted(_RUNNING_METRICS), 1),
-    **dict.fromkeys(sorted(_names_of("train_ops", _TRAIN_OPS) | _names_of("averages", "assign_moving_average"))),
-}
-
 # These work only on the weight store, so a program that uses one must keep all its variables there.
 NEEDS_STORE: frozenset[str] = frozenset().union(
     _names_of("weight_store"),
