@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from tfmigrate.analysis.walking import children, imports_in, walk
+from tfmigrate.transforms.api.scopes import first_line
 from tfmigrate.transforms.api.source import source_in
 from tfmigrate.transforms.editing.imports import SUPPORT
 
@@ -122,9 +123,7 @@ class _Selection:
             number
             for method, owner in self.left_out.items()
             if owner == module
-            for number in range(
-                min([method.lineno, *(node.lineno for node in method.decorator_list)]) - 2, _end(method)
-            )
+            for number in range(first_line(method) - 2, _end(method))  # from the blank line above it
         }
         text, gap, start = "", 0, 0
         for statement in source.body:

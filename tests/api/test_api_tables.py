@@ -73,14 +73,14 @@ def test_every_name_that_is_not_rewritten_has_advice():
     "name", [name for name in renames.HELPERS if name in catalog.TF1 and name != "SparseTensorValue"]
 )
 def test_helper_takes_tf1s_parameters(name):
-    old = [parameter for parameter in catalog.parameters(catalog.TF1[name].signature) if parameter[0] not in "_*"]
+    old = [parameter for parameter in catalog.tf1_parameters(name) if parameter[0] not in "_*"]
     new = inspect.signature(resolve(f"tf_support.{renames.HELPERS[name]}")).parameters
     assert [parameter for parameter in new if parameter != "args"] == old
 
 
 @pytest.mark.parametrize("name", kernels.KERNELS)
 def test_kernel_takes_tf1s_parameters(name):
-    old = catalog.parameters(catalog.TF1[name].signature).keys() - {"filters"}
+    old = catalog.tf1_parameters(name).keys() - {"filters"}
     assert old <= inspect.signature(resolve(f"tensorflow.raw_ops.{kernels.KERNELS[name]}")).parameters.keys()
 
 

@@ -91,6 +91,17 @@ def test_entry_points_are_the_scripts_that_reach_tensorflow(write):
     assert [(model.name, model.required) for model in found.models()] == [("build", ["size"])]
 
 
+def test_models_to_build_come_from_the_settings(tmp_path):
+    settings = tmp_path / "pyproject.toml"
+    settings.write_text("[tool.tfmigrate]\njobs = 1\n")
+    assert entries.configured_builds(tmp_path) == []
+    settings.write_text("[tool.tfmigrate.verify]\nbuild = ['net.py:Net(8)']\n")
+    assert entries.configured_builds(tmp_path) == ["net.py:Net(8)"]
+    settings.write_text("[tool.tfmigrate.verify]\nsteps = 3\n")
+    with pytest.raises(VerifyError, match="takes one setting"):
+        entries.configured_builds(tmp_path)
+
+
 @pytest.fixture
 def small_trees(write, tmp_path, monkeypatch):
     write("old", "")

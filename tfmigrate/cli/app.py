@@ -108,7 +108,8 @@ def diff(
     """Print what rewrite would do, as a patch for git apply."""
     from tfmigrate.cli import actions
 
-    raise typer.Exit(actions.diff(actions.Request(path, exclude, None, None, jobs, stock_keras, jit), stat))
+    request = actions.Request(path, exclude, jobs=jobs, stock_keras=stock_keras, jit=jit)
+    raise typer.Exit(actions.diff(request, stat))
 
 
 @app.command()
@@ -127,11 +128,8 @@ def report(
     """Show each program's status and findings."""
     from tfmigrate.cli import actions
 
-    raise typer.Exit(
-        actions.report(
-            actions.Request(path, exclude, select, ignore, jobs, stock_keras, jit), output_format, output, check
-        )
-    )
+    request = actions.Request(path, exclude, select, ignore, jobs, stock_keras, jit)
+    raise typer.Exit(actions.report(request, output_format, output, check))
 
 
 app.command()(verify)

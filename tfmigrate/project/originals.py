@@ -8,8 +8,6 @@ from tfmigrate.project import state
 from tfmigrate.project.errors import ProjectError
 from tfmigrate.project.serial import rebuilt
 
-MANIFEST = "manifest.json"
-
 
 @dataclass
 class Entry:
@@ -29,11 +27,11 @@ class Manifest:
     added_folders: list[str] = field(default_factory=list)
 
     def save(self, root: Path) -> None:
-        state.write(root, MANIFEST, state.as_json(asdict(self)))
+        state.write(root, state.MANIFEST, state.as_json(asdict(self)))
 
 
 def manifest(root: Path) -> Manifest | None:
-    loaded: Manifest | None = state.load(root, MANIFEST, lambda content: rebuilt(Manifest, content))
+    loaded: Manifest | None = state.load(root, state.MANIFEST, lambda content: rebuilt(Manifest, content))
     return loaded
 
 

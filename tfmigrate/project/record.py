@@ -11,7 +11,6 @@ from tfmigrate.outcome import Program
 from tfmigrate.project import state
 from tfmigrate.project.errors import ProjectError
 from tfmigrate.project.serial import rebuilt
-from tfmigrate.project.writing import RECORD, VERDICTS
 
 
 @dataclass
@@ -22,7 +21,7 @@ class Record:
 
 
 def load_whole(root: Path) -> Record | None:
-    loaded: Record | None = state.load(root, RECORD, lambda content: rebuilt(Record, content))
+    loaded: Record | None = state.load(root, state.RECORD, lambda content: rebuilt(Record, content))
     return loaded
 
 
@@ -43,11 +42,11 @@ def encoded(programs: Sequence[Program], digests: Mapping[str, str]) -> bytes:
 
 def save_verdicts(root: Path, verdicts: Mapping[str, Any]) -> None:
     """Stores verify's results. A rewrite that changes any file removes them."""
-    state.write(root, VERDICTS, json.dumps(verdicts, indent=1).encode() + b"\n")
+    state.write(root, state.VERDICTS, json.dumps(verdicts, indent=1).encode() + b"\n")
 
 
 def load_verdicts(root: Path) -> Any:
-    file = state.place(root, VERDICTS)
+    file = state.place(root, state.VERDICTS)
     try:
         return json.loads(file.read_bytes()) if file.exists() else None
     except ValueError as error:

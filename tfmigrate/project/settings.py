@@ -18,6 +18,8 @@ class Settings:
     jobs: int | None = None
     stock_keras: bool = False
     jit: bool = False
+    # The `verify` table as it is written. Only verify checks it.
+    verify: Any = None
 
 
 def load(root: Path) -> Settings:
@@ -53,7 +55,9 @@ def _checked(file: Path, table: Any) -> Settings:
             if not isinstance(value, bool):
                 raise ProjectError(f"{file}: tool.tfmigrate.{key} must be true or false")
             values[key.replace("-", "_")] = value
-        elif key != "verify":
-            known = "exclude, select, ignore, jobs, stock-keras, jit"
+        elif key == "verify":
+            values[key] = value
+        else:
+            known = "exclude, select, ignore, jobs, stock-keras, jit, verify"
             raise ProjectError(f"{file}: unknown setting tool.tfmigrate.{key}; known are {known}")
     return Settings(file.parent, **values)

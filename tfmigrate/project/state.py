@@ -12,6 +12,9 @@ from tfmigrate.project.errors import ProjectError
 from tfmigrate.project.tree import STATE_FOLDER, crosses_link
 
 VERSION = 1
+MANIFEST = "manifest.json"
+RECORD = "record.json"
+VERDICTS = "verify.json"
 T = TypeVar("T")
 
 

@@ -13,9 +13,6 @@ from tfmigrate.project.errors import ProjectError
 from tfmigrate.project.originals import Entry, Manifest
 from tfmigrate.project.tree import STATE_FOLDER, is_environment
 
-RECORD = "record.json"
-VERDICTS = "verify.json"
-
 
 @dataclass(frozen=True)
 class Change:
@@ -89,11 +86,11 @@ def apply(root: Path, changes: Sequence[Change], record: bytes) -> None:
                 raise ProjectError(f"{change.path} changed while tfmigrate was working; nothing was written")
         before = originals.manifest(root)
         steps = [(state.inside(root, change.path), change.new) for change in changes]
-        steps.append((state.place(root, RECORD), record))
+        steps.append((state.place(root, state.RECORD), record))
         try:
             after = _extended(root, before or Manifest(), changes)
             # Verdicts describe the code that they ran.
-            _swap(root, [*steps, (state.place(root, VERDICTS), None)] if changes else steps, before, after)
+            _swap(root, [*steps, (state.place(root, state.VERDICTS), None)] if changes else steps, before, after)
         except OSError as error:
             originals.require_complete(root)
             raise ProjectError(f"cannot write to {root}: {error.strerror}; nothing was changed") from error
@@ -103,7 +100,7 @@ def apply(root: Path, changes: Sequence[Change], record: bytes) -> None:
 
 def _swap(root: Path, steps: Sequence[tuple[Path, bytes | None]], before: Manifest | None, after: Manifest) -> None:
     # All that needs disk space comes first, the way back included. The rest is renaming.
-    staging, manifest = _staging(root), state.place(root, originals.MANIFEST)
+    staging, manifest = _staging(root), state.place(root, state.MANIFEST)
     forward = [_stage(staging / f"new{index}", data, target) for index, (target, data) in enumerate(steps)]
     targets = [*(target for target, _ in steps), manifest]
     back = [_stage(staging / f"old{index}", _current(target), target) for index, target in enumerate(targets)]
@@ -150,7 +147,7 @@ def undo(root: Path, force: bool) -> list[str]:
         for file, path in zip(staged, differing, strict=True):
             _put(file, root / path)
         _remove_folders(root, manifest.added_folders)
-        for name in (RECORD, VERDICTS, originals.MANIFEST):
+        for name in (state.RECORD, state.VERDICTS, state.MANIFEST):
             state.place(root, name).unlink(missing_ok=True)
         shutil.rmtree(root / STATE_FOLDER, ignore_errors=True)
     return differing

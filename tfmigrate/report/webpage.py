@@ -46,7 +46,9 @@ class _Page:
         advice, command = survey.next_step()
         in_programs = {path for program in survey.programs for path in program.files}
         added = [path for path in sorted(self._changes) if path not in in_programs]
-        programs = sorted(survey.programs, key=lambda program: (not is_program(program), program.status == "native"))
+        programs = sorted(
+            survey.programs, key=lambda program: (not is_program(program), program.status == Status.NATIVE)
+        )
         blockers = [
             {
                 "code": blocker.code,

@@ -2,14 +2,13 @@
 
 import ast
 import posixpath
-import tomllib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from tfmigrate.project import settings
 from tfmigrate.project.modules import reachable
-from tfmigrate.project.sources import SUFFIXES, Sources
+from tfmigrate.project.sources import SUFFIXES, Source, Sources
 from tfmigrate.project.tree import Tree
 from tfmigrate.verify.launch import Launch, from_build
 from tfmigrate.verify.result import VerifyError
@@ -34,10 +33,10 @@ class Entries:
     def __init__(self, root: Path) -> None:
         tree = Tree(root, settings.Settings(root))
         self._sources = Sources(tree, [path for path in tree.walk() if path.endswith(SUFFIXES)])
-        self._modules = {path: ast.parse(source.text) for path, source in self._sources.loaded.items()}
+        self._modules = {path: source.tree for path, source in self._sources.loaded.items()}
 
     def loaded_by(self, path: str) -> set[str]:
-        return set(reachable([path], self._sources.needs)) if path in self._modules else {path}
+        return reachable([path], self._sources.needs) if path in self._modules else {path}
 
     def scripts(self) -> list[str]:
         imported = {file for path in self._modules for file in self._sources.needs(path)}
@@ -46,7 +45,7 @@ class Entries:
             for path, module in self._modules.items()
             if (_has_main_guard(module) or (path not in imported and _does_work(module)))
             and posixpath.basename(path) != "setup.py"
-            and any(_imports_tensorflow(self._modules[file]) for file in self.loaded_by(path))
+            and any(_imports_tensorflow(self._sources.loaded[file]) for file in self.loaded_by(path))
         ]
 
     def models(self) -> Iterator[Model]:
@@ -69,13 +68,8 @@ def _does_work(module: ast.Module) -> bool:
     )
 
 
-def _imports_tensorflow(module: ast.Module) -> bool:
-    for node in ast.walk(module):
-        names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
-        names += [node.module or ""] if isinstance(node, ast.ImportFrom) else []
-        if any(name.partition(".")[0] == "tensorflow" for name in names):
-            return True
-    return False
+def _imports_tensorflow(source: Source) -> bool:
+    return any(found.module.partition(".")[0] == "tensorflow" for found in source.imports)
 
 
 def _makes_placeholders(definition: ast.AST) -> bool:
@@ -98,10 +92,10 @@ def exclusion(root: Path) -> Callable[[str], bool]:
 
 def configured_builds(root: Path) -> Sequence[str]:
     """`build` of `[tool.tfmigrate.verify]`."""
-    file = settings.load(root).base / "pyproject.toml"
-    if not file.is_file() or b"tfmigrate" not in file.read_bytes():
+    configured = settings.load(root)
+    file, table = configured.base / "pyproject.toml", configured.verify
+    if table is None:
         return []
-    table = tomllib.loads(file.read_text("utf-8-sig")).get("tool", {}).get("tfmigrate", {}).get("verify", {})
     builds = table.get("build", []) if isinstance(table, dict) and set(table) <= {"build"} else None
     if not isinstance(builds, list) or not all(isinstance(item, str) for item in builds):
         raise VerifyError(f"{file}: tool.tfmigrate.verify takes one setting, `build`, a list of strings")

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from tfmigrate.project import text
 from tfmigrate.project.sources import SUFFIXES, python3_texts
-from tfmigrate.project.tree import is_environment
+from tfmigrate.project.tree import STATE_FOLDER, is_environment
 
 # Smaller files are copied first. What does not fit is linked.
 COPY_BYTES = 256 << 20
-_LEFT_OUT = {".git", ".hg", ".tfmigrate", ".tox", "__pycache__", "node_modules"}
+_LEFT_OUT = {".git", ".hg", STATE_FOLDER, ".tox", "__pycache__", "node_modules"}
 
 
 @dataclass(frozen=True)

@@ -59,6 +59,10 @@ class Arguments:
             later = self.call.args[self.call.args.index(value_of(self.given[parameter])) :]
             self._keywords.update({argument: name for name, argument in self.given.items() if argument in later})
 
+    def pass_all_by_keyword(self) -> None:
+        if self.given:
+            self.pass_by_keyword(next(iter(self.given)))
+
     def drop(self, *parameters: str) -> None:
         for parameter in parameters:
             if parameter in self.given:

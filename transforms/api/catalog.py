@@ -37,7 +37,6 @@ class Entry:
     signature: str | None
 
 
-PRIVATE = Entry(successor=None, in_compat=False, aliases=[], signature=None)
 TF1 = {name: Entry(**entry) for name, entry in _TABLE["tf1"].items()}
 
 
@@ -48,9 +47,13 @@ def parameters(signature: str | None) -> dict[str, str | None]:
     return {name: default if has_default else None for name, has_default, default in pairs}
 
 
-def tf2_signature(name: str) -> str | None:
-    signature: str | None = _TABLE["tf2"].get(name)
-    return signature
+def tf1_parameters(name: str) -> dict[str, str | None]:
+    """Empty for a name that is private, or whose signature is unknown."""
+    return parameters(TF1[name].signature if name in TF1 else None)
+
+
+def tf2_parameters(name: str) -> dict[str, str | None]:
+    return parameters(_TABLE["tf2"].get(name))
 
 
 def longest_prefix(name: str, known: Container[str]) -> str | None:

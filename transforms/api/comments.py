@@ -6,8 +6,8 @@ import textwrap
 from collections.abc import Iterable
 
 from tfmigrate.findings import Finding, Status
-from tfmigrate.transforms.api.patching import first_line
 from tfmigrate.transforms.api.plan import Plan
+from tfmigrate.transforms.api.scopes import first_line
 
 _TODO = "TODO(tfmigrate):"
 _BLOCKER = "tfmigrate: not native:"

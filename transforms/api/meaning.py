@@ -80,9 +80,9 @@ def _fails_on_tf2(reference: Reference) -> bool:
     name = relative(reference.spelled)
     if is_tf1_only(name):
         return package_of(name) != "estimator"  # TensorFlow kept it until 2.15
-    if not reference.call or name not in catalog.TF1 or not (new := catalog.parameters(catalog.tf2_signature(name))):
+    if not reference.call or name not in catalog.TF1 or not (new := catalog.tf2_parameters(name)):
         return False
-    dropped = catalog.parameters(catalog.TF1[name].signature).keys() - new.keys()
+    dropped = catalog.tf1_parameters(name).keys() - new.keys()
     return "**" not in new and any(keyword.arg in dropped for keyword in reference.call.keywords)
 
 

@@ -16,8 +16,7 @@ _DISPLAYS = (ast.Tuple, ast.List)
 
 
 def last_name(call: ast.AST | None) -> str:
-    function = call.func if isinstance(call, ast.Call) else None
-    return str(getattr(function, "id", None) or getattr(function, "attr", ""))
+    return _name(call.func) if isinstance(call, ast.Call) else ""
 
 
 def item_of(node: ast.expr, index: int | None = None) -> ast.expr:

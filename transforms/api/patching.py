@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from typing import Any, cast
 
+from tfmigrate.transforms.api.scopes import first_line
 from tfmigrate.transforms.editing.editor import Editor
 
 _HOLDS_EXPRESSIONS = (ast.Tuple, ast.List, ast.Dict, ast.Yield)
@@ -21,10 +22,6 @@ class Patch:
     make: Callable[[Editor], None]
     # The node's whole new text, where that is a name and so needs no brackets.
     name: str | None = None
-
-
-def first_line(statement: ast.stmt) -> int:
-    return min(node.lineno for node in (statement, *getattr(statement, "decorator_list", ())))
 
 
 def patched(

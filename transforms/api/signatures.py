@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from tfmigrate.findings import Status
 from tfmigrate.transforms.api import catalog
 from tfmigrate.transforms.api.arguments import Arguments
+from tfmigrate.transforms.api.meaning import relative
 from tfmigrate.transforms.api.plan import Plan
 from tfmigrate.transforms.api.renames import PARAMETERS
 from tfmigrate.transforms.api.source import Reference
@@ -87,7 +88,7 @@ def report_never_worked(plan: Plan, reference: Reference, reason: str) -> bool:
 
 def fit(plan: Plan, reference: Reference, arguments: Arguments, target: str) -> None:
     """Calls `tf.<target>` instead, with keywords renamed and moved positionals passed by keyword."""
-    new = catalog.parameters(catalog.tf2_signature(target))
+    new = catalog.tf2_parameters(target)
     plan.respell(reference, f"tensorflow.{target}")
     for old, renamed in PARAMETERS.get(target, {}).items():
         if old in arguments and renamed in arguments and renamed not in PARAMETERS[target]:
@@ -128,7 +129,7 @@ def fit(plan: Plan, reference: Reference, arguments: Arguments, target: str) -> 
 
 
 def _old_parameters(reference: Reference) -> dict[str, str | None]:
-    return catalog.parameters(catalog.TF1.get(reference.name.partition(".")[2], catalog.PRIVATE).signature)
+    return catalog.tf1_parameters(relative(reference.name))
 
 
 def _is_default(reference: Reference, arguments: Arguments, parameter: str) -> bool:
@@ -142,8 +143,8 @@ def _compare_advice(target: str) -> str:
 
 def check_unseen_arguments(plan: Plan, reference: Reference, name: str, target: str) -> None:
     """For a function that is passed on, or called with `*args`: the calls that we cannot see must still fit."""
-    old = catalog.parameters(catalog.TF1[name].signature)
-    new = catalog.parameters(catalog.tf2_signature(target))
+    old = catalog.tf1_parameters(name)
+    new = catalog.tf2_parameters(target)
     if not old or not new or "**" in new:
         return
     renamed = [PARAMETERS.get(target, {}).get(parameter, parameter) for parameter in old]

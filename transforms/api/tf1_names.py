@@ -34,6 +34,7 @@ from tfmigrate.transforms.api.spellings import public_name, spellings
 from tfmigrate.transforms.editing.blocks import with_comments_of
 from tfmigrate.transforms.editing.imports import SUPPORT
 
+# Importing these signs their rules up.
 RULE_MODULES = (arithmetic, control_flow, flags, kernels, neural, structure, update_kernels)
 LEFT_BY_GRAPH_PASS = "TFM201"
 # TF2 has these too. The graph pass deals with the arguments that it lacks.
@@ -214,7 +215,7 @@ def _migrate(plan: Plan, reference: Reference) -> None:
 def _check_support_arguments(plan: Plan, reference: Reference, name: str) -> None:
     if not reference.call or f"tensorflow.{name}" not in UNSUPPORTED_ARGUMENTS:
         return
-    defaults = catalog.parameters(catalog.TF1[name].signature) if name in catalog.TF1 else {}
+    defaults = catalog.tf1_parameters(name)
     arguments = Arguments(reference.call, defaults)
     for parameter in sorted(UNSUPPORTED_ARGUMENTS[f"tensorflow.{name}"]):
         if (value := arguments.get(parameter)) and ast.unparse(value) != (defaults.get(parameter) or "None"):
@@ -223,15 +224,15 @@ def _check_support_arguments(plan: Plan, reference: Reference, name: str) -> Non
 
 
 def _apply_rule(plan: Plan, reference: Reference, name: str) -> None:
-    entry = catalog.TF1.get(name, catalog.PRIVATE)
-    arguments = plan.arguments(reference.call, catalog.parameters(entry.signature)) if reference.call else None
+    successor = catalog.TF1[name].successor if name in catalog.TF1 else None
+    arguments = plan.arguments(reference.call, catalog.tf1_parameters(name)) if reference.call else None
     if arguments and (arguments.complete or name in MOSTLY_UNCHANGED):
         if target := RULES[name](plan, reference, arguments):
             fit(plan, reference, arguments, target)
     elif name in renames.HELPERS:
         plan.respell(reference, f"{SUPPORT}.{renames.HELPERS[name]}")
-    elif name in MOSTLY_UNCHANGED and entry.successor:
-        plan.respell(reference, f"tensorflow.{entry.successor}")
+    elif name in MOSTLY_UNCHANGED and successor:
+        plan.respell(reference, f"tensorflow.{successor}")
     elif name in arithmetic.CASTS:
         arithmetic.cast_function(plan, reference, name)
     elif name in _SAME_ARGUMENTS:
@@ -248,7 +249,7 @@ def _rename(plan: Plan, reference: Reference, fate: Fate) -> None:
         return
     earlier = len(plan.findings)
     if reference.call:
-        arguments = plan.arguments(reference.call, catalog.parameters(catalog.TF1[fate.name].signature))
+        arguments = plan.arguments(reference.call, catalog.tf1_parameters(fate.name))
         fit(plan, reference, arguments, fate.target)
     else:
         plan.respell(reference, f"tensorflow.{fate.target}")

@@ -118,7 +118,7 @@ def _check(program: Program, place: Place, mentions: list[tuple[File, ast.expr]]
 
 
 def _arguments(call: ast.Call, name: str) -> Arguments:
-    return Arguments(call, catalog.parameters(catalog.TF1[name].signature))
+    return Arguments(call, catalog.tf1_parameters(name))
 
 
 def _check_settings(facts: Facts, place: Place) -> None:
@@ -136,7 +136,7 @@ def _check_settings(facts: Facts, place: Place) -> None:
 
 def _constructor(program: Program, place: Place) -> None:
     plan, stock, facts = place.file.plan, STOCK[place.name], program.facts
-    arguments = plan.arguments(place.call, catalog.parameters(catalog.TF1[place.name].signature))
+    arguments = plan.arguments(place.call, catalog.tf1_parameters(place.name))
     rate = arguments.get("learning_rate")
     old = _arguments(place.origin or place.call, place.name)
     rate_varies = bool(facts and facts.nodes_at(old.get("learning_rate")))

@@ -26,14 +26,10 @@ def replace(program: Program) -> None:
             program.kept(place, reason)
 
 
-def _parameters(name: str) -> dict[str, str | None]:
-    return catalog.parameters(catalog.TF1[name].signature)
-
-
 def _replace(program: Program, place: Place) -> None:
     if program.has_store or program.saves or program.has_other_floats:
         raise Unfit("the program keeps its weights under TF1's names, or in another type than float32")
-    given = Arguments(place.call, _parameters(place.name))
+    given = Arguments(place.call, catalog.tf1_parameters(place.name))
     others = given.given.keys() - {"num_units", "activation", "name"}
     if not given.complete or any(literal(given.get(other)) != _AS_IN_KERAS.get(other, ()) for other in others):
         raise Unfit("it has settings that Keras's layer lacks")
@@ -42,7 +38,7 @@ def _replace(program: Program, place: Place) -> None:
     if not runs:
         raise Unfit("other code runs it")
 
-    arguments = place.file.plan.arguments(place.call, _parameters(place.name))
+    arguments = place.file.plan.arguments(place.call, catalog.tf1_parameters(place.name))
     arguments.drop("name", *others)
     arguments.rename("num_units", "units")
     if "activation" in arguments:
@@ -70,7 +66,7 @@ def _run(file: File, cell: ast.expr, stock: str) -> ast.Call:
     call = source.parents[call] if isinstance(call, ast.keyword) else call
     if not isinstance(call, ast.Call) or source.callee(call) != f"tensorflow.{_DRIVER}":
         raise Unfit("it is wrapped, asked for its state, or run by something other than `dynamic_rnn`")
-    arguments = Arguments(call, _parameters(_DRIVER))
+    arguments = Arguments(call, catalog.tf1_parameters(_DRIVER))
     taken = {"cell", "inputs", "dtype", "scope", "swap_memory", "parallel_iterations"}
     taken |= {
         name
@@ -89,7 +85,7 @@ def _run(file: File, cell: ast.expr, stock: str) -> ast.Call:
 
 
 def _call_layer(file: File, call: ast.Call, stock: str) -> None:
-    arguments = Arguments(call, _parameters(_DRIVER))
+    arguments = Arguments(call, catalog.tf1_parameters(_DRIVER))
     cell, inputs = arguments.get("cell"), arguments.get("inputs")
     assert cell and inputs
     statement = file.source.statement_of(call)

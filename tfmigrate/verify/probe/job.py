@@ -54,7 +54,7 @@ def _watch(job: dict[str, Any]) -> None:
         Eager(side.places, side).install()
     elif not tf.__version__.startswith("1."):
         emulation.install(side.places, job["mnist_loader"])
-    # A recording of version 0.1 was made without what `steady` turns on, and the new side has to match it.
+    # tfmigrate 0.1 recorded without what `steady` turns on, and the new side has to match such a recording.
     steady = isinstance(side, Recorder) or side.old.events.get("steady_input", False)
     side.draws.install(by_contest=steady)
     if steady:

@@ -27,8 +27,7 @@ KERNELS = {
 @rule(*KERNELS)
 def kernel(plan: Plan, reference: Reference, arguments: Arguments) -> None:
     arguments.rename("filters", "filter")
-    if arguments.given:
-        arguments.pass_by_keyword(next(iter(arguments.given)))
+    arguments.pass_all_by_keyword()
     plan.respell(reference, f"tensorflow.raw_ops.{KERNELS[reference.name.removeprefix('tensorflow.')]}")
 
 
@@ -44,7 +43,6 @@ def private_kernel(name: str) -> tuple[str, list[str]] | None:
 def call_private_kernel(plan: Plan, reference: Reference, call: ast.Call) -> None:
     found = private_kernel(reference.name.removeprefix("tensorflow."))
     assert found
-    arguments = plan.arguments(call, found[1])
-    if arguments.given:
-        arguments.pass_by_keyword(next(iter(arguments.given)))
-    plan.respell(reference, f"tensorflow.raw_ops.{found[0]}")
+    op, parameters = found
+    plan.arguments(call, parameters).pass_all_by_keyword()
+    plan.respell(reference, f"tensorflow.raw_ops.{op}")

@@ -46,8 +46,7 @@ def call_kernel(plan: Plan, reference: Reference, op: str) -> Arguments:
     """Raw ops take only keywords."""
     assert reference.call
     arguments = plan.arguments(reference.call, KERNELS[reference.name.removeprefix("tensorflow.")][2])
-    if arguments.given:
-        arguments.pass_by_keyword(next(iter(arguments.given)))
+    arguments.pass_all_by_keyword()
     plan.respell(reference, f"tensorflow.raw_ops.{op}")
     return arguments
 
