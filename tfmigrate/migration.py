@@ -103,12 +103,19 @@ class Migration:
             return api.check_api(path, self.trees[path], assume_tf1=self.is_tf1[path], inherited=self._inherited(path))
 
         findings = [finding for found in self._for_each_file(check).values() for finding in found]
-        if not any(map(_blocks, findings)):
+        firm = [finding for finding in findings if not self._may_be_cured(finding)]
+        if not any(map(_blocks, firm)):
             try:
-                return self._checked_native(findings), []
+                return self._checked_native(firm), []
             except Blocked as blocked:
-                findings.append(_finding(blocked))
+                findings += [_finding(blocked)] * (firm == findings)
         return None, findings
+
+    def _may_be_cured(self, finding: Finding) -> bool:
+        path = finding.path
+        return finding.code == "TFM202" and finding.line in graph.lines_that_may_resume(
+            self.trees[path], self._inherited(path)
+        )
 
     def _for_each_file(self, work: Callable[[str], T]) -> dict[str, T]:
         jobs = self.jobs if sum(map(len, self.sources.values())) > _WORTH_SPREADING else 1

@@ -60,6 +60,10 @@ _FOLDED: dict[type, Callable[[Any, Any], Any]] = {
     ast.In: lambda a, b: a in b,
     ast.NotIn: lambda a, b: a not in b,
 }
+_OPERATOR_WORDS: dict[type[ast.AST], str] = {
+    **{ast.Mult: "mul", ast.Div: "truediv", ast.MatMult: "matmul"},
+    **{ast.BitAnd: "and", ast.BitOr: "or", ast.BitXor: "xor"},
+}
 _LONGEST_UNROLLED = 16
 _FLAGS = Host(frozenset({"flags"}))
 
@@ -351,9 +355,26 @@ def binary(m: Machine, op: ast.operator, left: Value, right: Value, expr: ast.AS
         kept = join([left, right]) if isinstance(op, ast.BitOr) else left
         return containers.sequence(m, expr, (), containers.element(containers.items_of(m, kept, expr)))
     if any(isinstance(side, Instance) for side in sides):
-        m.block("TFM301", "an operator of a project class is not followed", expr)
+        return _own_operator(m, op, left, right, expr)
     m.escape([left, right], "an operator", expr)
     return _fold(op, left, right, m.host(expr))
+
+
+def _own_operator(m: Machine, op: ast.operator, left: Value, right: Value, expr: ast.AST) -> Value:
+    """Any of the methods that Python may call for it."""
+    word, calls = _OPERATOR_WORDS.get(type(op), type(op).__name__.lower()), []
+    for prefix, subject, other in (("", left, right), ("i", left, right), ("r", right, left)):
+        name = f"__{prefix}{word}__"
+        for one in (one for one in options(subject) if isinstance(one, Instance) and one.cls):
+            defined = one.cls and any(cls.frame.cells.bound(name) for cls in one.cls.lineage())
+            if defined and (prefix != "i" or isinstance(expr, ast.AugAssign)):
+                calls.append(partial(m.call, attribute(m, one, name, expr), Arguments([other]), expr))
+    held = (one for side in (left, right) for one in options(side) if isinstance(one, Instance))
+    if not calls or any(one.cls and one.cls.library_bases() for one in held):
+        m.block("TFM301", "an operator of a project class is not followed", expr)
+        return HOST
+    plain = not any(all(isinstance(one, Instance) for one in options(side)) for side in (left, right))
+    return join([m.either(calls), HOST if plain else None])
 
 
 def _fold(op: ast.AST, left: Value, right: Value, otherwise: Value = HOST) -> Value:

@@ -11,8 +11,10 @@ from tfmigrate.analysis.heap import Changes, Heap
 from tfmigrate.analysis.modules import Modules
 from tfmigrate.analysis.trace import Event, Frame, Read, Trace, Visit, Write
 from tfmigrate.analysis.values import (
+    HOST,
     SETTING,
     Cell,
+    Const,
     Container,
     Entries,
     Host,
@@ -25,6 +27,7 @@ from tfmigrate.analysis.values import (
     Value,
     flatten,
     join,
+    members,
     nodes_in,
     upstream,
 )
@@ -254,18 +257,30 @@ class Machine(ABC):
                 except DeadEnd:
                     self.heap.rewind(mark)
                     break
-                last = self.heap.changes(before)
+                last, moving = self.heap.changes(before), self.heap.changes(mark)
                 fresh = count == 0 and (len(self.trace.events) > events or any(map(_holds_node, last.values())))
                 if not self.heap.merge([self.heap.rewind(mark), {}]) and not fresh:
                     break
             else:
-                self.block("TFM309", "the values in this loop do not settle", self.visit.statement)
+                self._widen(moving)
         finally:
             self.loop_depth -= 1
         # A feed or fetch that every turn sets is certain after the loop, as is a result in place of its tensor.
         for cell, state in last.items():
             if state and (isinstance(state.content, Entries) or _holds_result(state)):
                 self.heap.set(cell, state)
+
+    def _widen(self, moving: Changes) -> None:
+        """Plain data that a loop cuts up and nests again takes ever new forms, none of which matters to a graph."""
+        for cell in moving:
+            if not (state := cell.state):
+                continue
+            held = [state.content] if isinstance(state.content, Value) else members(state.content)
+            if not all(isinstance(part, Const | Host | Container) for value in held for part in flatten(value)):
+                self.block("TFM309", "the values in this loop do not settle", self.visit.statement)
+                return
+            if isinstance(state.content, Value):
+                self.heap.set(cell, State(join([state.content, HOST]), state.writers, state.maybe_unset))
 
 
 def _needs_no_step(node: Node) -> bool:

@@ -345,12 +345,26 @@ def _hasattr(m: Machine, args: Arguments, expr: ast.AST) -> Value:
 def _namespace(m: Machine, args: Arguments, expr: ast.AST) -> Value:
     """The event names the namespace that is looked into."""
     subject = args.get(0, "")
+    if _only_describes_a_distribution(m):
+        return HOST
     if not isinstance(expr, ast.Call) or ast.unparse(expr.func) != "vars" or subject is None:
         m.event("reflect", expr, detail=list(m.frame.enclosing()))
     elif isinstance(subject, Instance):
         m.event("reflect", expr, detail=[subject])
     m.impure(expr, "reflection")
     return m.host(expr)
+
+
+def _only_describes_a_distribution(m: Machine) -> bool:
+    """`parameters = locals()`, which goes to the base class and nowhere else."""
+    owner, statement = m.frame.receiver, m.visit.statement
+    bases = owner.cls.library_bases() if isinstance(owner, Instance) and owner.cls else []
+    if not any(base.endswith(".Distribution") for base in bases) or not isinstance(statement, ast.Assign):
+        return False
+    name, nodes = ast.unparse(statement.targets[0]), list(ast.walk(m.frame.scope))
+    passed = {node.value for node in nodes if isinstance(node, ast.keyword) and node.arg == "parameters"}
+    uses = {node for node in nodes if isinstance(node, ast.Name) and node.id == name} - {statement.targets[0]}
+    return ast.unparse(statement.value) in ("locals()", "dict(locals())") and bool(uses) and uses <= passed
 
 
 @_models("super")

@@ -45,6 +45,8 @@ def call(m: Machine, full_name: str, args: Arguments, expr: ast.AST) -> Value:
         m.block("TFM308", "`getattr` picks a member of `tf.nn`, whose arguments have changed", expr)
     if name == "app.run":
         return python_calls.run_main(m, args, expr) or HOST
+    if name == "train.import_meta_graph" and (saver := _saver_again(m, args, expr)):
+        return saver
     if tf_names.UNSUPPORTED.match(name) or (name == "train.Scaffold" and args.all()):
         m.event("unsupported", expr, detail=name)
         python_calls.call_back(m, args, expr)
@@ -63,6 +65,20 @@ def call(m: Machine, full_name: str, args: Arguments, expr: ast.AST) -> Value:
         if result := group(m, name, args, expr):
             return result
     return tensor_op(m, name, args, expr)
+
+
+def _saver_again(m: Machine, args: Arguments, expr: ast.AST) -> Node | None:
+    """Imported into a graph that has its one Saver, a saved Saver's op names stand for that one's ops."""
+    savers = {event.nodes[0] for event in m.trace.events if event.action == "saver" and event.nodes[0].graph is m.graph}
+    own = savers.pop() if len(savers) == 1 else None
+    if not own or own.many or own.facts["named"] or args.get(2, "import_scope") or args.keywords.get("input_map"):
+        return None
+    if not all(outer in m.visit.ancestors() for outer in own.visit.ancestors() if isinstance(outer.statement, ast.If)):
+        return None
+    saver = m.node(Kind.SAVER, "train.import_meta_graph", expr)
+    saver.facts.update(own.facts, same_as=own)
+    m.event("import_saver", expr, [saver])
+    return saver
 
 
 def _running(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | None:
@@ -154,6 +170,7 @@ def _state(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | Non
         saver, listed = m.node(Kind.SAVER, name, expr), args.get(0, "var_list") or NONE
         everything = list(tf_contexts.state(m).variables)
         saver.facts.update(variables=everything if listed == NONE else nodes_in(listed), listed=listed != NONE)
+        saver.facts["named"] = "name" in args.keywords or bool(tf_contexts.name_prefix(m))
         m.event("saver", expr, [saver])
         return saver
     if tf_names.LAYER_CLASSES.match(name):

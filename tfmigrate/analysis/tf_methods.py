@@ -198,6 +198,8 @@ def _scope_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.
 
 
 def _saver_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.AST) -> Value | None:
+    if "same_as" in node.facts and name != "restore":
+        return None
     if name not in ("save", "restore"):
         return tf_calls.graph_file(m, expr) if name == "export_meta_graph" else None
     sessions = nodes_in(args.get(0, "sess") or HOST)

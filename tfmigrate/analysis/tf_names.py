@@ -47,9 +47,13 @@ NESTED_OPS = re.compile(
 RNN_DRIVERS = re.compile(r".*\.(dynamic_rnn|static_rnn|\w*bidirectional\w*rnn)$")
 LAYER_CLASSES = re.compile(r".*\.(\w+Cell|\w+Wrapper)$|(keras\.)?layers\.[A-Z]")
 SPARSE_GRADIENT_OPS = re.compile(r"(.*\.)?(gather|gather_nd|embedding_lookup\w*|nce_loss|sampled_softmax_loss)$")
+_DATASET_MAKERS = """
+    map_and_batch parallel_interleave shuffle_and_repeat prefetch_to_device ignore_errors unbatch CsvDataset Counter
+    group_by_window bucket_by_sequence_length dense_to_sparse_batch enumerate_dataset unique take_while
+"""
 # They hold state or start work that no lowering handles yet.
 UNSUPPORTED = re.compile(
-    r"data\.experimental(?!\.(map_and_batch|parallel_interleave|shuffle_and_repeat|prefetch_to_device|ignore_errors|unbatch))|contrib\.data\.|.*PriorityQueue$"
+    rf"data\.experimental(?!\.({'|'.join(_DATASET_MAKERS.split())})$)|contrib\.data\.|.*PriorityQueue$"
     r"|saved_model\.(load|main_op|get_tensor|(signature_def_utils\.)?(classification|regression)_)|train\.(add_queue_runner|.*QueueRunner)"
     r"|import_graph_def|keras\.(backend|models)\.|keras\.(Model|Sequential|Input)|.*lookup\..*Mutable"
     r"|graph_util\.|train\.(batch_join|import_meta_graph|export_meta_graph|Server|ClusterSpec|replica_)"

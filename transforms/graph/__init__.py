@@ -1,7 +1,7 @@
 """Replaces Sessions and placeholders with functions, and gives a graph's state to Keras."""
 
-from tfmigrate.transforms.graph.following import builds_graph
+from tfmigrate.transforms.graph.following import builds_graph, lines_that_may_resume
 from tfmigrate.transforms.graph.lowering import Lowered, lower
 from tfmigrate.transforms.graph.units import Tactics
 
-__all__ = ["Lowered", "Tactics", "builds_graph", "lower"]
+__all__ = ["Lowered", "Tactics", "builds_graph", "lines_that_may_resume", "lower"]

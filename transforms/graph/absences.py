@@ -53,7 +53,7 @@ class Absences:
         self._check_others()
 
     def _case(self, step: Step, missing: list[Input]) -> _Case:
-        cuts = [node for one in step.samples if one not in step.optional for node in one.nodes]
+        cuts = [node for one in step.samples if one not in step.optional and not one.is_crossed for node in one.nodes]
         lacking = {node for one in missing for node in one.nodes}
         made = [node for visit in step.visits for node in below(visit, "made") if node.kind is not Kind.VARIABLE]
         while more := {n for n in made if n not in cuts and n not in lacking and not lacking.isdisjoint(n.inputs)}:

@@ -5,7 +5,11 @@ import ast
 from tfmigrate.analysis.trace import Run, Write
 from tfmigrate.analysis.values import Kind, Node, nodes_in, upstream
 from tfmigrate.transforms.graph.bindings import Bindings
+from tfmigrate.transforms.graph.facts import below
 from tfmigrate.transforms.graph.inputs import Input
+
+# Their gradients do not depend on their own result, in whose place TensorFlow 1 took the fed value.
+_IGNORE_THEIR_RESULT = ("multiply", "add", "subtract", "matmul", "identity", "concat", "reshape", "clip_by_value")
 
 
 class Cuts:
@@ -24,9 +28,22 @@ class Cuts:
                 self._writes[node] = write
                 one = self.inputs.cuts[node] = by_target.setdefault(write.target, Input(bindings.local(write.cell)))
                 one.nodes.append(node)
+        for run in self.facts.runs:
+            used = upstream(run.fetched, run.feed.certain)
+            for node in (node for node in run.feed.nodes if node in self._writes and node in used):
+                one = self.inputs.cuts[node]
+                if not one.is_crossed and any(self._crosses(other, node) for other in used):
+                    one.is_crossed, one.name = (
+                        True,
+                        bindings.files[self._writes[node].visit.frame.path].fresh(f"fed_{one.name}"),
+                    )
 
     def write_of(self, one: Input) -> Write:
         return self._writes[one.node]
+
+    def spares(self, write: Write, run: Run) -> bool:
+        """Whether the run never needs the statement."""
+        return write.value in run.feed.certain and not self.inputs.cuts[write.value].is_crossed
 
     def of(self, run: Run, fetched: list[Node]) -> list[Write]:
         """The assignments whose values this run feeds and needs."""
@@ -38,11 +55,26 @@ class Cuts:
             if not write or rebound:
                 what = "a variable" if node.kind is Kind.VARIABLE else "a tensor with no name of its own"
                 raise run.visit.blocked("TFM303", f"this run feeds {what}, made on line {line}", run.call)
-            if any(self._crosses(other, node) for other in used):
+            if self.inputs.cuts[node].is_crossed and not self._can_be_overlaid(write, run):
                 raise run.visit.blocked(
                     "TFM303", f"a gradient crosses the tensor of line {line}, which is fed", run.call
                 )
         return [self._writes[node] for node in inner]
+
+    def _can_be_overlaid(self, write: Write, run: Run) -> bool:
+        """Whether it is the same to compute the tensor, and to give it the fed value once it has its name."""
+        node = write.value
+        is_arithmetic = isinstance(node.expr, ast.BinOp) and isinstance(node.expr.op, ast.Add | ast.Sub | ast.Mult)
+        unit = self.units.owner(write.visit)
+        used_early = unit is not write.visit or any(node in other.inputs for other in below(write.visit, "made"))
+        holders = (w for w in below(write.visit, "writes") if w is not write and w.target and node in nodes_in(w.value))
+        sources = {source for source in node.upstream() if source.kind is Kind.INPUT}
+        return (
+            (is_arithmetic or node.op in _IGNORE_THEIR_RESULT)
+            and not used_early
+            and all(isinstance(w.target, ast.Name) and w.visit is not write.visit for w in holders)
+            and sources <= run.feed.certain.keys()
+        )
 
     def _crosses(self, gradient: Node, cut: Node) -> bool:
         """TensorFlow 1 differentiated through a fed tensor as though it had been computed."""

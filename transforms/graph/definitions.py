@@ -56,9 +56,10 @@ class Definitions:
     def connect(self) -> None:
         """Works out what each stage takes and returns."""
         for step in self.steps.all:
-            for one in (one for one in step.optional if one.is_cut):
-                unit = self.steps.slicer.unit(self.steps.cuts.write_of(one).visit)
-                unit.fed_as = one.name
+            for one in (one for one in step.samples if one.is_crossed or one in step.optional):
+                write = self.steps.cuts.write_of(one)
+                unit = self.steps.slicer.unit(write.visit)
+                unit.fed_as, unit.overlaid = one.name, write.target if one.is_crossed else None
                 self.bindings.usage(unit).uses[one.name] = None
         for stage in self.steps.stages:
             stage.parameters = list(bodies.free_names(self._nested(stage), self.bindings))
@@ -383,7 +384,13 @@ class Definitions:
         given = self._given(routine)
         if unit.condition and bodies.has_code(written) and self._may_lack(routine):
             written = guarded(unit.condition[0], [name for name in unit.condition[1] if name in used], written)
-        return guarded(f"{unit.fed_as} is None", [], written) if unit.fed_as in given else written
+        if unit.fed_as not in given:
+            return written
+        if not unit.overlaid:
+            return guarded(f"{unit.fed_as} is None", [], written)
+        file = self.files[unit.path]
+        name = file.code(unit.overlaid, self._overrides(routine, unit))
+        return [*written, *lines(f"{name} = {file.imports.support('feeds.overlay')}({name}, {unit.fed_as})")]
 
     def _may_lack(self, routine: Routine) -> bool:
         return not isinstance(routine, Step) or bool(routine.absent or routine.optional)

@@ -93,6 +93,12 @@ def _holds_graph(value: object) -> bool:
     return isinstance(value, Value) and any(node.live for node in nodes_in(value))
 
 
+def lines_that_may_resume(tree: ast.Module, inherited: Mapping[str, str]) -> set[int]:
+    """Those that import a saved graph, which a program may do only to load its own variables."""
+    references = source_of(tree, inherited).references.values()
+    return {r.call.lineno for r in references if r.call and r.name == "tensorflow.train.import_meta_graph"}
+
+
 def builds_graph(tree: ast.Module, inherited: Mapping[str, str], is_tf1: bool) -> bool:
     """Whether a file has anything for this pass: a Session, a placeholder, or TensorFlow 1's kind of state."""
     references = [r for r in source_of(tree, inherited).references.values() if is_tf1 or r.through_compat]

@@ -108,6 +108,22 @@ def spliced(text: str, changes: Sequence[Change]) -> str:
     return data.decode()
 
 
+def source(file: File, node: ast.AST | None) -> str:
+    return (node and ast.get_source_segment(file.text, node)) or "None"
+
+
+def in_place_of(first: ast.AST, last: ast.AST, code: str) -> Change:
+    """Line breaks that the new code lacks go before its last bracket."""
+    missing = "\n" * (last.end_lineno - first.lineno - code.count("\n"))  # type: ignore[attr-defined]
+    code = f"({code})" if missing and not code.endswith(")") else code
+    return first, last, code[:-1] + missing + code[-1]
+
+
+def start_again(changes: dict[File, dict[ast.AST, Change]]) -> None:
+    if changes:
+        raise Hoisted({file.path: spliced(file.text, list(found.values())) for file, found in changes.items()})
+
+
 def _word(file: File, expr: ast.expr) -> str:
     parent = file.parents[expr]
     if isinstance(parent, ast.keyword) and parent.arg:

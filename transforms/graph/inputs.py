@@ -43,6 +43,8 @@ class Input:
     lists: list[Container] = field(default_factory=list)
     # It was given no shape, but can only be a single number.
     is_scalar: bool = False
+    # A fed tensor that is computed as well, since a gradient goes back through it.
+    is_crossed: bool = False
 
     @property
     def node(self) -> Node:

@@ -297,7 +297,8 @@ class Plumbing:
                 items = [read for read in named if read.cell.owner.scope in self.units.homes and self._is_lost(read)]
             else:
                 items = [read for read in visit.reads if self._is_lost(read)]
-                items += [node for node in visit.made if node in self.facts.deferred or node.kind in self.vanishing]
+                made = (node for node in visit.made if not isinstance(node.expr, ast.Pass))  # a test's own graph
+                items += [node for node in made if node in self.facts.deferred or node.kind in self.vanishing]
                 members = (e for e, v in visit.values.items() if isinstance(e, ast.Subscript) and self.is_void(v))
                 if member := next((expr for expr in members if not self._is_accounted_for(file, visit, expr)), None):
                     raise visit.blocked(

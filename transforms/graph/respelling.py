@@ -10,7 +10,8 @@ from tfmigrate.analysis.trace import Blocked, Event, Run
 from tfmigrate.analysis.values import Const, Container, Entries, Kind, members, nodes_in, options, upstream
 from tfmigrate.transforms.graph.facts import Facts, argument
 from tfmigrate.transforms.graph.files import File, Files
-from tfmigrate.transforms.graph.hoisting import Change, Hoisted, spliced
+from tfmigrate.transforms.graph.hoisting import Change, Hoisted, in_place_of, source, spliced, start_again
+from tfmigrate.transforms.graph.loading import load_directly
 from tfmigrate.transforms.graph.names import first_free, identifier, words
 from tfmigrate.transforms.graph.reach import expression_for
 
@@ -29,30 +30,21 @@ def respell(facts: Facts, files: Files) -> None:
         ("tensor_info", _bare_tensor),
         ("signature", _served_run),
         ("driver", _driven_run),
+        ("import_saver", _own_saver),
     ):
         changes: dict[File, dict[ast.AST, Change]] = defaultdict(dict)
         for event in facts.events(action):
             file = files[event.visit.frame.path]
             if changes[file].setdefault(event.expr, found := change(event, file)) != found:
                 raise event.visit.blocked("TFM302", "what this stands for depends on who calls it", event.expr)
-        _start_again(changes)
+        start_again(changes)
     _name_merged_summaries(facts, files)
     _run_tensors_for_ops(facts, files)
     _run_together(facts, files)
     _run_even_if_empty(facts, files)
     _feed_whole_states(facts, files)
     _spare_functions(facts, files)
-
-
-def _source(file: File, node: ast.AST | None) -> str:
-    return (node and ast.get_source_segment(file.text, node)) or "None"
-
-
-def _in_place_of(first: ast.AST, last: ast.AST, code: str) -> Change:
-    """Line breaks that the new code lacks go before its last bracket."""
-    missing = "\n" * (last.end_lineno - first.lineno - code.count("\n"))  # type: ignore[attr-defined]
-    code = f"({code})" if missing and not code.endswith(")") else code
-    return first, last, code[:-1] + missing + code[-1]
+    load_directly(facts, files)
 
 
 def _own_name(event: Event, file: File) -> Change:
@@ -65,11 +57,22 @@ def _own_name(event: Event, file: File) -> Change:
     )
     if code is None:
         raise event.visit.blocked("TFM302", "this looks a tensor up by name, and nothing here holds it", event.expr)
-    return _in_place_of(event.expr, event.expr, code)
+    return in_place_of(event.expr, event.expr, code)
+
+
+def _own_saver(event: Event, file: File) -> Change:
+    """The import also added its variables and summaries to the graph's lists once more."""
+    saver = event.nodes[0]
+    later = event.visit.trace.events[event.visit.trace.events.index(event) :]
+    listing = any(e.action in ("select", "gather", "saver", "optimize", "by_name") for e in later)
+    code = expression_for(saver.facts["same_as"], event.visit.frame, lambda cell: cell.name)
+    if listing or code is None:
+        raise event.visit.blocked("TFM308", "the graph is used after another was imported into it", event.expr)
+    return in_place_of(event.expr, event.expr, code)
 
 
 def _named_variables(event: Event, file: File) -> Change:
-    names, variables = _source(file, event.expr), f"{file.tf}.global_variables()"
+    names, variables = source(file, event.expr), f"{file.tf}.global_variables()"
     name, variable = (
         first_free(["name", "wanted"], words([event.expr])),
         first_free(["v", "variable"], words([event.expr])),
@@ -83,7 +86,7 @@ def _named_variables(event: Event, file: File) -> Change:
 
 def _bare_tensor(event: Event, file: File) -> Change:
     assert isinstance(event.expr, ast.Call)
-    return _in_place_of(event.expr, event.expr, _source(file, argument(event.expr, 0, "tensor")))
+    return in_place_of(event.expr, event.expr, source(file, argument(event.expr, 0, "tensor")))
 
 
 def _served_run(event: Event, file: File) -> Change:
@@ -106,7 +109,7 @@ def _served_run(event: Event, file: File) -> Change:
     )
     names = [file.fresh(word, f"{word}_value") for word in map(identifier, keys)]
     feed = ", ".join(f"{key}: {name}" for key, name in zip(fed, names, strict=True))
-    run = f"{file.tf}.get_default_session().run({_source(file, outputs)}, {{{feed}}})"
+    run = f"{file.tf}.get_default_session().run({source(file, outputs)}, {{{feed}}})"
     return outputs, outputs, f"lambda {', '.join(names)}: {run}"
 
 
@@ -120,12 +123,12 @@ def _driven_run(event: Event, file: File) -> Change:
     in_front = {arg.value if isinstance(arg, ast.keyword) else arg for arg in taken} == set(given.values())
     if not taken or not in_front or len(call.args) > len(names) + (event.detail == "train"):
         raise event.visit.blocked("TFM302", "this call runs the graph, and its arguments are in an unusual order", call)
-    code = {name: _source(file, value) for name, value in given.items()}
+    code = {name: source(file, value) for name, value in given.items()}
     fetch = code.get("train_op")
     if event.detail == "minimize":
         fetch = f"({ast.unparse(call.func).removesuffix('.minimize')}.objective, {code.get('fetches', '[]')})"
     run = f"{code.get('session', f'{file.tf}.get_default_session()')}.run({fetch}, {code.get('feed_dict')}"
-    return _in_place_of(taken[0], taken[-1], f"lambda: {run.removesuffix(', None')})")
+    return in_place_of(taken[0], taken[-1], f"lambda: {run.removesuffix(', None')})")
 
 
 def pick_afterwards(facts: Facts, files: Files, blocked: Blocked) -> None:
@@ -141,8 +144,8 @@ def _picks(facts: Facts, file: File, runs: list[Run]) -> Iterator[Change]:
     call, fetch, statement = runs[0].call, runs[0].fetch_expr, runs[0].visit.statement
     if isinstance(fetch, ast.Subscript) and _is_free_choice(facts, fetch):
         session = _session_of(file, runs[0])
-        given = [_source(file, fetch.value), *([_source(file, runs[0].feed_expr)] if runs[0].feed_expr else [])]
-        first, last, code = _in_place_of(call, call, f"{session}.run({', '.join(given)})")
+        given = [source(file, fetch.value), *([source(file, runs[0].feed_expr)] if runs[0].feed_expr else [])]
+        first, last, code = in_place_of(call, call, f"{session}.run({', '.join(given)})")
         yield first, last, f"{code}[{ast.unparse(fetch.slice)}]"
     elif isinstance(statement, ast.Assign) and statement.value is call and isinstance(fetch, ast.List | ast.Tuple):
         targets = getattr(statement.targets[0], "elts", ())
@@ -150,7 +153,7 @@ def _picks(facts: Facts, file: File, runs: list[Run]) -> Iterator[Change]:
         after = ""
         for target, part in pairs:
             if isinstance(target, ast.Name) and isinstance(part, ast.Subscript) and _is_free_choice(facts, part):
-                yield _in_place_of(part, part, _source(file, part.value))
+                yield in_place_of(part, part, source(file, part.value))
                 after += f"; {target.id} = {target.id}[{ast.unparse(part.slice)}]"
         if after:
             yield None, statement, after
@@ -193,11 +196,11 @@ def keep_lists(facts: Facts, files: Files, run: Run) -> None:
     for node in made:
         file, call = files[node.visit.frame.path], node.expr
         assert isinstance(call, ast.Call)
-        changes[file][call] = _in_place_of(call, call, _source(file, argument(call, 0, "var_list")))
+        changes[file][call] = in_place_of(call, call, source(file, argument(call, 0, "var_list")))
     for other in runs:
         file, fetch = files[other.visit.frame.path], other.fetch_expr
-        changes[file][fetch] = fetch, fetch, f"{file.tf}.variables_initializer({_source(file, fetch)})"
-    _start_again(changes)
+        changes[file][fetch] = fetch, fetch, f"{file.tf}.variables_initializer({source(file, fetch)})"
+    start_again(changes)
 
 
 def _name_merged_summaries(facts: Facts, files: Files) -> None:
@@ -211,7 +214,7 @@ def _name_merged_summaries(facts: Facts, files: Files) -> None:
             changes[file][making] = making, None, f"{names[making]} = {file.tf}.summary.merge_all(); "
         if making in names:
             changes[file][event.expr] = event.expr, event.expr, names[making]
-    _start_again(changes)
+    start_again(changes)
 
 
 def _run_tensors_for_ops(facts: Facts, files: Files) -> None:
@@ -222,8 +225,8 @@ def _run_tensors_for_ops(facts: Facts, files: Files) -> None:
         runs = (r for r in event.visit.runs.values() if isinstance(statement, ast.Expr) and statement.value is r.call)
         if any(event.expr in (run.fetch_expr, *getattr(run.fetch_expr, "elts", ())) for run in runs):
             assert isinstance(event.expr, ast.Attribute)
-            changes[file][event.expr] = _in_place_of(event.expr, event.expr, _source(file, event.expr.value))
-    _start_again(changes)
+            changes[file][event.expr] = in_place_of(event.expr, event.expr, source(file, event.expr.value))
+    start_again(changes)
 
 
 def _run_together(facts: Facts, files: Files) -> None:
@@ -249,12 +252,12 @@ def _run_together(facts: Facts, files: Files) -> None:
             and plain
             and isinstance(statement, ast.Expr)
             and runs[0].feed_expr is None
-            and "#" not in _source(file, loop)
+            and "#" not in source(file, loop)
         ):
             changes[file][loop] = _on_the_same_lines(
-                loop, f"{_session_of(file, runs[0])}.run({_source(file, loop.iter)})"
+                loop, f"{_session_of(file, runs[0])}.run({source(file, loop.iter)})"
             )
-    _start_again(changes)
+    start_again(changes)
 
 
 def _run_even_if_empty(facts: Facts, files: Files) -> None:
@@ -268,10 +271,10 @@ def _run_even_if_empty(facts: Facts, files: Files) -> None:
         tests = (listed, *(f"len({listed}){rest}" for rest in ("", " > 0", " != 0")))
         is_list = all(isinstance(value, Container) for value in facts.values(runs[0].fetch_expr))
         alone = isinstance(statement, ast.Expr) and statement.value is call
-        source = _source(file, guard)
-        if is_list and alone and ast.unparse(guard.test) in tests and source.startswith("if") and "#" not in source:
-            changes[file][guard] = _on_the_same_lines(guard, _source(file, call))
-    _start_again(changes)
+        text = source(file, guard)
+        if is_list and alone and ast.unparse(guard.test) in tests and text.startswith("if") and "#" not in text:
+            changes[file][guard] = _on_the_same_lines(guard, source(file, call))
+    start_again(changes)
 
 
 def _feed_whole_states(facts: Facts, files: Files) -> None:
@@ -281,9 +284,9 @@ def _feed_whole_states(facts: Facts, files: Files) -> None:
         loop = event.visit.parent.statement if event.visit.parent else None
         if isinstance(loop, ast.For) and len(loop.body) == 2 and (found := _STATE_LOOP.fullmatch(ast.unparse(loop))):
             file = files[event.visit.frame.path]
-            if "#" not in _source(file, loop):
+            if "#" not in source(file, loop):
                 changes[file][loop] = _on_the_same_lines(loop, found.expand(r"\g<feed>[\g<key>] = \g<state>"))
-    _start_again(changes)
+    start_again(changes)
 
 
 def _spare_functions(facts: Facts, files: Files) -> None:
@@ -302,7 +305,7 @@ def _spare_functions(facts: Facts, files: Files) -> None:
         ):
             fresh = file.fresh(f"{cell.name}_value", f"{cell.name}_tensor")
             changes[file] = {name: (name, name, fresh) for name in names if name}
-    _start_again(changes)
+    start_again(changes)
 
 
 def _on_the_same_lines(statement: ast.stmt, code: str) -> Change:
@@ -312,9 +315,4 @@ def _on_the_same_lines(statement: ast.stmt, code: str) -> Change:
 def _session_of(file: File, run: Run) -> str:
     assert isinstance(run.call.func, ast.Attribute)
     owner = run.call.func.value
-    return f"{file.tf}.get_default_session()" if owner is run.fetch_expr else _source(file, owner)
-
-
-def _start_again(changes: dict[File, dict[ast.AST, Change]]) -> None:
-    if changes:
-        raise Hoisted({file.path: spliced(file.text, list(found.values())) for file, found in changes.items()})
+    return f"{file.tf}.get_default_session()" if owner is run.fetch_expr else source(file, owner)

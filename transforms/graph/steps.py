@@ -57,7 +57,7 @@ class Steps:
                 hoist(dict.fromkeys(built, self.bindings.files[site.path]))
                 raise run.visit.blocked("TFM304", "this run creates variables as it names what to fetch", site.call)
         cuts = {run: self.cuts.of(run, _fetched(run, site)) for run in site.runs}
-        always = {run: frozenset(write for write in cuts[run] if write.value in run.feed.certain) for run in site.runs}
+        always = {run: frozenset(write for write in cuts[run] if self.cuts.spares(write, run)) for run in site.runs}
         if len({frozenset((write.target, write in always[run]) for write in cuts[run]) for run in site.runs}) > 1:
             raise site.runs[0].visit.blocked("TFM303", "this run feeds different tensors at different times", site.call)
         roots = {run: [self.slicer.moved(self.fetches.writers(leaf, run)) for leaf in site.leaves] for run in site.runs}
@@ -84,7 +84,8 @@ class Steps:
         self._sort_inputs(site, step, used)
         for one, write in fed_instead.items():
             step.samples[one] = self._sample(write)
-            if self.bindings.local(write.cell) != one.name or not self.bindings.is_local(write.cell):
+            elsewhere = self.bindings.local(write.cell) != one.name or not self.bindings.is_local(write.cell)
+            if elsewhere and not one.is_crossed:
                 step.usage.attributes[write.cell] = one.name
         site.step = self._shared(step)
         site.step.runs += site.runs

@@ -97,6 +97,8 @@ class Unit:
     copied: bool = False
     # The name under which some calls feed its result instead.
     fed_as: str = ""
+    # Its target, if it runs in those calls too, and the fed value is then laid over its result.
+    overlaid: ast.AST | None = None
     # It moved, but no function needs it.
     dropped: bool = False
     # It makes an optimizer, which stays, with this learning rate, which steps compute.

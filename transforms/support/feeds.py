@@ -96,6 +96,11 @@ def arguments(step: Any, feed: Mapping[Any, Any] | None) -> dict[str, Any]:
     return found
 
 
+def overlay(computed: Any, fed: Any) -> Any:
+    """Has the fed value, if there is one, and passes gradients on to what it stands in for."""
+    return computed if fed is None else fed + (computed - tf.stop_gradient(computed))
+
+
 def with_values(values: Mapping[Any, Any], compute: Callable[[], Any]) -> Any:
     """The result of `compute()` while the variables hold these values. They then get their own back."""
     own = {variable: variable.numpy() for variable in values}
