@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from tfmigrate.analysis.modules import is_main_guard
 from tfmigrate.analysis.trace import Frame, Read, Visit
-from tfmigrate.analysis.values import Cell, Container, Function, Host, Kind
+from tfmigrate.analysis.values import Cell, Container, Function, Host, Kind, Node
 from tfmigrate.analysis.walking import walk
 from tfmigrate.transforms.graph.facts import below
 from tfmigrate.transforms.graph.files import File
@@ -162,7 +162,10 @@ class Placement:
         loop = next((outer for outer in file.ancestors(step.position or file.tree) if isinstance(outer, _LOOPS)), None)
         region = set(walk(loop or step.scope))
         builds = any(unit.made for unit in step.units if unit.statement in region)
-        inline = any(node.expr in region for leaf in step.leaves for node in leaf.nodes)
+        fetched = [(leaf, node) for leaf in step.leaves for node in leaf.nodes]
+        inline = any(
+            node.expr in region or (leaf.expr in region and _made_by(leaf.expr, node)) for leaf, node in fetched
+        )
         specs = any(node.expr in region for one in step.inputs for node in one.nodes)
         specs |= any(statement in region for statement in self._callers(step.visits, step.scope))
         if step.runs and not builds and not inline and not specs:
@@ -275,3 +278,7 @@ def _is_new_call(read: Read, writer: Visit) -> bool:
 
 def _order(statement: ast.stmt) -> tuple[int, int]:
     return statement.lineno, statement.col_offset
+
+
+def _made_by(call: ast.expr, node: Node) -> bool:
+    return any(outer.frame.call is call for outer in node.visit.ancestors())

@@ -149,7 +149,9 @@ class Steps:
 
     def _candidates(self, run: Run, visits: list[Visit], wanted: list[Node]) -> Iterator[Frame]:
         """The frames that could define the step, the one that finished the graph first."""
-        made = [outer.frame for node in wanted for outer in node.visit.ancestors()] if not visits else []
+        # A call that makes the inputs and also runs has not returned them in time.
+        running = set(run.visit.ancestors())
+        made = [o.frame for node in wanted for o in node.visit.ancestors() if o not in running] if not visits else []
         others = {visit.frame for visit in visits}
         callers = (outer.frame for visit in reversed(visits) for outer in visit.ancestors())
         between = [frame for frame in callers if sees(run.visit.frame, frame)]
