@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterable, Mapping
 
 from tfmigrate.analysis.modules import Modules
+from tfmigrate.analysis.walking import first_line
 from tfmigrate.findings import Finding, Status
 from tfmigrate.programs import Members
 
@@ -24,7 +25,7 @@ def without(members: Members, blocked: Iterable[str], modules: Modules, sources:
 def stopped(path: str, text: str, tree: ast.Module) -> tuple[str, Finding]:
     """The file as it was, but for a first statement that says why it cannot run."""
     lines, first = text.split("\n"), _first_statement(tree)
-    line = min(node.lineno for node in (first, *getattr(first, "decorator_list", ()))) if first else len(lines)
+    line = first_line(first) if first else len(lines)
     lines.insert(line - 1, f'# TODO(tfmigrate): {_ADVICE}\nraise NotImplementedError("{_CAUSE}")')
     return "\n".join(lines), Finding(path, line, "TFM312", _CAUSE, _ADVICE, Status.PARTIAL)
 

@@ -8,8 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from tfmigrate.analysis.walking import children, imports_in, walk
-from tfmigrate.transforms.api.scopes import first_line
+from tfmigrate.analysis.walking import children, first_line, imports_in, walk
 from tfmigrate.transforms.api.source import source_in
 from tfmigrate.transforms.editing.imports import SUPPORT
 

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Sequence
 from functools import partial
 
-from tfmigrate.analysis import containers, expressions, importing, tf_contexts
+from tfmigrate.analysis import containers, expressions, importing, operators, tf_contexts
 from tfmigrate.analysis.correlation import question_of
 from tfmigrate.analysis.heap import Changes
 from tfmigrate.analysis.machine import Arguments, DeadEnd, Exits, Machine
@@ -225,11 +225,11 @@ def _augment(m: Machine, statement: ast.AugAssign) -> None:
         return
     if not nodes_in(old, change):
         m.mutate(old)
-    assign(m, statement.target, expressions.binary(m, statement.op, old, change, statement))
+    assign(m, statement.target, operators.binary(m, statement.op, old, change, statement))
 
 
 def _if(m: Machine, statement: ast.If) -> None:
-    verdict = expressions.truth(m, tested := m.evaluate(statement.test), statement)
+    verdict = operators.truth(m, tested := m.evaluate(statement.test), statement)
     visit = m.visit
     if isinstance(tested, Const) and any(map(_is_no_setting, visit.reads)):
         visit.memo["ruled_out"] = statement.orelse if tested.value else statement.body

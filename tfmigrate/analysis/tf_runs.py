@@ -2,9 +2,7 @@
 
 import ast
 
-from tfmigrate.analysis import (
-    tf_contexts,
-)
+from tfmigrate.analysis import tf_contexts
 from tfmigrate.analysis.machine import Machine
 from tfmigrate.analysis.trace import Feed, Run
 from tfmigrate.analysis.values import (

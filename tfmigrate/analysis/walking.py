@@ -55,3 +55,8 @@ def statements_in(node: ast.AST) -> Iterator[ast.stmt]:
 
 def imports_in(node: ast.AST) -> list[ast.Import | ast.ImportFrom]:
     return [statement for statement in statements_in(node) if isinstance(statement, _IMPORTS)]
+
+
+def first_line(statement: ast.stmt) -> int:
+    """With its decorators."""
+    return min(node.lineno for node in (statement, *getattr(statement, "decorator_list", ())))

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from functools import cached_property
 
+from tfmigrate.analysis.walking import first_line
 from tfmigrate.project import magics, notebook_json, syntax
 from tfmigrate.project.errors import Unusable
 from tfmigrate.project.text import split_lines
@@ -70,7 +71,7 @@ class Notebook:
         for statement in [*syntax.parse(text).body, None]:
             start = len(lines)
             if statement:
-                start = min(node.lineno for node in (statement, *getattr(statement, "decorator_list", ()))) - 1
+                start = first_line(statement) - 1
             cut = previous_end
             for row in range(previous_end, start):
                 if (marker := _MARKER.fullmatch(lines[row])) and int(marker[1]) in index_of:

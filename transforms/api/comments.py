@@ -5,9 +5,9 @@ import re
 import textwrap
 from collections.abc import Iterable
 
+from tfmigrate.analysis.walking import first_line
 from tfmigrate.findings import Finding, Status
 from tfmigrate.transforms.api.plan import Plan
-from tfmigrate.transforms.api.scopes import first_line
 
 _TODO = "TODO(tfmigrate):"
 _BLOCKER = "tfmigrate: not native:"

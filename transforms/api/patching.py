@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from typing import Any, cast
 
-from tfmigrate.transforms.api.scopes import first_line
+from tfmigrate.analysis.walking import first_line
 from tfmigrate.transforms.editing.editor import Editor
 
 _HOLDS_EXPRESSIONS = (ast.Tuple, ast.List, ast.Dict, ast.Yield)

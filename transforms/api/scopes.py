@@ -143,8 +143,3 @@ class Scopes:
 
 def start_of(node: ast.AST) -> tuple[int, int]:
     return getattr(node, "lineno", 0), getattr(node, "col_offset", 0)
-
-
-def first_line(statement: ast.stmt) -> int:
-    """With its decorators."""
-    return min(node.lineno for node in (statement, *getattr(statement, "decorator_list", ())))

@@ -2,6 +2,6 @@
 
 from tfmigrate.transforms.graph.following import builds_graph, lines_that_may_resume
 from tfmigrate.transforms.graph.lowering import Lowered, lower
-from tfmigrate.transforms.graph.units import Tactics
+from tfmigrate.transforms.graph.tactics import Tactics
 
 __all__ = ["Lowered", "Tactics", "builds_graph", "lines_that_may_resume", "lower"]

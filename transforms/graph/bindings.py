@@ -11,10 +11,13 @@ from tfmigrate.analysis.values import Cell, Const, Container, Entries, Host, Ins
 from tfmigrate.transforms.graph.aliases import Aliases
 from tfmigrate.transforms.graph.facts import below
 from tfmigrate.transforms.graph.files import File, Files
+from tfmigrate.transforms.graph.handover import Handover
 from tfmigrate.transforms.graph.inputs import Input, Inputs
 from tfmigrate.transforms.graph.names import first_free
 from tfmigrate.transforms.graph.passing import pass_globals
-from tfmigrate.transforms.graph.units import Curable, Slot, Unit, Units, slot_of
+from tfmigrate.transforms.graph.spec_paths import SpecPaths
+from tfmigrate.transforms.graph.tactics import Curable
+from tfmigrate.transforms.graph.units import Slot, Unit, Units, slot_of
 
 _STATIC = ("shape", "get_shape", "dtype")
 
@@ -41,6 +44,8 @@ class Usage:
 class Bindings:
     def __init__(self, units: Units, inputs: Inputs, files: Files) -> None:
         self.units, self.inputs, self.files, self.facts = units, inputs, files, units.facts
+        self.handover = Handover(self.facts, files)
+        self.specs = SpecPaths(inputs, self.handover)
         self.usage = cache(self._usage)
         self._inside = cache(lambda root: frozenset(ast.walk(root)))
         # Attributes that called methods read or set. They stay attributes.

@@ -13,8 +13,9 @@ from tfmigrate.transforms.graph.bindings import Usage
 from tfmigrate.transforms.graph.facts import argument, below
 from tfmigrate.transforms.graph.routines import Stage, Step
 from tfmigrate.transforms.graph.steps import Steps
+from tfmigrate.transforms.graph.tactics import Curable, KeepWhole
 from tfmigrate.transforms.graph.tags import has_counted_tag
-from tfmigrate.transforms.graph.units import Curable, KeepWhole, Unit
+from tfmigrate.transforms.graph.units import Unit
 
 _SEES_VARIABLES = frozenset({"create", "select", "saver", "run", "graph", "restore", "save", "export"})
 _DENSE_ANYWAY = re.compile("GradientDescent|Adam|Adagrad")

@@ -100,7 +100,7 @@ class Definitions:
         """Code that names, in `frame`, a function that the frame `home` defines."""
         if isinstance(routine, Stage) and routine.is_call:
             return self.style.models[routine]
-        return self.bindings.inputs.handover.code([self.need(routine, home, frame)])
+        return self.bindings.handover.code([self.need(routine, home, frame)])
 
     def need(self, routine: Routine, home: Frame, frame: Frame) -> Need:
         def path_from(user: Frame) -> str | None:
@@ -227,15 +227,15 @@ class Definitions:
             return next(mine, sample.frame)
 
         samples = {one: self.reference(sample, home_of(sample), step.frame) for one, sample in step.samples.items()}
-        return [samples.get(one) or self.bindings.inputs.spec(one, step.frame) for one in step.inputs]
+        return [samples.get(one) or self.bindings.specs.spec(one, step.frame) for one in step.inputs]
 
     def _has_fixed_signature(self, step: Step) -> bool:
         here = all(one.node.visit.frame.path == step.frame.path for one in step.inputs)
         return here and not step.optional and all(is_fixed(one, self.placement) for one in step.inputs)
 
     def _step(self, step: Step) -> list[Line]:
-        file, inputs = self.files[step.frame.path], self.bindings.inputs
-        defaults = {one: inputs.default(one, step.frame) for one in step.inputs if one.has_default}
+        file = self.files[step.frame.path]
+        defaults = {one: self.bindings.specs.default(one, step.frame) for one in step.inputs if one.has_default}
         defaults.update(dict.fromkeys(step.optional, "None"))
         parameters = [f"{one.name}={defaults[one]}" if one in defaults else one.name for one in step.inputs]
         header = ""

@@ -40,7 +40,8 @@ from tfmigrate.transforms.graph.specs import write_specs
 from tfmigrate.transforms.graph.stages import Scattered, refuse_scattering, share
 from tfmigrate.transforms.graph.steps import Steps
 from tfmigrate.transforms.graph.store_state import StoredState
-from tfmigrate.transforms.graph.units import Curable, KeepWhole, Tactics, Units
+from tfmigrate.transforms.graph.tactics import Curable, KeepWhole, Tactics
+from tfmigrate.transforms.graph.units import Units
 from tfmigrate.transforms.graph.vacating import Vacating
 
 _MOST_HOISTS = 12
@@ -244,7 +245,7 @@ class _Lowering:
         vacating.remove(definitions.carried)
         if isinstance(state, StoredState):
             state.switch_on()
-        return notes, [*plumbing.changes, *self.inputs.handover.write()]
+        return notes, [*plumbing.parameters.changes, *self.bindings.handover.write()]
 
 
 def _repeated_message(visit: Visit) -> Finding:

@@ -69,7 +69,7 @@ class Placement:
         for one in step.inputs:
             alone = one.is_placeholder and not one.has_default and len({node.expr for node in one.nodes}) == 1
             skipped = alone and one.write and all(_sides(node.visit) - around for node in one.nodes)
-            elsewhere = any(self.bindings.inputs.where_given(one, visit.frame) for visit in visits)
+            elsewhere = any(self.bindings.specs.where_given(one, visit.frame) for visit in visits)
             if (skipped or elsewhere) and one not in step.optional:
                 step.optional.append(one)
         step.inputs.sort(key=lambda one: one.has_default or one in step.optional)

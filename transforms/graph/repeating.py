@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from tfmigrate.analysis.trace import Frame, Visit, Write
 from tfmigrate.analysis.values import Instance, Kind
 from tfmigrate.transforms.graph.bindings import Bindings
-from tfmigrate.transforms.graph.units import KeepWhole, Unit, slot_of
+from tfmigrate.transforms.graph.tactics import KeepWhole
+from tfmigrate.transforms.graph.units import Unit, slot_of
 
 _HARMLESS = ("warnings.", "make_template", "tf.set_random_seed", "tf.random.set_", "a message")
 

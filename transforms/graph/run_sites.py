@@ -8,31 +8,30 @@ from typing import Any
 import libcst as cst
 
 from tfmigrate.analysis.trace import Blocked
-from tfmigrate.analysis.values import NONE, Container, Items, Kind, nodes_in, options, upstream
+from tfmigrate.analysis.values import NONE, Container, Items, Kind, options, upstream
 from tfmigrate.transforms.editing.expressions import atom
 from tfmigrate.transforms.graph.choices import acts
 from tfmigrate.transforms.graph.definitions import Definitions
 from tfmigrate.transforms.graph.effects import DIFFERENTIATING
+from tfmigrate.transforms.graph.feeding import Feeding
 from tfmigrate.transforms.graph.fetches import named_display
 from tfmigrate.transforms.graph.files import File
 from tfmigrate.transforms.graph.handover import is_ambiguous
 from tfmigrate.transforms.graph.reach import sees
-from tfmigrate.transforms.graph.routines import Leaf, Site, Step
+from tfmigrate.transforms.graph.routines import Leaf, Site
 
 _WIDTH = 100
-# Each argument as a template with the expression that fills it, and the expressions that are used.
-_Arguments = tuple[list[tuple[str, ast.expr]], list[ast.expr]]
 
 
 class RunSites:
     def __init__(self, definitions: Definitions, initializations: dict[ast.Call, str]) -> None:
         """`initializations` holds, for each run of an initializer, the code that takes its place."""
-        self._by_reference: set[ast.AST] = set()
         self.definitions, self.initializations = definitions, initializations
-        self.facts, self.files, self.inputs = definitions.facts, definitions.files, definitions.bindings.inputs
+        self.facts, self.files = definitions.facts, definitions.files
+        self.feeding = Feeding(definitions.bindings.inputs)
 
     def rewrite(self) -> None:
-        self._name_keys()
+        self.feeding.name_keys()
         for site in self.definitions.steps.sites:
             file = self.files[site.path]
             if site.call in self.initializations:
@@ -43,35 +42,6 @@ class RunSites:
                 self._call(file, site)
             else:
                 self._eager(file, site)
-
-    def _name_keys(self) -> None:
-        """A feed that is built away from its run is keyed by the names of the parameters."""
-        literal = {run.feed_expr for run in self.facts.runs}
-        for event in self.facts.events("key"):
-            file = self.files[event.visit.frame.path]
-            if all(node.kind is Kind.VARIABLE for node in event.nodes):
-                continue
-            if event.detail == "computed":
-                if not all(self.inputs.of.get(node) and node.op.endswith("placeholder") for node in event.nodes):
-                    raise event.visit.blocked("TFM303", "this pairs values with tensors that are not placeholders")
-            elif all(node in self.facts.fed_parts for node in event.nodes) and isinstance(event.expr, ast.expr):
-                if event.expr not in self._by_reference:
-                    self._by_reference.add(event.expr)
-                    file.replace(event.expr, "{0:atom}.ref()", event.expr)
-            elif file.parents.get(event.expr) not in literal:
-                self._name_key(file, event.expr)
-
-    def _name_key(self, file: File, key: ast.AST) -> None:
-        inputs = [self.inputs.fed(node) for node in self.facts.nodes_at(key)]
-        if inputs and isinstance(key, ast.expr) and not self.inputs.keyed_by_spec.intersection(inputs):
-            names = {one and one.name for one in inputs}
-            if len(names) > 1 or None in names:
-                raise Blocked(file.path, key.lineno, "TFM303", "this key is not always the same tensor")
-            if isinstance(key, ast.Subscript) and self.inputs.is_indexed(key) and key.value not in file.gone:
-                file.gone.add(key.value)
-                file.replace(key, f'("{names.pop()}", {{0}})', key.slice)
-            elif not self.inputs.is_indexed(key):
-                file.substitute(key, f'"{names.pop()}"')
 
     def _initialization(self, file: File, site: Site) -> None:
         statement = site.runs[0].visit.statement
@@ -127,7 +97,7 @@ class RunSites:
 
     def _call(self, file: File, site: Site) -> None:
         run, callee = site.runs[0], self._callee(site)
-        arguments, kept = self._agreed_arguments(file, site)
+        arguments, kept = self.feeding.arguments(file, site)
         self._forget(file, site, kept)
         if display := named_display(self.facts, site.runs):
             file.delete(display)
@@ -154,7 +124,7 @@ class RunSites:
         for keys, variant in site.variants:
             call = "None"
             if variant.planned:
-                arguments, used = self._agreed_arguments(file, variant)
+                arguments, used = self.feeding.arguments(file, variant)
                 call = _laid_out(file, variant, self._callee(variant), arguments)
                 kept += used
             calls.append((" and ".join(f'"{key}" in {listed}' for key in keys), self._in_loop(site, call)))
@@ -220,70 +190,12 @@ class RunSites:
                     return f"{ast.unparse(node)}.{uses[0][0].name}"
         needs = [self.definitions.need(step, home, run.visit.frame) for step, home, run in uses]
         try:
-            return self.inputs.handover.code(needs)
+            return self.definitions.bindings.handover.code(needs)
         except Blocked:
             if not is_ambiguous(needs):
                 raise
             cause = "this run fetches another tensor in each turn of a loop"
             raise site.runs[0].visit.blocked("TFM302", cause, site.call) from None
-
-    def _agreed_arguments(self, file: File, site: Site) -> _Arguments:
-        """The same code has to suit each step that the site may call."""
-        first, *others = (self._arguments(file, part, part.step) for part in site.planned if part.step)
-        feed = site.runs[0].feed_expr
-        return first if feed is None or all(other == first for other in others) else self._picked(file, feed)
-
-    def _picked(self, file: File, feed: ast.expr) -> _Arguments:
-        """Leaves it to the running program to match the feed with the step's parameters."""
-        for key in filter(None, feed.keys if isinstance(feed, ast.Dict) else ()):
-            if key not in self._by_reference and not self.facts.is_only(key, Kind.VARIABLE):
-                self._name_key(file, key)
-        return [(f"**{file.imports.support('feeds.arguments')}({{callee}}, {{0}})", feed)], [feed]
-
-    def _arguments(self, file: File, site: Site, step: Step) -> _Arguments:
-        feed, visits = site.runs[0].feed_expr, [run.visit for run in site.runs]
-        if feed is None or (not step.inputs and not self.facts.has_side_effect(feed, visits[0])):
-            return [], []
-        wholes = set(self.facts.fed_parts.values())
-        fed = [node for run in site.runs for node in run.feed.nodes]
-        by_spec = self.inputs.keyed_by_spec.intersection(map(self.inputs.fed, fed))
-        listed = any(one.lists for one in step.inputs)
-        if by_spec or listed or any(wholes & run.feed.maybe.keys() or run.feed.is_open for run in site.runs):
-            return self._picked(file, feed)
-        if not isinstance(feed, ast.Dict):
-            return self._from_dictionary(file, site, step, feed), [feed]
-        if not all(feed.keys):
-            return self._picked(file, feed)
-        given = {}
-        for key, value in zip(feed.keys, feed.values, strict=True):
-            inputs = {self.inputs.fed(node) for node in nodes_in(*self.facts.values(key, visits))}
-            if len(inputs) > 1:
-                return self._picked(file, feed)
-            given.update({one: value for one in inputs if one and one in step.inputs})
-        if sum(self.facts.has_side_effect(value, visits[0]) for value in given.values()) < 2:
-            given = {one: given[one] for one in step.inputs if one in given}
-        arguments, positional = [], True
-        for index, (one, value) in enumerate(given.items()):
-            positional &= step.inputs[index] is one and not isinstance(value, ast.Constant)
-            arguments.append((("" if positional else f"{one.name}=") + "{0}", value))
-        return arguments, list(given.values())
-
-    def _from_dictionary(self, file: File, site: Site, step: Step, feed: ast.expr) -> list[tuple[str, ast.expr]]:
-        fed = {self.inputs.fed(node) for run in site.runs for node in run.feed.nodes}
-        always = [
-            one
-            for one in step.inputs
-            if all(any(self.inputs.fed(n) is one for n in run.feed.certain) for run in site.runs)
-        ]
-        given = [one for one in step.inputs if one in fed]
-        if fed <= set(step.inputs) and all(run.feed.certain for run in site.runs):
-            return [("**{0:atom}", feed)]
-        if not isinstance(feed, ast.Name | ast.Attribute) or set(given) != set(always) or len(given) > 3:
-            return [(f"**{file.imports.support('feeds.arguments')}({{callee}}, {{0}})", feed)]
-        skipped = [step.inputs[: index + 1] != given[: index + 1] for index in range(len(given))]
-        return [
-            (f"{one.name}=" * skip + f'{{0}}["{one.name}"]', feed) for one, skip in zip(given, skipped, strict=True)
-        ]
 
     def _converted(self, file: File, site: Site, call: str) -> str:
         values: list[Leaf] = [leaf for leaf in site.leaves if not leaf.idle]

@@ -8,7 +8,8 @@ from tfmigrate.analysis.values import Kind, Node
 from tfmigrate.findings import Finding
 from tfmigrate.transforms.graph.facts import Facts, argument
 from tfmigrate.transforms.graph.steps import Steps
-from tfmigrate.transforms.graph.units import KeepWhole, Unit
+from tfmigrate.transforms.graph.tactics import KeepWhole
+from tfmigrate.transforms.graph.units import Unit
 
 _CLEAN_TAG = re.compile(r"[\w./-]+")
 
