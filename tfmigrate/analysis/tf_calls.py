@@ -242,7 +242,7 @@ def _effects(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | N
         state = tf_state.layer_weights(m, name, args, expr)
         state.facts.update(trainable=False, local=True)
         update = m.node(Kind.EFFECT, name, expr, [state, *nodes_in(*args.all())])
-        update.facts.update(changes=[state], deferred=True)
+        update.facts.update(changes=[state], deferred=True, sums=state)
         m.event("needs_store", expr)
         return sequence(m, expr, [m.node(Kind.TENSOR, name, expr, [state]), update])
     return None

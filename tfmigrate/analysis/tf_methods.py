@@ -64,6 +64,8 @@ def attribute(m: Machine, node: Node, name: str, expr: ast.AST) -> Value:
         return HOST
     if name in ("output_types", "output_shapes") and node.facts.get("position"):
         return HOST
+    if name == "sums" and isinstance(sums := node.facts.get("sums"), Node):
+        return sums
     if name == "initializer" and node.kind is Kind.VARIABLE:
         initializer = m.node(Kind.INITIALIZER, "variable_initializer", expr, [node])
         initializer.live = False

@@ -47,6 +47,7 @@ class Absences:
             for visit in sorted(set(case.step.visits), key=lambda visit: visit.order):
                 self._follow(visit, case)
             self._check_numbering(case)
+            self._check_collections(case)
         for case in self.cases:
             for visit in case.skipped:
                 self.tests[visit.statement].update(dict.fromkeys(self._tests_for(visit, case)))
@@ -148,6 +149,13 @@ class Absences:
                 owner = self.units.owner(skipped)
                 if any(_is_numbered(v) and (owner is not skipped or self.units.owner(v.visit)) for v in same):
                     raise self._blocked(skipped, case)
+
+    def _check_collections(self, case: _Case) -> None:
+        """A member that is skipped must not leave its place in a collection to the next."""
+        for visit in (*case.entered, *(run.visit for run in case.step.runs)):
+            for event in (event for event in visit.events if event.action == "gather"):
+                if event.detail not in ("summaries", "update_ops") and case.lacking.intersection(event.nodes):
+                    raise self._blocked(visit, case)
 
     def _tests_for(self, visit: Visit, case: _Case) -> list[str]:
         sources = upstream([*below(visit, "made"), *(n for read in below(visit, "reads") for n in read.nodes)])

@@ -39,6 +39,8 @@ class Usage:
     # Names of the host that it assigns.
     kept: dict[str, None] = field(default_factory=dict)
     has_snapshots: bool = False
+    # The parameters that take plain values, each with what the run gives for it.
+    keys: dict[str, ast.expr] = field(default_factory=dict)
 
 
 class Bindings:
@@ -138,7 +140,7 @@ class Bindings:
         statement = unit.statement
         if isinstance(statement, ast.If | ast.With) and self.units.is_open(statement):
             return [statement.test] if isinstance(statement, ast.If) else [*statement.items]
-        return [unit.rate or statement]
+        return [] if self.units.is_open(statement) and hasattr(statement, "body") else [unit.rate or statement]
 
     def _usage(self, unit: Unit) -> Usage:
         """For an open statement, that of its header."""
@@ -235,6 +237,8 @@ class Bindings:
 
     def scan(self, expr: ast.AST, usage: Usage, visits: list[Visit]) -> None:
         """`visits` are the contexts in which the expression is wanted."""
+        if expr in usage.overrides and usage.overrides[expr] in usage.keys:
+            return
         reads = self._reads(expr, visits)
         if passed := [found[expr] for visit in visits if expr in (found := self.aliases.found(visit))]:
             codes = {self._rebuilt(value, usage) for value in passed}
@@ -288,7 +292,7 @@ class Bindings:
             usage.overrides[expr] = one.name
             return True
         values = self.facts.values(expr, visits)
-        if not any(node.kind is Kind.INPUT for node in nodes_in(*values)):
+        if not any(node.kind is Kind.INPUT for node in nodes_in(*values)) or self._is_member(expr, visits):
             return False
         codes = {self._rebuilt(value, usage) for value in values}
         if len(codes) > 1 or None in codes:
@@ -298,6 +302,13 @@ class Bindings:
             )
         usage.overrides[expr] = str(codes.pop())
         return True
+
+    def _is_member(self, expr: ast.expr, visits: list[Visit]) -> bool:
+        """Of a list of placeholders, which is one parameter."""
+        if not isinstance(expr, ast.Subscript):
+            return False
+        one = self.inputs.at(expr.value, visits)
+        return bool(one and one.lists) or self._is_member(expr.value, visits)
 
     def _is_inner_name(self, read: Read) -> bool:
         """A comprehension's variable, or a parameter of a moved helper."""

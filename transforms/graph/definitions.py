@@ -205,7 +205,7 @@ class Definitions:
         if self._has_fixed_signature(routine):
             return ""
         listed = _listed(self._specs(routine), len(routine.name) * 2 + 40).replace("{", "{{").replace("}", "}}")
-        if routine.optional or routine.samples:
+        if routine.has_several_traces:
             return f"{self._with_inputs(routine, listed)}({{0}})"
         function = f"{self.files[routine.frame.path].tf}.function({{0}}, input_signature={listed}, {_options(routine)})"
         return f"{self._caller(routine)}({function})" if routine.runs else function
@@ -231,19 +231,25 @@ class Definitions:
 
     def _has_fixed_signature(self, step: Step) -> bool:
         here = all(one.node.visit.frame.path == step.frame.path for one in step.inputs)
-        return here and not step.optional and all(is_fixed(one, self.placement) for one in step.inputs)
+        return (
+            here
+            and not step.optional
+            and not step.usage.keys
+            and all(is_fixed(one, self.placement) for one in step.inputs)
+        )
 
     def _step(self, step: Step) -> list[Line]:
         file = self.files[step.frame.path]
         defaults = {one: self.bindings.specs.default(one, step.frame) for one in step.inputs if one.has_default}
         defaults.update(dict.fromkeys(step.optional, "None"))
         parameters = [f"{one.name}={defaults[one]}" if one in defaults else one.name for one in step.inputs]
+        parameters += ["*", *step.usage.keys] if step.usage.keys else []
         header = ""
         if not step.is_method or self._has_fixed_signature(step):
             specs = [file.code(one.node.expr) for one in step.inputs] if step.is_method else self._specs(step)
             signature = f"input_signature={_listed(specs, 17)}, " * bool(specs)
             header = f"@{file.tf}.function({signature}{_options(step)})\n"
-            if step.optional or step.samples:
+            if step.has_several_traces:
                 header = f"@{self._with_inputs(step, _listed(specs, 0))}\n"
             elif step.runs:
                 header = f"@{self._caller(step)}\n{header}"

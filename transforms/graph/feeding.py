@@ -50,7 +50,9 @@ class Feeding:
         """The same code has to suit each step that the site may call."""
         first, *others = (self._arguments(file, part, part.step) for part in site.planned if part.step)
         feed = site.runs[0].feed_expr
-        return first if feed is None or all(other == first for other in others) else self._picked(file, feed)
+        arguments, used = first if feed is None or all(other == first for other in others) else self._picked(file, feed)
+        keys = {name: key for part in site.planned if part.step for name, key in part.step.usage.keys.items()}
+        return [*arguments, *((f"{name}={{0}}", key) for name, key in keys.items())], [*used, *keys.values()]
 
     def _picked(self, file: File, feed: ast.expr) -> _Arguments:
         """Leaves it to the running program to match the feed with the step's parameters."""

@@ -7,6 +7,7 @@ from tfmigrate.analysis.values import Instance, Kind, Library, Node, nodes_in, o
 from tfmigrate.transforms.graph.bindings import Bindings, Usage
 from tfmigrate.transforms.graph.choices import acts, carriers, effect_sets, named_values
 from tfmigrate.transforms.graph.facts import Facts
+from tfmigrate.transforms.graph.keys import keys_in
 from tfmigrate.transforms.graph.names import first_free, label
 from tfmigrate.transforms.graph.reach import expression_for, receiver_name
 from tfmigrate.transforms.graph.routines import Leaf, Site
@@ -158,6 +159,15 @@ class Fetches:
 
     def usage(self, leaves: list[Leaf], run: Run, frame: Frame) -> Usage:
         usage = Usage()
+        for key in keys_in(self.facts, run.fetch_expr) if run.call in self.units.keyed else ():
+            same = (name for name, other in usage.keys.items() if ast.dump(other) == ast.dump(key))
+            taken = {
+                *usage.keys,
+                *self.bindings.files[frame.path].words,
+                *(one.name for one in self.bindings.inputs.all),
+            }
+            usage.overrides[key] = name = next(same, None) or first_free(["which", "chosen"], taken)
+            usage.keys[name] = key
         for leaf in leaves:
             reads = {read.expr: read for read in self.reads(leaf, run)}
             if isinstance(leaf.expr, ast.Subscript) and (variable := self._packed_variable(leaf, run, frame)):
@@ -205,7 +215,10 @@ class Fetches:
                 self._translate(child, reads, usage, visit, frame)
 
     def _means_the_same(self, read: Read, frame: Frame) -> bool:
-        if isinstance(read.cell.owner, Frame) and read.cell.owner.scope not in self.units.homes:
+        if isinstance(owner := read.cell.owner, Frame) and owner.scope not in self.units.homes:
+            # A comprehension in the fetch goes along with it. One round the run does not.
+            if any(run.call in set(ast.walk(owner.scope)) for run in read.visit.runs.values()):
+                raise OutOfReach
             return True
         name = read.cell.name
         cell = next(

@@ -28,6 +28,8 @@ from tfmigrate.transforms.graph.files import File, Files
 from tfmigrate.transforms.graph.names import first_free, identifier, label
 from tfmigrate.transforms.graph.units import Units
 
+_DEEPEST_NEST = 3
+
 
 @dataclass(eq=False)
 class Input:
@@ -295,7 +297,8 @@ class Inputs:
     def is_indexed(self, key: ast.AST) -> bool:
         """`masks[i]`, where `masks` is a list of placeholders."""
         counted = isinstance(key, ast.Subscript) and not isinstance(key.slice, ast.UnaryOp | ast.Slice)
-        return counted and isinstance(key, ast.Subscript) and self.at(key.value) is not None
+        one = self.at(key.value) if counted and isinstance(key, ast.Subscript) else None
+        return one is not None and all(map(_is_flat_list, one.lists))
 
     @cached_property
     def keyed_by_spec(self) -> set[Input]:
@@ -309,6 +312,10 @@ class Inputs:
             if event.detail == "computed" or not named_once or listed:
                 found |= inputs | {self.of[node] for node in event.nodes if node in self.of}
         return found
+
+
+def _is_flat_list(held: Container) -> bool:
+    return not isinstance(held.content, Entries) and not any(isinstance(part, Container) for part in _members(held))
 
 
 def _arms(value: ast.expr | None) -> list[ast.expr | None]:
@@ -348,9 +355,20 @@ def _named_lists(name: str, value: object) -> list[tuple[str, Container]]:
     if not isinstance(value, Container) or value in _members(value):
         return []
     content = value.content
-    if isinstance(content, Entries):
+    if isinstance(content, Entries) and (content.known or not content.rest):
         keyed = ((key.value, item) for key, item in content.known if isinstance(key, Const))
         return [found for key, item in keyed for found in _named_lists(str(key), item)]
-    items = [option for item in (*content.known, content.rest) if item for option in options(item)]
-    inputs = [item for item in items if isinstance(item, Node) and item.kind is Kind.INPUT and item.many]
-    return [(name, value)] if inputs and len(inputs) == len(items) else []
+    return [(name, value)] if _holds_only_inputs(value) else []
+
+
+def _holds_only_inputs(value: Value, depth: int = 0) -> bool:
+    """Placeholders from a loop, in lists or under computed keys."""
+    if not isinstance(value, Container):
+        return isinstance(value, Node) and value.kind is Kind.INPUT and value.many
+    content = value.content
+    if isinstance(content, Entries):
+        items = [content.rest[1]] if content.rest and not content.known and not nodes_in(content.rest[0]) else []
+    else:
+        items = [item for item in (*content.known, content.rest) if item]
+    found = [option for item in items for option in options(item)]
+    return bool(found) and depth < _DEEPEST_NEST and all(_holds_only_inputs(one, depth + 1) for one in found)

@@ -18,6 +18,7 @@ from tfmigrate.transforms.graph.building import Building
 from tfmigrate.transforms.graph.compiling import may_compile
 from tfmigrate.transforms.graph.conditions import merged
 from tfmigrate.transforms.graph.definitions import Definitions
+from tfmigrate.transforms.graph.detours import take_detour
 from tfmigrate.transforms.graph.effects import OPTIMIZING, Effects
 from tfmigrate.transforms.graph.facts import Facts
 from tfmigrate.transforms.graph.fetches import belongs_to_runs
@@ -25,6 +26,7 @@ from tfmigrate.transforms.graph.files import Files
 from tfmigrate.transforms.graph.following import Follower
 from tfmigrate.transforms.graph.hoisting import Hoisted, hoist_unnamed
 from tfmigrate.transforms.graph.inputs import Inputs
+from tfmigrate.transforms.graph.keys import keyed_runs_at
 from tfmigrate.transforms.graph.lifetimes import Lifetimes
 from tfmigrate.transforms.graph.loops import rewrite_loops
 from tfmigrate.transforms.graph.methods import choose_methods
@@ -74,7 +76,7 @@ def lower(
                 lowered = _best_form(facts, everything, sources, start)
                 return replace(lowered, signature_changes=[*changes, *lowered.signature_changes])
             except Blocked as blocked:
-                respelling.pick_afterwards(facts, Files(everything, modules.trees), blocked)
+                take_detour(facts, Files(everything, modules.trees), blocked)
                 raise
         except Hoisted as named:
             changes += named.signature_changes
@@ -119,6 +121,9 @@ def _with_store(facts: Facts, everything: Mapping[str, str], sources: list[str],
             tactics = replace(tactics, whole=tactics.whole | {retry.block})
         except Curable as blocked:
             if tactics == (tactics := blocked.cure(tactics)):
+                raise
+        except Blocked as blocked:
+            if tactics == (tactics := replace(tactics, keyed=tactics.keyed | keyed_runs_at(facts, blocked))):
                 raise
 
 
@@ -205,6 +210,8 @@ class _Lowering:
             step.traced_at_once |= restores and any(node.op in OPTIMIZING for unit in step.units for node in unit.made)
             self.placement.check_stages_exist(step)
             step.needs_its_trace |= bool(self.facts.events("gradient_override"))
+            if step.usage.keys and step.traced_at_once:
+                raise step.runs[0].visit.blocked("TFM302", "what this run fetches is chosen while the program runs")
             step.is_compiled = self.tactics.jit and may_compile(step)
         building.check_first_traces()
 

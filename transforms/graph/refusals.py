@@ -1,13 +1,16 @@
 """Uses of graph values that have no meaning once the graph is gone."""
 
 import ast
+from collections.abc import Iterable
 
 from tfmigrate.analysis.modules import is_main_guard
 from tfmigrate.analysis.names import dotted
 from tfmigrate.analysis.trace import Event, Frame, Read, Visit
-from tfmigrate.analysis.values import Instance, Kind, Value, nodes_in
-from tfmigrate.transforms.graph.facts import Facts
+from tfmigrate.analysis.values import Instance, Kind, Node, Value, nodes_in, upstream
+from tfmigrate.transforms.graph.facts import Facts, below
 from tfmigrate.transforms.graph.units import Units
+
+_CONTROL_FLOW = ("cond", "case", "while_loop", "map_fn", "scan", "foldl", "foldr")
 
 
 def refuse_unknowns(facts: Facts) -> None:
@@ -44,11 +47,40 @@ def refuse_unknowns(facts: Facts) -> None:
     for event in facts.events("name", "op"):
         if any(node.kind is not Kind.VARIABLE for node in event.nodes) and not _is_harmless(event, facts):
             raise event.visit.blocked("TFM308", "the name or op of a tensor is used", event.expr)
+    _refuse_lost_gradients(facts)
+    for variable in facts.of_kind(Kind.VARIABLE):
+        if any(node.op == "placeholder" for node in _values_behind(variable)):
+            raise variable.visit.blocked("TFM303", "this variable starts from a value that is fed", variable.expr)
     fed = {node for run in facts.runs for node in run.feed.nodes}
     for event in facts.events("key"):
         kinds = {node.kind for node in event.nodes if node not in fed}
         if kinds - {Kind.INPUT, Kind.VARIABLE} and not _is_constant(event, facts):
             raise event.visit.blocked("TFM303", "a computed tensor is the key of a dictionary", event.expr)
+
+
+def _values_behind(variable: Node) -> Iterable[Node]:
+    """Without what only gives a size."""
+    sizes = (node for node in upstream(variable.inputs) if node.op.endswith(("_like", "shape", "size")))
+    return upstream(variable.inputs, sizes)
+
+
+def _refuse_lost_gradients(facts: Facts) -> None:
+    """A branch or a loop's body is a function now, and a gradient that is taken in it ends at its edge."""
+    taken = [(event.detail, event.nodes) for event in facts.events("differentiate")]
+    taken += [(node, node.facts["variables"]) for node in facts.nodes if node.op in ("minimize", "compute_gradients")]
+    for gradient, sources in taken:
+        if gradient.op == "hessians" and any(source.kind is Kind.VARIABLE for source in sources):
+            raise gradient.visit.blocked("TFM308", "`tf.hessians` no longer takes a variable", gradient.expr)
+        frames = (outer.frame for outer in gradient.visit.ancestors())
+        body = next((frame for frame in frames if frame.call and facts.callee(frame.call) in _CONTROL_FLOW), None)
+        inside = {node for top in (body.body if body else ()) for node in below(top, "made")}
+        used = upstream([gradient], (node for node in facts.nodes if node not in inside)) if body else {}
+        outer = (
+            n for n in used if n not in inside and n not in sources and n.kind is Kind.TENSOR and n.op != "argument"
+        )
+        if any(not node.upstream().keys().isdisjoint(sources) for node in outer):
+            cause = "this takes a gradient inside control flow, of what was computed outside it"
+            raise gradient.visit.blocked("TFM306", cause, gradient.expr)
 
 
 def _may_be_set(event: Event, facts: Facts) -> bool:

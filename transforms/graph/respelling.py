@@ -3,14 +3,13 @@
 import ast
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 
 from tfmigrate.analysis.tf_names import RANDOM_OPS
-from tfmigrate.analysis.trace import Blocked, Event, Run
-from tfmigrate.analysis.values import Const, Container, Entries, Kind, members, nodes_in, options, upstream
+from tfmigrate.analysis.trace import Event, Run
+from tfmigrate.analysis.values import Const, Container, Entries, options, upstream
 from tfmigrate.transforms.graph.facts import Facts, argument
 from tfmigrate.transforms.graph.files import File, Files
-from tfmigrate.transforms.graph.hoisting import Change, Hoisted, in_place_of, source, spliced, start_again
+from tfmigrate.transforms.graph.hoisting import Change, in_place_of, session_of, source, start_again
 from tfmigrate.transforms.graph.loading import load_directly
 from tfmigrate.transforms.graph.names import first_free, identifier, words
 from tfmigrate.transforms.graph.reach import expression_for
@@ -131,55 +130,6 @@ def _driven_run(event: Event, file: File) -> Change:
     return in_place_of(taken[0], taken[-1], f"lambda: {run.removesuffix(', None')})")
 
 
-def pick_afterwards(facts: Facts, files: Files, blocked: Blocked) -> None:
-    """`run(layers[name])` becomes `run(layers)[name]`, where the line blocks because the host chooses the member."""
-    for call, runs in facts.sites.items():
-        if (runs[0].visit.frame.path, call.lineno) == (blocked.path, blocked.line):
-            file = files[blocked.path]
-            if changes := list(_picks(facts, file, runs)):
-                raise Hoisted({file.path: spliced(file.text, changes)})
-
-
-def _picks(facts: Facts, file: File, runs: list[Run]) -> Iterator[Change]:
-    call, fetch, statement = runs[0].call, runs[0].fetch_expr, runs[0].visit.statement
-    if isinstance(fetch, ast.Subscript) and _is_free_choice(facts, fetch):
-        session = _session_of(file, runs[0])
-        given = [source(file, fetch.value), *([source(file, runs[0].feed_expr)] if runs[0].feed_expr else [])]
-        first, last, code = in_place_of(call, call, f"{session}.run({', '.join(given)})")
-        yield first, last, f"{code}[{ast.unparse(fetch.slice)}]"
-    elif isinstance(statement, ast.Assign) and statement.value is call and isinstance(fetch, ast.List | ast.Tuple):
-        targets = getattr(statement.targets[0], "elts", ())
-        pairs = zip(targets, fetch.elts, strict=True) if len(targets) == len(fetch.elts) else ()
-        after = ""
-        for target, part in pairs:
-            if isinstance(target, ast.Name) and isinstance(part, ast.Subscript) and _is_free_choice(facts, part):
-                yield in_place_of(part, part, source(file, part.value))
-                after += f"; {target.id} = {target.id}[{ast.unparse(part.slice)}]"
-        if after:
-            yield None, statement, after
-
-
-def _is_free_choice(facts: Facts, member: ast.Subscript) -> bool:
-    """Whether computing the other members too changes nothing."""
-    held = facts.values(member.value)
-    if (
-        isinstance(member.slice, ast.Constant)
-        or facts.nodes_at(member.slice)
-        or not all(isinstance(one, Container) for one in held)
-    ):
-        return False
-    contents = [one.content for one in held if isinstance(one, Container)]
-    items = [
-        item
-        for content in contents
-        for item in list(members(content))[slice(1, None, 2) if isinstance(content, Entries) else slice(None)]
-    ]
-    tensors = all(nodes_in(option) for item in items for option in options(item))
-    return tensors and not any(
-        node.kind is Kind.EFFECT or node.facts.get("consumes") for node in upstream(nodes_in(*items))
-    )
-
-
 def keep_lists(facts: Facts, files: Files, run: Run) -> None:
     """`reset = tf.variables_initializer(some)` keeps the list instead, and each run of it says what to do with that."""
     made = {node for one in run.fetched for node in facts.made_at[one.expr]}
@@ -255,7 +205,7 @@ def _run_together(facts: Facts, files: Files) -> None:
             and "#" not in source(file, loop)
         ):
             changes[file][loop] = _on_the_same_lines(
-                loop, f"{_session_of(file, runs[0])}.run({source(file, loop.iter)})"
+                loop, f"{session_of(file, runs[0])}.run({source(file, loop.iter)})"
             )
     start_again(changes)
 
@@ -310,9 +260,3 @@ def _spare_functions(facts: Facts, files: Files) -> None:
 
 def _on_the_same_lines(statement: ast.stmt, code: str) -> Change:
     return statement, statement, code + "\n" * ((statement.end_lineno or 0) - statement.lineno - code.count("\n"))
-
-
-def _session_of(file: File, run: Run) -> str:
-    assert isinstance(run.call.func, ast.Attribute)
-    owner = run.call.func.value
-    return f"{file.tf}.get_default_session()" if owner is run.fetch_expr else source(file, owner)

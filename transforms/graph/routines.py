@@ -99,9 +99,14 @@ class Step(Routine):
         return [leaf for leaf in self.leaves if not leaf.idle]
 
     @property
+    def has_several_traces(self) -> bool:
+        """Or a signature that only another step's trace can give."""
+        return bool(self.optional or self.samples or self.usage.keys)
+
+    @property
     def is_complete(self) -> bool:
         """Whether tracing it runs each of its statements in full."""
-        return not self.absent and not self.samples
+        return not self.absent and not self.samples and not self.usage.keys
 
     def runs_before(self, unit: Unit) -> bool:
         first = unit.visits[0]

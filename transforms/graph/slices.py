@@ -42,9 +42,12 @@ class Slicer:
         found = self.moved(w for inner in own for w in self.aliases.writers(inner) if w not in skipped or w in others)
         made = [node for node in below(visit, "made") if node.kind is not Kind.VARIABLE]
         found += self.makers(source for node in made for source in node.inputs if source not in fed)
-        gathered = {node for inner in own for event in inner.events if event.action == "gather" for node in event.nodes}
-        found += self.moved(event.visit for event in self.facts.events("collect") if gathered.intersection(event.nodes))
-        return [other for other in dict.fromkeys(found) if other is not visit]
+        return [other for other in dict.fromkeys([*found, *self.collectors(own)]) if other is not visit]
+
+    def collectors(self, visits: Iterable[Visit]) -> list[Visit]:
+        """The units that fill the collections which these read."""
+        gathered = {node for v in visits for event in v.events if event.action == "gather" for node in event.nodes}
+        return self.moved(event.visit for event in self.facts.events("collect") if gathered.intersection(event.nodes))
 
     def closure(self, roots: Iterable[Visit], cuts: frozenset[Write] = frozenset()) -> list[Visit]:
         found: dict[Visit, None] = {}

@@ -108,7 +108,7 @@ class Steps:
         fed = [cut.value for cut in cuts]
         inline = [node for node in upstream(_fetched(run, site), fed) if not self.units.is_moved(node.visit)]
         makers = self.slicer.makers(n for node in inline for n in node.inputs if n not in fed)
-        visits = self.slicer.closure([*roots, *makers], cuts)
+        visits = self.slicer.closure([*roots, *makers, *self.slicer.collectors(run.visit.subtree)], cuts)
         if cut := next((cut for cut in cuts if cut.visit in visits), None):
             cause = f"this run feeds one result of line {cut.visit.statement.lineno}, and needs another"
             raise run.visit.blocked("TFM303", cause, site.call)
@@ -229,14 +229,22 @@ class Steps:
                 if not leaf.idle
             ]
 
-        def effects(of: Step) -> set[ast.AST]:
+        def effects(of: Step) -> set[tuple[ast.AST, str]]:
             return {
-                node.expr for node in upstream(n for leaf in of.leaves for n in leaf.nodes) if node.kind is Kind.EFFECT
+                (node.expr, self.bindings.files[leaf.path].code(leaf.expr, of.usage.overrides) * self._has_twins(node))
+                for leaf in of.leaves
+                for node in upstream(leaf.nodes)
+                if node.kind is Kind.EFFECT
             }
 
         for other in self.all:
             alike = (other.inputs, other.optional, other.absent) == (step.inputs, step.optional, step.absent)
-            if other.scope is step.scope and alike and effects(other) == effects(step):
+            if (
+                other.scope is step.scope
+                and alike
+                and not (step.usage.keys or other.usage.keys)
+                and effects(other) == effects(step)
+            ):
                 keys = [[leaf.key for leaf in of.values] for of in (other, step)]
                 same = other.items == step.items and results(other) == results(step) and keys[0] == keys[1]
                 only_effects = not step.values and effects(step) and not any(leaf.key for leaf in step.leaves)
@@ -245,6 +253,12 @@ class Steps:
                     return other
         self.all.append(step)
         return step
+
+    def _has_twins(self, node: Node) -> bool:
+        """Whether one statement makes several like it, which only the code that picks one tells apart."""
+        owner, others = self.units.owner(node.visit), self.facts.made_at[node.expr]
+        in_own_loop = node.many and self.units.is_moved(node.visit)
+        return in_own_loop or any(other is not node and self.units.owner(other.visit) is owner for other in others)
 
     def _cover_the_rest(self) -> None:
         """The author's code stays even where this program never runs it."""

@@ -23,6 +23,8 @@ class Tactics:
     also_moved: frozenset[ast.AST] = frozenset()
     # Methods whose statements are sorted although they are given tensors.
     builders: frozenset[ast.AST] = frozenset()
+    # Runs whose step is traced once for each key by which the host picks an update.
+    keyed: frozenset[ast.AST] = frozenset()
     # An `if` may be spread over many functions.
     scatters: bool = False
     # XLA compiles the steps that suit it.

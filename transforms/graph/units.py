@@ -106,7 +106,7 @@ class Units:
         selecting = (event.visit for event in facts.events("select"))
         listing = (visit.statement for visit in selecting if tactics.owned or self._is_amid_building(visit))
         self._told_to_move = {*listing, *tactics.also_moved}
-        self._builders = tactics.builders
+        self._builders, self.keyed = tactics.builders, tactics.keyed
         self.homes: dict[ast.AST, None] = {}
         # Statements that hold a run, an input or a home, and so cannot move as a whole.
         self.pinned: set[ast.AST] = set()

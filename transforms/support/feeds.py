@@ -53,6 +53,8 @@ def like(model: Any, values: Any) -> Any:
     if isinstance(model, list | tuple):
         parts = [like(part, value) for part, value in zip(model, values, strict=True)]
         return type(model)(*parts) if hasattr(model, "_fields") else type(model)(parts)
+    if isinstance(model, dict):
+        return {key: like(part, values[key]) for key, part in model.items()}
     if isinstance(model, tf.SparseTensorSpec):
         return values if isinstance(values, tf.SparseTensor) else sparse(values, model.dtype)
     if isinstance(values, np.ndarray) or not tf.is_tensor(values):
@@ -80,20 +82,32 @@ def arguments(step: Any, feed: Mapping[Any, Any] | None) -> dict[str, Any]:
     A key is a parameter's name, its spec, a spec or an index in its list, or the `ref()` of a tensor in its default.
     """
     found, feed = {}, feed or {}
-    parameters = [p for p in inspect.signature(step.python_function).parameters.values() if p.name != "self"]
+    listed = inspect.signature(step.python_function).parameters.values()
+    parameters = [p for p in listed if p.name != "self" and p.kind is not p.KEYWORD_ONLY]
     for parameter, spec in zip(parameters, step.input_signature or (), strict=True):
         if spec is None:
             continue
         if parameter.name in feed:
             found[parameter.name] = like(spec, feed[parameter.name])
-        elif all(part in feed for part in tf.nest.flatten(spec)):
-            found[parameter.name] = like(spec, tf.nest.map_structure(feed.get, spec))
-        elif isinstance(spec, list | tuple) and (parameter.name, 0) in feed:
-            found[parameter.name] = like(spec, [feed[parameter.name, index] for index in range(len(spec))])
+        elif any(part in feed for part in tf.nest.flatten(spec)):
+            found[parameter.name] = _members(spec, [feed.get(part) for part in tf.nest.flatten(spec)])
+        elif isinstance(spec, list | tuple) and any((parameter.name, index) in feed for index in range(len(spec))):
+            found[parameter.name] = _members(spec, [feed.get((parameter.name, index)) for index in range(len(spec))])
         elif any(tf.is_tensor(part) and part.ref() in feed for part in tf.nest.flatten(parameter.default)):
             given = tf.nest.map_structure(lambda part: feed.get(part.ref(), part), parameter.default)
             found[parameter.name] = like(spec, given)
     return found
+
+
+def _members(specs: Any, values: list[Any]) -> Any:
+    """A run could leave out the members that its fetches did not need. They get NaN, so that a use of one shows."""
+    pairs = list(zip(tf.nest.flatten(specs), values, strict=True))
+    tensors = [like(spec, value) for spec, value in pairs]
+    sample = next(tensor for tensor in tensors if tensor is not None)
+    for index, spec in ((index, spec) for index, (spec, value) in enumerate(pairs) if value is None):
+        shape = sample.shape if spec.shape.is_compatible_with(sample.shape) else [size or 1 for size in spec.shape]
+        tensors[index] = tf.zeros(shape, spec.dtype) * np.nan if spec.dtype.is_floating else tf.zeros(shape, spec.dtype)
+    return tf.nest.pack_sequence_as(specs, tensors)
 
 
 def overlay(computed: Any, fed: Any) -> Any:

@@ -14,6 +14,22 @@ from .weight_store import store
 Metric = tuple[Any, Update]
 
 
+class Sums:
+    """The variables of one metric, which give its value without a batch."""
+
+    def __init__(self, variables: list[Any], result: Callable[..., Any]) -> None:
+        self.variables, self.result = variables, result
+
+    def value(self) -> Any:
+        return self.result(*(variable.read_value() for variable in self.variables))
+
+
+class Counting(Update):
+    def __init__(self, sums: Sums, action: Callable[..., Any], *values: Any) -> None:
+        super().__init__(action, *values)
+        self.sums = sums
+
+
 def _running(
     default_name: str,
     amounts: dict[str, Any],
@@ -49,7 +65,8 @@ def running(
             *(total.assign_add(amount) for total, amount in zip(sums, amounts, strict=True))
         )
 
-    value, update = result(*(total.read_value() for total in sums)), Update(count, *amounts.values())
+    update = Counting(Sums(sums, result), count, *amounts.values())
+    value = update.sums.value()
     store.add_to_collections(metrics_collections or (), value)
     store.add_to_collections(updates_collections or (), update)
     return value, update

@@ -48,30 +48,32 @@ def once(builder: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def with_inputs(specs: list[Any], caller: Any = direct) -> Callable[[Callable[..., Any]], "Step"]:
-    """Like `tf.function(input_signature=specs)`, but an argument may be None, and a function stands for its result."""
+    """Like `tf.function(input_signature=specs)`, but an argument may be None, and a function stands for its result.
+
+    Keyword-only parameters take plain values.
+    """
     return functools.partial(Step, specs, caller)
 
 
 class Step:
-    """One `tf.function` for each combination of arguments that is left out."""
+    """One `tf.function` for each combination of arguments that is left out, and of plain values."""
 
     def __init__(self, specs: list[Any], caller: Any, python_function: Callable[..., Any]) -> None:
         self.specs, self.caller, self.python_function = specs, caller, python_function
         self.signature = inspect.signature(python_function)
-        self.functions: dict[tuple[bool, ...], Any] = {}
+        self.functions: dict[Any, Any] = {}
 
     @functools.cached_property
     def input_signature(self) -> list[Any]:
         return [spec_of(s.get_concrete_function().structured_outputs) if callable(s) else s for s in self.specs]
 
-    def function_for(self, given: tuple[bool, ...]) -> Any:
-        if given not in self.functions:
+    def function_for(self, given: tuple[bool, ...], **plain: Any) -> Any:
+        if (key := (given, *plain.values())) not in self.functions:
+            function = _given(self.python_function, plain) if plain else self.python_function
             nothing = tf.type_spec_from_value(None)
             specs = [spec if present else nothing for spec, present in zip(self.input_signature, given, strict=True)]
-            self.functions[given] = self.caller(
-                tf.function(self.python_function, input_signature=specs, autograph=False)
-            )
-        return self.functions[given]
+            self.functions[key] = self.caller(tf.function(function, input_signature=specs, autograph=False))
+        return self.functions[key]
 
     def get_concrete_function(self) -> Any:
         return self.function_for(tuple(spec is not None for spec in self.input_signature)).get_concrete_function()
@@ -81,7 +83,11 @@ class Step:
         bound.apply_defaults()
         pairs = zip(self.input_signature, bound.args, strict=True)
         values = [None if spec is None else value for spec, value in pairs]
-        return self.function_for(tuple(value is not None for value in values))(*values)
+        return self.function_for(tuple(value is not None for value in values), **bound.kwargs)(*values)
+
+
+def _given(function: Callable[..., Any], plain: dict[str, Any]) -> Callable[..., Any]:
+    return lambda *tensors: function(*tensors, **plain)
 
 
 def _current_graph() -> Any:

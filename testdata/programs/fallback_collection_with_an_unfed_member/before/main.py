@@ -1,0 +1,12 @@
+"""Picks by its place a member of a collection that follows one whose input is not fed."""
+import tensorflow as tf
+
+x = tf.placeholder(tf.float32, [2])
+gain = tf.Variable([0.5, 1.5])
+loss = tf.reduce_mean(tf.square(gain * x - 2))
+tf.add_to_collection("shown", loss)
+tf.add_to_collection("shown", gain * 3)
+
+with tf.Session() as sess:
+    sess.run(tf.global_variables_initializer())
+    print(sess.run(tf.get_collection("shown")[1]))
