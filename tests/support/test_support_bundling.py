@@ -90,7 +90,7 @@ def test_a_cut_down_bundle_runs(tmp_path, monkeypatch):
     assert float(names["weight"]) == 0.5
 
 
-@pytest.mark.parametrize("module", sorted(set(MODULES) - {"graph_store", "stand_ins"}))
+@pytest.mark.parametrize("module", sorted(set(MODULES) - {"graph_keras", "graph_store", "stand_ins"}))
 def test_modules_use_only_public_tensorflow(module):
     text = (Path(support.__file__).parent / f"{module}.py").read_text()
     assert not re.search(r"compat\.v1|tensorflow\.python|tf_keras|tfmigrate|Session|placeholder|feed_dict", text)

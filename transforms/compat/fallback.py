@@ -19,7 +19,7 @@ from tfmigrate.transforms.api.rules import moved_names, structure, update_kernel
 from tfmigrate.transforms.api.source import Binding, Reference, package_of, source_of
 from tfmigrate.transforms.api.spellings import public_name
 from tfmigrate.transforms.api.tf1_names import Way, fate_of, support_module
-from tfmigrate.transforms.compat.legacy_keras import keep_keras_2
+from tfmigrate.transforms.compat.legacy_keras import have_stand_ins, keep_keras_2
 from tfmigrate.transforms.editing.imports import SUPPORT
 
 _COMPAT = "tensorflow.compat.v1"
@@ -144,7 +144,9 @@ def _set_up(plan: Plan, uses: list[Reference], of_keras: list[Reference]) -> Non
         _disable_v2(plan, [*uses, *of_keras][0])
     if use := next((r for r in uses if needs_graph_store(relative(r.name))), None):
         _after_import(plan, use, f"{SUPPORT}.graph_store.enable")
-    if legacy and not of_keras and not any(map(is_stand_in, plan.source.references.values())):
+    if legacy and have_stand_ins(plan, of_keras) and not any(map(is_stand_in, plan.source.references.values())):
+        if of_keras:
+            _after_import(plan, of_keras[0], f"{SUPPORT}.stand_ins.for_keras")
         for module, function in _STAND_INS.items():
             if use := next((r for r in legacy if catalog.longest_prefix(relative(r.name), (module,))), None):
                 _after_import(plan, use, f"{SUPPORT}.stand_ins.{function}")

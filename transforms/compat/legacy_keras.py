@@ -10,6 +10,10 @@ from tfmigrate.transforms.api.plan import Plan
 from tfmigrate.transforms.api.source import Binding, Reference, package_of
 
 _SESSION_FUNCTIONS = ("backend.get_session", "backend.set_session")
+_STAND_INS = (
+    *("Sequential", "models.Sequential", "layers.Layer", "layers.Dense", "layers.Dropout"),
+    *("layers.BatchNormalization", "layers.LayerNormalization"),
+)
 _SAME_NAME = """
     constant glorot_normal glorot_uniform he_normal he_uniform identity lecun_normal lecun_uniform ones orthogonal
     random_normal random_uniform truncated_normal zeros
@@ -54,6 +58,14 @@ def keep_keras_2(plan: Plan) -> list[Reference]:
         if target != reference.spelled or not is_root(reference.binding):
             plan.respell(reference, target)
     return list(uses)
+
+
+def have_stand_ins(plan: Plan, uses: list[Reference]) -> bool:
+    """Whether the support package can serve all these uses of Keras. Its layers are those of `tf.keras` in a graph."""
+    in_graph = plan.assume_tf1 and not plan.source.enables_eager
+    return all(
+        in_graph and package_of(use.spelled) == "tensorflow" and _path(use.spelled) in _STAND_INS for use in uses
+    )
 
 
 def _is_tf1_initializer(plan: Plan, reference: Reference, path: str) -> bool:

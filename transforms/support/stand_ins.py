@@ -6,7 +6,7 @@ from typing import Any
 
 import tensorflow as tf
 
-from . import cell_wrappers, cells, graph_store, layers
+from . import cell_wrappers, cells, graph_keras, graph_store, layers
 
 
 class _Module(types.SimpleNamespace):
@@ -42,3 +42,13 @@ def for_cells() -> None:
         cell_wrappers.DeviceWrapper,
     ]
     _serve(tf.compat.v1.nn, "rnn_cell", members)
+
+
+def for_keras() -> None:
+    members = [
+        *(graph_keras.Layer, graph_keras.Dense, graph_keras.Dropout),
+        *(graph_keras.BatchNormalization, graph_keras.LayerNormalization),
+    ]
+    stock = _Module(**{member.__name__: member for member in members})
+    models = _Module(Sequential=graph_keras.Sequential)
+    _serve(tf.compat.v1, "keras", [graph_keras.Sequential], layers=stock, models=models)
