@@ -246,14 +246,13 @@ def test_a_line_that_cannot_run_is_a_note_only_if_it_never_could(code, finding):
 
 def test_a_removed_name_in_a_branch_raises_there_and_makes_the_program_partial():
     text = (
-        TF
-        + "if flag:\n    y = tf.contrib.factorization.KMeans(x, 1)  # why\nif __name__ == '__main__':\n    tf.abs(x)\n"
+        TF + "if flag:\n    y = tf.contrib.factorization.GMM(x, 1)  # why\nif __name__ == '__main__':\n    tf.abs(x)\n"
     )
     result = rewrite_native("a.py", text)
-    assert '    y = ops.removed("tf.contrib.factorization.KMeans")(x, 1)  # why\n' in result.text
+    assert '    y = ops.removed("tf.contrib.factorization.GMM")(x, 1)  # why\n' in result.text
     for code in (text, result.text):
         assert [(f.code, f.status) for f in check_api("a.py", ast.parse(code))] == [("TFM203", "partial")]
-    always = TF + "if __name__ == '__main__':\n    tf.contrib.factorization.KMeans(x, 1)\n"
+    always = TF + "if __name__ == '__main__':\n    tf.contrib.factorization.GMM(x, 1)\n"
     assert [finding.status for finding in check_api("a.py", ast.parse(always))] == ["manual"]
 
 
@@ -327,16 +326,27 @@ def test_change_that_pandas_would_lose_is_reported():
 
 
 @pytest.mark.parametrize(
-    ("device", "blocks"), [("'/cpu:0'", False), ("name()", False), ("lambda op: 'a'", True), ("chooser()", True)]
+    ("device", "noted"), [("'/cpu:0'", False), ("name()", False), ("lambda op: 'a'", True), ("chooser()", True)]
 )
-def test_device_function_has_no_native_form(device, blocks):
+def test_device_function_is_noted(device, noted):
     helpers = "def name(): return '/cpu:0'\ndef chooser():\n def choose(op): pass\n return choose\n"
     findings = check_api("a.py", ast.parse(f"{TF}{helpers}with tf.device({device}): pass"))
-    assert [finding.code for finding in findings] == ["TFM204"] * blocks
+    assert [finding.code for finding in findings] == ["TFM210"] * noted
+
+
+@pytest.mark.parametrize("given", ["cluster=c", "ps_tasks=2", "1, '/job:ps', '/gpu:0'"])
+def test_setter_for_other_tasks_has_no_native_form(given):
+    findings = check_api("a.py", ast.parse(f"{TF}with tf.device(tf.train.replica_device_setter({given})): pass"))
+    assert [finding.code for finding in findings] == ["TFM204"]
+
+
+def test_canned_estimator_that_may_be_of_tf2_is_refused():
+    findings = check_api("a.py", ast.parse(TF + "tf.estimator.LinearRegressor(a)"), assume_tf1=False)
+    assert [finding.code for finding in findings] == ["TFM204"]
 
 
 def test_compat_says_when_only_native_code_has_a_replacement():
-    text = TF + "tf.estimator.Estimator(f)\ntf.estimator.DNNClassifier(a)\n"
+    text = TF + "tf.estimator.Estimator(f)\ntf.estimator.BoostedTreesClassifier(a)\n"
     replaced, gone = rewrite_compat("a.py", text).findings
     assert "only in a native program" in replaced.cause and "native" not in gone.cause
 

@@ -70,7 +70,7 @@ def test_every_name_that_is_not_rewritten_has_advice():
 
 
 @pytest.mark.parametrize(
-    "name", [name for name in renames.HELPERS if name in catalog.TF1 and name != "SparseTensorValue"]
+    "name", [name for name in renames.HELPERS if name in catalog.TF1 and name not in ("SparseTensorValue", "NodeDef")]
 )
 def test_helper_takes_tf1s_parameters(name):
     old = [parameter for parameter in catalog.tf1_parameters(name) if parameter[0] not in "_*"]

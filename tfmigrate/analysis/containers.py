@@ -146,6 +146,8 @@ def unpacked(m: Machine, value: Value, count: int, expr: ast.AST) -> list[Value]
                 column.append(items.known[index])
             elif items.rest:
                 column.append(items.rest)
+            elif items.known and isinstance(items.known[-1], Node):
+                column.append(items.known[-1])  # it raises, as in a branch for another version, so any value will do
     return [join(column) for column in columns]
 
 

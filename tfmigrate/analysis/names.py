@@ -70,7 +70,7 @@ def is_run(call: ast.AST) -> bool:
 # Code that says one of these must be followed to be rewritten, even if nothing in the project calls it.
 _GRAPH_WORDS = re.compile(
     r"(Interactive)?Session|(sparse_)?placeholder(_with_default)?|run|eval|minimize|apply_gradients|compute_gradients"
-    r"|assign(_add|_sub)?|restore|Saver|ConfigProto|\w+_variables_initializer|initialize_all_variables|Graph"
+    r"|assign(_add|_sub)?|scatter_(update|add|sub)|restore|Saver|ConfigProto|\w+_variables_initializer|initialize_all_variables|Graph"
     r"|reset_default_graph|get_default_(graph|session)|feed_dict|sess|session"
 )
 

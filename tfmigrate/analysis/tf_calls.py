@@ -5,6 +5,7 @@ from functools import partial
 
 from tfmigrate.analysis import (
     python_calls,
+    tf_clustering,
     tf_contexts,
     tf_distributions,
     tf_input,
@@ -22,6 +23,7 @@ from tfmigrate.analysis.values import (
     Container,
     Entries,
     Function,
+    Host,
     Instance,
     Items,
     Kind,
@@ -55,6 +57,7 @@ def call(m: Machine, full_name: str, args: Arguments, expr: ast.AST) -> Value:
         tf_input.call,
         tf_loops.call,
         tf_serving.call,
+        tf_clustering.call,
         _running,
         _scoping,
         _state,
@@ -220,6 +223,9 @@ def _collections(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value
 def _effects(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | None:
     if tf_names.ASSIGNING_OPS.match(name):
         return assignment(m, name, args.get(0, "ref") or HOST, args, expr)
+    if tf_names.STATIC_CHECKS.match(name):
+        m.event("inspect", expr, nodes_in(*args.all()), "dtype")
+        return Host(frozenset({"shape"}))
     if name in ("group", "no_op") or tf_names.CHECKING_OPS.match(name):
         members = nodes_in(*args.all())
         initializing = members and all(node.kind is Kind.INITIALIZER for node in members)

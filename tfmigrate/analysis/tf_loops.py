@@ -4,7 +4,7 @@ import ast
 import contextlib
 import re
 
-from tfmigrate.analysis import python_calls, tf_contexts, tf_state
+from tfmigrate.analysis import python_calls, tf_columns, tf_contexts, tf_state
 from tfmigrate.analysis.machine import Arguments, DeadEnd, Machine
 from tfmigrate.analysis.trace import Visit
 from tfmigrate.analysis.values import (
@@ -34,6 +34,10 @@ _SCIPY = "contrib.opt.ScipyOptimizerInterface"
 def call(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | None:
     if _ESTIMATING.match(name):
         return _estimator_call(m, name, args, expr)
+    if name.startswith("feature_column."):
+        for function in _functions(args):
+            _trace(m, function, None, expr)
+        return tf_columns.column(m, name, args, expr)
     if name == "train.Scaffold":
         return m.host(expr)
     if _LOOPS.match(name):
@@ -65,12 +69,15 @@ def _estimator_call(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Va
         for function in _functions(args):
             m.call(function, Arguments(unknown=[_given(m, expr)]), expr)
         return m.host(expr)
-    plain = (Kind.INPUT, Kind.VARIABLE, Kind.SAVER, Kind.CONFIG)
+    plain = [Kind.INPUT, Kind.VARIABLE, Kind.SAVER, Kind.CONFIG]
+    if is_canned := tf_columns.CANNED.match(name):
+        tf_columns.check_canned(m, args, expr)
+        plain.append(Kind.OPTIMIZER)
     m.escape([node for node in nodes_in(*args.all()) if node.kind not in plain], f"`tf.{name}`", expr)
     for function in _functions(args):
         _trace(m, function, args.keywords.get("params", HOST) if name.endswith("Estimator") else None, expr)
     m.impure(expr, "an Estimator")
-    return Library(f"tensorflow.{name}.instance") if name.endswith("Estimator") else m.host(expr)
+    return Library(f"tensorflow.{name}.instance") if is_canned or name.endswith("Estimator") else m.host(expr)
 
 
 def _given(m: Machine, expr: ast.AST) -> Node:

@@ -5,6 +5,7 @@ import ast
 from tfmigrate.analysis import (
     python_calls,
     tf_calls,
+    tf_clustering,
     tf_contexts,
     tf_distributions,
     tf_input,
@@ -53,7 +54,8 @@ def attribute(m: Machine, node: Node, name: str, expr: ast.AST) -> Value:
         m.event("name", expr, [node])
         return Host(tf_runs.VARIABLE_NAME) if node.kind is Kind.VARIABLE else m.host(expr)
     if name == "op" and node.kind in (Kind.VARIABLE, Kind.EFFECT, Kind.TENSOR, Kind.INPUT):
-        m.event("op", expr, [node])
+        if not tf_optimizers.is_kernel_in_hook(m, node, expr):
+            m.event("op", expr, [node])
         return node
     if name in ("init", "initializer") and node.op == "table":
         return m.node(Kind.INITIALIZER, "tables_initializer", expr)
@@ -243,6 +245,8 @@ def _tensor_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast
         return tf_runs.follow(
             m, sessions[0] if sessions else tf_calls.default_session(m), node, feed, expr, on_session=False
         )
+    if clustered := tf_clustering.method(m, node, name, expr):
+        return clustered
     if name == "get_shape":
         return attribute(m, node, name, expr)
     if name == "set_shape":

@@ -15,6 +15,7 @@ HOST_CALLS = re.compile(
 DESCRIPTIONS = re.compile(
     r".*(_initializer|_initializer_conv2d|_regularizer)$|(keras\.)?(initializers|regularizers|constraints)\."
     r"|TensorShape|TensorSpec|Dimension|dimension_value|as_dtype|DType|(io\.)?(FixedLen|VarLen)\w*Feature|.*InputSpec$"
+    r"|train\.replica_device_setter"
 )
 INITIALIZING_OPS = frozenset(
     {
@@ -32,6 +33,8 @@ TRACED_OPS = frozenset({"TensorArray"})
 PYTHON_CALLBACK_OPS = frozenset({"py_func", "py_function", "numpy_function"})
 ASSIGNING_OPS = re.compile(r"assign(_add|_sub)?$|scatter_(update|add|sub|mul|div|min|max|nd_update|nd_add|nd_sub)$")
 CHECKING_OPS = re.compile(r"Assert$|print$|(debugging\.)?assert_|debugging\.Assert")
+# They raise while the graph is built, and leave nothing to run.
+STATIC_CHECKS = re.compile(r"(debugging\.)?assert_(same_float_dtype|proper_iterable|integer|type)$")
 # They return a flat list or tuple of tensors.
 LIST_OPS = re.compile(
     r"(.*\.)?(split|unstack|moments|weighted_moments|top_k|gradients|hessians|unique|unique_with_counts|meshgrid|svd"
@@ -56,7 +59,7 @@ UNSUPPORTED = re.compile(
     rf"data\.experimental(?!\.({'|'.join(_DATASET_MAKERS.split())})$)|contrib\.data\.|.*PriorityQueue$"
     r"|saved_model\.(load|main_op|get_tensor|(signature_def_utils\.)?(classification|regression)_)|train\.(add_queue_runner|.*QueueRunner)"
     r"|import_graph_def|keras\.(backend|models)\.|keras\.(Model|Sequential|Input)|.*lookup\..*Mutable"
-    r"|graph_util\.|train\.(batch_join|import_meta_graph|export_meta_graph|Server|ClusterSpec|replica_)"
+    r"|graph_util\.|train\.(batch_join|import_meta_graph|export_meta_graph|Server|ClusterSpec)"
     r"|train\.warm_start|report_uninitialized_variables|is_variable_initialized|GradientTape|function$"
     r"|.*\.assign_from_checkpoint\w*$"
 )

@@ -22,6 +22,7 @@ from tfmigrate.analysis.values import (
 )
 
 METHODS = ("minimize", "compute_gradients", "apply_gradients")
+_HOOKS = ("_apply_", "_resource_apply_")
 
 
 def given(m: Machine, expr: ast.AST, instance: Instance | None = None) -> Node:
@@ -84,3 +85,9 @@ def _optimizer_state(m: Machine, optimizer: Node, expr: ast.AST) -> Value:
     m.event("needs_store", expr)
     m.event("optimizer_state", expr, [slots])
     return sequence(m, expr, (), slots)
+
+
+def is_kernel_in_hook(m: Machine, node: Node, expr: ast.AST) -> bool:
+    """`training_ops.apply_*(...).op` in an optimizer's `_apply_*`, which runs when the update is applied."""
+    in_hook = any(getattr(outer.frame.scope, "name", "").startswith(_HOOKS) for outer in m.visit.ancestors())
+    return in_hook and ".training_ops." in node.op and node.expr is getattr(expr, "value", None)

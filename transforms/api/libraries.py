@@ -247,6 +247,12 @@ _NAMES = {
     **_same("distributions contrib.distributions", "distributions", f"{_DISTRIBUTIONS} kl_divergence"),
     **_same("contrib.distributions", "distributions", f"{_MORE_DISTRIBUTIONS} percentile"),
     **_same("estimator", "estimator", _ESTIMATOR),
+    **_same("estimator", "canned", "DNNClassifier DNNRegressor LinearClassifier LinearRegressor"),
+    **_same(
+        "contrib.factorization contrib.factorization.python.ops.clustering_ops",
+        "kmeans",
+        "KMeans SQUARED_EUCLIDEAN_DISTANCE COSINE_DISTANCE RANDOM_INIT KMEANS_PLUS_PLUS_INIT",
+    ),
     **_same("estimator.inputs", "estimator_inputs", "numpy_input_fn pandas_input_fn"),
     **_same("estimator.export", "exports", _EXPORTS),
     **_same("estimator", "exports", "FinalExporter LatestExporter BestExporter"),
@@ -305,7 +311,7 @@ _LOOPS = frozenset().union(
     _names_of("estimator", "Estimator EstimatorSpec train_and_evaluate"),
     _names_of("tpu_estimator", "TPUEstimator TPUEstimatorSpec"),
     _names_of("hooks", _HOOKS),
-    *map(_names_of, ("estimator_inputs", "exports", "early_stopping", "training_loops")),
+    *map(_names_of, ("canned", "estimator_inputs", "exports", "early_stopping", "training_loops")),
 )
 
 # Calling these, or the objects that they return, may create variables.
@@ -329,6 +335,7 @@ STATEFUL_NAMES: frozenset[str] = frozenset().union(
     _RUNNING_METRICS,
     _names_of("train_ops", _TRAIN_OPS),
     _names_of("serving"),
+    _names_of("kmeans", "KMeans"),
     _LOOPS,
 )
 
@@ -339,6 +346,7 @@ NEEDS_STORE: frozenset[str] = frozenset().union(
     _names_of("checkpoints", "init_from_checkpoint warm_start"),
     _names_of("losses", _LOSS_READERS),
     _names_of("summaries", "merge_all"),
+    _names_of("kmeans", "KMeans"),
     *map(
         _names_of,
         ("slim", "model_variables", "attention", "iterators", "input_queues", "queues", "lookup", "own_optimizers"),
@@ -418,6 +426,8 @@ _UNSUPPORTED = {
         _names_of("estimator", "RunConfig") | _names_of("tpu_estimator", "RunConfig"),
         "train_distribute eval_distribute device_fn experimental_distribute session_creation_timeout_secs",
     ),
+    **_each(_names_of("canned", "DNNClassifier DNNRegressor"), "input_layer_partitioner"),
+    **_each(_names_of("canned", "LinearClassifier LinearRegressor"), "partitioner"),
     **_each(_names_of("estimator", "WarmStartSettings"), "var_name_to_vocab_info"),
     **_each(_names_of("tpu_estimator", "TPUEstimator"), "embedding_config_spec export_saved_model_api_version"),
     **_each(_names_of("exports", "ServingInputReceiver TensorServingInputReceiver"), "receiver_tensors_alternatives"),

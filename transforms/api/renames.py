@@ -81,6 +81,8 @@ HELPERS = {
     "image.extract_glimpse": "resizing.extract_glimpse",
     "image.resize_image_with_pad": "resizing.resize_image_with_pad",
     "io.tf_record_iterator": "utilities.tf_record_iterator",
+    "NodeDef": "devices.NodeDef",
+    "nn.ctc_beam_search_decoder": "ctc.ctc_beam_search_decoder",
     "nn.dropout": "ops.dropout",
     "nn.softmax_cross_entropy_with_logits": "ops.softmax_cross_entropy_with_logits",
     "python.framework.smart_cond.smart_cond": "ops.smart_cond",

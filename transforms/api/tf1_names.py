@@ -24,6 +24,7 @@ from tfmigrate.transforms.api.rules import (
     log_calls,
     moved_names,
     neural,
+    placement,
     structure,
     update_kernels,
 )
@@ -35,7 +36,7 @@ from tfmigrate.transforms.editing.blocks import with_comments_of
 from tfmigrate.transforms.editing.imports import SUPPORT
 
 # Importing these signs their rules up.
-RULE_MODULES = (arithmetic, control_flow, flags, kernels, neural, structure, update_kernels)
+RULE_MODULES = (arithmetic, control_flow, flags, kernels, neural, placement, structure, update_kernels)
 LEFT_BY_GRAPH_PASS = "TFM201"
 # TF2 has these too. The graph pass deals with the arguments that it lacks.
 _SHARED_WITH_GRAPH_PASS = ("Variable", "name_scope", "gradients", "group", "control_dependencies")
@@ -147,6 +148,7 @@ def migrate_names(plan: Plan) -> None:
         elif has_tf1_meaning(plan.source, reference, plan.assume_tf1) or relative(reference.name) in _DEPRECATED:
             _migrate(plan, reference)
     gone_names.report_fenced(plan)
+    update_kernels.compare_graphs(plan)
     for attribute in plan.source.nodes(ast.Attribute) if plan.assume_tf1 or plan.source.uses_compat else ():
         if attribute.attr in _GRAPH_MODE_METHODS and attribute not in plan.source.references:
             advice = "Iterate over a dataset itself, and call ops directly."
@@ -193,6 +195,9 @@ def _migrate(plan: Plan, reference: Reference) -> None:
     if fate.way is Way.SUPPORT:
         plan.respell(reference, f"{SUPPORT}.{fate.target}")
         _check_support_arguments(plan, reference, fate.name)
+        if package_of(fate.target) == "canned" and not (plan.assume_tf1 or reference.through_compat):
+            advice = "If this is TF1 code, take the class from `tf.compat.v1.estimator`, and rewrite again."
+            refuse(plan, reference, "had other defaults in TF2, and nothing shows that this is TF1 code", advice)
         if package_of(fate.target) == "schedules" and plan.source.enables_eager:
             advice = "Use the class from `keras.optimizers.schedules`."
             refuse(plan, reference, "gave a function under eager execution, and its replacement gives a value", advice)

@@ -196,7 +196,12 @@ class Effects:
             return lines(f"{file.imports.support('updates.apply_updates')}({file.code(listed, overrides)})")
         parts = listed.elts if isinstance(listed, ast.List | ast.Tuple) else [listed]
         acting = (part for part in parts if any(isinstance(node, ast.Call) for node in ast.walk(part)))
-        return [line for part in acting for line in lines(file.code(part, overrides))]
+        return [line for part in acting for line in lines(_as_statement(file.code(part, overrides), part))]
+
+
+def _as_statement(code: str, expr: ast.expr) -> str:
+    """It may have run over several lines inside the brackets of the call that held it."""
+    return f"({code})" if "\n" in code and not isinstance(expr, ast.Call) else code
 
 
 def _is_true(expr: ast.expr) -> bool:

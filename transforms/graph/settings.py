@@ -65,7 +65,7 @@ def _equivalent(file: File, name: str, value: ast.expr) -> str | None:
     if name == "log_device_placement":
         return f"{file.tf}.debugging.set_log_device_placement(True)"
     if name in _THREADS:
-        return f"{file.tf}.config.threading.set_{name}({setting})"
+        return f"{file.tf}.config.threading.set_{name}({max(setting, 1)})"  # -1 meant the calling thread
     if name == "device_count" and setting == {"GPU": 0}:
         return f'{file.tf}.config.set_visible_devices([], "GPU")'
     return None

@@ -147,7 +147,7 @@ class WeightStore(keras.layers.Layer):
             keys.append(GraphKeys.TRAINABLE_VARIABLES)
         with tf.init_scope():
             variable = create_variable(draw(), name, GraphKeys.TRAINABLE_VARIABLES in keys, **options)
-        variable.draw_initial_value = draw
+        variable.draw_initial_value, variable.namespace = draw, self.space
         self.space.by_name[name] = variable
         self.space.weights.append(weight := Weight.of(variable))
         self.owned[id(weight)] = weight

@@ -9,6 +9,7 @@ from tfmigrate.transforms.api.rules.arithmetic import op_name
 from tfmigrate.transforms.api.rules.registry import rule
 from tfmigrate.transforms.api.signatures import refuse
 from tfmigrate.transforms.api.source import Reference
+from tfmigrate.transforms.editing.imports import SUPPORT
 
 
 @rule("nn.dropout")
@@ -92,8 +93,10 @@ def distorted_box(plan: Plan, reference: Reference, arguments: Arguments) -> str
 
 
 @rule("nn.ctc_beam_search_decoder")
-def beam_search(plan: Plan, reference: Reference, arguments: Arguments) -> str:
+def beam_search(plan: Plan, reference: Reference, arguments: Arguments) -> str | None:
+    """The decoder of TF2 never merges repeated labels."""
     if literal(arguments.get("merge_repeated")) is not False:
-        refuse(plan, reference, "merges repeated labels, and TF2's does not", "Pass `merge_repeated=False`.")
+        plan.respell(reference, f"{SUPPORT}.ctc.ctc_beam_search_decoder")
+        return None
     arguments.drop("merge_repeated")
     return "nn.ctc_beam_search_decoder"

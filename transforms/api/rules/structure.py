@@ -1,4 +1,4 @@
-"""Scopes, shapes, specs and devices."""
+"""Scopes, shapes, specs and lists of devices."""
 
 import ast
 
@@ -7,7 +7,6 @@ from tfmigrate.transforms.api import catalog
 from tfmigrate.transforms.api.arguments import Arguments, literal
 from tfmigrate.transforms.api.plan import Plan
 from tfmigrate.transforms.api.rules.registry import rule
-from tfmigrate.transforms.api.scopes import FUNCTIONS
 from tfmigrate.transforms.api.signatures import refuse
 from tfmigrate.transforms.api.source import Reference
 
@@ -92,18 +91,6 @@ def local_devices(plan: Plan, reference: Reference, arguments: Arguments) -> Non
 def device_names(plan: Plan, reference: Reference, arguments: Arguments) -> None:
     devices = plan.spell("tensorflow.config.list_logical_devices", reference)
     plan.replace_call(reference, "[device.name for device in {0}()]", devices)
-
-
-@rule("device", mostly_unchanged=True)
-def device(plan: Plan, reference: Reference, arguments: Arguments) -> str:
-    source = plan.source
-    given = source.definition(arguments.get("device_name_or_function"))
-    maker = source.definition(given.func) if isinstance(given, ast.Call) else None
-    made = [source.definition(node.value) for node in source.nodes(ast.Return) if source.scope_of(node) is maker]
-    if any(isinstance(value, FUNCTIONS) for value in (given, *made)):
-        advice = "Name the device. To keep variables on one, create them under its `tf.device`."
-        refuse(plan, reference, "is given a function, and TF2 takes only a name", advice)
-    return "device"
 
 
 @rule("contrib.eager.num_gpus")

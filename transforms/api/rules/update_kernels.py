@@ -63,3 +63,13 @@ def update(plan: Plan, reference: Reference, arguments: Arguments) -> None:
         plan.replace(user, "{0}", arguments.call)
     elif state and not isinstance(user, ast.Expr | ast.Return):
         refuse(plan, reference, "gave the variable's new value, and now gives nothing", "Read the variable afterwards.")
+
+
+def compare_graphs(plan: Plan) -> None:
+    """An optimizer asks whether its state is in the graph of the variables. That is now a namespace of the store."""
+    for test in plan.source.nodes(ast.Compare) if plan.assume_tf1 or plan.source.uses_compat else ():
+        sides = [side for side in (test.left, *test.comparators) if isinstance(side, ast.Attribute)]
+        in_hook = getattr(plan.source.scope_of(test), "name", "") == "_create_slots"
+        if in_hook and [side.attr for side in sides] == ["graph", "graph"]:
+            for side in sides:
+                plan.rename_attribute(side, "namespace")

@@ -2,10 +2,12 @@ import numpy as np
 import tensorflow as tf
 from tensorflow.python.framework import function
 
+from tf_support import ctc
+
 shards = [tf.ones([2, 2]) for _ in range(2)]
 rows = tf.nn.embedding_lookup(shards, [1])
 short = tf.constant([1, 2], shape=[4])
-decoded = tf.nn.ctc_beam_search_decoder(rows, [1])
+decoded = ctc.ctc_beam_search_decoder(rows, [1])
 graph = tf.compat.v1.GraphDef()
 # TODO(tfmigrate): `tf.contrib.tensor_forest.ForestHParams` is gone from TensorFlow. Use YDF
 # (`ydf.GradientBoostedTreesLearner`, `ydf.RandomForestLearner`) or scikit-learn's ensembles.
