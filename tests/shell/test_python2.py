@@ -127,3 +127,21 @@ def test_library_calls_that_only_python_2_took(project, cli):
     cli("rewrite", ".")
     assert printed(project, "a.py") == "233\n[['3', '1', '2']] [3, 2, 1]\n[1, 2, 3] 5 ab\n"
     assert cli("diff", ".").bytes == b""
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (
+            'def f():\n    """Counts."""\n    print(n)\n    global n  # shared\n    n += 1\n',
+            'def f():\n    """Counts."""\n    global n  # shared\n    print(n)\n    n += 1\n',
+        ),
+        (
+            "def f():\n    n = 1\n    if n:\n        global n\n",
+            "def f():\n    global n\n    n = 1\n    if n:\n        pass\n",
+        ),
+    ],
+)
+def test_a_late_global_moves_to_the_top_of_its_function(project, cli, old, new):
+    project.write({"a.py": old})
+    assert (cli("rewrite", ".").code, project.read("a.py")) == (0, new)

@@ -41,6 +41,8 @@ def element(items: Items) -> Value:
 
 def part_of(m: Machine, node: Node, expr: ast.AST, part: object = None) -> Node:
     """A slice of a tensor, or a member of a structure of them."""
+    if node.op == "part" and node.expr is expr and node.visit is m.visit and not node.nested:
+        return node  # a loop that goes on with the rest, as in `flat = flat[size:]`
     piece = m.node(Kind.TENSOR, "part", expr, [node], (node, part))
     piece.nested = node.nested and not node.facts.get("flat")
     return piece

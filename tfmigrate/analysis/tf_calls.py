@@ -277,7 +277,7 @@ def _host(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | None
     if tf_names.DESCRIPTIONS.match(name):
         m.escape(args.all(), f"`tf.{name}`", expr)
         return Library(f"tensorflow.{name}.instance")
-    if tf_names.HOST_CALLS.match(name):
+    if tf_names.HOST_CALLS.match(name) or name.startswith("contrib.tensorboard."):
         if name == "summary.FileWriter":
             m.event("writer", expr)
         python_calls.show(m, [value for value in args.all() if name.startswith("logging.")], expr)

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from tfmigrate.findings import Finding, Status
-from tfmigrate.project import division, magics, python2, stamps, syntax, text
+from tfmigrate.project import division, late_globals, magics, python2, stamps, syntax, text
 from tfmigrate.project.errors import Unusable
 from tfmigrate.project.modules import Modules, reachable
 from tfmigrate.project.notebook import Notebook
@@ -107,6 +107,7 @@ class Sources:
         self.loaded = dict(sorted(self.loaded.items()))
         self._convert_python2()
         for path, source in self.loaded.items():
+            source.change(late_globals.moved_up(source.text))
             upgraded = tensorflow_0.upgraded(path, source.text, source.tree)
             source.change(upgraded.text)
             source.upgrades = upgraded.findings
