@@ -49,6 +49,10 @@ class Plumbing:
             file, test = self.files[event.visit.frame.path], event.expr
             if isinstance(test, ast.FunctionDef) and test.name.startswith("test"):
                 file.insert_before(test.body[bool(ast.get_docstring(test))], f"{file.store}.reset()", first=True)
+        for statement, visits in self.facts.visits_of.items() if self.keeps_graphs else ():
+            if isinstance(statement, ast.Assign) and self.facts.callee(statement.value) == "get_default_graph":
+                file = self.files[visits[0].frame.path]
+                file.substitute(statement.value, f"{file.store}.space")
         for event in self.facts.events("graph_device"):
             assert isinstance(event.expr, ast.Call)
             file = self.files[event.visit.frame.path]
