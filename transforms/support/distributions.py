@@ -112,7 +112,8 @@ def kl_divergence(distribution_a: Any, distribution_b: Any, allow_nan_stats: boo
     pairs = itertools.product(*(enumerate(kind.__mro__) for kind in kinds))
     for (_, first), (_, second) in sorted(pairs, key=lambda pair: pair[0][0] + pair[1][0]):
         if (first, second) in _registered:
-            return _registered[first, second](distribution_a, distribution_b, name=name)
+            with tf.name_scope("KullbackLeibler"):
+                return _registered[first, second](distribution_a, distribution_b, name=name)
         if first is second and first is not Distribution and "_divergence" in vars(first):
             return distribution_a._divergence(distribution_b)
     raise NotImplementedError(f"No divergence is known from {kinds[0].__name__} to {kinds[1].__name__}.")

@@ -30,7 +30,8 @@ class Distribution:
     def _own(self, method: str, *args: Any) -> Any:
         if not hasattr(self, method):
             raise NotImplementedError(f"{type(self).__name__} has no `{method}`.")
-        return getattr(self, method)(*args)
+        with tf.name_scope(method.lstrip("_")):
+            return getattr(self, method)(*args)
 
     def _shape(self, method: str) -> Any:
         return tf.TensorShape(getattr(self, method)() if hasattr(self, method) else None)

@@ -100,7 +100,8 @@ class Naming(threading.local):
             self.path = ""
         prefix = self.path and self.path + "/"
         try:
-            with tf.name_scope(prefix):
+            # No op name may start with "_". Such a scope stood inside one that a library had opened.
+            with tf.name_scope(f"inner/{prefix}" if prefix.startswith("_") else prefix):
                 yield prefix
         finally:
             self.path = outer
