@@ -12,6 +12,7 @@ from tfmigrate.analysis.modules import Modules
 from tfmigrate.analysis.trace import Event, Frame, Read, Trace, Visit, Write
 from tfmigrate.analysis.values import (
     HOST,
+    NONE,
     SETTING,
     Cell,
     Const,
@@ -185,8 +186,10 @@ class Machine(ABC):
         node = self.once((expr, kind, op, part), make)
         node.inputs.update(dict.fromkeys(other for other in inputs if other is not node))
         if kind in (Kind.TENSOR, Kind.EFFECT):
-            for context in self.contexts:
-                node.inputs.update(context.inputs if context.op == "control_dependencies" else {})
+            for context in (context for context in reversed(self.contexts) if context.op == "control_dependencies"):
+                if context.facts["arguments"].all() == [NONE]:
+                    break
+                node.inputs.update(context.inputs)
         node.live |= kind in (Kind.INPUT, Kind.VARIABLE, Kind.EFFECT) or any(other.live for other in node.inputs)
         node.many |= self.loop_depth > 0
         return node

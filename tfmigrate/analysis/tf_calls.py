@@ -33,6 +33,7 @@ from tfmigrate.analysis.values import (
     const,
     flatten,
     join,
+    known,
     nodes_in,
 )
 
@@ -372,8 +373,17 @@ def _collect_outputs(m: Machine, name: str, node: Node, args: Arguments, expr: a
                 "normalizer_params" in given.keywords for given in (args, *scoped)
             ):
                 node.facts["may_update"] = True
+                node.facts["updates_in_place"] = _updates_in_place(args, *scoped)
         member.facts["scope"] = tf_contexts.name_prefix(m) + tf_contexts.UNKNOWN
         tf_state.collect(m, key, [member], expr)
+
+
+def _updates_in_place(*given: Arguments) -> bool:
+    """Batch norm that may be training, and that leaves its updates in no collection."""
+    settings = {key: value for arguments in reversed(given) for key, value in arguments.keywords.items()}
+    if isinstance(content := getattr(settings.get("normalizer_params"), "content", None), Entries):
+        settings.update({str(known(key)): value for key, value in content.known})
+    return settings.get("updates_collections") == NONE and settings.get("is_training") != const(False)
 
 
 def _call_back(m: Machine, name: str, callbacks: list[Value], inputs: list[Node], expr: ast.AST) -> list[Node]:

@@ -230,8 +230,11 @@ def _averager_method(m: Machine, node: Node, name: str, args: Arguments, expr: a
         shadows.facts["trainable"] = False
         effect = m.node(Kind.EFFECT, "moving_average", expr, [*node.inputs, shadows, *nodes_in(*args.all())])
         effect.facts.update(valueless=True, deferred=True, changes=[shadows])
+        m.event("shadow", expr, [shadows])
         return effect
     shadow = node.facts.get("shadows", HOST)
+    if name == "average" and any(other.kind is Kind.TENSOR for other in nodes_in(*args.all())):
+        m.event("shadow_of_a_tensor", expr, nodes_in(shadow))
     if name == "variables_to_restore":
         return m.container(Entries(rest=(HOST, join([shadow, *tf_contexts.state(m).variables]))), expr)
     return {"average": shadow, "average_name": HOST}.get(name)

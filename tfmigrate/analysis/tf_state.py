@@ -34,7 +34,10 @@ def _create(m: Machine, op: str, name: str, args: Arguments, trainable: Value | 
         for key in collection_keys(args.keywords["collections"], "variables"):
             state(m).collections.setdefault(key, {})[variable] = None
     regularized = any("regularizer" in key and value != NONE for key, value in args.keywords.items())
+    defaults = (key for c in m.contexts if c.op == "arg_scope" for key in c.facts["arguments"].keywords)
+    regularized |= any("regularizer" in key for key in defaults)
     if regularized or any(context.facts.get("regularizes") for context in m.contexts):
+        variable.facts["regularized"] = True
         m.event("needs_store", expr)
     return variable
 

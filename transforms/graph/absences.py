@@ -71,6 +71,7 @@ class Absences:
         spoiled = not useful and all(set(nodes_in(value)) & case.lacking for value in results)
         if self._fails(visit, case) or (spoiled and visit.callees and self._fails_within(visit, case)):
             self._name_static_facts(visit, case)
+            useful |= any(all(option in case.needed for option in options(value)) for value in results)
             if isinstance(visit.statement, ast.Return) or (useful and not self._is_wasted(visit, case)):
                 self._split(visit, case)
             case.skipped[visit] = None
@@ -138,7 +139,8 @@ class Absences:
 
     def _blocked(self, visit: Visit, case: _Case) -> Blocked:
         runs = f"the run on line {case.step.runs[0].call.lineno}" if case.step.runs else "a run"
-        return visit.blocked("TFM305", f"{runs} needs this statement, but does not feed `{case.missing[0].name}`")
+        cause = f"{runs} needs this statement, but does not feed `{case.missing[0].name}`"
+        return self.units.opening(visit, visit.blocked("TFM305", cause))
 
     def _check_numbering(self, case: _Case) -> None:
         """A layer that is skipped must not leave its default name to a later one."""

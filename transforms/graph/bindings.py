@@ -244,7 +244,7 @@ class Bindings:
             codes = {self._rebuilt(value, usage) for value in passed}
             if len(codes) > 1 or None in codes or any(map(self.units.reads_moved, reads)):
                 blocked = visits[0].blocked("TFM304", "which tensor this is depends on how the program runs", expr)
-                raise Curable(blocked, _assignments_behind(reads), self._methods_sharing(passed))
+                raise Curable(blocked, also_moved=_assignments_behind(reads), builders=self._methods_sharing(passed))
             if isinstance(getattr(expr, "ctx", None), ast.Load):
                 usage.overrides[expr] = str(codes.pop())
             return
@@ -298,7 +298,8 @@ class Bindings:
         if len(codes) > 1 or None in codes:
             blocked = visits[0].blocked("TFM304", "which placeholder this is depends on how the program runs", expr)
             raise Curable(
-                blocked, _assignments_behind(read for part in ast.walk(expr) for read in self._reads(part, visits))
+                blocked,
+                also_moved=_assignments_behind(read for part in ast.walk(expr) for read in self._reads(part, visits)),
             )
         usage.overrides[expr] = str(codes.pop())
         return True

@@ -32,6 +32,8 @@ def nest(routine: Routine, bindings: Bindings, outside: set[ast.AST]) -> list[It
         current = top
         chain = list(bindings.with_guards(item, outside)) if isinstance(item, Unit) else []
         for guard, inner in zip(chain, chain[1:], strict=False):
+            if not isinstance(guard.statement, ast.If | ast.With):
+                raise guard.blocked("TFM304", "this block both builds the graph and runs it")
             if not (current and isinstance(last := current[-1], Guard) and last.unit is guard):
                 current.append(last := Guard(guard))
             current = last.orelse if inner.statement in getattr(guard.statement, "orelse", ()) else last.body

@@ -26,13 +26,15 @@ class Building:
         """`once` holds the units that may not run twice."""
         self.steps, self.units, self.facts = steps, steps.units, steps.facts
         self.traced_optimizers = traced_optimizers
-        self.once = once | set(self._listing_too_early())
+        self.once = once | {*self._listing_too_early(), *self._regularizing_too_early()}
 
     def _actions(self, unit: Unit) -> set[str]:
         return {event.action for visit in unit.visits for event in below(visit, "events")}
 
     def creates(self, unit: Unit) -> bool:
         made = (node for node in unit.made if node.kind is Kind.VARIABLE or node.expr in self.traced_optimizers)
+        if not self.facts.lists_optimizer_state.isdisjoint(unit.made):
+            return True
         return unit in self.once or unit in self.units.keepers or any(True for _ in made)
 
     def touches_store(self, unit: Unit) -> bool:
@@ -203,7 +205,7 @@ class Building:
             built = (ready.get((unit, visit.trace), 0) for unit in makers)
             if not self.units.is_moved(visit) and any(end > time for end in built):
                 blocked = visit.blocked("TFM304", "this looks at the graph's state before a step can have made it")
-                raise Curable(blocked, [visit.statement] * any(e.action == "select" for e in visit.events))
+                raise Curable(blocked, also_moved=[visit.statement] * any(e.action == "select" for e in visit.events))
 
     def check_first_traces(self) -> None:
         """What runs only once has to find the variables and the host's state as they were at its line."""
@@ -303,6 +305,19 @@ class Building:
             trained = [v for v in later if key != "trainable_variables" or v.facts["trainable"] is not False]
             if any(may_match(v.facts["name"], prefix) for v in trained) and not self._is_only_differentiated(
                 event.visit
+            ):
+                yield unit
+
+    def _regularizing_too_early(self) -> Iterator[Unit]:
+        for event in (event for event in self.facts.events("gather") if event.detail == "regularization_losses"):
+            later = (
+                e for e in self.facts.events("create") if e.visit.trace is event.visit.trace and e.time > event.time
+            )
+            unit = self.units.unit_of(event.visit)
+            if (
+                unit
+                and unit.moved
+                and any(e.nodes[0].facts.get("regularized") and not e.visit.excludes(event.visit) for e in later)
             ):
                 yield unit
 

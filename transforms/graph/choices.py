@@ -19,19 +19,25 @@ def carriers(facts: Facts, runs: list[Run]) -> list[ast.stmt] | None:
         return None
     for run in runs:
         inside = set(ast.walk(run.fetch_expr))
-        pending = [writer for read in run.visit.reads if read.expr in inside for writer in read.writers]
+        writers = [writer for read in run.visit.reads if read.expr in inside for writer in read.writers]
+        pending, rivals = list(writers), set[Visit]()
         while pending:
             visit = pending.pop()
-            if visit.statement not in found and _is_carrier(facts, visit, run):
+            if visit.statement not in found and _is_carrier(facts, visit, run, visit in rivals):
                 found[visit.statement] = None
+                rivals |= {other for write in visit.writes for _, other, _ in write.cell.writes}
+                rivals |= {
+                    write.cell.owner.made_by for write in visit.writes if isinstance(write.cell.owner, Container)
+                }
+                pending += [writer for writer in writers if writer in rivals]
                 pending += [writer for read in visit.reads for writer in read.writers]
                 pending += [part.made_by for read in visit.reads for part in read.parts if isinstance(part, Container)]
     branching = any(isinstance(node, ast.IfExp) for node in ast.walk(runs[0].fetch_expr))
     return sorted(found, key=lambda s: (s.lineno, s.col_offset)) if found or branching else None
 
 
-def _is_carrier(facts: Facts, visit: Visit, run: Run) -> bool:
-    """It only passes graph values on, and does so anew for each run."""
+def _is_carrier(facts: Facts, visit: Visit, run: Run, is_rival: bool) -> bool:
+    """It only passes graph values on, and does so anew for each run, or to a name that another such statement sets."""
     if visit.frame is not run.visit.frame or visit.made or visit.callees or visit.runs or visit.inner:
         return False
     holds = any(facts.holds_deferred(w.value) or _lists_graph_values(w.cell.owner, w.value) for w in visit.writes)
@@ -40,7 +46,7 @@ def _is_carrier(facts: Facts, visit: Visit, run: Run) -> bool:
     ]
     repeated = any(loop in visit.ancestors() for loop in loops)
     builds = any(node in facts.deferred for top in visit.frame.body for inner in top.subtree for node in inner.made)
-    return holds and (repeated or not builds)
+    return holds and (repeated or is_rival or not builds)
 
 
 def _lists_graph_values(*values: object) -> bool:

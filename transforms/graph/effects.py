@@ -8,7 +8,7 @@ import libcst as cst
 
 from tfmigrate.analysis.tf_loops import is_traced
 from tfmigrate.analysis.trace import Visit
-from tfmigrate.analysis.values import Kind, Node, upstream
+from tfmigrate.analysis.values import Either, Kind, Node, flatten, options, upstream
 from tfmigrate.transforms.editing.blocks import Line, Statement, lines
 from tfmigrate.transforms.graph.facts import argument, below
 from tfmigrate.transforms.graph.files import File, unwrapped
@@ -16,7 +16,7 @@ from tfmigrate.transforms.graph.routines import Step
 from tfmigrate.transforms.graph.steps import Steps
 
 OPTIMIZING = ("minimize", "apply_gradients")
-DIFFERENTIATING = ("gradients", "minimize", "compute_gradients")
+DIFFERENTIATING = ("gradients", "hessians", "minimize", "compute_gradients")
 _DEFERRED_METHODS = {"minimize": "deferred_minimize", "apply_gradients": "deferred_apply"}
 _JOINING = ("group", "no_op", "update_ops")
 
@@ -28,7 +28,13 @@ class Effects:
         # The calls that only describe a change.
         self.deferred: set[ast.AST] = {node.expr for node in self.nodes if node.facts.get("deferred")}
         self.chosen: set[ast.AST] = set()
-        for node in (*self._selected(), *(node for step in steps.all for node in self._unsafe(step))):
+        self._choosing = {run.visit for site in steps.sites if site.carriers is not None for run in site.runs}
+        for node in (
+            *self._selected(),
+            *self._overridden(),
+            *self._taken_apart(),
+            *(node for step in steps.all for node in self._unsafe(step)),
+        ):
             self.chosen |= {n.expr for n in upstream([node]) if self._acts(n) and n.expr not in self.deferred}
         self.chosen |= {n.expr for n in self.nodes if self._acts(n) and is_traced(n.visit)} - self.deferred
         scopes = (node for node in self.facts.of_kind(Kind.SCOPE) if node.op == "control_dependencies")
@@ -37,6 +43,7 @@ class Effects:
         self.chosen -= {node.expr for node in self._ordered if "assert" in node.op.lower()}
         self.deferred |= self.chosen
         self._check_consumers()
+        self._check_branches()
 
     def _acts(self, node: Node) -> bool:
         return node.kind is Kind.EFFECT and node.op not in _JOINING
@@ -65,6 +72,49 @@ class Effects:
                         for node in found
                         if not isinstance(expr, ast.IfExp) or node.expr not in set(ast.walk(expr))
                     )
+
+    def _overridden(self) -> Iterator[Node]:
+        """Effects in whose place a name may get another, or among which one expression picks."""
+        for visit in self.facts.visits:
+            for value in (value for value in visit.values.values() if isinstance(value, Either)):
+                found = [node for node in value.options if isinstance(node, Node) and node.kind is Kind.EFFECT]
+                if len(found) > 1 and (self.units.is_moved(visit) or visit.runs and visit not in self._choosing):
+                    yield from (node for node in found if any(self._may_replace(other, node) for other in found))
+
+    def _may_replace(self, later: Node, node: Node) -> bool:
+        if later is node or later.visit.order < node.visit.order or later.visit.excludes(node.visit):
+            return False
+        mine, theirs = (getattr(one.visit.frame.receiver, "made_by", None) for one in (node, later))
+        if (
+            mine
+            and theirs
+            and node.visit.frame.receiver is not later.visit.frame.receiver
+            and (mine is theirs or mine.excludes(theirs))
+        ):
+            return False
+        file = self.files[node.visit.frame.path]
+        forks = (outer for outer in file.ancestors(node.expr) if isinstance(outer, ast.IfExp))
+        return not any(later.expr in ast.walk(fork) for fork in forks) and node not in later.upstream()
+
+    def _taken_apart(self) -> Iterator[Node]:
+        """Effects from a loop act where they stand only if the program takes them all together."""
+        loops = {node: self.loop_of(node) for node in self.nodes if node.many and self.units.is_moved(node.visit)}
+        for visit in self.facts.visits if loops else ():
+            for expr, value in visit.values.items():
+                parts = flatten(value) if isinstance(getattr(expr, "slice", None), ast.Slice) else options(value)
+                for node in (part for part in parts if isinstance(part, Node) and loops.get(part)):
+                    if not any(outer is loops[node] for outer in visit.ancestors()):
+                        yield node
+
+    def loop_of(self, node: Node) -> Visit | None:
+        """The innermost moved statement that makes it more than once."""
+        inner: ast.AST | None = node.expr
+        for outer in (outer for outer in node.visit.ancestors() if self.units.is_moved(outer)):
+            between = self.files[outer.frame.path].ancestors(inner) if inner else ()
+            if isinstance(outer.statement, ast.For | ast.While) or any(hasattr(o, "generators") for o in between):
+                return outer
+            inner = outer.frame.call if outer.parent and outer.parent.frame is not outer.frame else None
+        return None
 
     def _is_conditional(self, visit: Visit, nodes: list[Node]) -> bool:
         branching = {
@@ -107,6 +157,25 @@ class Effects:
                 raise node.visit.blocked(
                     "TFM306", "this uses the result of an update that only some runs make", node.expr
                 )
+
+    def _check_branches(self) -> None:
+        """TensorFlow 1 ran an update from outside a `cond` whichever branch waited for it."""
+        for scope in (node for node in self.facts.of_kind(Kind.SCOPE) if node.op == "control_dependencies"):
+            frames = (outer.frame for outer in scope.visit.ancestors())
+            branch = next((f for f in frames if f.call and self.facts.callee(f.call) in ("cond", "case")), None)
+            for node in scope.inputs if branch else ():
+                inside = any(outer.frame is branch for outer in node.visit.ancestors())
+                calls = (node.expr, branch and branch.call)
+                tests = {ast.dump(argument(call, 0, "pred") or call) for call in calls if isinstance(call, ast.Call)}
+                alike = node.op == "choice" and len(tests) == 1
+                if not inside and not alike and node.op != "update_ops" and self.pending([node]):
+                    raise scope.visit.blocked("TFM306", "a branch waits for an update that was made outside it")
+
+    def applies(self, scope: Node) -> bool:
+        """Whether a block of control dependencies has them run, rather than pass them on to updates in it."""
+        header = set(ast.walk(scope.expr))
+        inside = (node for node in below(scope.visit, "made") if node.expr not in header)
+        return not any(node.kind is Kind.EFFECT and node.expr in self.chosen for node in inside)
 
     def rewrite(self) -> None:
         for node in {node.expr: node for node in self.nodes}.values():

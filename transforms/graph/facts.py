@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from tfmigrate.analysis.modules import Modules
+from tfmigrate.analysis.tf_state import may_match
 from tfmigrate.analysis.trace import Event, Frame, Read, Run, Trace, Visit, Write
 from tfmigrate.analysis.values import Cell, Kind, Library, Node, Value, nodes_in, options, upstream
 
@@ -35,6 +36,7 @@ class Facts:
             self._events[event.action].append(event)
         # The members of a constant structure that are fed one by one, such as the `c` and `h` of a state.
         self.fed_parts: dict[Node, Node] = {}
+        self.differentiated = self._mark_differentiated()
         self.defaulted = self._mark_defaulted()
 
     def events(self, *actions: str) -> list[Event]:
@@ -114,6 +116,19 @@ class Facts:
         name = values[0].name if len(values) == 1 and isinstance(values[0], Library) else ""
         return name.removeprefix("tensorflow.") if name.startswith("tensorflow.") else ""
 
+    def _mark_differentiated(self) -> set[Node]:
+        """What lies between a constant and a gradient with respect to it has to be in the gradient's trace."""
+        fed = {node for run in self.runs for node in run.feed.nodes}
+        found = set()
+        for event in self.events("differentiate"):
+            constants = {node for node in event.nodes if not node.live and node not in fed}
+            behind = [node for node in event.detail.upstream() if not node.live] if constants else []
+            found |= {node for node in behind if not constants.isdisjoint(upstream(node.inputs))}
+            found |= constants if event.detail.op == "hessians" else set()
+        for node in found:
+            node.live = True
+        return found
+
     def _mark_defaulted(self) -> set[Node]:
         """Constant tensors that are fed, such as a zero state, are inputs with a default."""
         fed = {node for run in self.runs for node in run.feed.nodes}
@@ -129,7 +144,7 @@ class Facts:
         found |= {twin for node in found - optional for twin in self._on_other_branches(node) if not twin.live}
         for node in found:
             node.kind, node.live = Kind.INPUT, True
-        changed = bool(found)
+        changed = bool(found or self.differentiated)
         while changed:
             changed = False
             for node in self.nodes:
@@ -160,6 +175,22 @@ class Facts:
         live = (node for node in self.nodes if node.live and node.kind in (*COMPUTED, Kind.LAYER))
         return {node for node in live if node not in eager}
 
+    @cached_property
+    def lists_optimizer_state(self) -> set[Node]:
+        """The training ops whose optimizer's state is in a list of all variables that the program goes on to use."""
+        taken = (argument(n.expr, 0, "var_list") for n in self.of_kind(Kind.SAVER) if isinstance(n.expr, ast.Call))
+        whole = {call for call in taken if isinstance(call, ast.Call) and not call.args and not call.keywords}
+        listings = [e for e in self.events("select") if e.detail[0] == "variables" and e.expr not in whole]
+        return {
+            event.nodes[0]
+            for event in self.events("optimize")
+            if "GradientDescent" not in event.nodes[0].facts["optimizer"].op
+            and any(
+                e.visit.trace is event.visit.trace and e.time > event.time and _may_list(e, event.nodes[0])
+                for e in listings
+            )
+        }
+
     def has_side_effect(self, expr: ast.AST, visit: Visit) -> bool:
         inside = set(ast.walk(expr))
         called = (top for frame in visit.callees if frame.call in inside for top in frame.body)
@@ -178,3 +209,12 @@ def argument(call: ast.Call, index: int | None, name: str) -> ast.expr | None:
     if index is not None and index < len(call.args):
         return call.args[index]
     return next((keyword.value for keyword in call.keywords if keyword.arg == name), None)
+
+
+def _may_list(listing: Event, update: Node) -> bool:
+    """State is named after the optimizer's scope, and then after its variable."""
+    scopes = update.facts["scope"], update.facts["name_scope"]
+    names = [scopes[1] + "beta", *(scopes[0] + variable.facts["name"] for variable in update.facts["variables"])]
+    return update.graph in {v.graph for v in listing.detail[2]} and any(
+        may_match(name, listing.detail[1]) for name in names
+    )

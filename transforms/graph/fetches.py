@@ -87,6 +87,8 @@ def _chosen_site(facts: Facts, call: ast.Call, runs: list[Run], choosing: list[a
     sets = [effect_sets(run.visit.values[fetch]) for run in runs]
     if None in sets or any(node.expr in set(ast.walk(fetch)) for run in runs for node in run.fetched):
         raise runs[0].visit.blocked("TFM302", "this run chooses among too many things to fetch", call)
+    if {node for run in runs for node in run.fetched} - {node for leaf in site.leaves for node in leaf.nodes}:
+        raise runs[0].visit.blocked("TFM302", "this run chooses among things of which one has no name of its own", call)
     distinct = list({leaf.key: leaf for leaf in site.leaves}.values())
     acting = {leaf.key: {node.expr for node in leaf.nodes if acts(node)} for leaf in distinct}
     wanted = {tuple(key for key, own in acting.items() if own & effects) for found in sets for effects in found or ()}

@@ -43,7 +43,9 @@ class Follower:
         )
         for _ in range(_ROUNDS):
             facts = Facts(modules, self._entry_points.interpret(modules, entries, both_ways))
-            self._entry_points.forget(node.visit.trace for node in (*facts.defaulted, *facts.fed_parts))
+            self._entry_points.forget(
+                node.visit.trace for node in (*facts.defaulted, *facts.fed_parts, *facts.differentiated)
+            )
             if any(trace.blockers for trace in facts.traces):
                 return facts
             more = {condition: path for path, condition in _untaken(facts) if condition not in both_ways}

@@ -145,7 +145,7 @@ class Handover:
         parts = value.elts if isinstance(value, ast.Tuple) else [value] if value else []
         if not all(len(getattr(target, "elts", ())) == len(parts) for target in targets.values() if target):
             parts = [value] if value else []
-        kept = [index for index, part in enumerate(parts) if part not in file.gone and last not in file.gone]
+        kept = [index for index, part in enumerate(parts) if not file.is_gone(part)]
         for code in (code for code in codes if code.isidentifier() and code in file.conditional):
             file.insert_before(function.body[bool(ast.get_docstring(function))], f"{code} = None")
 

@@ -43,12 +43,30 @@ class Lifetimes:
                 changed |= set(event.nodes)
             elif event.action == "run" and (initializers := _initializers(event.detail)):
                 started = {n for node in initializers for n in node.upstream() if n.kind is Kind.VARIABLE}
+                self._check_reach(trace, event, started, changed)
                 for variable in started & changed:
                     later = (e for e in trace.events[index + 1 :] if _may_follow(e, event))
                     if not variable.visit.excludes(event.visit) and _is_used_again(variable, later):
                         self.restarts[event.detail.call][variable] = None
             elif event.action == "run":
                 changed |= {n for node in upstream(event.nodes) for n in node.facts.get("changes", ())}
+
+    def _check_reach(self, trace: Trace, event: Event, started: set[Node], changed: set[Node]) -> None:
+        """An initializer knew the variables of its own line, and could copy the present value of others."""
+        for initializer in _initializers(event.detail):
+            since = (e for e in trace.events if initializer.visit.order < e.visit.order < event.visit.order)
+            made = [
+                e.nodes[0]
+                for e in since
+                if e.action in ("create", "optimize") and e.nodes[0].graph is initializer.graph
+            ]
+            if initializer.op in _EVERYTHING and started & changed and any(map(_has_state, made)):
+                raise event.visit.blocked(
+                    "TFM306", "this initializes again, but not what was made after the initializer", event.expr
+                )
+        sources = {node for variable in started for node in upstream(variable.inputs)}
+        if (sources - started) & changed:
+            raise event.visit.blocked("TFM306", "this initializes a variable from another that has changed", event.expr)
 
     def _check_sessions(self, trace: Trace) -> None:
         """Two open Sessions each have their own copy of a graph's variables."""
@@ -148,6 +166,12 @@ class Lifetimes:
                 "TFM306", "some variables are initialized again, and they are listed elsewhere", run.call
             )
         return file.code(listed)
+
+
+def _has_state(node: Node) -> bool:
+    if node.kind is Kind.VARIABLE:
+        return not node.facts.get("local")
+    return "GradientDescent" not in node.facts["optimizer"].op
 
 
 def _initializers(run: Run) -> list[Node]:

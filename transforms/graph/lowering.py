@@ -42,6 +42,7 @@ from tfmigrate.transforms.graph.specs import write_specs
 from tfmigrate.transforms.graph.stages import Scattered, refuse_scattering, share
 from tfmigrate.transforms.graph.steps import Steps
 from tfmigrate.transforms.graph.store_state import StoredState
+from tfmigrate.transforms.graph.surplus import refuse_surplus
 from tfmigrate.transforms.graph.tactics import Curable, KeepWhole, Tactics
 from tfmigrate.transforms.graph.units import Units
 from tfmigrate.transforms.graph.vacating import Vacating
@@ -92,9 +93,19 @@ def _best_form(facts: Facts, everything: Mapping[str, str], sources: list[str], 
         if start.owned:
             OwnedState.check(facts)
             return _Lowering(facts, everything, sources, start).run()
+    try:
+        return _stored_form(facts, everything, sources, Tactics(jit=start.jit))
+    except Curable as blocked:
+        if blocked.more.get("opened"):
+            with contextlib.suppress(Blocked):
+                return _stored_form(facts, everything, sources, Tactics(jit=start.jit, may_open=True))
+        raise
+
+
+def _stored_form(facts: Facts, everything: Mapping[str, str], sources: list[str], start: Tactics) -> Lowered:
     prints = any(reason == "a message with figures" for visit in facts.visits for _, reason in visit.impure)
     *earlier, last = (
-        Tactics(keeps_values=keeps, repeats_messages=repeats, jit=start.jit)
+        replace(start, keeps_values=keeps, repeats_messages=repeats)
         for repeats in {False, prints}
         for keeps in (False, True)
     )
@@ -148,6 +159,8 @@ class _Lowering:
         self.optimizers = Optimizers(self.bindings)
         self.placement = Placement(self.steps)
         self.effects = Effects(self.steps)
+        for step in self.steps.all:
+            refuse_surplus(step, self.effects, self.absences)
         self.traces_once = False
         self.notes = list(tags.keep_counted_tags(self.steps))
 
@@ -231,7 +244,9 @@ class _Lowering:
         self.effects.rewrite()
         self.absences.rewrite()
         style = state.rewrite()
-        self.optimizers.rewrite(not self.owned and bool(facts.of_kind(Kind.SAVER) or self.lifetimes.restarts))
+        self.optimizers.rewrite(
+            not self.owned and bool(facts.of_kind(Kind.SAVER) or self.lifetimes.restarts or facts.lists_optimizer_state)
+        )
         definitions = Definitions(self.placement, self.effects, style)
         definitions.connect()
         RoutineNames(steps).name_all()

@@ -177,7 +177,8 @@ class Plumbing:
         file, statement = self.files[visit.frame.path], visit.statement
         if file.is_gone(expr) or any(outer in self.bindings.fetched_expressions for outer in file.ancestors(expr)):
             return
-        if statement in self.units.fetch_lists or expr in self.presence.reads:
+        ordering = any(node.op == "control_dependencies" for node in visit.made)  # steps repeat this header
+        if statement in self.units.fetch_lists or expr in self.presence.reads or ordering:
             return
         inside = set(ast.walk(expr))
         if any(node in self.facts.deferred and node.expr in inside for node in visit.made) or any(

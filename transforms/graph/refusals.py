@@ -48,6 +48,10 @@ def refuse_unknowns(facts: Facts) -> None:
         if any(node.kind is not Kind.VARIABLE for node in event.nodes) and not _is_harmless(event, facts):
             raise event.visit.blocked("TFM308", "the name or op of a tensor is used", event.expr)
     _refuse_lost_gradients(facts)
+    for statement, visits in facts.visits_of.items():
+        caught = (ast.unparse(handler.type) for handler in getattr(statement, "handlers", ()) if handler.type)
+        if any("FailedPreconditionError" in name for name in caught) and any(v.runs for v in visits[0].subtree):
+            raise visits[0].blocked("TFM306", "this finds out from an error whether a variable has been initialized")
     for variable in facts.of_kind(Kind.VARIABLE):
         if any(node.op == "placeholder" for node in _values_behind(variable)):
             raise variable.visit.blocked("TFM303", "this variable starts from a value that is fed", variable.expr)

@@ -5,13 +5,14 @@ import re
 from collections import defaultdict
 
 from tfmigrate.analysis.tf_names import RANDOM_OPS
-from tfmigrate.analysis.trace import Event, Run
-from tfmigrate.analysis.values import Const, Container, Entries, options, upstream
-from tfmigrate.transforms.graph.facts import Facts, argument
+from tfmigrate.analysis.trace import Event, Frame, Run
+from tfmigrate.analysis.values import Const, Container, Entries, Kind, Node, options, upstream
+from tfmigrate.transforms.graph.facts import COMPUTED, Facts, argument
 from tfmigrate.transforms.graph.files import File, Files
 from tfmigrate.transforms.graph.hoisting import Change, in_place_of, session_of, source, start_again
 from tfmigrate.transforms.graph.loading import load_directly
 from tfmigrate.transforms.graph.names import first_free, identifier, words
+from tfmigrate.transforms.graph.passing import pass_own_inputs
 from tfmigrate.transforms.graph.reach import expression_for
 
 _STATE_LOOP = re.compile(
@@ -43,7 +44,10 @@ def respell(facts: Facts, files: Files) -> None:
     _run_even_if_empty(facts, files)
     _feed_whole_states(facts, files)
     _spare_functions(facts, files)
+    _assign_in_full(facts, files)
+    _assign_one_by_one(facts, files)
     load_directly(facts, files)
+    pass_own_inputs(facts, files)
 
 
 def _own_name(event: Event, file: File) -> Change:
@@ -258,5 +262,44 @@ def _spare_functions(facts: Facts, files: Files) -> None:
     start_again(changes)
 
 
+def _assign_in_full(facts: Facts, files: Files) -> None:
+    """`w *= mask` gave the name a new tensor, and left the variable alone. TensorFlow 2 refuses it."""
+    changes: dict[File, dict[ast.AST, Change]] = defaultdict(dict)
+    for statement, visits in facts.visits_of.items():
+        held = facts.values(statement.target) if isinstance(statement, ast.AugAssign) else []
+        if isinstance(statement, ast.AugAssign) and any(getattr(one, "kind", None) is Kind.VARIABLE for one in held):
+            if any(isinstance(node, ast.Call) for node in ast.walk(statement.target)):
+                raise visits[0].blocked(
+                    "TFM306", "this changes a name that holds a variable, and has to call to get it"
+                )
+            file, value = files[visits[0].frame.path], statement.value
+            target, code = ast.unparse(statement.target), source(file, value)
+            sign = ast.unparse(ast.BinOp(ast.Name("a"), statement.op, ast.Name("b"))).split()[1]
+            is_atom = isinstance(value, ast.Name | ast.Attribute | ast.Call | ast.Subscript | ast.Constant)
+            right = code if is_atom and "\n" not in code else f"({code})"
+            changes[file][statement] = _on_the_same_lines(statement, f"{target} = {target} {sign} {right}")
+    start_again(changes)
+
+
+def _assign_one_by_one(facts: Facts, files: Files) -> None:
+    """In `x, loss = model.x, model.loss`, the input stays and the tensor moves."""
+    changes: dict[File, dict[ast.AST, Change]] = defaultdict(dict)
+    for statement, visits in facts.visits_of.items():
+        match statement:
+            case ast.Assign(targets=[ast.Tuple(elts=names)], value=ast.Tuple(elts=values)) if len(names) == len(values):
+                kinds = {one.kind for value in values for one in facts.values(value) if isinstance(one, Node)}
+                targets, codes = [ast.unparse(name) for name in names], [ast.unparse(value) for value in values]
+                plain = all(re.fullmatch(r"[\w.]+", code) for code in (*targets, *codes))
+                apart = not any(f"{code}.".startswith(f"{target}.") for code in codes for target in targets)
+                if Kind.INPUT in kinds and kinds & set(COMPUTED) and plain and apart and _runs_in(visits[0].frame):
+                    code = "; ".join(f"{target} = {code}" for target, code in zip(targets, codes, strict=True))
+                    changes[files[visits[0].frame.path]][statement] = _on_the_same_lines(statement, code)
+    start_again(changes)
+
+
 def _on_the_same_lines(statement: ast.stmt, code: str) -> Change:
     return statement, statement, code + "\n" * ((statement.end_lineno or 0) - statement.lineno - code.count("\n"))
+
+
+def _runs_in(frame: Frame) -> bool:
+    return frame.outer is None or any(visit.runs for top in frame.body for visit in top.subtree)

@@ -84,6 +84,8 @@ class Step(Routine):
     # Every frame that it takes units from, in the first context that runs it.
     frames: dict[ast.AST, Frame] = field(default_factory=dict)
     visits: list[Visit] = field(default_factory=list)
+    # Those of the run that it was made for, before other runs came to share it.
+    own_visits: list[Visit] = field(default_factory=list)
     # The units that hold the value fetched last. The step exists wherever that value did.
     anchors: list[ast.stmt] = field(default_factory=list)
     usage: Usage = field(default_factory=Usage)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 
 from tfmigrate.analysis.trace import Visit, Write
-from tfmigrate.analysis.values import Kind, Node
+from tfmigrate.analysis.values import Container, Kind, Node
 from tfmigrate.transforms.graph.aliases import Aliases
 from tfmigrate.transforms.graph.facts import below
 from tfmigrate.transforms.graph.units import Unit
@@ -45,9 +45,10 @@ class Slicer:
         return [other for other in dict.fromkeys([*found, *self.collectors(own)]) if other is not visit]
 
     def collectors(self, visits: Iterable[Visit]) -> list[Visit]:
-        """The units that fill the collections which these read."""
-        gathered = {node for v in visits for event in v.events if event.action == "gather" for node in event.nodes}
-        return self.moved(event.visit for event in self.facts.events("collect") if gathered.intersection(event.nodes))
+        """The units that fill the collections which these read, or that tie an average to this trace's tensor."""
+        events = (event for visit in visits for event in visit.events)
+        sought = {node for event in events if event.action in ("gather", "shadow_of_a_tensor") for node in event.nodes}
+        return self.moved(e.visit for e in self.facts.events("collect", "shadow") if sought.intersection(e.nodes))
 
     def closure(self, roots: Iterable[Visit], cuts: frozenset[Write] = frozenset()) -> list[Visit]:
         found: dict[Visit, None] = {}
@@ -72,6 +73,15 @@ class Slicer:
 
 
 def _clash(earlier: Unit, later: Unit) -> bool:
-    """Whether the later one rebinds something that the earlier one reads or writes."""
+    """Whether the later one changes a name, a container or a collection that the earlier one reads or writes."""
     touched = {item.cell for visit in earlier.visits for field in ("reads", "writes") for item in below(visit, field)}
+    held = (part for visit in earlier.visits for read in below(visit, "reads") for part in read.parts)
+    touched |= {part.cell for part in held if isinstance(part, Container)}
+    first, then = ([event for visit in unit.visits for event in below(visit, "events")] for unit in (earlier, later))
+    gathered = {event.detail for event in first if event.action == "gather"}
+    if any(event.action == "collect" and event.detail in gathered for event in then):
+        return True
+    listing = "regularization_losses" in gathered or any(event.action == "select" for event in first)
+    if listing and any(event.action == "create" for event in then):
+        return True
     return any(write.cell in touched for visit in later.visits for write in below(visit, "writes"))

@@ -17,6 +17,7 @@ from tfmigrate.transforms.graph.hoisting import hoist
 from tfmigrate.transforms.graph.inputs import Input
 from tfmigrate.transforms.graph.names import label
 from tfmigrate.transforms.graph.reach import sees
+from tfmigrate.transforms.graph.rebuilding import refuse_rebuilt
 from tfmigrate.transforms.graph.routines import Site, Stage, Step
 from tfmigrate.transforms.graph.slices import Slicer
 from tfmigrate.transforms.graph.units import Unit
@@ -115,6 +116,8 @@ class Steps:
         firsts = list({visit.frame: visit for visit in visits}.values())
         if any(a.frame.scope is b.frame.scope and not a.excludes(b) for a, b in combinations(firsts, 2)):
             raise run.visit.blocked("TFM304", "this run joins two objects that the same code built", site.call)
+        for visit in visits:
+            refuse_rebuilt(self.units, run, visit)
         return visits
 
     def _step_for(self, site: Site, needs: dict[Run, list[Visit]], wanted: list[Node]) -> Step:
@@ -143,6 +146,7 @@ class Steps:
             if any(other.overrides != usage.overrides for other in others):
                 continue
             step = self.new_step(frame, visits, usage)
+            step.own_visits = list(step.visits)
             step.leaves, site.homes = site.leaves, [home for home in homes if home]
             return step
         raise first.visit.blocked("TFM302", "no one function can serve every use of this run", site.call)

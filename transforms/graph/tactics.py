@@ -23,6 +23,9 @@ class Tactics:
     also_moved: frozenset[ast.AST] = frozenset()
     # Methods whose statements are sorted although they are given tensors.
     builders: frozenset[ast.AST] = frozenset()
+    # Functions whose statements are sorted, since some runs must do without a part of them.
+    opened: frozenset[ast.AST] = frozenset()
+    may_open: bool = False
     # Runs whose step is traced once for each key by which the host picks an update.
     keyed: frozenset[ast.AST] = frozenset()
     # An `if` may be spread over many functions.
@@ -39,13 +42,12 @@ class KeepWhole(Exception):
 
 
 class Curable(Blocked):
-    """Other tactics may get past it."""
+    """Other tactics may get past it. Each keyword names a set in them, and what to add to it."""
 
-    def __init__(self, blocked: Blocked, also_moved: Iterable[ast.AST] = (), builders: Iterable[ast.AST] = ()) -> None:
+    def __init__(self, blocked: Blocked, **more: Iterable[ast.AST]) -> None:
         super().__init__(blocked.path, blocked.line, blocked.code, blocked.cause)
-        self.also_moved, self.builders = frozenset(also_moved), frozenset(builders)
+        self.more = {name: frozenset(nodes) for name, nodes in more.items()}
 
     def cure(self, tactics: Tactics) -> Tactics:
-        return replace(
-            tactics, also_moved=tactics.also_moved | self.also_moved, builders=tactics.builders | self.builders
-        )
+        allowed = {name: nodes for name, nodes in self.more.items() if name != "opened" or tactics.may_open}
+        return replace(tactics, **{name: getattr(tactics, name) | nodes for name, nodes in allowed.items()})

@@ -26,7 +26,7 @@ from tfmigrate.analysis.values import (
     nodes_in,
 )
 from tfmigrate.transforms.graph.facts import Facts, argument, below
-from tfmigrate.transforms.graph.tactics import Tactics
+from tfmigrate.transforms.graph.tactics import Curable, Tactics
 
 _HOST_ACTIONS = frozenset(
     {"run", "open", "save", "restore", "saver", "load", "graph", "writer", "export", "threads", "read_step"}
@@ -77,7 +77,7 @@ class Unit:
 
     @property
     def has_effect(self) -> bool:
-        return any(node.kind is Kind.EFFECT and not node.facts.get("deferred") for node in self.made)
+        return any(n.kind is Kind.EFFECT and not n.facts.get("deferred") and n.op != "update_ops" for n in self.made)
 
     def blocked(self, code: str, cause: str) -> Blocked:
         return self.visits[0].blocked(code, cause)
@@ -106,7 +106,7 @@ class Units:
         selecting = (event.visit for event in facts.events("select"))
         listing = (visit.statement for visit in selecting if tactics.owned or self._is_amid_building(visit))
         self._told_to_move = {*listing, *tactics.also_moved}
-        self._builders, self.keyed = tactics.builders, tactics.keyed
+        self._builders, self._opened, self.keyed = tactics.builders, tactics.opened, tactics.keyed
         self.homes: dict[ast.AST, None] = {}
         # Statements that hold a run, an input or a home, and so cannot move as a whole.
         self.pinned: set[ast.AST] = set()
@@ -198,6 +198,9 @@ class Units:
         for visit in facts.visits:
             if self._builds_feed(visit):
                 self._pin(visit)
+        for frame in (frame for scope in self._opened for frame in facts.frames_of[scope] if frame.caller):
+            self._pin(frame.caller)  # type: ignore[arg-type]
+            self.homes[frame.scope] = None
         # An object that the host goes on using is built where it was, so its builders are sorted too.
         count = -1
         while count != len(self.homes):
@@ -256,6 +259,13 @@ class Units:
     def unit_of(self, visit: Visit) -> Unit | None:
         owner = self.owner(visit)
         return self.by_statement[owner.statement] if owner else None
+
+    def opening(self, visit: Visit, blocked: Blocked) -> Curable:
+        """Asks for another plan that sorts the statements of the function which the visit's unit calls."""
+        owner = self.owner(visit)
+        called = (outer.frame for outer in visit.ancestors() if owner and outer.frame.caller is owner)
+        once = (frame.scope for frame in called if isinstance(frame.scope, ast.FunctionDef))
+        return Curable(blocked, opened=once)
 
     def is_dormant(self, visit: Visit) -> bool:
         """Part of a helper that nothing in the project calls. It stays as it is."""

@@ -31,6 +31,8 @@ class OwnedState:
         selecting, assigning = facts.events("select"), any("assign" in n.op for n in facts.of_kind(Kind.EFFECT))
         naming = [event for event in facts.events("name", "op") if event.nodes[0].kind is Kind.VARIABLE]
         keyed = any(node.kind is Kind.VARIABLE for event in facts.events("key", "equality") for node in event.nodes)
+        if facts.lists_optimizer_state:
+            raise NeedsStore
         if facts.events("needs_store", "gather") or keyed or naming or (selecting and assigning):
             raise NeedsStore
         # It turns the variables that it is given into tensors, which the analysis does not follow.

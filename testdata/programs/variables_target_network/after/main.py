@@ -8,7 +8,7 @@ from tf_support.weight_store import store
 
 class Agent(object):
     def __init__(self, tau):
-        self.optimizer = optimizers.RMSProp(0.05)
+        self.optimizer = store.add_optimizer(optimizers.RMSProp(0.05))
         self.train_step.get_concrete_function()  # creates the weights
 
         online = store.collection(collected.GraphKeys.GLOBAL_VARIABLES, scope="online")[:4]
