@@ -43,7 +43,7 @@ class Migration:
         self.project, self.members, self.jobs = project, members, jobs
         self.sources = {path: project.sources[path] for path in members.files}
         self.trees = {path: project.modules.trees[path] for path in members.files}
-        tf1 = {path for path, tree in self.trees.items() if api.shows_tf1(tree)}
+        tf1 = {path for path, tree in self.trees.items() if members.helps_tf1 or api.shows_tf1(tree)}
         self.is_tf1 = {
             path: path in tf1 or (bool(tf1) and not api.shows_tf2(tree)) for path, tree in self.trees.items()
         }

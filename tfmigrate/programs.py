@@ -16,6 +16,8 @@ class Members:
     entry_points: list[str]
     # Files without TensorFlow that the program imports. Several programs may share one.
     helpers: list[str]
+    # It is itself such a file, and ran beside TensorFlow 1 on the libraries of that time.
+    helps_tf1: bool = False
 
 
 def find_programs(modules: Modules, sources: Mapping[str, str]) -> list[Members]:

@@ -33,6 +33,8 @@ _JOINING = _words("append concat concatenate hstack")
 _MATRICES = _words("""
     Dense asmatrix atleast_2d categorical dense eye fully_connected inv mat matrix multinomial vstack xw_plus_b
 """)
+# What is computed from these keeps two axes.
+_ALWAYS_MATRICES = _words("asmatrix mat matrix")
 _VECTORS = _words("""
     arange argsort flatten linspace ravel softmax_cross_entropy_with_logits softmax_cross_entropy_with_logits_v2
     sparse_softmax_cross_entropy_with_logits
@@ -78,6 +80,8 @@ class Ranks:
         return max(rank - taken, kept if len(keys) > 1 else 0, 0) + added
 
     def _product(self, left: ast.expr, right: ast.expr) -> int:
+        if any(last_name(origin) in _ALWAYS_MATRICES for side in (left, right) for origin in self.origins.of(side)):
+            return 2
         ranks = self.of(left), self.of(right)
         return sum(ranks) - 2 if all(ranks) else max(*ranks, 1) - 1
 
@@ -87,6 +91,8 @@ class Ranks:
             return self._library_call(callee, name, call, call.args)
         if name in ("abs", "sum") and isinstance(call.func, ast.Name) and call.args:
             return max(self.of(call.args[0]) - (name == "sum"), 0)
+        if name in ("max", "min") and isinstance(call.func, ast.Name) and len(call.args) > 1:
+            return max(map(self.of, call.args))
         if not callee and any(last_name(layer) == "Dense" for layer in self.origins.of(call.func)):
             return 2
         if callee or not isinstance(call.func, ast.Attribute) or name in ("get", "append"):
