@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterable
 
+from tfmigrate.analysis import sizes
 from tfmigrate.analysis.heap import join_contents
 from tfmigrate.analysis.machine import Arguments, Machine
 from tfmigrate.analysis.values import (
@@ -72,7 +73,7 @@ def items_of(m: Machine, value: Value, expr: ast.AST) -> Items:
             result = m.call(m.attribute(option, "__iter__", expr), Arguments(), expr)
             items = Items((), HOST) if option in options(result) else items_of(m, result, expr)
         else:
-            items = Items((), option if isinstance(option, Host) else HOST)
+            items = sizes.items(option if isinstance(option, Host) else HOST)
         merged = join_contents(merged, items) if merged else items
     return merged or Items((), HOST)
 

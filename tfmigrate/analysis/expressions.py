@@ -5,7 +5,7 @@ import builtins
 from collections.abc import Callable
 from functools import cache, partial
 
-from tfmigrate.analysis import containers, operators, python_calls, tf_methods, tf_state
+from tfmigrate.analysis import containers, operators, python_calls, sizes, tf_methods, tf_state
 from tfmigrate.analysis.importing import submodule
 from tfmigrate.analysis.machine import Arguments, Machine
 from tfmigrate.analysis.names import bound_names, canonical
@@ -178,7 +178,7 @@ def attribute(m: Machine, value: Value, name: str, expr: ast.AST) -> Value:
         case Host() if not called and value.roots & NAMESPACES and not name.startswith("_"):
             return Host(value.roots | {SETTING})
         case Host() | Const() if not called:
-            return value if isinstance(value, Host) else HOST
+            return sizes.marked(value) if isinstance(value, Host) else HOST
     return Method(value, name)
 
 
@@ -275,7 +275,7 @@ def _subscript(m: Machine, expr: ast.Subscript) -> Value:
             return m.call(attribute(m, option, "__getitem__", expr), Arguments([index]), expr)
         if "shape" not in getattr(option, "roots", ()):  # a tensor could not index a shape, so this one is a number
             m.escape([index], "an index", expr)
-        return option if isinstance(option, Host) else HOST
+        return sizes.item(option, expr.slice, index) if isinstance(option, Host) else HOST
 
     return join([item(option) for option in options(subject) if option != NONE])
 

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from tfmigrate.analysis.correlation import Forks
 from tfmigrate.analysis.heap import Changes, Heap
 from tfmigrate.analysis.modules import Modules
+from tfmigrate.analysis.sizes import marked
 from tfmigrate.analysis.trace import Event, Frame, Read, Trace, Visit, Write
 from tfmigrate.analysis.values import (
     HOST,
@@ -174,7 +175,7 @@ class Machine(ABC):
     def mutate(self, value: Value) -> None:
         self.clock += 1
         for part in flatten(value):
-            for root in part.roots - {SETTING, "parsed"} if isinstance(part, Host) else ():
+            for root in marked(part).roots - {SETTING, "parsed"} if isinstance(part, Host) else ():
                 self.trace.mutations.setdefault(root, []).append((self.clock, self.visit))
                 self.visit.events.append(Event("mutate", self.visit.statement, self.visit, self.clock, [], root))
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from tfmigrate.analysis import containers, python_calls
+from tfmigrate.analysis import containers, python_calls, sizes
 from tfmigrate.analysis.calls import is_tensor_like
 from tfmigrate.analysis.machine import Arguments, Machine
 from tfmigrate.analysis.values import (
@@ -109,7 +109,7 @@ def binary(m: Machine, op: ast.operator, left: Value, right: Value, expr: ast.AS
     if any(isinstance(side, Instance) for side in sides):
         return _own_operator(m, op, left, right, expr)
     m.escape([left, right], "an operator", expr)
-    return _fold(op, left, right, m.host(expr))
+    return _fold(op, left, right, sizes.computed(m.host(expr), left, right))
 
 
 def _own_operator(m: Machine, op: ast.operator, left: Value, right: Value, expr: ast.AST) -> Value:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from tfmigrate.analysis import importing
+from tfmigrate.analysis import importing, sizes
 from tfmigrate.analysis.containers import concatenated, element, items_of, sequence, updated, with_entry
 from tfmigrate.analysis.machine import Arguments, Machine
 from tfmigrate.analysis.purity import PURE_METHODS, is_pure, mutates_arguments
@@ -86,7 +86,7 @@ def call_library(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value
         m.impure(expr, message_kind(args) if name.startswith(_SHOWS) else name.removeprefix("builtins."))
     # The result may be a view of an argument.
     roots = (part.roots for part in args.positional[:1] if isinstance(part, Host) and name.startswith("numpy."))
-    return Host(m.host(expr).roots.union(*roots))
+    return sizes.marked(Host(m.host(expr).roots.union(*roots)))
 
 
 def _without_failures(m: Machine, name: str, args: Arguments, expr: ast.AST) -> list[Value]:
@@ -134,7 +134,7 @@ def call_unknown(m: Machine, receiver: Value, name: str, args: Arguments, expr: 
         m.impure(expr, message_kind(args) if name in _SHOWING_METHODS else name or "a call")
         m.mutate(receiver if name not in _SHOWING_METHODS else NONE)
     parsed = {"parsed"} if name in ("parse_args", "parse_known_args") else set()
-    return Host(m.host(expr).roots | getattr(receiver, "roots", frozenset()) | parsed)
+    return sizes.returned(Host(m.host(expr).roots | getattr(receiver, "roots", frozenset()) | parsed), name)
 
 
 def message_kind(args: Arguments) -> str:
@@ -160,6 +160,8 @@ def call_back(m: Machine, args: Arguments, expr: ast.AST) -> None:
 @_models("list", "tuple", "iter")
 def _list(m: Machine, args: Arguments, expr: ast.AST) -> Value | None:
     source = args.get(0, "")
+    if isinstance(source, Host) and (marks := sizes.measures(source)):
+        return sizes.marked(m.host(expr), marks)
     return None if isinstance(source, Host) else m.container(items_of(m, source, expr) if source else Items(), expr)
 
 

@@ -4,6 +4,7 @@ import ast
 
 from tfmigrate.analysis import (
     python_calls,
+    sizes,
     tf_calls,
     tf_clustering,
     tf_contexts,
@@ -49,7 +50,7 @@ def attribute(m: Machine, node: Node, name: str, expr: ast.AST) -> Value:
         return node.facts.get("graph", HOST) if name == "graph_def" else HOST
     if name in _STATIC_FACTS:
         m.event("inspect", expr, [node], name)
-        return Host(frozenset({"shape"}))
+        return sizes.shape_of(node) if "shape" in name else Host(frozenset({"shape"}))
     if name == "name":
         m.event("name", expr, [node])
         return Host(tf_runs.VARIABLE_NAME) if node.kind is Kind.VARIABLE else m.host(expr)
@@ -142,7 +143,7 @@ def call_inherited(m: Machine, instance: Instance, name: str, args: Arguments, e
     if name in ("__call__", "apply"):
         if not instance.cells.bound("built") and not isinstance(build := m.attribute(instance, "build", expr), Host):
             m.event("needs_store", expr)
-            m.call(build, Arguments([Host(frozenset({"shape"}))]), expr)
+            m.call(build, Arguments([sizes.shape_of(None)]), expr)
         return m.call(m.attribute(instance, "call", expr), args, expr)
     if name == "zero_state":
         return _zero_state(m, args, expr)

@@ -6,13 +6,16 @@ from collections.abc import Iterator
 
 import libcst as cst
 
-from tfmigrate.analysis.values import Host, Kind
+from tfmigrate.analysis.names import dotted
+from tfmigrate.analysis.trace import Blocked
+from tfmigrate.analysis.values import Kind, Library, flatten
 from tfmigrate.findings import Finding, Status
 from tfmigrate.transforms.api.source import source_of
 from tfmigrate.transforms.graph import refusals
 from tfmigrate.transforms.graph.bindings import Bindings
 from tfmigrate.transforms.graph.facts import Facts, argument
 from tfmigrate.transforms.graph.files import File, Files
+from tfmigrate.transforms.graph.units import Units
 
 _TIGHT = cst.AssignEqual(cst.SimpleWhitespace(""), cst.SimpleWhitespace(""))
 
@@ -50,16 +53,31 @@ def rewrite_oddities(facts: Facts, files: Files) -> Iterator[Finding]:
             yield Finding(event.visit.frame.path, event.visit.statement.lineno, "TFM310", cause, "Spell the label out.")
 
 
-def rewrite_dimensions(facts: Facts, file: File) -> None:
-    """A size in a shape is a plain `int` now."""
-    for node in (node for node in source_of(file.tree).nodes(ast.Attribute) if node.attr == "value"):
-        values = facts.values(node.value)
-        known = any(isinstance(value, Host) and "shape" in value.roots for value in values)
-        spelled = isinstance(node.value, ast.Subscript) and ast.unparse(node.value.value).endswith(
-            ("get_shape()", ".shape")
-        )
-        if (known or spelled) and isinstance(node.ctx, ast.Load) and ".dims" not in ast.unparse(node):
-            file.edit(node, lambda old: old.value)
+def refuse_constant_names(units: Units) -> None:
+    """A tensor that is computed at once has no name and no op."""
+    for event in units.facts.events("name", "op"):
+        node = event.nodes[0]
+        at_once = node.kind is Kind.TENSOR and not node.live and not units.is_moved(node.visit)
+        if at_once and not event.visit.is_outsiders and not refusals.is_for_errors(event, units.facts):
+            raise event.visit.blocked("TFM308", "the name or op of a constant tensor is used", event.expr)
+
+
+def rewrite_type_tests(facts: Facts, file: File) -> None:
+    """Tensors belong to subclasses of `tf.Tensor` now."""
+    for test in source_of(file.tree).nodes(ast.Compare):
+        sides = (test.left, test.comparators[0])
+        for asked, named in (sides, sides[::-1]):
+            if not isinstance(asked, ast.Call) or facts.values(asked.func) != [Library("builtins.type")]:
+                continue
+            if Library("tensorflow.Tensor") not in (part for value in facts.values(named) for part in flatten(value)):
+                continue
+            template, is_listed = "isinstance({0}, {1})", isinstance(test.ops[0], ast.In | ast.NotIn)
+            if is_listed:
+                template = f"(type({{0}}) in {{1:atom}} or isinstance({{0}}, {file.tf}.Tensor))"
+            if len(test.ops) > 1 or len(facts.values(named)) > 1 or (is_listed and not dotted(asked.args[0])):
+                raise Blocked(file.path, test.lineno, "TFM308", "the exact type of a tensor is tested")
+            negated = isinstance(test.ops[0], ast.NotEq | ast.IsNot | ast.NotIn)
+            file.replace(test, "not " * negated + template, asked.args[0], named)
 
 
 def drop_annotations(file: File) -> None:

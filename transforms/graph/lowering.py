@@ -10,7 +10,7 @@ from tfmigrate.analysis.trace import Blocked, Visit
 from tfmigrate.analysis.values import Kind
 from tfmigrate.findings import Finding
 from tfmigrate.outcome import RunRecord, SignatureChange, VariableRecord
-from tfmigrate.transforms.graph import details, records, refusals, respelling, seeds, tags
+from tfmigrate.transforms.graph import control_flow, details, dimensions, records, refusals, respelling, seeds, tags
 from tfmigrate.transforms.graph.absences import Absences
 from tfmigrate.transforms.graph.advice import ADVICE
 from tfmigrate.transforms.graph.bindings import Bindings
@@ -165,8 +165,12 @@ class _Lowering:
         self.notes = list(tags.keep_counted_tags(self.steps))
 
     def run(self) -> Lowered:
+        details.refuse_constant_names(self.units)
+        control_flow.refuse_dense_lookups(self.facts)
+        control_flow.unwrap_single_results(self.facts, self.files)
+        dimensions.rewrite_dimensions(self.facts, [self.files[path] for path in self.sources])
         for path in self.sources:
-            details.rewrite_dimensions(self.facts, self.files[path])
+            details.rewrite_type_tests(self.facts, self.files[path])
             details.drop_annotations(self.files[path])
         state = (
             OwnedState(self.placement, self.effects, self.optimizers)

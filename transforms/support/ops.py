@@ -12,6 +12,16 @@ def div(x: Any, y: Any, name: str | None = None) -> Any:
     return (tf.math.floordiv if x.dtype.is_integer else tf.divide)(x, tf.convert_to_tensor(y, x.dtype), name=name)
 
 
+def constant(value: Any, dtype: Any = None, shape: Any = None, name: str = "Const") -> Any:
+    """The last value fills the rest of a shape that is too large."""
+    given = tf.constant(value, dtype)
+    missing = 0 if shape is None else tf.TensorShape(shape).num_elements() - given.shape.num_elements()
+    if missing <= 0:
+        return tf.constant(value, dtype, shape, name)
+    flat = tf.reshape(given, [-1])
+    return tf.reshape(tf.concat([flat, tf.repeat(flat[-1:], missing)], 0), shape, name)
+
+
 def gradient_override_map(op_type_map: dict[str, str]) -> Any:
     """Inside it, `tf.gradients` takes these registered gradients for those of the ops that are traced."""
     return (

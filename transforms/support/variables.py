@@ -41,10 +41,11 @@ def reject(**options: Any) -> None:
 
 @functools.cache
 def _variable_class() -> Any:
-    """As in TensorFlow 1, a variable is equal only to itself, so it can be a key or a member of a set."""
+    """As in TensorFlow 1, a variable is always true, and equal only to itself, so it can be a key or in a set."""
     with tf.Graph().as_default():
         plain = type(tf.Variable(0.0))
     identity = {name: getattr(object, name) for name in ("__eq__", "__ne__", "__hash__")}
+    identity["__bool__"] = lambda _: True
     return types.new_class("Variable", (plain,), exec_body=lambda members: members.update(identity))
 
 

@@ -4,6 +4,7 @@ import ast
 
 from tfmigrate.transforms.api.arguments import Arguments, literal
 from tfmigrate.transforms.api.plan import Plan
+from tfmigrate.transforms.api.ranks import ranks_of
 from tfmigrate.transforms.api.rules.registry import rule
 from tfmigrate.transforms.api.signatures import refuse
 from tfmigrate.transforms.api.source import Reference, Source
@@ -90,7 +91,7 @@ def _shape_giver(source: Source, node: ast.expr) -> str:
 
 
 @rule("constant", mostly_unchanged=True)
-def constant(plan: Plan, reference: Reference, arguments: Arguments) -> str:
+def constant(plan: Plan, reference: Reference, arguments: Arguments) -> str | None:
     """TF1 filled a shape that was too large with the last value."""
     value, shape = arguments.get("value"), arguments.get("shape")
     if isinstance(value, ast.List) and isinstance(shape, ast.List | ast.Tuple):
@@ -101,6 +102,10 @@ def constant(plan: Plan, reference: Reference, arguments: Arguments) -> str:
             total *= size if isinstance(size, int) else 0
         if flat and 1 < len(value.elts) < total:
             refuse(plan, reference, "is given fewer values than its shape holds", "Repeat the last value to fill it.")
+    elif value and shape and "shape" not in ast.unparse(shape) and ranks_of(plan.source).of(value):
+        arguments.drop("verify_shape")
+        plan.respell(reference, f"{SUPPORT}.ops.constant")
+        return None
     return "constant"
 
 

@@ -3,7 +3,7 @@
 import ast
 import re
 
-from tfmigrate.analysis.values import Const, Function, Kind, Library, Node
+from tfmigrate.analysis.values import Const, Container, Function, Kind, Library, Node, nodes_in
 from tfmigrate.transforms.graph.facts import Facts, argument
 from tfmigrate.transforms.graph.files import File, Files
 from tfmigrate.transforms.graph.owned.holders import NeedsStore
@@ -14,6 +14,8 @@ _TAKES_KERAS_VARIABLES = re.compile(
     r"|(gather|gradients|clip_by_value|assign(_add|_sub)?)$|train\.|summary\."
     r"|nn\.(conv[123]d|conv2d_transpose|bias_add|embedding_lookup|nce_loss|l2_loss|softmax|relu)$"
 )
+# These go through a list of variables. Other ops pack it into one tensor, which fails on Keras's.
+_TAKES_LISTS = re.compile(r"(gradients|compute_gradients|concat|(math\.)?add_n|(clip_by_)?global_norm)$")
 _HOLDING = (ast.Assign, ast.Return, ast.List, ast.Tuple, ast.Dict, ast.Expr, ast.ListComp, ast.DictComp, ast.IfExp)
 _SAME_ATTRIBUTES = ("assign", "assign_add", "assign_sub", "eval", "load", "initializer")
 
@@ -95,7 +97,13 @@ def guard_uses(facts: Facts, files: Files, fetched: set[ast.AST]) -> None:
         for expr in visit.values.keys() - seen:
             seen.add(expr)
             values = facts.values(expr)
-            if not any(isinstance(value, Node) and value.kind is Kind.VARIABLE for value in values) or expr in fetched:
+            if _is_packed(facts, file, expr):
+                raise NeedsStore
+            if not any(isinstance(value, Node) and value.kind is Kind.VARIABLE for value in values):
+                continue
+            if _is_tested(file, expr):
+                raise NeedsStore
+            if expr in fetched:
                 continue
             if not isinstance(getattr(expr, "ctx", ast.Load()), ast.Load) and isinstance(
                 file.parents[expr], ast.AugAssign
@@ -105,6 +113,26 @@ def guard_uses(facts: Facts, files: Files, fetched: set[ast.AST]) -> None:
                 if not facts.is_only(expr, Kind.VARIABLE) or not isinstance(expr, ast.expr):
                     raise NeedsStore
                 file.unwrapped_variables.add(expr)
+
+
+def _is_packed(facts: Facts, file: File, expr: ast.AST) -> bool:
+    parent = file.parents.get(expr)
+    user = file.parents[parent] if isinstance(parent, ast.keyword | ast.Starred) else parent
+    ops = [node.op for node in facts.made_at.get(user or expr, ()) if node.kind is Kind.TENSOR]
+    if all(map(_TAKES_LISTS.match, ops)) or isinstance(expr, ast.Slice):
+        return False
+    lists = (value for value in facts.values(expr) if isinstance(value, Container))
+    return any(node.kind is Kind.VARIABLE for node in nodes_in(*lists))
+
+
+def _is_tested(file: File, expr: ast.AST) -> bool:
+    """Only the store's variables are always true, unequal to None, and instances of `tf.Variable`."""
+    match parent := file.parents.get(expr):
+        case ast.Call(func=ast.Name(id="isinstance" | "type")) | ast.BoolOp() | ast.UnaryOp(op=ast.Not()):
+            return True
+        case ast.Compare(ops=[ast.Eq() | ast.NotEq()]):
+            return True
+    return expr is getattr(parent, "test", None) or expr in getattr(parent, "ifs", ())
 
 
 def _is_safe(facts: Facts, file: File, expr: ast.AST) -> bool:
