@@ -368,6 +368,14 @@ def test_count_of_classes_is_no_byte(loading, largest, widened):
     assert new.endswith(f"n = int({largest}) + 1\n" if widened else f"n = {largest} + 1\n")
 
 
+@pytest.mark.parametrize("rewrite", [rewrite_native, rewrite_compat])
+@pytest.mark.parametrize(("name", "supported"), [("'mnist'", True), ("'iris'", False), ("chosen", False)])
+def test_only_mnist_is_loaded_by_name(rewrite, name, supported):
+    new = rewrite("a.py", f"{TF}sets = tf.contrib.learn.datasets.load_dataset({name})\n")
+    assert ("mnist.load_dataset(" in new.text) == supported
+    assert any("load_dataset" in finding.cause for finding in new.findings) != supported
+
+
 def test_name_that_a_function_imports_as_a_global():
     text = "def start():\n    import tensorflow as tf\n    global tf\ndef use(a):\n    return tf.log(tf.div(a, a))\n"
     assert "    global tf\n    tf.disable_v2_behavior()\n" in rewrite_compat("a.py", text).text

@@ -187,6 +187,10 @@ def call_method(m: Machine, container: Container, name: str, args: Arguments, ex
         return _dict_method(m, container, content, name, args, expr)
     last = args.positional[-1] if args.positional else HOST
     result: Value = NONE
+    if name in ("index", "count", "remove") and nodes_in(last):
+        m.event("equality", expr, nodes_in(last, container))
+        if name != "remove":
+            return HOST
     if name in ("append", "add"):
         content = concatenated(content, Items((last,)))
     elif name in ("extend", "update"):

@@ -176,7 +176,10 @@ def compare(m: Machine, expr: ast.Compare) -> Value:
     is_key = (
         isinstance(op, ast.In | ast.NotIn) and isinstance(known(left), str) and all(t.nested for t in nodes_in(right))
     )
-    if tensors and not is_key and not isinstance(op, ast.Is | ast.IsNot):
+    seeks_none = (
+        left == NONE and isinstance(op, ast.In | ast.NotIn) and all(n.kind is Kind.TENSOR for n in nodes_in(right))
+    )
+    if tensors and not is_key and not seeks_none and not isinstance(op, ast.Is | ast.IsNot):
         m.event("equality", expr, nodes_in(left, right))
     return _fold(op, left, right)
 

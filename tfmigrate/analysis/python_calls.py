@@ -242,6 +242,19 @@ def _arithmetic(m: Machine, args: Arguments, expr: ast.AST) -> Value | None:
     return None
 
 
+@_models("numpy.sum")
+def _sum_of_tensors(m: Machine, args: Arguments, expr: ast.AST) -> Value | None:
+    """numpy took the tensors in a list for objects, and added them up."""
+    listed = args.get(0, "")
+    content = listed.content if isinstance(listed, Container) and len(args.all()) == 1 else None
+    terms = [term for member in members(content) for term in options(member)] if isinstance(content, Items) else []
+    of_tensors = bool(terms) and all(map(_is_plain_tensor, terms))
+    if not of_tensors or not isinstance(expr, ast.Call):
+        return None
+    m.event("builtin_sum", expr.func)
+    return _arithmetic(m, args, expr)
+
+
 @_models("functools.reduce", "reduce")
 def _reduce(m: Machine, args: Arguments, expr: ast.AST) -> Value | None:
     if len(args.positional) < 2:

@@ -76,6 +76,8 @@ def attribute(m: Machine, node: Node, name: str, expr: ast.AST) -> Value:
     if node.kind is Kind.LAYER and name.endswith(("variables", "weights")):
         m.event("needs_store", expr)
         return sequence(m, expr, (), join(tf_state.apply_layer_object(m, node, expr)))
+    if node.kind is Kind.OPTIMIZER and (rate := tf_optimizers.private_rate(m, node, name, expr)):
+        return rate
     if name in _ASSIGNING or name in ("run", "eval", "minimize"):
         return Method(node, name)
     is_sparse_part = name in ("indices", "values", "dense_shape")

@@ -12,6 +12,7 @@ from tfmigrate.analysis.values import (
     HOST,
     NONE,
     Bound,
+    Const,
     Instance,
     Kind,
     Node,
@@ -75,6 +76,20 @@ def own_method(m: Machine, instance: Instance, name: str, args: Arguments, expr:
         result.inputs.update(dict.fromkeys([*settings, slots]))
         result.facts["deferred"] = True
     return result
+
+
+def private_rate(m: Machine, optimizer: Node, name: str, expr: ast.AST) -> Value | None:
+    """The attributes in which TensorFlow's optimizers kept the rate that they were given."""
+    rate: Value | None = optimizer.facts["arguments"].get(0, "learning_rate")
+    if name not in ("_lr", "_learning_rate", "_lr_t", "_learning_rate_tensor") or not optimizer.op.startswith("train."):
+        return None
+    if isinstance(rate, Node) and not rate.many:
+        m.event("by_name", expr, [rate])
+    elif isinstance(rate, Const) and rate.type is float:
+        m.event("fixed_rate", expr, detail=rate.value)
+    else:
+        return None
+    return rate
 
 
 def _optimizer_state(m: Machine, optimizer: Node, expr: ast.AST) -> Value:

@@ -27,6 +27,14 @@ def equivalent(name: str) -> str | None:
     return LIBRARY_NAMES[prefix] + rest if prefix else None
 
 
+def loads_other_data(reference: Reference) -> bool:
+    """`load_dataset` is supported only where it is seen to ask for MNIST."""
+    if not reference.name.endswith(".datasets.load_dataset"):
+        return False
+    given = [*reference.call.args, *(keyword.value for keyword in reference.call.keywords)] if reference.call else []
+    return [getattr(value, "value", None) for value in given] != ["mnist"]
+
+
 def needs_graph_store(name: str) -> bool:
     return _supported_spelling(name)[0] in NEEDS_GRAPH_STORE
 

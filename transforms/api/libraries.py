@@ -139,6 +139,7 @@ _NAMES = {
     "python.training.moving_averages.assign_moving_average": "averages.assign_moving_average",
     **_same("train", "checkpoints", "Saver checkpoint_exists init_from_checkpoint warm_start"),
     **_same(_MNIST, "mnist", "read_data_sets DataSet load_mnist extract_images extract_labels dense_to_one_hot"),
+    **_same("contrib.learn.datasets contrib.learn.python.learn.datasets", "mnist", "load_dataset"),
     **_same("contrib.learn.datasets.base contrib.learn.python.learn.datasets.base", "mnist", "Datasets maybe_download"),
     **_aliases(
         "initializers",

@@ -34,7 +34,7 @@ _MATRICES = _words("""
     Dense asmatrix atleast_2d categorical dense eye fully_connected inv mat matrix multinomial vstack xw_plus_b
 """)
 # What is computed from these keeps two axes.
-_ALWAYS_MATRICES = _words("asmatrix mat matrix")
+ALWAYS_MATRICES = _words("asmatrix mat matrix")
 _VECTORS = _words("""
     arange argsort flatten linspace ravel softmax_cross_entropy_with_logits softmax_cross_entropy_with_logits_v2
     sparse_softmax_cross_entropy_with_logits
@@ -80,7 +80,7 @@ class Ranks:
         return max(rank - taken, kept if len(keys) > 1 else 0, 0) + added
 
     def _product(self, left: ast.expr, right: ast.expr) -> int:
-        if any(last_name(origin) in _ALWAYS_MATRICES for side in (left, right) for origin in self.origins.of(side)):
+        if any(last_name(origin) in ALWAYS_MATRICES for side in (left, right) for origin in self.origins.of(side)):
             return 2
         ranks = self.of(left), self.of(right)
         return sum(ranks) - 2 if all(ranks) else max(*ranks, 1) - 1

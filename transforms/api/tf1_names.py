@@ -10,7 +10,7 @@ from tfmigrate.findings import Status
 from tfmigrate.transforms.api import catalog, gone_names, renames
 from tfmigrate.transforms.api.advice import advice_for
 from tfmigrate.transforms.api.arguments import Arguments
-from tfmigrate.transforms.api.graph_mode import is_stand_in, runs_in_compat
+from tfmigrate.transforms.api.graph_mode import is_stand_in, loads_other_data, runs_in_compat
 from tfmigrate.transforms.api.graph_names import GRAPH_NAMES
 from tfmigrate.transforms.api.importer import is_root
 from tfmigrate.transforms.api.libraries import LIBRARY_NAMES, UNSUPPORTED_ARGUMENTS
@@ -191,7 +191,7 @@ def support_module(name: str) -> str | None:
 
 def _migrate(plan: Plan, reference: Reference) -> None:
     name = relative(reference.name)
-    fate = fate_of(name)
+    fate = Fate(Way.REMOVED, name) if loads_other_data(reference) else fate_of(name)
     if fate.way is Way.SUPPORT:
         plan.respell(reference, f"{SUPPORT}.{fate.target}")
         _check_support_arguments(plan, reference, fate.name)

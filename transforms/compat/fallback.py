@@ -8,7 +8,13 @@ from tfmigrate.transforms.api import catalog, keras_names, other_libraries, riva
 from tfmigrate.transforms.api.arguments import Arguments
 from tfmigrate.transforms.api.comments import add_comments
 from tfmigrate.transforms.api.gone_names import report_removed
-from tfmigrate.transforms.api.graph_mode import equivalent, is_stand_in, needs_graph_store, runs_in_compat
+from tfmigrate.transforms.api.graph_mode import (
+    equivalent,
+    is_stand_in,
+    loads_other_data,
+    needs_graph_store,
+    runs_in_compat,
+)
 from tfmigrate.transforms.api.graph_names import GRAPH_NAMES
 from tfmigrate.transforms.api.import_edits import edit_imports
 from tfmigrate.transforms.api.importer import is_root, top_imports
@@ -112,6 +118,8 @@ def _keep_running(plan: Plan, reference: Reference) -> None:
         plan.substitute(reference, f'"{STRINGS[name]}"')
     elif plan.assume_tf1 and is_tf2_only(name):
         plan.respell(reference, f"tensorflow.compat.v2.{name}")
+    elif loads_other_data(reference):
+        report_removed(plan, reference)
     elif support := equivalent(name):
         plan.respell(reference, f"{SUPPORT}.{support}")
     elif name in update_kernels.KERNELS and reference.call and not runs_in_compat(name):

@@ -205,6 +205,8 @@ class _Lowering:
         if self.owned and building.once:
             raise NeedsStore
         self.traces_once = bool(building.once)
+        for unit in filter(self.units.keeps_tensors, building.once):
+            raise unit.blocked("TFM307", "this may run only once, and its object would keep the tensors of that trace")
         for unit in building.once & self.absences.changed_units:
             raise unit.blocked("TFM307", "this may run only once, and some runs do not feed all that it uses")
         if state.needs_building():

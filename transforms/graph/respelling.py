@@ -26,6 +26,8 @@ def respell(facts: Facts, files: Files) -> None:
     """One kind at a time, since one may stand inside another."""
     for action, change in (
         ("by_name", _own_name),
+        ("fixed_rate", _fixed_rate),
+        ("builtin_sum", _builtin_sum),
         ("variable_names", _named_variables),
         ("tensor_info", _bare_tensor),
         ("signature", _served_run),
@@ -60,7 +62,25 @@ def _own_name(event: Event, file: File) -> Change:
     )
     if code is None:
         raise event.visit.blocked("TFM302", "this looks a tensor up by name, and nothing here holds it", event.expr)
+    match whole := file.parents.get(file.parents[event.expr]):
+        case ast.Subscript(value=ast.Attribute(attr="outputs"), slice=ast.Constant(value=0)):
+            return in_place_of(whole, whole, code)
     return in_place_of(event.expr, event.expr, code)
+
+
+def _fixed_rate(event: Event, file: File) -> Change:
+    is_tensor = getattr(event.expr, "attr", "").endswith(("_t", "_tensor"))
+    return in_place_of(
+        event.expr, event.expr, f"{file.tf}.constant({event.detail})" if is_tensor else str(event.detail)
+    )
+
+
+def _builtin_sum(event: Event, file: File) -> Change:
+    visits = (visit for visit in event.visit.trace.visits if event.expr in visit.values)
+    shared = not all(any(other.expr is event.expr for other in visit.events) for visit in visits)
+    if shared or "sum" in file.binders or event.visit.frame.module.star_imports:
+        raise event.visit.blocked("TFM301", "a graph value goes into `numpy.sum`, which cannot add it", event.expr)
+    return in_place_of(event.expr, event.expr, "sum")
 
 
 def _own_saver(event: Event, file: File) -> Change:

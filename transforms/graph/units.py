@@ -167,6 +167,12 @@ class Units:
         others = (visit for cell in cells for _, visit, value in cell.writes if value != NONE)
         return all(self.unit_of(visit) is unit or visit.excludes(write.visit) for visit in others)
 
+    def keeps_tensors(self, unit: Unit) -> bool:
+        """Whether a name that outlasts the trace holds an object from which other units take tensors."""
+        kept = (w.value for visit in unit.visits for w in visit.writes if slot_of(w.cell) in self.kept)
+        objects = (part for value in kept for part in flatten(value) if isinstance(part, Instance))
+        return any(self._passes_tensors_on(cell) for one in objects for cell in one.cells.values())
+
     def is_kept(self, read: Read) -> bool:
         return slot_of(read.cell) in self._lasting
 
@@ -377,6 +383,8 @@ class Units:
                 rivals = (w for _, w, _ in read.cell.writes if not (self._is_keeper(read.value) and w.excludes(visit)))
                 rebound = not self.is_kept(read) and any(map(self.is_moved, rivals))
                 owner = read.cell.owner
+                if isinstance(owner, Instance) and all(self.owner(w) is visit for _, w, _ in read.cell.writes):
+                    continue  # the unit only stores a list that the host has filled
                 if rebound and (owner is visit.frame or (isinstance(owner, Instance) and not self._only_keeps(owner))):
                     yield from map(self.unit_of, read.writers)
 

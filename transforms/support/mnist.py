@@ -124,6 +124,12 @@ def load_mnist(train_dir: Any = "MNIST-data") -> Datasets:
     return read_data_sets(train_dir)
 
 
+def load_dataset(name: str) -> Datasets:
+    if name != "mnist":
+        raise NotImplementedError(f"There is no loader for the data set {name!r}.")
+    return load_mnist()
+
+
 def maybe_download(filename: str, work_directory: Any, source_url: str) -> str:
     path = os.path.join(work_directory, filename)
     if not os.path.exists(path):

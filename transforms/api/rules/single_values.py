@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from tfmigrate.transforms.api.arguments import literal
 from tfmigrate.transforms.api.origins import last_name, origins_of
 from tfmigrate.transforms.api.plan import Plan
-from tfmigrate.transforms.api.ranks import ranks_of
+from tfmigrate.transforms.api.ranks import ALWAYS_MATRICES, ranks_of
 from tfmigrate.transforms.api.source import Source
 
 _FIELD = re.compile(r"%[-+ #0-9.]*([a-zA-Z%])")
@@ -19,7 +19,14 @@ def migrate(plan: Plan) -> None:
     source = plan.source
     for number in (*_numbers(source), *_elements(source)):
         if not isinstance(number, ast.Starred) and ranks_of(source).of(number) and not _is_traced(source, number):
-            plan.replace(number, "{0}({1})", plan.spell("numpy.squeeze", number), number)
+            # A matrix keeps both its axes when it is squeezed.
+            array = f"{plan.spell('numpy.asarray', number)}({{1}})" if _may_be_matrix(source, number) else "{1}"
+            plan.replace(number, f"{{0}}({array})", plan.spell("numpy.squeeze", number), number)
+
+
+def _may_be_matrix(source: Source, node: ast.expr) -> bool:
+    made = (last_name(call) for call in source.nodes(ast.Call))
+    return ranks_of(source).of(node) == 2 and not ALWAYS_MATRICES.isdisjoint(made)
 
 
 def _numbers(source: Source) -> Iterator[ast.expr]:

@@ -27,4 +27,9 @@ for step in range(3):
     grid[1][step] += rate
     rows[step] = model.weights
     kept[step] = rate
-results = {"values": values, "grid": grid, "rows": rows, "kept": kept}
+
+payoffs = np.zeros(2)
+for run in range(2):
+    basket = np.matmul(np.asmatrix([0.5, 0.5]), np.full(2, 2.0 * run))
+    payoffs[run] = max(basket - 1, 0)
+results = {"payoffs": payoffs, "values": values, "grid": grid, "rows": rows, "kept": kept}
