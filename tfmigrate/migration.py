@@ -152,6 +152,8 @@ class Migration:
             for left in filter(_blocks, rewritten.findings):
                 raise Blocked(path, _original_line(self.sources[path], text, left.line), "TFM308", left.cause)
             texts[path] = rewritten.text
+            if lowered.form and all(left.code != "TFM410" for left in rewritten.findings):  # the graph pass had a cure
+                findings = [found for found in findings if (found.path, found.code) != (path, "TFM410")]
         findings = sorted([*findings, *lowered.notes])
         status = worst(*(finding.status for finding in findings))
         program = Program(self.members.files, self.members.entry_points, status, lowered.form, findings, texts=texts)

@@ -9,6 +9,7 @@ from tfmigrate.analysis import (
     tf_contexts,
     tf_distributions,
     tf_input,
+    tf_keras,
     tf_loops,
     tf_names,
     tf_serving,
@@ -55,6 +56,7 @@ def call(m: Machine, full_name: str, args: Arguments, expr: ast.AST) -> Value:
         python_calls.call_back(m, args, expr)
         return m.host(expr)
     for group in (
+        tf_keras.call,
         tf_input.call,
         tf_loops.call,
         tf_serving.call,

@@ -10,6 +10,7 @@ from tfmigrate.analysis import (
     tf_contexts,
     tf_distributions,
     tf_input,
+    tf_keras,
     tf_loops,
     tf_names,
     tf_optimizers,
@@ -73,6 +74,8 @@ def attribute(m: Machine, node: Node, name: str, expr: ast.AST) -> Value:
         initializer = m.node(Kind.INITIALIZER, "variable_initializer", expr, [node])
         initializer.live = False
         return initializer
+    if found := tf_keras.attribute(m, node, name, expr):
+        return found
     if node.kind is Kind.LAYER and name.endswith(("variables", "weights")):
         m.event("needs_store", expr)
         return sequence(m, expr, (), join(tf_state.apply_layer_object(m, node, expr)))
@@ -137,6 +140,7 @@ def call_inherited(m: Machine, instance: Instance, name: str, args: Arguments, e
         return tf_distributions.method(m, instance, name, args, expr)
     if any(base.endswith(".Optimizer") for base in bases) and name in tf_optimizers.METHODS:
         return tf_optimizers.own_method(m, instance, name, args, expr)
+    tf_keras.check_inherited(m, bases, name, args, expr)
     if name in ("add_variable", "add_weight"):
         if name == "add_variable" and any(base.startswith("tensorflow.keras.") for base in bases):
             m.event("keras_variable", expr)
@@ -216,6 +220,8 @@ def _saver_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.
 
 
 def _layer_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.AST) -> Value | None:
+    if found := tf_keras.method(m, node, name, args, expr):
+        return found
     if name == "zero_state":
         state = _zero_state(m, args, expr)
         state.live |= node.live

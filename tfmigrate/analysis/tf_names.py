@@ -48,7 +48,7 @@ NESTED_OPS = re.compile(
     r"|(.*\.)?nest\.|sparse[._](?!.*(dense|softmax|segment))"
 )
 RNN_DRIVERS = re.compile(r".*\.(dynamic_rnn|static_rnn|\w*bidirectional\w*rnn)$")
-LAYER_CLASSES = re.compile(r".*\.(\w+Cell|\w+Wrapper)$|(keras\.)?layers\.[A-Z]")
+LAYER_CLASSES = re.compile(r".*\.(\w+Cell|\w+Wrapper)$|(keras\.)?layers\.[A-Z]|keras\.(models\.)?Sequential$")
 SPARSE_GRADIENT_OPS = re.compile(r"(.*\.)?(gather|gather_nd|embedding_lookup\w*|nce_loss|sampled_softmax_loss)$")
 _DATASET_MAKERS = """
     map_and_batch parallel_interleave shuffle_and_repeat prefetch_to_device ignore_errors unbatch CsvDataset Counter
@@ -58,7 +58,7 @@ _DATASET_MAKERS = """
 UNSUPPORTED = re.compile(
     rf"data\.experimental(?!\.({'|'.join(_DATASET_MAKERS.split())})$)|contrib\.data\.|.*PriorityQueue$"
     r"|saved_model\.(load|main_op|get_tensor|(signature_def_utils\.)?(classification|regression)_)|train\.(add_queue_runner|.*QueueRunner)"
-    r"|import_graph_def|keras\.(backend|models)\.|keras\.(Model|Sequential|Input)|.*lookup\..*Mutable"
+    r"|import_graph_def|.*lookup\..*Mutable"
     r"|graph_util\.|train\.(batch_join|import_meta_graph|export_meta_graph|Server|ClusterSpec)"
     r"|train\.warm_start|report_uninitialized_variables|is_variable_initialized|GradientTape|function$"
     r"|.*\.assign_from_checkpoint\w*$"

@@ -10,7 +10,17 @@ from tfmigrate.analysis.trace import Blocked, Visit
 from tfmigrate.analysis.values import Kind
 from tfmigrate.findings import Finding
 from tfmigrate.outcome import RunRecord, SignatureChange, VariableRecord
-from tfmigrate.transforms.graph import control_flow, details, dimensions, records, refusals, respelling, seeds, tags
+from tfmigrate.transforms.graph import (
+    control_flow,
+    details,
+    dimensions,
+    keras_uses,
+    records,
+    refusals,
+    respelling,
+    seeds,
+    tags,
+)
 from tfmigrate.transforms.graph.absences import Absences
 from tfmigrate.transforms.graph.advice import ADVICE
 from tfmigrate.transforms.graph.bindings import Bindings
@@ -89,6 +99,7 @@ def lower(
 def _best_form(facts: Facts, everything: Mapping[str, str], sources: list[str], start: Tactics) -> Lowered:
     respelling.respell(facts, Files(everything, facts.modules.trees))
     refusals.refuse_unknowns(facts)
+    keras_uses.check(facts, sources)
     with contextlib.suppress(NeedsStore, KeepWhole, Blocked):
         if start.owned:
             OwnedState.check(facts)
@@ -172,6 +183,7 @@ class _Lowering:
         for path in self.sources:
             details.rewrite_type_tests(self.facts, self.files[path])
             details.drop_annotations(self.files[path])
+            keras_uses.respell(self.facts, self.files[path])
         state = (
             OwnedState(self.placement, self.effects, self.optimizers)
             if self.owned

@@ -2,14 +2,11 @@
 
 import ast
 from collections.abc import Iterable
-from functools import partial
-from typing import Any
 
-import libcst as cst
-
-from tfmigrate.analysis.values import Class, Instance, Kind, Node
+from tfmigrate.analysis.values import Kind, Node
 from tfmigrate.transforms.api import libraries
 from tfmigrate.transforms.api.source import source_of
+from tfmigrate.transforms.graph import keras_layers
 from tfmigrate.transforms.graph.building import Building
 from tfmigrate.transforms.graph.definitions import Definitions, Style
 from tfmigrate.transforms.graph.facts import Facts, argument
@@ -65,7 +62,7 @@ class StoredState:
         for path in self.paths:
             _use_store(files[path])
         _save_optimizers_too(facts, files)
-        _adopt_keras_layers(facts, files)
+        keras_layers.adopt(self.steps.bindings.units, files)
         return Style()
 
     def vacated(self) -> None:
@@ -84,30 +81,3 @@ class StoredState:
             if nodes and not implied and not any(file.imports.has_added(STORE) for file in loaded):
                 code = "from tf_support import weight_store  # noqa: F401 (importing it switches the store on)"
                 files[nodes[0].visit.frame.path].imports.for_effect(code)
-
-
-def _adopt_keras_layers(facts: Facts, files: Files) -> None:
-    """Keras layers make their own weights, which an optimizer still has to find."""
-    calls = {node.expr: node.visit for node in facts.of_kind(Kind.LAYER) if node.op.startswith("keras.")}
-    for instance in (instance for trace in facts.traces for instance in trace.instances if instance.cls):
-        if any(base.startswith("tensorflow.keras.") for base in instance.cls.library_bases()):  # type: ignore[union-attr]
-            values = instance.made_by.values
-            made = (expr for expr, value in values.items() if value is instance and isinstance(expr, ast.Call))
-            calls.update({call: instance.made_by for call in made if isinstance(values.get(call.func), Class)})
-    for call, visit in calls.items():
-        owner = visit.frame.receiver
-        nested = (
-            isinstance(owner, Instance)
-            and owner.cls
-            and any(b.startswith("tensorflow.keras.") for b in owner.cls.library_bases())
-        )
-        if isinstance(call, ast.Call) and not nested:
-            file = files[visit.frame.path]
-            file.edit(call, partial(_adopted, f"{file.store}.adopt"))
-    for event in {event.expr: event for event in facts.events("keras_variable")}.values():
-        assert isinstance(event.expr, ast.Call)
-        files[event.visit.frame.path].edit(event.expr.func, lambda old: old.with_changes(attr=cst.Name("add_weight")))
-
-
-def _adopted(adopt: str, call: Any) -> Any:
-    return call.with_changes(func=cst.parse_expression(adopt), args=[cst.Arg(call.func), *call.args])

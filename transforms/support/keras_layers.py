@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import inspect
 import random
 import re
 from collections.abc import Iterator
@@ -10,61 +11,177 @@ from typing import Any
 import keras
 import tensorflow as tf
 
-from . import initial_values, layer_ops
+from . import initial_values, keras_arguments, keras_backend, layer_ops
 from .averages import moving_statistics
 from .scopes import snake_case
 from .variables import Weight, creating_eagerly
 from .weight_store import store
 
+_WITH_WEIGHTS = re.compile(r"Dense|.*Conv.*|Embedding|.*Normalization|PReLU|LSTM.*|GRU.*|.*RNN.*|Bidirectional")
+# The layers that are being constructed or built. Those that they make are theirs to keep.
+_makers: list[Any] = []
+_default_training = [False]
+
 
 def adopt(kind: Any, args: Any, options: dict[str, Any]) -> Any:
-    """A new layer of this class. A builder that runs again gets the layer of its first run."""
+    """A new layer of this class. A builder that runs again gets the layer of its first run, if that has weights."""
+    if _makers or kind is Sequential or (_is_stock(kind) and not _WITH_WEIGHTS.fullmatch(kind.__name__)):
+        return _new(kind, args, options)
     key = store.space.naming.unique("keras layer")
     if key not in store.space.layers:
-        with creating_eagerly(), _weights_in_store(kind):
-            store.space.layers[key] = _adapted(kind(*args, **options))
-    else:
-        _take_name(store.space.layers[key])
-    return store.space.layers[key]
+        store.space.layers[key] = _new(kind, args, options)
+        return store.space.layers[key]
+    layer = store.space.layers[key]
+    _take_name(kind, layer.given_name)
+    if _is_stock(kind) and "activation" in vars(layer):  # the function may hold tensors of this trace
+        layer.activation = keras_arguments.translated(kind, args, options).get("activation", layer.activation)
+    return layer
 
 
-def _take_name(layer: Any) -> str:
+def set_learning_phase(value: Any) -> None:
+    """What `training` is for a layer that is not told."""
+    _default_training[0] = bool(value)
+
+
+def variables_of(layer: Any, trainable: bool | None = None) -> list[Any]:
+    """The `tf.Variable`s of a layer, or those of one sort. A model lists them layer by layer."""
+    if trainable is not None:
+        return [weight.value for weight in (layer.trainable_weights if trainable else layer.non_trainable_weights)]
+    inner = layer.layers if isinstance(layer, Sequential | keras.Model) else ()
+    found = [variable for each in inner for variable in variables_of(each)]
+    return list(dict.fromkeys([*found, *variables_of(layer, True), *variables_of(layer, False)]))
+
+
+def _new(kind: Any, args: Any, options: dict[str, Any]) -> Any:
+    if not _is_stock(kind):
+        with creating_eagerly(), _weights_in_store(kind), _making(kind):
+            layer = kind(*args, **options)
+        _track_plain_variables(layer)
+        is_numbered = re.fullmatch(rf"{snake_case(kind.__name__)}(_\d+)?", layer.name)
+        return _adapted(layer, None if is_numbered else layer.name, options.get("dtype"))
+    given = keras_arguments.translated(kind, args, options)
+    name = given.pop("name", None)
+    # Keras checks these, which it cannot do for a tensor.
+    late = {key: given[key] for key in ("rate", "noise_shape") if key in given and kind is keras.layers.Dropout}
+    given.update({key: 0.0 if key == "rate" else None for key in late})
+    with creating_eagerly(), _weights_in_store(kind), _copyable(given.get("layer")):
+        layer = kind(**given)
+    vars(layer).update(late)
+    return _adapted(layer, name, given.get("dtype"))
+
+
+def _copyable(layer: Any) -> Any:
+    """A wrapper copies its layer through a description, which holds only the names of functions and classes."""
+    parts = [part if inspect.isfunction(part) else type(part) for part in vars(getattr(layer, "cell", Any)).values()]
+    return keras.saving.custom_object_scope({part.__name__: part for part in parts if not _is_stock(part)})
+
+
+@contextlib.contextmanager
+def _making(maker: Any) -> Iterator[None]:
+    _makers.append(maker)
+    try:
+        yield
+    finally:
+        _makers.pop()
+
+
+def _take_name(kind: Any, given: str | None) -> str:
     """Layers without a name are numbered for each graph, where Keras now counts through the whole process."""
-    stem = snake_case(type(layer).__name__)
-    if not re.fullmatch(rf"{stem}(_\d+)?", layer.name):
-        return str(layer.name)
-    return store.space.naming.unique(f"layer names/{stem}").removeprefix("layer names/")
+    stem = snake_case(kind.__name__)
+    return given or store.space.naming.unique(f"layer names/{stem}").removeprefix("layer names/")
 
 
 def _is_stock(kind: Any) -> bool:
     return str(kind.__module__).startswith("keras.")
 
 
-def _adapted(layer: Any) -> Any:
+def _adapted(layer: Any, given_name: str | None, dtype: Any) -> Any:
     kind = type(layer)
-    name = layer.name = _take_name(layer)
+    name = _take_name(kind, given_name)
+    layer.name, layer.given_name = name.replace("/", "."), given_name
+    takes_dtype = dtype is None and kind is not keras.layers.Embedding
 
     def call_in_scope(self: Any, *args: Any, **kwargs: Any) -> Any:
-        first = next(iter(tf.nest.flatten((args, kwargs))), None)
-        if not self.built and getattr(first, "dtype", None) == "float64":
+        nonlocal takes_dtype
+        if not args and "inputs" in kwargs:
+            args = (kwargs.pop("inputs"),)
+        first: Any = next(iter(tf.nest.flatten((args, kwargs))), None)
+        if takes_dtype and getattr(first, "dtype", None) in ("float16", "float64"):
             for each in self._flatten_layers():
-                each.dtype_policy = "float64"
+                each.dtype_policy = tf.as_dtype(first.dtype).name
+        takes_dtype = False
+        if isinstance(self, keras.layers.RNN | keras.layers.Bidirectional):
+            kwargs["training"] = False  # they drop nothing, and would test a tensor in Python
+        elif _default_training[0] and self._call_has_training_arg and len(args) == 1:
+            told = (kwargs.get("training"), self._get_call_context().get_value("training"))
+            kwargs["training"] = next((value for value in told if value is not None), True)
         with store.name_scope(name), _weights_in_store(kind):
+            if not self.built and not _is_stock(kind):
+                _build_own(self, kind, args[0] if args else first)
             return kind.__call__(self, *args, **kwargs)
 
     members: dict[str, Any] = {"__call__": call_in_scope, "__module__": kind.__module__}
+    if not hasattr(kind, "apply"):
+        members["apply"] = call_in_scope
     if kind in _CALLS:
         members["call"] = _CALLS[kind]
-    if not _is_stock(kind):
-        layer._allow_non_tensor_positional_args = True
-        # Keras would run `call` one more time to build the inner layers.
-        layer.built = layer.built or kind.build is keras.layers.Layer.build
+    if kind is keras.layers.TimeDistributed:
+        layer.built = True  # the inner layer is built by its own call
+    layer.autocast = kind is keras.layers.Dense
+    layer._allow_non_tensor_positional_args = True
     if isinstance(layer, keras.layers.Bidirectional):
         for half in (layer.forward_layer, layer.backward_layer):
             half.build = _in_name_scope(half.name, half.build)
     layer.build = _weights_in_store(kind)(layer.build)
     object.__setattr__(layer, "__class__", type(kind.__name__, (kind,), members))
     return layer
+
+
+def _build_own(layer: Any, kind: Any, inputs: Any) -> None:
+    """Keras would pass tuples for shapes, or run `call` one more time to build the inner layers."""
+    if not _is_stock(kind.build):
+        with _making(layer):
+            kind.build(layer, tf.nest.map_structure(lambda x: tf.TensorShape(getattr(x, "shape", None)), inputs))
+    _track_plain_variables(layer)
+    layer.built = True
+
+
+def _track_plain_variables(layer: Any) -> None:
+    """Keras no longer counts a `tf.Variable` in an attribute among the layer's weights."""
+    for key, held in list(vars(layer).items()):
+        for item in () if key.startswith("_tracke") else tf.nest.flatten(held):
+            if isinstance(item, tf.Variable):
+                layer._tracker.unlock()
+                layer._track_variable(Weight.of(item))
+
+
+class Sequential(keras.layers.Layer):
+    """Calls its layers in turn."""
+
+    def __init__(self, layers: Any = None, name: str | None = None) -> None:
+        super().__init__(name=name)
+        self.layers = list(layers or ())
+
+    def add(self, layer: Any) -> None:
+        self.layers.append(layer)
+
+    def call(self, inputs: Any, training: Any = None) -> Any:
+        for layer in self.layers:
+            inputs = layer(inputs)
+        return inputs
+
+
+def _merging(kind: Any) -> Any:
+    return lambda inputs, *args, **options: adopt(kind, args, options)(inputs)
+
+
+add = _merging(keras.layers.Add)
+average = _merging(keras.layers.Average)
+concatenate = _merging(keras.layers.Concatenate)
+maximum = _merging(keras.layers.Maximum)
+minimum = _merging(keras.layers.Minimum)
+multiply = _merging(keras.layers.Multiply)
+subtract = _merging(keras.layers.Subtract)
 
 
 def _in_name_scope(name: str, build: Any) -> Any:
@@ -131,4 +248,17 @@ def _normalize(layer: Any, inputs: Any, training: Any = False, mask: Any = None)
     return outputs
 
 
-_CALLS = {keras.layers.Dropout: _drop, keras.layers.BatchNormalization: _normalize}
+def _at_each_time(layer: Any, inputs: Any, training: Any = None, mask: Any = None) -> Any:
+    """All times go through the inner layer as one batch."""
+    batch, times, *rest = layer_ops.sizes_of(inputs)
+    outputs = layer.layer(tf.reshape(inputs, [-1, *rest]))
+    return tf.reshape(outputs, [batch, times, *layer_ops.sizes_of(outputs)[1:]])
+
+
+_CALLS = {
+    keras.layers.BatchNormalization: _normalize,
+    keras.layers.Dropout: _drop,
+    keras.layers.ELU: lambda layer, inputs: keras_backend.elu(inputs, layer.alpha),
+    keras.layers.ReLU: lambda layer, x: keras_backend.relu(x, layer.negative_slope, layer.max_value, layer.threshold),
+    keras.layers.TimeDistributed: _at_each_time,
+}
