@@ -115,7 +115,7 @@ SUCCESSORS = {
     **_moved("initializers", "initializers", _INITIALIZERS),
     **_moved("initializers", "keras_weights", _SMALL_DRAWS),
     **_moved("layers", "keras_layers", "add average concatenate maximum minimum multiply subtract"),
-    **_moved("losses", "keras_losses", f"{_LOSSES} {_LOSS_CLASSES} logcosh cosine_similarity Reduction"),
+    **_moved("losses", "keras_losses", f"{_LOSSES} {_LOSS_CLASSES} logcosh cosine_similarity"),
     **_moved("metrics", "keras_losses", f"{_LOSSES} binary_accuracy categorical_accuracy"),
     **_moved("regularizers", "keras_weights", "L1L2 l1 l2 l1_l2"),
     **dict.fromkeys(SEQUENTIAL, "keras_layers.Sequential"),
@@ -129,4 +129,4 @@ UNCHANGED = re.compile(
 
 def is_known(path: str) -> bool:
     listed = path in SUCCESSORS or path in LAYERS or path in MODULES or path in OWN_BASES
-    return listed or path.startswith("losses.Reduction.") or bool(HOST.match(path) or UNCHANGED.match(path))
+    return listed or bool(HOST.match(path) or UNCHANGED.match(path))

@@ -5,10 +5,24 @@ import ast
 from tfmigrate.analysis import keras_tables, tf_state
 from tfmigrate.analysis.containers import sequence
 from tfmigrate.analysis.machine import Arguments, Machine
-from tfmigrate.analysis.values import HOST, NONE, Const, Host, Kind, Library, Node, Value, join, nodes_in
+from tfmigrate.analysis.values import (
+    HOST,
+    NONE,
+    Const,
+    Host,
+    Instance,
+    Kind,
+    Library,
+    Node,
+    Value,
+    flatten,
+    join,
+    nodes_in,
+)
 
 # Given as None, False or 0, these change nothing.
 _WHEN_OFF = ("dropout", "recurrent_dropout", "stateful", "fused")
+_INPUT_SHAPES = ("input_shape", "batch_input_shape", "input_dim")
 _INHERITED = ("__init__", "__call__", "apply", "build", "add_weight", "add_variable")
 
 
@@ -31,6 +45,8 @@ def call(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | None:
         m.event("needs_store", expr)
     if path in keras_tables.LAYERS:
         _check_arguments(m, path, args, expr)
+        if path in keras_tables.SEQUENTIAL:
+            _build_early(m, nodes_in(*args.all()), args, expr)
     elif path in ("initializers.Zeros", "initializers.Ones", "initializers.zeros", "initializers.ones") and args.all():
         _refuse(m, f"an argument of `tf.{name}`", expr)
     elif keras_tables.SUCCESSORS.get(path, "").startswith("tf.") and args.keywords.keys() - {"dtype"}:
@@ -107,8 +123,6 @@ def method(m: Machine, layer: Node, name: str, args: Arguments, expr: ast.AST) -
         _refuse(m, f"the method `{name}` of `{path}`", expr)
     elif len(args.positional) > most or args.keywords.keys() - {"inputs", "training", "initial_state"}:
         _refuse(m, f"this way to call `{path}`", expr)
-    if path in keras_tables.SEQUENTIAL and _given(m, layer).keys() & {"input_shape", "batch_input_shape", "input_dim"}:
-        _refuse(m, "a `Sequential` with an input shape, which builds its layers at once,", layer.expr)
     return None
 
 
@@ -119,8 +133,25 @@ def _add(m: Machine, stack: Node, args: Arguments, expr: ast.AST) -> Value:
     if not members or not is_fixed or "weights" in stack.facts or stack.visit.frame is not m.visit.frame:
         _refuse(m, "this `add` to a `Sequential`", expr)
     stack.inputs.update(dict.fromkeys(members))
+    _build_early(m, list(stack.inputs), args, expr)
     m.event("keras_add", expr, [stack])
     return NONE
+
+
+def _build_early(m: Machine, members: list[Node], args: Arguments, expr: ast.AST) -> None:
+    """A `Sequential` that knows its input runs its layers as it gets them."""
+    layers = [node for node in members if node.kind is Kind.LAYER]
+    first = layers[0] if layers else None
+    while first and first.op.endswith("Sequential"):
+        first = next(iter(first.inputs), None)
+    if not first or not (first.op.endswith(".Embedding") or _given(m, first).keys() & _INPUT_SHAPES):
+        return
+    is_own = any(isinstance(part, Instance) for value in args.all() for part in flatten(value))
+    parts = [part for layer in layers for part in layer.upstream()]
+    if is_own or any(part.facts.get("callbacks") for part in parts):
+        _refuse(m, "a `Sequential` that runs code of the project to build its layers", expr)
+    for layer in layers:
+        tf_state.apply_layer_object(m, layer, expr)
 
 
 def attribute(m: Machine, layer: Node, name: str, expr: ast.AST) -> Value | None:

@@ -56,7 +56,7 @@ def check(facts: Facts) -> None:
     for event in facts.events("keras_add"):
         stack = event.nodes[0]
         loops = (outer for outer in event.visit.ancestors() if outer not in stack.visit.ancestors())
-        if stack.live or any(node.live for outer in loops for node in below(outer, "made")):
+        if stack.live or any(node in facts.deferred for outer in loops for node in below(outer, "made")):
             raise event.visit.blocked("TFM308", "a `Sequential` grows in code that computes tensors", event.expr)
     for expr, visit in _members_read(facts, _CHANGED_MEMBERS).items():
         if any(map(_is_own_layer, facts.values(expr.value))):

@@ -82,8 +82,7 @@ def _check_learning_phase(facts: Facts) -> None:
 
 def respell(facts: Facts, file: File) -> None:
     for path, node in _uses(facts, file.tree):
-        owner, dot, member = path.rpartition(".") if path.startswith("losses.Reduction.") else (path, "", "")
-        if successor := keras_tables.SUCCESSORS.get(owner):
+        if successor := keras_tables.SUCCESSORS.get(path):
             plain = successor.removeprefix("tf.")
             code = file.imports.support(successor) if plain == successor else f"{file.tf}.{plain}"
-            file.replace(node, code + dot + member)
+            file.replace(node, code)

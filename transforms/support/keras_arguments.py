@@ -40,3 +40,15 @@ def translated(kind: Any, args: Any, options: dict[str, Any]) -> dict[str, Any]:
         elif key == "dtype" and value is not None:
             given[key] = tf.as_dtype(value).name
     return {key: value for key, value in given.items() if key not in _IDLE}
+
+
+def declared_input(kind: Any, options: dict[str, Any]) -> Any:
+    """The spec of the input that a layer was told to expect, or None. An embedding always expects one."""
+    shape = options.get("input_shape")
+    if shape is None and kind is keras.layers.Embedding:
+        shape = tf.nest.flatten(options.get("input_length"))
+    elif shape is None and "input_dim" in options:
+        is_recurrent = issubclass(kind, keras.layers.RNN)
+        shape = [*([options.get("input_length")] if is_recurrent else ()), options["input_dim"]]
+    whole = options.get("batch_input_shape") or (None if shape is None else [None, *shape])
+    return None if whole is None else tf.TensorSpec(whole, options.get("dtype") or tf.float32)

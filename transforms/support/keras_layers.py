@@ -53,7 +53,12 @@ def variables_of(layer: Any, trainable: bool | None = None) -> list[Any]:
 
 
 def _new(kind: Any, args: Any, options: dict[str, Any]) -> Any:
+    if kind is Sequential:
+        stack = Sequential(*args, **options)
+        return _adapted(stack, args[1] if len(args) > 1 else options.get("name"), None)
     if not _is_stock(kind):
+        # The layer outlives this trace, and may keep its constants.
+        args, options = [_lasting(item) for item in args], {key: _lasting(item) for key, item in options.items()}
         with creating_eagerly(), _weights_in_store(kind), _making(kind):
             layer = kind(*args, **options)
         _track_plain_variables(layer)
@@ -66,8 +71,12 @@ def _new(kind: Any, args: Any, options: dict[str, Any]) -> Any:
     given.update({key: 0.0 if key == "rate" else None for key in late})
     with creating_eagerly(), _weights_in_store(kind), _copyable(given.get("layer")):
         layer = kind(**given)
-    vars(layer).update(late)
+    vars(layer).update(late, declared_input=keras_arguments.declared_input(kind, options))
     return _adapted(layer, name, given.get("dtype"))
+
+
+def _lasting(value: Any) -> Any:
+    return initial_values.value_now(value) if tf.is_symbolic_tensor(value) else value
 
 
 def _copyable(layer: Any) -> Any:
@@ -99,12 +108,16 @@ def _adapted(layer: Any, given_name: str | None, dtype: Any) -> Any:
     kind = type(layer)
     name = _take_name(kind, given_name)
     layer.name, layer.given_name = name.replace("/", "."), given_name
+    parameters = list(inspect.signature(kind.call).parameters)[1:]
     takes_dtype = dtype is None and kind is not keras.layers.Embedding
 
     def call_in_scope(self: Any, *args: Any, **kwargs: Any) -> Any:
         nonlocal takes_dtype
         if not args and "inputs" in kwargs:
             args = (kwargs.pop("inputs"),)
+        if "training" in parameters[1 : len(args)]:  # Keras would pass it a second time
+            place = parameters.index("training")
+            args, kwargs = args[:place], {**dict(zip(parameters[place:], args[place:], strict=False)), **kwargs}
         first: Any = next(iter(tf.nest.flatten((args, kwargs))), None)
         if takes_dtype and getattr(first, "dtype", None) in ("float16", "float64"):
             for each in self._flatten_layers():
@@ -112,7 +125,7 @@ def _adapted(layer: Any, given_name: str | None, dtype: Any) -> Any:
         takes_dtype = False
         if isinstance(self, keras.layers.RNN | keras.layers.Bidirectional):
             kwargs["training"] = False  # they drop nothing, and would test a tensor in Python
-        elif _default_training[0] and self._call_has_training_arg and len(args) == 1:
+        elif _default_training[0] and self._call_has_training_arg:
             told = (kwargs.get("training"), self._get_call_context().get_value("training"))
             kwargs["training"] = next((value for value in told if value is not None), True)
         with store.name_scope(name), _weights_in_store(kind):
@@ -140,7 +153,7 @@ def _adapted(layer: Any, given_name: str | None, dtype: Any) -> Any:
 def _build_own(layer: Any, kind: Any, inputs: Any) -> None:
     """Keras would pass tuples for shapes, or run `call` one more time to build the inner layers."""
     if not _is_stock(kind.build):
-        with _making(layer):
+        with creating_eagerly(), _making(layer):
             kind.build(layer, tf.nest.map_structure(lambda x: tf.TensorShape(getattr(x, "shape", None)), inputs))
     _track_plain_variables(layer)
     layer.built = True
@@ -156,19 +169,31 @@ def _track_plain_variables(layer: Any) -> None:
 
 
 class Sequential(keras.layers.Layer):
-    """Calls its layers in turn."""
+    """Calls its layers in turn. If the first declares its input, each is built as it is added."""
 
     def __init__(self, layers: Any = None, name: str | None = None) -> None:
         super().__init__(name=name)
-        self.layers = list(layers or ())
+        self.layers: list[Any] = []
+        self.declared_input = self.next_input = None
+        for layer in layers or ():
+            self.add(layer)
 
     def add(self, layer: Any) -> None:
+        if not self.layers:
+            self.declared_input = self.next_input = getattr(layer, "declared_input", None)
         self.layers.append(layer)
+        if self.next_input is not None:
+            traced = tf.function(lambda inputs: layer(inputs), autograph=False).get_concrete_function(self.next_input)
+            self.next_input = tf.nest.map_structure(_spec_of, traced.structured_outputs)
 
     def call(self, inputs: Any, training: Any = None) -> Any:
         for layer in self.layers:
             inputs = layer(inputs)
         return inputs
+
+
+def _spec_of(tensor: Any) -> Any:
+    return tf.TensorSpec(tensor.shape, tensor.dtype)
 
 
 def _merging(kind: Any) -> Any:

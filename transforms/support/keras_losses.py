@@ -100,20 +100,16 @@ def categorical_accuracy(y_true: Any, y_pred: Any) -> Any:
     return tf.cast(tf.equal(tf.argmax(y_true, -1), tf.argmax(y_pred, -1)), tf.float32)
 
 
-class Reduction:
-    AUTO, NONE, SUM, SUM_OVER_BATCH_SIZE = "auto", "none", "sum", "sum_over_batch_size"
-
-
 def _as_object(function: Any, reduction: str, *options: Any) -> Any:
-    if reduction not in (Reduction.AUTO, Reduction.NONE, Reduction.SUM, Reduction.SUM_OVER_BATCH_SIZE):
+    if reduction not in ("auto", "none", "sum", "sum_over_batch_size"):
         raise ValueError(f"Unknown reduction {reduction!r}.")
 
     def loss(y_true: Any, y_pred: Any) -> Any:
         values = function(y_true, y_pred, *options)
-        if reduction == Reduction.NONE:
+        if reduction == "none":
             return values
         total = tf.reduce_sum(values)
-        return total if reduction == Reduction.SUM else tf.math.divide_no_nan(total, _count(values))
+        return total if reduction == "sum" else tf.math.divide_no_nan(total, _count(values))
 
     return loss
 

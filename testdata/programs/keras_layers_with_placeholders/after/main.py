@@ -37,7 +37,7 @@ optimizer = optimizers.GradientDescent(0.05)
 def forward(x, training, rate):
     hidden = norm(first.apply(x), training=training)
     hidden = store.adopt(layers.Dropout, rate)(hidden, training=training)
-    hidden = store.adopt(Block, 6 / 2)(hidden, training=training)
+    hidden = store.adopt(Block, 6 / 2)(hidden, training)
     return tf.reduce_mean(tf.square(head(hidden, training=training) - x[:, :1])) + tf.add_n(first.losses)
 
 

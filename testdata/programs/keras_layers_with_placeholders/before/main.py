@@ -29,7 +29,7 @@ head.add(layers.Dense(1))
 
 hidden = norm(first.apply(x), training=training)
 hidden = layers.Dropout(rate)(hidden, training=training)
-hidden = Block(6 / 2)(hidden, training=training)
+hidden = Block(6 / 2)(hidden, training)
 loss = tf.reduce_mean(tf.square(head(hidden, training=training) - x[:, :1])) + tf.add_n(first.losses)
 train = tf.train.GradientDescentOptimizer(0.05).minimize(loss)
 
