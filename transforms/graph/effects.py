@@ -8,7 +8,7 @@ import libcst as cst
 
 from tfmigrate.analysis.tf_loops import is_traced
 from tfmigrate.analysis.trace import Visit
-from tfmigrate.analysis.values import Either, Kind, Node, flatten, options, upstream
+from tfmigrate.analysis.values import Kind, Node, flatten, options, upstream
 from tfmigrate.transforms.editing.blocks import Line, Statement, lines
 from tfmigrate.transforms.graph.facts import argument, below
 from tfmigrate.transforms.graph.files import File, unwrapped
@@ -76,9 +76,13 @@ class Effects:
     def _overridden(self) -> Iterator[Node]:
         """Effects in whose place a name may get another, or among which one expression picks."""
         for visit in self.facts.visits:
-            for value in (value for value in visit.values.values() if isinstance(value, Either)):
-                found = [node for node in value.options if isinstance(node, Node) and node.kind is Kind.EFFECT]
-                if len(found) > 1 and (self.units.is_moved(visit) or visit.runs and visit not in self._choosing):
+            if not self.units.is_moved(visit) and (not visit.runs or visit in self._choosing):
+                continue
+            for expr, value in visit.values.items():
+                found = [node for node in options(value) if isinstance(node, Node) and node.kind is Kind.EFFECT]
+                # In a comprehension, one expression has the values of all its turns.
+                holders = self.files[visit.frame.path].ancestors(expr)
+                if len(found) > 1 and not any(hasattr(outer, "generators") for outer in holders):
                     yield from (node for node in found if any(self._may_replace(other, node) for other in found))
 
     def _may_replace(self, later: Node, node: Node) -> bool:
