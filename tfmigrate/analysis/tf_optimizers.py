@@ -20,6 +20,7 @@ from tfmigrate.analysis.values import (
     join,
     nodes_in,
     options,
+    upstream,
 )
 
 METHODS = ("minimize", "compute_gradients", "apply_gradients")
@@ -54,7 +55,9 @@ def method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.AST) ->
     hyperparameters = nodes_in(*node.facts["arguments"].all())
     effect = m.node(Kind.EFFECT, name, expr, [*operands, *hyperparameters], node)
     step = nodes_in(args.get(1, "global_step") or HOST)
-    effect.facts.update(optimizer=node, variables=variables, changes=variables + step, valueless=True)
+    behind = upstream(nodes_in(args.get(0, "loss") or HOST)) if name == "minimize" else None
+    trained = [variable for variable in variables if behind is None or variable in behind]
+    effect.facts.update(optimizer=node, variables=variables, changes=(trained or variables) + step, valueless=True)
     effect.facts.update(loss=nodes_in(args.get(0, "loss") or HOST), scope=tf_contexts.variable_prefix(m))
     effect.facts["name_scope"] = tf_contexts.name_prefix(m)
     node.facts["applications"][effect] = None

@@ -66,6 +66,8 @@ def neighbours(trees: Mapping[str, ast.Module]) -> dict[str, Neighbourhood]:
                 for other in set(by_module.get(f"{module}.{alias.name}".lstrip("."), ())) - {path}:
                     result[other].imported = True
                     result[other].borrowed |= attributes(path)[alias.asname or alias.name.rpartition(".")[2]]
+                if package_of(module or alias.name) not in LIBRARIES:  # it hides what an earlier `*` brought
+                    result[path].inherited.pop(alias.asname or alias.name, None)
                 if package_of(module) in LIBRARIES or not (origin := nearest(module, path)):
                     continue
                 if alias.name == "*":

@@ -19,7 +19,7 @@ def take_detour(facts: Facts, files: Files, blocked: Blocked) -> None:
     sites = [runs for call, runs in facts.sites.items() if call in file.parents and call.lineno == blocked.line]
     statements = [s for s in facts.visits_of if s in file.parents and getattr(s, "lineno", 0) == blocked.line]
     found = [
-        *(detour(facts, file, runs) for runs in sites for detour in (_picks, _run_before_the_loop)),
+        *(detour(facts, file, runs) for runs in sites for detour in (_picks, _run_before_the_loop, _nothing_for_no_op)),
         *(
             detour(facts, file, facts.visits_of[statement])
             for statement in statements * (blocked.code == "TFM305")
@@ -92,6 +92,14 @@ def _run_before_the_loop(facts: Facts, file: File, runs: list[Run]) -> Iterator[
         if not any("\n" in code for code in given[1:]):
             yield listing, listing, f"{session_of(file, run)}.run({', '.join(given)})"
             yield in_place_of(run.call, run.call, fetch.id)
+
+
+def _nothing_for_no_op(facts: Facts, file: File, runs: list[Run]) -> Iterator[Change]:
+    """In `run(train if learning else tf.no_op())`, the host chooses between an op and None."""
+    for choice in (part for part in ast.walk(runs[0].fetch_expr) if isinstance(part, ast.IfExp)):
+        yield from (
+            in_place_of(arm, arm, "None") for arm in (choice.body, choice.orelse) if facts.callee(arm) == "no_op"
+        )
 
 
 def _iterated(target: ast.expr, listing: ast.expr, name: str) -> ast.expr | None:

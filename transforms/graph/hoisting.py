@@ -1,6 +1,8 @@
 """Gives a name to a tensor that is made in the middle of a statement which cannot move."""
 
 import ast
+import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import Any
@@ -8,6 +10,7 @@ from typing import Any
 from tfmigrate.analysis.trace import Run, Visit
 from tfmigrate.analysis.values import Kind, Node
 from tfmigrate.outcome import SignatureChange
+from tfmigrate.transforms.api import comments_in
 from tfmigrate.transforms.graph.facts import below
 from tfmigrate.transforms.graph.files import File, Files
 from tfmigrate.transforms.graph.names import identifier, label
@@ -104,12 +107,22 @@ def spliced(text: str, changes: Sequence[Change]) -> str:
         end = starts[last.end_lineno - 1] + last.end_col_offset if last else begin
         spans.append((end if begin is None else begin, end, code))
     for begin, end, code in reversed(sorted(spans, key=lambda span: span[:2])):  # noqa: C413 - equal spans keep their order
-        data = data[:begin] + code.encode() + data[end:]
+        data = data[:begin] + _with_comments(code, data[begin:end].decode()).encode() + data[end:]
     return data.decode()
 
 
 def source(file: File, node: ast.AST | None) -> str:
     return (node and ast.get_source_segment(file.text, node)) or "None"
+
+
+def _with_comments(code: str, old: str) -> str:
+    """The comments of the old text go to the line breaks that pad the new."""
+    padding = re.search(r"\n+(?=\)?\Z)", code) if "#" in old else None
+    if not padding:
+        return code
+    lost = Counter(comments_in(f"({old}\n)")) - Counter(comments_in(f"({code}\n)"))
+    kept = "".join(f"  {comment}\n" for comment in lost.elements())
+    return code[: padding.start()] + kept + padding[0][lost.total() :] + code[padding.end() :]
 
 
 def in_place_of(first: ast.AST, last: ast.AST, code: str) -> Change:

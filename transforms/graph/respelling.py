@@ -10,7 +10,7 @@ from tfmigrate.analysis.values import Const, Container, Entries, Kind, Node, opt
 from tfmigrate.transforms.graph.facts import COMPUTED, Facts, argument
 from tfmigrate.transforms.graph.files import File, Files
 from tfmigrate.transforms.graph.hoisting import Change, in_place_of, session_of, source, start_again
-from tfmigrate.transforms.graph.loading import load_directly
+from tfmigrate.transforms.graph.loading import load_directly, load_starts
 from tfmigrate.transforms.graph.names import first_free, identifier, words
 from tfmigrate.transforms.graph.passing import pass_own_inputs
 from tfmigrate.transforms.graph.reach import expression_for
@@ -49,6 +49,7 @@ def respell(facts: Facts, files: Files) -> None:
     _assign_in_full(facts, files)
     _assign_one_by_one(facts, files)
     load_directly(facts, files)
+    load_starts(facts, files)
     pass_own_inputs(facts, files)
 
 

@@ -2,11 +2,12 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import calls, feeds
+from tf_support import calls, feeds, optimizers
 from tf_support.weight_store import store
 
 x_spec = tf.TensorSpec([None], tf.float32)
 gain = store.new([0.5, -1.5])
+optimizer = optimizers.GradientDescent(0.1)
 
 
 @calls.direct
@@ -23,6 +24,14 @@ def loss_and_outputs(x):
     outputs = gain * x
     loss = tf.reduce_mean(tf.square(outputs - 2))
     return loss, outputs
+
+
+@calls.direct
+@tf.function(input_signature=[x_spec], autograph=False)
+def loss(x):
+    outputs = gain * x
+    loss = tf.reduce_mean(tf.square(outputs - 2))
+    return {"loss": loss}
 
 
 @calls.direct
@@ -44,6 +53,15 @@ def gradients(x):
 
 @calls.direct
 @tf.function(input_signature=[x_spec], autograph=False)
+def train_step(x):
+    outputs = gain * x
+    loss = tf.reduce_mean(tf.square(outputs - 2))
+    optimizer.minimize(loss)
+    return {"loss": loss}
+
+
+@calls.direct
+@tf.function(input_signature=[x_spec], autograph=False)
 def multiples(x):
     outputs = gain * x
     return [outputs * times for times in range(3)]
@@ -57,6 +75,13 @@ for index, gradient in enumerate(feeds.to_numpy(gradients(**feed))):
 print(np.hstack([tensor for tensor in [value.numpy() for value in loss_and_outputs(**feed)]]))
 print(np.hstack([feeds.to_numpy(multiples(**feed))[times] for times in (2, 1)]))
 print(compute_get_collection(**feed).numpy())
+for turn in range(3):
+    if "train" in tf.nest.flatten(["train" if turn % 2 else None, "loss"]):
+        step_outputs = train_step(**feed)
+    else:
+        step_outputs = loss(**feed)
+    _, value = feeds.select(step_outputs, ["train" if turn % 2 else None, "loss"])
+    print(value)
 for times in range(2):
     @calls.always_traced
     @tf.function(input_signature=[x_spec], autograph=False)

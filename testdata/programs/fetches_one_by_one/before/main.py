@@ -8,6 +8,7 @@ outputs = gain * x
 loss = tf.reduce_mean(tf.square(outputs - 2))
 tf.add_to_collection("shown", outputs)
 gradients = tf.gradients(loss, [gain, x])
+train = tf.train.GradientDescentOptimizer(0.1).minimize(loss)
 multiples = [outputs * times for times in range(3)]
 
 feed = {x: [1.0, 2.0]}
@@ -20,6 +21,9 @@ with tf.Session() as sess:
     print(np.hstack([sess.run(tensor, feed) for tensor in (loss, outputs)]))
     print(np.hstack([sess.run(multiples[times], feed) for times in (2, 1)]))
     print(sess.run(tf.get_collection("shown")[0], feed))
+    for turn in range(3):
+        _, value = sess.run([train if turn % 2 else tf.no_op(), loss], feed)
+        print(value)
     for times in range(2):
         total = tf.reduce_sum(outputs) * times
         print(sess.run(total, feed))

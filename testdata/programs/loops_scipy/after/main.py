@@ -22,6 +22,7 @@ class Fit(object):
 
     def train(self, times):
         feed = {"t": times}
+        # the same at every evaluation
         self.optimizer.minimize(lambda: feeds.to_numpy(self.objective_and_loss(**feed)),
                                 loss_callback=self.losses.append)
         print("%.4f %.3f" % (self.losses[0], self.rate.numpy()))

@@ -17,7 +17,7 @@ class Fit(object):
     def train(self, times):
         feed = {self.t: times}
         self.optimizer.minimize(self.sess,
-                                feed_dict=feed,
+                                feed_dict=feed,  # the same at every evaluation
                                 fetches=[self.loss],
                                 loss_callback=self.losses.append)
         print("%.4f %.3f" % (self.losses[0], self.sess.run(self.rate)))
