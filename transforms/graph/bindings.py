@@ -110,6 +110,16 @@ class Bindings:
         if refused:
             pass_globals(self.facts, self.files, list(refused))
             raise next(iter(refused.values()))
+        self._move_mentions_of_helpers()
+
+    def _move_mentions_of_helpers(self) -> None:
+        """Such as `write = attend if attention else project`."""
+        for read in self.facts.reads if self.moved_helpers else ():
+            statement, unit = read.visit.statement, self.units.unit_of(read.visit)
+            names_one = any(getattr(part, "node", None) in self.moved_helpers for part in read.parts)
+            if names_one and unit and not unit.moved and isinstance(statement, ast.Assign) and not read.visit.callees:
+                blocked = read.visit.blocked("TFM304", "this names a helper that has to move into a step", read.expr)
+                raise Curable(blocked, also_moved=[statement])
 
     def _is_step_value(self, read: Read) -> bool:
         return (

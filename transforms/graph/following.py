@@ -12,7 +12,7 @@ from tfmigrate.analysis.values import Value, nodes_in
 from tfmigrate.analysis.walking import walk
 from tfmigrate.transforms.api import GRAPH_NAMES, libraries, public_name
 from tfmigrate.transforms.api.source import source_of
-from tfmigrate.transforms.graph.facts import Facts
+from tfmigrate.transforms.graph.facts import VANISHING, Facts
 
 _ROUNDS = 6
 _OWN_HANDLING = ("optimizers.", "weight_store.", "averages.", "lookup.")
@@ -92,7 +92,7 @@ def _untaken(facts: Facts) -> Iterator[tuple[str, ast.If | ast.IfExp]]:
 
 
 def _holds_graph(value: object) -> bool:
-    return isinstance(value, Value) and any(node.live for node in nodes_in(value))
+    return isinstance(value, Value) and any(node.live or node.kind in VANISHING for node in nodes_in(value))
 
 
 def lines_that_may_resume(tree: ast.Module, inherited: Mapping[str, str]) -> set[int]:

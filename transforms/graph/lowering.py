@@ -34,6 +34,7 @@ from tfmigrate.transforms.graph.facts import Facts
 from tfmigrate.transforms.graph.fetches import belongs_to_runs
 from tfmigrate.transforms.graph.files import Files
 from tfmigrate.transforms.graph.following import Follower
+from tfmigrate.transforms.graph.getters import remove_getters
 from tfmigrate.transforms.graph.hoisting import Hoisted, hoist_unnamed
 from tfmigrate.transforms.graph.inputs import Inputs
 from tfmigrate.transforms.graph.keys import keyed_runs_at
@@ -270,6 +271,7 @@ class _Lowering:
         RoutineNames(steps).name_all()
         RunSites(definitions, initializations).rewrite()
         plumbing = Plumbing(self.bindings, self.lifetimes.several_graphs and not self.owned)
+        getters = list(remove_getters(self.bindings))
         plumbing.remove()
         plumbing.check_nothing_is_left()
         state.vacated()
@@ -285,7 +287,7 @@ class _Lowering:
         vacating.remove(definitions.carried)
         if isinstance(state, StoredState):
             state.switch_on()
-        return notes, [*plumbing.parameters.changes, *self.bindings.handover.write()]
+        return notes, [*getters, *plumbing.parameters.changes, *self.bindings.handover.write()]
 
 
 def _repeated_message(visit: Visit) -> Finding:

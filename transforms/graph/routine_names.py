@@ -24,16 +24,14 @@ class RoutineNames:
                 self._name_alike([step, *twins], wishes)
             step.name = step.name or self.bindings.claim(file, next(free, "") or file.fresh(*wishes))
         for stage in (stage for stage in self.steps.stages if not stage.is_call):
-            results = stage.results or [label(stage.units[-1].statement) or "graph"]
+            result = (stage.results or [label(stage.units[-1].statement)])[-1].lstrip("_") or "graph"
             verb = "apply" if stage.units[0].has_effect else "compute"
             made = self.facts.values(getattr(stage.units[-1].statement, "value", None))
             verb = "build" if any(isinstance(value, Instance) for value in made) else verb
             first = not any(other.name == "forward" for other in self.steps.stages if other.scope is stage.scope)
             inputs = {one.name for one in self.bindings.inputs.all}
             trunk = first and len(stage.units) > 2 and set(stage.parameters) <= inputs and verb == "compute"
-            stage.name = self.files[stage.frame.path].fresh(
-                "forward" * trunk, f"{verb}_{results[-1]}", f"build_{results[-1]}"
-            )
+            stage.name = self.files[stage.frame.path].fresh("forward" * trunk, f"{verb}_{result}", f"build_{result}")
 
     def _twins(self, step: Step) -> list[Step]:
         """The steps that other classes offer to the same run."""

@@ -3,41 +3,45 @@ import sys
 
 import numpy as np
 import tensorflow as tf
+import keras
 
-from tf_support import calls, feeds, layers, optimizers
-from tf_support.weight_store import store
+from tf_support import calls, feeds, optimizers
 
 
-class Linear(object):
+class Linear(keras.layers.Layer):
     def __init__(self):
-        self.sgd = store.add_optimizer(optimizers.GradientDescent(0.1))
-        self.update_step.get_concrete_function()  # creates the weights
+        super().__init__()
+        self.loss_dense = keras.layers.Dense(1)
+        self.sgd = optimizers.GradientDescent(0.1)
 
     @calls.direct
     @tf.function(input_signature=[tf.TensorSpec([None, 2], tf.float32)], autograph=False)
     def update_step(self, x):
-        loss_tensor = tf.reduce_mean(tf.square(layers.dense(x, 1) - 1))
-        self.sgd.minimize(loss_tensor)
+        with tf.GradientTape() as tape:
+            loss_tensor = tf.reduce_mean(tf.square(self.loss_dense(x) - 1))
+        self.sgd.apply(tape.gradient(loss_tensor, self.trainable_variables), self.trainable_variables)
         return None, loss_tensor
 
 
-class Deep(object):
+class Deep(keras.layers.Layer):
     def __init__(self):
-        self.optimizer = store.add_optimizer(optimizers.Adam(0.1))
-        self.update_step.get_concrete_function()  # creates the weights
+        super().__init__()
+        self.hidden = keras.layers.Dense(3, tf.tanh)
+        self.loss_dense = keras.layers.Dense(1)
+        self.optimizer = optimizers.Adam(0.1)
 
     @calls.direct
     @tf.function(input_signature=[tf.TensorSpec([None, 2], tf.float32)], autograph=False)
     def update_step(self, x):
-        hidden = layers.dense(x, 3, tf.tanh)
-        loss = tf.reduce_mean(tf.abs(layers.dense(hidden, 1) - 1))
-        self.optimizer.minimize(loss)
+        with tf.GradientTape() as tape:
+            hidden = self.hidden(x)
+            loss = tf.reduce_mean(tf.abs(self.loss_dense(hidden) - 1))
+        self.optimizer.apply(tape.gradient(loss, self.trainable_variables), self.trainable_variables)
         return None, loss
 
 
 model = Deep() if sys.argv[1] == "deep" else Linear()
 data = np.random.RandomState(33).randn(5, 2)
-store.initialize()
 for _ in range(3):
     feed = {"x": data}
     print("%.5f" % feeds.to_numpy(model.update_step(**feed))[1])

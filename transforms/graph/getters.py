@@ -1,0 +1,56 @@
+"""Properties that only return an attribute which held a graph value."""
+
+import ast
+from collections import defaultdict
+from collections.abc import Iterator
+
+from tfmigrate.analysis.trace import Frame
+from tfmigrate.analysis.values import HOST, nodes_in
+from tfmigrate.outcome import Place, SignatureChange
+from tfmigrate.transforms.graph.bindings import Bindings
+from tfmigrate.transforms.graph.facts import Facts
+from tfmigrate.transforms.graph.files import File, Files
+from tfmigrate.transforms.graph.hoisting import Change, start_again
+from tfmigrate.transforms.graph.reach import receiver_name
+from tfmigrate.transforms.graph.units import slot_of
+
+
+def bypass_getters(facts: Facts, files: Files, statements: list[ast.AST]) -> None:
+    """`model.cost` becomes `model._cost`, where the line that blocks is a property which only returns that."""
+    getters = {frame.scope: _got(frame) for frames in facts.frames_of.values() for frame in frames if _got(frame)}
+    if not any(visit.frame.scope in getters for statement in statements for visit in facts.visits_of[statement]):
+        return
+    changes: dict[File, dict[ast.AST, Change]] = defaultdict(dict)
+    for frame in (frame for scope in getters for frame in facts.frames_of[scope]):
+        use, caller = frame.call, frame.caller
+        if caller and isinstance(use, ast.Attribute) and nodes_in(caller.values.get(use, HOST)):
+            called = (
+                other for visit in facts.visits_of[caller.statement] for other in visit.callees if other.call is use
+            )
+            if all(getters.get(other.scope) == getters[frame.scope] for other in called):
+                name = ast.Pass(
+                    lineno=use.end_lineno or 0, col_offset=(use.end_col_offset or 0) - len(use.attr.encode())
+                )
+                changes[files[caller.frame.path]][use] = name, use, getters[frame.scope]
+    start_again(changes)
+
+
+def remove_getters(bindings: Bindings) -> Iterator[SignatureChange]:
+    """Those that nothing in the project uses, and whose attribute is gone."""
+    for scope, frames in bindings.facts.frames_of.items():
+        if not _got(frames[0]) or not all(frame.caller and frame.caller.memo.get("outside") for frame in frames):
+            continue
+        cells = [read.cell for frame in frames for visit in frame.body for read in visit.reads]
+        if any(slot_of(cell) in bindings.locals or cell in bindings.inputs.renamed for cell in cells):
+            assert isinstance(scope, ast.FunctionDef)
+            bindings.files[frames[0].path].delete(scope)
+            yield SignatureChange(Place(frames[0].path, scope.lineno), scope.name, "is gone with its tensor")
+
+
+def _got(frame: Frame) -> str:
+    """The attribute that a property returns, if that is all it does."""
+    if frame.function and frame.function.flavour == "property" and isinstance(frame.scope, ast.FunctionDef):
+        match frame.scope.body[ast.get_docstring(frame.scope) is not None :]:
+            case [ast.Return(value=ast.Attribute(value=ast.Name(id=owner), attr=name))] if not name.startswith("__"):
+                return name if owner == receiver_name(frame.scope) else ""
+    return ""
