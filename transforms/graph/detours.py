@@ -1,7 +1,6 @@
 """Respellings that read worse than what the author wrote, and so are tried only on a line that blocks."""
 
 import ast
-from collections import defaultdict
 from collections.abc import Iterator
 
 from tfmigrate.analysis.tf_names import PER_RUN_OPS, RANDOM_OPS
@@ -10,7 +9,7 @@ from tfmigrate.analysis.values import Container, Entries, Host, Kind, Node, memb
 from tfmigrate.transforms.graph.facts import Facts
 from tfmigrate.transforms.graph.files import File, Files
 from tfmigrate.transforms.graph.getters import bypass_getters
-from tfmigrate.transforms.graph.hoisting import Change, Hoisted, in_place_of, session_of, source, spliced, start_again
+from tfmigrate.transforms.graph.hoisting import Change, Hoisted, in_place_of, session_of, source, spliced
 
 _TOUCHING_STATE = ("run", "restore", "load", "open", "close", "create")
 
@@ -30,29 +29,7 @@ def take_detour(facts: Facts, files: Files, blocked: Blocked) -> None:
     ]
     for changes in filter(None, map(list, found)):
         raise Hoisted({file.path: spliced(file.text, changes)})
-    _pass_lists_written_out(facts, files, [run for runs in sites for run in runs])
     bypass_getters(facts, files, statements)
-
-
-def _pass_lists_written_out(facts: Facts, files: Files, runs: list[Run]) -> None:
-    """`fetches = [a, b]` and `model.run(fetches)` become `model.run([a, b])`, since the name is used again."""
-    changes: dict[File, dict[ast.AST, Change]] = defaultdict(dict)
-    for run in runs:
-        caller, listed = run.visit.frame.caller, run.visit.values.get(run.fetch_expr)
-        for read in caller.reads if caller and isinstance(listed, Container) and not listed.cell.writes else ():
-            making = listed.made_by.statement if isinstance(listed, Container) else None
-            named = isinstance(read.expr, ast.Name) and read.value is listed and len(read.writers) == 1
-            if named and isinstance(making, ast.Assign) and isinstance(making.value, ast.List | ast.Tuple):
-                sources = [other for writer in read.writers for other in writer.reads]
-                plain = all(isinstance(part, ast.Name | ast.Attribute) for part in making.value.elts)
-                settled = all(time <= other.time for other in sources for time, _, _ in other.cell.writes)
-                if (
-                    plain
-                    and settled
-                    and all(w.statement is making and w.frame is read.visit.frame for w in read.writers)
-                ):
-                    changes[files[read.visit.frame.path]][read.expr] = read.expr, read.expr, ast.unparse(making.value)
-    start_again(changes)
 
 
 def _picks(facts: Facts, file: File, runs: list[Run]) -> Iterator[Change]:
