@@ -9,6 +9,7 @@ import argparse
 import io
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -88,8 +89,13 @@ def second_run_faults(first: Outcome, second: Outcome) -> Iterator[str]:
 
 
 def blockers_of(program: Program) -> dict[str, Finding]:
-    """The first finding of each code."""
-    return {finding.code: finding for finding in reversed(program.findings) if finding.is_blocker}
+    """The first finding of each kind: the library that is missing, or else what its code stands for."""
+    found = {}
+    for finding in reversed(program.findings):
+        if finding.is_blocker and "only in a native program" not in finding.cause:
+            name = re.match(r"`(tf(\.\w+){1,2})", finding.cause) if finding.code in ("TFM202", "TFM203") else None
+            found[f"`{name[1]}`" if name else f"{finding.code} {codes.title(finding.code)}"] = finding
+    return found
 
 
 def main() -> int:
@@ -121,8 +127,8 @@ def main() -> int:
         programs = [program for program in outcome.programs if is_program(program)]
         counts = Counter(program.status for program in programs)
         statuses += counts
-        for code, finding in (pair for program in programs for pair in blockers_of(program).items()):
-            blockers[code].append(f"{repository.name}/{finding.path}:{finding.line}")
+        for kind, finding in (pair for program in programs for pair in blockers_of(program).items()):
+            blockers[kind].append(f"{repository.name}/{finding.path}:{finding.line}")
         fault_count += len(found)
         tally = ", ".join(f"{counts[status]} {status}" for status in Status if counts[status])
         print(f"{repository.name}: {tally}; {len(outcome.changes)} files changed, {seconds:.1f} s", flush=True)
@@ -132,8 +138,8 @@ def main() -> int:
     for status in Status:
         print(f"| {status} | {statuses[status]} | {statuses[status] / (statuses.total() or 1):.0%} |")
     print("\n| Blocker | Programs | Such as |\n|---|---|---|")
-    for code, places in sorted(blockers.items(), key=lambda pair: -len(pair[1]))[:10]:
-        print(f"| {code} {codes.title(code)} | {len(places)} | {places[0]} |")
+    for kind, places in sorted(blockers.items(), key=lambda pair: -len(pair[1]))[:15]:
+        print(f"| {kind} | {len(places)} | {places[0]} |")
     print(f"\n{fault_count} faults")
     return int(fault_count > 0)
 
