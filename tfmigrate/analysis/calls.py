@@ -46,6 +46,7 @@ def call(m: Machine, callee: Value, args: Arguments, expr: ast.AST) -> Value:
     match callee:
         case Either():
             targets = [option for option in callee.options if not _cannot_be_called(option, callee)]
+            targets = [target for target in targets if not _rejects(target, args)] or targets
             return m.either([partial(call, m, target, args, expr) for target in targets]) if targets else HOST
         case Bound():
             merged = Arguments([*callee.args, *args.positional], {**dict(callee.kwargs), **args.keywords}, args.unknown)
@@ -83,6 +84,18 @@ def _cannot_be_called(value: Value, among: Either) -> bool:
     if value.name in _LIST_METHODS and not value.receiver.nested:
         return any(isinstance(getattr(option, "receiver", None), Container) for option in among.options)
     return value.name.startswith("assign") and (value.receiver.kind is Kind.INPUT or value.receiver.op == "constant")
+
+
+def _rejects(value: Value, args: Arguments) -> bool:
+    """A function that these arguments do not fit, so that the call is meant for another of the options."""
+    if not isinstance(value, Function) or value.owner or getattr(value.node, "decorator_list", None):
+        return False
+    spec = value.node.args
+    names = [parameter.arg for parameter in (*spec.posonlyargs, *spec.args)]
+    if len(args.positional) > len(names) and not spec.vararg:
+        return True
+    required = names[len(args.positional) : len(names) - len(spec.defaults)]
+    return not args.unknown and any(name not in args.keywords for name in required)
 
 
 def _call_method(m: Machine, receiver: Value, name: str, args: Arguments, expr: ast.AST) -> Value:

@@ -65,6 +65,19 @@ class EntryPoints:
         return interpreter
 
 
+def is_blocked_for_good(trace: Trace) -> bool:
+    """A function that was called from outside may yet find its caller, in a branch that has not been followed."""
+    if not trace.blockers or _is_too_large(trace):
+        return bool(trace.blockers)
+    guessed = {
+        (visit.frame.path, line)
+        for visit in trace.visits
+        if visit.is_outsiders
+        for line in range(visit.statement.lineno, (visit.statement.end_lineno or 0) + 1)
+    }
+    return any((blocker.path, blocker.line) not in guessed for blocker in trace.blockers)
+
+
 def _is_too_large(trace: Trace) -> bool:
     return any(blocker.code == "TFM309" for blocker in trace.blockers)
 

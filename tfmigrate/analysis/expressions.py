@@ -5,7 +5,7 @@ import builtins
 from collections.abc import Callable
 from functools import cache, partial
 
-from tfmigrate.analysis import containers, operators, python_calls, sizes, tf_methods, tf_state
+from tfmigrate.analysis import containers, operators, python_calls, reflection, sizes, tf_methods, tf_state
 from tfmigrate.analysis.importing import submodule
 from tfmigrate.analysis.machine import Arguments, Machine
 from tfmigrate.analysis.names import bound_names, canonical
@@ -41,6 +41,7 @@ from tfmigrate.analysis.values import (
 )
 
 _LONGEST_UNROLLED = 16
+_STOCK_CELLS = (".BasicRNNCell", ".BasicLSTMCell", ".LSTMCell", ".GRUCell")
 _FLAGS = Host(frozenset({"flags"}))
 
 
@@ -148,6 +149,8 @@ def attribute(m: Machine, value: Value, name: str, expr: ast.AST) -> Value:
     match value:
         case Either():
             present = [option for option in value.options if option != NONE]
+            if isinstance(expr, ast.Attribute) and any(_holds_graph_value(option, name) for option in present):
+                present = [option for option in present if not reflection.never_has(m, option, name)]
             return m.either([partial(attribute, m, option, name, expr) for option in present])
         case Library():
             return library(m, f"{value.name}.{name}")
@@ -182,9 +185,16 @@ def attribute(m: Machine, value: Value, name: str, expr: ast.AST) -> Value:
     return Method(value, name)
 
 
+def _holds_graph_value(value: Value, name: str) -> bool:
+    cell = value.cells.bound(name) if isinstance(value, Instance) else None
+    return bool(cell and cell.state and nodes_in(cell.state.content))
+
+
 def _inherited(m: Machine, lineage: list[Class], receiver: Value, name: str, expr: ast.AST) -> Value:
     cell = next((cell for cls in lineage if (cell := cls.frame.cells.bound(name))), None)
     if cell is None:
+        if name == "_activation" and _extends_stock_cell(receiver):
+            return Library("tensorflow.nn.activation")
         wanted = m.visit.memo.get("callee") is expr or name.startswith("__")
         if not wanted and isinstance(receiver, Instance) and receiver.cls and not receiver.cls.library_bases():
             m.visit.memo["unset", expr] = name
@@ -199,7 +209,14 @@ def _inherited(m: Machine, lineage: list[Class], receiver: Value, name: str, exp
     return m.call(found, Arguments([receiver]), expr) if found.flavour == "property" else Bound(found, (receiver,))
 
 
+def _extends_stock_cell(value: Value) -> bool:
+    bases = value.cls.library_bases() if isinstance(value, Instance) and value.cls else []
+    return any(base.startswith("tensorflow.") and base.endswith(_STOCK_CELLS) for base in bases)
+
+
 def _call(m: Machine, expr: ast.Call) -> Value:
+    if updated := reflection.updated_object(m, expr):
+        return updated
     # An attribute that is about to be called is a method, where otherwise it would be data.
     outer, m.visit.memo["callee"] = m.visit.memo.get("callee"), expr.func
     callee = m.evaluate(expr.func)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from tfmigrate.analysis import importing, sizes
+from tfmigrate.analysis import importing, reflection, sizes
 from tfmigrate.analysis.containers import concatenated, element, items_of, sequence, updated, with_entry
 from tfmigrate.analysis.machine import Arguments, Machine
 from tfmigrate.analysis.purity import PURE_METHODS, is_pure, mutates_arguments
@@ -242,6 +242,15 @@ def _arithmetic(m: Machine, args: Arguments, expr: ast.AST) -> Value | None:
     return None
 
 
+@_models("operator.add", "operator.sub", "operator.mul", "operator.neg")
+def _operator(m: Machine, args: Arguments, expr: ast.AST) -> Value | None:
+    """A list of tensors is left out, since it would be joined or repeated."""
+    operands = (option for value in args.all() for option in options(value))
+    single = all(isinstance(one, Const | Host) or (isinstance(one, Node) and not one.nested) for one in operands)
+    computed = all(node.kind in (Kind.TENSOR, Kind.INPUT, Kind.VARIABLE) for node in nodes_in(*args.all()))
+    return _arithmetic(m, args, expr) if single and computed and not sizes.measures(*args.all()) else None
+
+
 @_models("numpy.sum")
 def _sum_of_tensors(m: Machine, args: Arguments, expr: ast.AST) -> Value | None:
     """numpy took the tensors in a list for objects, and added them up."""
@@ -362,6 +371,8 @@ def _namespace(m: Machine, args: Arguments, expr: ast.AST) -> Value:
     subject = args.get(0, "")
     if _only_describes_a_distribution(m):
         return HOST
+    if reflection.only_parses(m, expr):
+        return m.host(expr)
     if not isinstance(expr, ast.Call) or ast.unparse(expr.func) != "vars" or subject is None:
         m.event("reflect", expr, detail=list(m.frame.enclosing()))
     elif isinstance(subject, Instance):

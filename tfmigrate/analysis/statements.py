@@ -78,6 +78,8 @@ def _choice_of_models(m: Machine, statement: ast.stmt) -> Cell | None:
         *([m.frame.receiver] if isinstance(m.frame.receiver, Instance) else []),
     ]
     named = words_in(statement)
+    if isinstance(statement, ast.Assign) and all(isinstance(target, ast.Name) for target in statement.targets):
+        named = words_in(statement.value)  # what the targets held is of no use to it
     for cell in (cell for holder in holders for name, cell in holder.cells.items() if name in named):
         if sum(option in m.models for option in _options_in(cell)) > 1:
             return None if m.forks.will_decide(cell, statement) else cell
@@ -239,6 +241,7 @@ def _if(m: Machine, statement: ast.If) -> None:
         if asked:
             m.forks.assume(asked, taken)
         _narrow(m, statement.test, taken)
+        _narrow_replaced(m, statement, taken)
         m.execute(statement.body if taken else statement.orelse)
         if asked:
             paths[taken] = m.heap.changes(mark)
@@ -272,6 +275,25 @@ def _narrow(m: Machine, test: ast.expr, taken: bool) -> None:
     if state and isinstance(state.content, Either) and NONE in state.content.options:
         kept = join(option for option in state.content.options if option != NONE) if taken else NONE
         m.heap.set(reads[-1].cell, State(kept, state.writers, state.maybe_unset))
+
+
+def _narrow_replaced(m: Machine, statement: ast.If, taken: bool) -> None:
+    """`if x is not None: x = ...` leaves nothing of an unknown `x` but None."""
+    match statement.test:
+        case ast.Compare(ast.Name(name), [ast.Is() | ast.IsNot() as op], [ast.Constant(None)]):
+            other = statement.orelse if taken else statement.body
+            targets = (target for one in other if isinstance(one, ast.Assign) for target in one.targets)
+            replaced = any(dotted(part) == name for target in targets for part in getattr(target, "elts", [target]))
+            cell = m.frame.cells.bound(name)
+            if replaced and taken == isinstance(op, ast.Is) and cell and cell.state and m.frame.function:
+                state = cell.state
+                if isinstance(state.content, Host) and not m.visit.is_outsiders and _mentions_tensors(m, other):
+                    m.heap.set(cell, State(NONE, state.writers, state.maybe_unset))
+
+
+def _mentions_tensors(m: Machine, body: list[ast.stmt]) -> bool:
+    cells = (m.frame.cells.bound(word) for statement in body for word in words_in(statement))
+    return any(cell and cell.state and nodes_in(cell.state.content) for cell in cells)
 
 
 def _loop(m: Machine, statement: ast.For | ast.AsyncFor | ast.While) -> None:

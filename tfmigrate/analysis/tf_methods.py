@@ -276,7 +276,8 @@ def _tensor_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast
     if node.op == "part" and name == "assign":
         return tf_calls.assignment(m, "method.assign", node, args, expr)
     if node.kind in (Kind.TENSOR, Kind.INPUT) and name not in _ASSIGNING:
-        result = tf_calls.tensor_op(m, f"{node.op}.{name}", args, expr, node)
+        # `array = array.write(...)` in a loop has to come back to the same node.
+        result = tf_calls.tensor_op(m, node.op.removesuffix(f".{name}") + f".{name}", args, expr, node)
         if isinstance(result, Node):
             result.live |= name.startswith("sample")
             result.nested = bool(tf_names.NESTED_OPS.match(name)) or node.op == "TensorArray"

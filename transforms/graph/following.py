@@ -4,7 +4,7 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
-from tfmigrate.analysis.entry_points import EntryPoints
+from tfmigrate.analysis.entry_points import EntryPoints, is_blocked_for_good
 from tfmigrate.analysis.machine import LibraryFacts
 from tfmigrate.analysis.modules import Modules, is_main_guard
 from tfmigrate.analysis.names import mentions_graph, words_in
@@ -46,7 +46,7 @@ class Follower:
             self._entry_points.forget(
                 node.visit.trace for node in (*facts.defaulted, *facts.fed_parts, *facts.differentiated)
             )
-            if any(trace.blockers for trace in facts.traces):
+            if any(map(is_blocked_for_good, facts.traces)):
                 return facts
             more = {condition: path for path, condition in _untaken(facts) if condition not in both_ways}
             if not more:
