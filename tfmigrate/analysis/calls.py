@@ -7,6 +7,7 @@ from tfmigrate.analysis import containers, python_calls, tf_calls, tf_methods
 from tfmigrate.analysis.machine import Arguments, DeadEnd, Exits, Machine
 from tfmigrate.analysis.names import mentions_graph
 from tfmigrate.analysis.purity import looks_pure
+from tfmigrate.analysis.tf_names import KERAS_SESSION_SETTERS
 from tfmigrate.analysis.trace import Frame
 from tfmigrate.analysis.values import (
     HOST,
@@ -60,7 +61,7 @@ def call(m: Machine, callee: Value, args: Arguments, expr: ast.AST) -> Value:
             return m.container(Items(items), expr, callee.fields)
         case Instance():
             return call(m, m.attribute(callee, "__call__", expr), args, expr)
-        case Library() if callee.name.startswith("tensorflow."):
+        case Library() if callee.name.startswith("tensorflow.") or callee.name in KERAS_SESSION_SETTERS:
             return tf_calls.call(m, callee.name, args, expr)
         case Library():
             return python_calls.call_library(m, callee.name, args, expr)

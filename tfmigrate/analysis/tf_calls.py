@@ -36,6 +36,7 @@ from tfmigrate.analysis.values import (
     join,
     known,
     nodes_in,
+    options,
 )
 
 _SUMMARIES = frozenset(
@@ -47,6 +48,9 @@ def call(m: Machine, full_name: str, args: Arguments, expr: ast.AST) -> Value:
     name = full_name.removeprefix("tensorflow.")
     if name == "nn.activation" and len(args.all()) > 1:
         m.block("TFM308", "`getattr` picks a member of `tf.nn`, whose arguments have changed", expr)
+    if full_name in tf_names.KERAS_SESSION_SETTERS:
+        m.event("keras_session", expr, nodes_in(*args.all()))
+        return NONE
     if name == "app.run":
         return python_calls.run_main(m, args, expr) or HOST
     if name == "train.import_meta_graph" and (saver := _saver_again(m, args, expr)):
@@ -96,6 +100,12 @@ def _running(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | N
         m.event("open", expr, [session])
         m.default_session = session if name == "InteractiveSession" else m.default_session
         return session
+    if name in tf_names.DEBUGGERS:
+        wrapped = args.get(0, "sess") or HOST
+        if not all(getattr(option, "kind", None) is Kind.SESSION for option in options(wrapped)):
+            m.block("TFM308", "the debugger wraps something other than a plain Session", expr)
+        m.event("debugger", expr, nodes_in(wrapped))
+        return wrapped
     if name == "get_default_session":
         return default_session(m) or m.node(Kind.SESSION, name, expr)
     if name in ("ConfigProto", "GPUOptions", "GraphOptions", "OptimizerOptions", "RunOptions", "RunMetadata"):

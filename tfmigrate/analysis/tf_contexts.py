@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from tfmigrate.analysis.machine import Arguments, Machine
-from tfmigrate.analysis.values import NONE, Const, Kind, Library, Node, Value, known, nodes_in
+from tfmigrate.analysis.values import NONE, Const, Kind, Library, Node, Value, known, nodes_in, options
 
 # Stands for a part of a name that is only known at run time.
 UNKNOWN = "\0"
@@ -95,6 +95,17 @@ def by_name(m: Machine, graph: Node, name: Value | None, expr: ast.AST) -> Node 
     if node:
         m.event("by_name", expr, [node])
     return node
+
+
+def by_own_name(m: Machine, graph: Node, expr: ast.AST) -> Value | None:
+    """`get_tensor_by_name(variable.name)` is the variable, if this is its graph."""
+    match expr:
+        case ast.Call(args=[ast.Attribute(attr="name", value=owner)]) if owner in m.visit.values:
+            value = m.visit.values[owner]
+            own = all(isinstance(v, Node) and v.kind is Kind.VARIABLE and v.graph is graph for v in options(value))
+            m.event("own_name", expr, detail=own and not graph.many)
+            return value
+    return None
 
 
 def open_variable_scope(m: Machine, args: Arguments, expr: ast.AST) -> Node:

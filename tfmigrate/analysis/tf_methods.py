@@ -35,6 +35,7 @@ from tfmigrate.analysis.values import (
 )
 
 _STATIC_FACTS = frozenset({"shape", "dtype", "get_shape", "state_size", "output_size", "trainable", "device"})
+_PLAIN_CELLS = frozenset({"BasicLSTMCell", "LSTMCell", "MultiRNNCell", "GRUCell", "BasicRNNCell"})
 _ASSIGNING = frozenset({"assign", "assign_add", "assign_sub", "scatter_update", "scatter_add", "scatter_sub"})
 
 
@@ -76,6 +77,8 @@ def attribute(m: Machine, node: Node, name: str, expr: ast.AST) -> Value:
         return initializer
     if found := tf_keras.attribute(m, node, name, expr):
         return found
+    if node.kind is Kind.LAYER and (private := _of_a_cell(m, node, name, expr)):
+        return private
     if node.kind is Kind.LAYER and name.endswith(("variables", "weights")):
         m.event("needs_store", expr)
         return sequence(m, expr, (), join(tf_state.apply_layer_object(m, node, expr)))
@@ -88,6 +91,20 @@ def attribute(m: Machine, node: Node, name: str, expr: ast.AST) -> Value:
         return part_of(m, node, expr, name)
     m.block("TFM308", f"the attribute `{name}` of a graph value is not handled", expr)
     return HOST
+
+
+def _of_a_cell(m: Machine, cell: Node, name: str, expr: ast.AST) -> Value | None:
+    """Private attributes that the support package's cells have, or lack, just as TensorFlow 1's did."""
+    kind = cell.op.removeprefix("nn.rnn_cell.")
+    if name == "_state_is_tuple" and kind in _PLAIN_CELLS:
+        found: Value = HOST
+    elif name == "_cells" and kind == "MultiRNNCell" and not cell.facts["callbacks"]:
+        found = sequence(m, expr, (), join([inner for inner in cell.inputs if inner.kind is Kind.LAYER]))
+    else:
+        return None
+    m.event("inspect", expr, [cell], name)
+    m.event("needs_store", expr)
+    return found
 
 
 def call(m: Machine, node: Node, name: str, args: Arguments, expr: ast.AST) -> Value:
@@ -171,6 +188,9 @@ def _as_default(m: Machine, node: Node, expr: ast.AST) -> Node:
 def _session_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.AST) -> Value | None:
     if name == "run":
         return tf_runs.follow(m, node, args.get(0, "fetches") or HOST, args.get(1, "feed_dict"), expr, on_session=True)
+    if name == "add_tensor_filter":
+        m.event("debugger", expr)
+        return NONE
     if name == "close":
         m.event("close", expr, [node])
         return NONE
@@ -189,6 +209,11 @@ def _graph_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.
         m.event("gradient_override", expr)
         m.event("needs_store", expr)
         return tf_contexts.open_other(m, name, args, expr)
+    if name in ("get_collection", "get_collection_ref", "add_to_collection") and args.positional:
+        m.event("graph_collection", expr, detail=node is m.graph and not node.many)
+        return tf_calls.call(m, f"tensorflow.{name}", args, expr)
+    if name == "get_tensor_by_name" and (variable := tf_contexts.by_own_name(m, node, expr)):
+        return variable
     if name in ("get_tensor_by_name", "get_operation_by_name"):
         return tf_contexts.by_name(m, node, args.get(0, "name"), expr)
     if name == "as_graph_def":

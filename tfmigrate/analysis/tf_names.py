@@ -17,6 +17,9 @@ DESCRIPTIONS = re.compile(
     r"|TensorShape|TensorSpec|Dimension|dimension_value|as_dtype|DType|(io\.)?(FixedLen|VarLen)\w*Feature|.*InputSpec$"
     r"|train\.replica_device_setter"
 )
+DEBUGGERS = frozenset({"python.debug.LocalCLIDebugWrapperSession", "python.debug.TensorBoardDebugWrapperSession"})
+# These belong to the separate `keras` package.
+KERAS_SESSION_SETTERS = frozenset({"keras.backend.set_session", "keras.backend.tensorflow_backend.set_session"})
 INITIALIZING_OPS = frozenset(
     {
         *("global_variables_initializer", "initialize_all_variables", "initializers.global_variables"),

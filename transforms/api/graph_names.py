@@ -2,6 +2,9 @@
 
 _NAMES = """
     Session InteractiveSession get_default_session ConfigProto GPUOptions
+    GraphOptions OptimizerOptions
+    core.protobuf.rewriter_config_pb2.RewriterConfig.OFF core.protobuf.rewriter_config_pb2.RewriterConfig.ON
+    python.debug.LocalCLIDebugWrapperSession python.debug.TensorBoardDebugWrapperSession python.debug.has_inf_or_nan
     RunMetadata RunOptions RunOptions.FULL_TRACE RunOptions.NO_TRACE
     placeholder placeholder_with_default sparse_placeholder sparse.placeholder
     saved_model.build_tensor_info saved_model.utils.build_tensor_info train.write_graph io.write_graph

@@ -75,7 +75,10 @@ _METRICS = """
 _RANKING = "precision_at_k precision_at_top_k recall_at_k recall_at_top_k average_precision_at_k"
 _STREAMING = "streaming_accuracy streaming_precision streaming_recall streaming_auc streaming_mean_squared_error"
 _DISTRIBUTIONS = "Normal Laplace Uniform Bernoulli Categorical Gamma Exponential Dirichlet Beta StudentT Multinomial"
-_MORE_DISTRIBUTIONS = "MultivariateNormalDiag OneHotCategorical RelaxedOneHotCategorical Poisson"
+_MORE_DISTRIBUTIONS = """
+    MultivariateNormalDiag MultivariateNormalTriL MultivariateNormalFullCovariance OneHotCategorical
+    RelaxedOneHotCategorical Poisson
+"""
 _OWN_DISTRIBUTIONS = "distributions contrib.distributions python.ops.distributions.distribution"
 _TRAIN_OPS = "create_train_op slim_train_op optimize_loss"
 _QUEUES = "input_producer string_input_producer range_input_producer slice_input_producer batch shuffle_batch"
@@ -224,6 +227,11 @@ _NAMES = {
         "InputProjectionWrapper OutputProjectionWrapper EmbeddingWrapper",
     ),
     **_aliases("cell_wrappers", linear="contrib.rnn.python.ops.core_rnn_cell._linear python.ops.rnn_cell_impl._linear"),
+    **_aliases(
+        "cell_wrappers",
+        linear_of_tf_0="nn.rnn_cell._linear python.ops.rnn_cell._linear",
+        linear_of_tf_1_0="contrib.rnn.python.ops.core_rnn_cell_impl._linear",
+    ),
     **_same("nn python.ops.rnn", "rnn", _DRIVERS),
     **_same("contrib.rnn", "rnn", "static_rnn static_bidirectional_rnn"),
     **_same("contrib.rnn", "rnn", "stack_bidirectional_rnn stack_bidirectional_dynamic_rnn"),
@@ -246,7 +254,7 @@ _NAMES = {
         batch_accuracy="contrib.metrics.accuracy contrib.slim.metrics.accuracy",
     ),
     **_same("distributions contrib.distributions", "distributions", f"{_DISTRIBUTIONS} kl_divergence"),
-    **_same("contrib.distributions", "distributions", f"{_MORE_DISTRIBUTIONS} percentile"),
+    **_same("contrib.distributions", "distributions", f"{_MORE_DISTRIBUTIONS} percentile fill_triangular"),
     **_same("estimator", "estimator", _ESTIMATOR),
     **_same("estimator", "canned", "DNNClassifier DNNRegressor LinearClassifier LinearRegressor"),
     **_same(
@@ -353,7 +361,7 @@ NEEDS_STORE: frozenset[str] = frozenset().union(
         ("slim", "model_variables", "attention", "iterators", "input_queues", "queues", "lookup", "own_optimizers"),
     ),
     _names_of("layers", f"{_LAYER_FUNCTIONS} BatchNormalization"),
-    _names_of("cell_wrappers", "linear HighwayWrapper AttentionCellWrapper"),
+    _names_of("cell_wrappers", "linear linear_of_tf_0 linear_of_tf_1_0 HighwayWrapper AttentionCellWrapper"),
     _names_of("legacy_seq2seq", _LEGACY_MODELS),
     _names_of("crf", "crf_log_likelihood"),
     _RUNNING_METRICS,

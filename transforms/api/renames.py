@@ -116,6 +116,9 @@ STRINGS = {
     "io.TFRecordCompressionType.NONE": "",
 }
 
+# Names that stood for a number.
+NUMBERS = {"train.SaverDef.V2": 2}
+
 # Switches between TF1 and TF2 behaviour. Native code has TF2's, so a call of one is deleted.
 SWITCHES = (
     "disable_control_flow_v2",

@@ -14,6 +14,9 @@ _DISTRIBUTIONS = """
     StudentT Uniform kl_divergence
 """
 _REDUCTIONS = "all any logsumexp max mean min prod sum"
+_SEQ2SEQ_MODULES = "attention_wrapper basic_decoder decoder helper loss"
+EARLY_CELL_MODULES = ("contrib.rnn.core_rnn_cell", "contrib.rnn.python.ops.core_rnn_cell_impl")
+_EARLY_WRAPPERS = "EmbeddingWrapper InputProjectionWrapper OutputProjectionWrapper"
 
 # Each pair names one object, or a module whose members are the same objects.
 SAME_AS = {
@@ -21,6 +24,18 @@ SAME_AS = {
     "contrib.linalg.LinearOperatorTriL": "linalg.LinearOperatorLowerTriangular",
     **{f"contrib.distributions.{name}": f"distributions.{name}" for name in _DISTRIBUTIONS.split()},
     **{f"python.ops.math_ops.reduce_{kind}": f"reduce_{kind}" for kind in _REDUCTIONS.split()},
+    **{
+        f"{module}.{cell}": f"contrib.rnn.{cell}"
+        for module in EARLY_CELL_MODULES
+        for cell in f"{_CELLS} {_EARLY_WRAPPERS}".split()
+    },
+    **{f"contrib.rnn.python.ops.{module}": "contrib.rnn" for module in ("core_rnn", "gru_ops", "lstm_ops", "rnn")},
+    **{f"contrib.seq2seq.python.ops.{module}": "contrib.seq2seq" for module in _SEQ2SEQ_MODULES.split()},
+    "contrib.crf.python.ops.crf": "contrib.crf",
+    "contrib.lookup.lookup_ops": "contrib.lookup",
+    "contrib.rnn.python.ops.rnn_cell": "contrib.rnn",
+    "core.protobuf.saver_pb2.SaverDef": "train.SaverDef",
+    "python.ops.constant_op.constant": "constant",
     "app.flags": "flags",
     "contrib.cluster_resolver": "distribute.cluster_resolver",
     "contrib.data.map_and_batch": "data.experimental.map_and_batch",

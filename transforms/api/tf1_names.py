@@ -7,7 +7,7 @@ from functools import cache
 
 from tfmigrate.analysis.names import canonical
 from tfmigrate.findings import Status
-from tfmigrate.transforms.api import catalog, gone_names, renames
+from tfmigrate.transforms.api import catalog, early_cells, gone_names, renames
 from tfmigrate.transforms.api.advice import advice_for
 from tfmigrate.transforms.api.arguments import Arguments
 from tfmigrate.transforms.api.graph_mode import is_stand_in, loads_other_data, runs_in_compat
@@ -66,6 +66,7 @@ class Way(Enum):
     RULE = auto()
     KERNEL = auto()
     STRING = auto()
+    NUMBER = auto()
     SWITCH = auto()
     TF2 = auto()
     COMPAT = auto()
@@ -104,6 +105,8 @@ def fate_of(name: str) -> Fate:
     for spelling in names:
         if spelling in renames.STRINGS:
             return Fate(Way.STRING, spelling, renames.STRINGS[spelling])
+        if spelling in renames.NUMBERS:
+            return Fate(Way.NUMBER, spelling, str(renames.NUMBERS[spelling]))
         if helped := catalog.longest_prefix(spelling, renames.HELPERS):
             return Fate(Way.SUPPORT, helped, renames.HELPERS[helped] + spelling.removeprefix(helped))
     known = catalog.longest_prefix(name, catalog.TF1)
@@ -192,6 +195,7 @@ def support_module(name: str) -> str | None:
 def _migrate(plan: Plan, reference: Reference) -> None:
     name = relative(reference.name)
     fate = Fate(Way.REMOVED, name) if loads_other_data(reference) else fate_of(name)
+    early_cells.check(plan, reference)
     if fate.way is Way.SUPPORT:
         plan.respell(reference, f"{SUPPORT}.{fate.target}")
         _check_support_arguments(plan, reference, fate.name)
@@ -211,6 +215,8 @@ def _migrate(plan: Plan, reference: Reference) -> None:
         kernels.call_private_kernel(plan, reference, reference.call)
     elif fate.way is Way.STRING:
         plan.substitute(reference, f'"{fate.target}"')
+    elif fate.way is Way.NUMBER:
+        plan.substitute(reference, fate.target)
     elif fate.way is Way.TF2:
         _rename(plan, reference, fate)
     elif fate.way is not Way.SWITCH or not plan.remove_call(reference):

@@ -11,6 +11,7 @@ from tfmigrate.transforms.graph.facts import COMPUTED, Facts, argument
 from tfmigrate.transforms.graph.files import File, Files
 from tfmigrate.transforms.graph.hoisting import Change, in_place_of, session_of, source, start_again
 from tfmigrate.transforms.graph.loading import load_directly, load_starts
+from tfmigrate.transforms.graph.lookups import default_collection, variable_itself
 from tfmigrate.transforms.graph.names import first_free, identifier, words
 from tfmigrate.transforms.graph.passing import pass_own_inputs
 from tfmigrate.transforms.graph.reach import expression_for
@@ -26,6 +27,8 @@ def respell(facts: Facts, files: Files) -> None:
     """One kind at a time, since one may stand inside another."""
     for action, change in (
         ("by_name", _own_name),
+        ("own_name", variable_itself),
+        ("graph_collection", default_collection),
         ("fixed_rate", _fixed_rate),
         ("builtin_sum", _builtin_sum),
         ("variable_names", _named_variables),

@@ -3,6 +3,8 @@
 import ast
 from collections.abc import Iterator
 
+from tfmigrate.analysis.trace import Event
+from tfmigrate.analysis.values import Kind
 from tfmigrate.findings import Finding
 from tfmigrate.transforms.graph.facts import Facts
 from tfmigrate.transforms.graph.files import File, Files
@@ -15,7 +17,8 @@ _NESTING = ("gpu_options", "graph_options", "optimizer_options")
 
 def rewrite_settings(facts: Facts, files: Files) -> list[Finding]:
     """Returns a note for each setting that has no place in the new program."""
-    notes, written = [], set()
+    notes, written = list(_drop_debuggers(facts, files)), set()
+    _drop_keras_sessions(facts, files)
     for event in {event.expr: event for event in facts.events("configure")}.values():
         file = files[event.visit.frame.path]
         if not isinstance(event.expr, ast.Call):
@@ -41,6 +44,32 @@ def rewrite_settings(facts: Facts, files: Files) -> list[Finding]:
                 written.add((file.path, code))
                 file.imports.after_tensorflow(code)
     return notes
+
+
+def _drop_debuggers(facts: Facts, files: Files) -> Iterator[Finding]:
+    """The wrapper goes with its Session."""
+    for event in {event.expr: event for event in facts.events("debugger")}.values():
+        if not event.nodes:
+            _delete_call(event, files)
+            continue
+        cause = "The debugger that wrapped the Session was left out."
+        advice = "Call `tf.debugging.enable_check_numerics()` or `tf.config.run_functions_eagerly(True)` instead."
+        yield Finding(event.visit.frame.path, event.visit.statement.lineno, "TFM310", cause, advice)
+
+
+def _drop_keras_sessions(facts: Facts, files: Files) -> None:
+    """A Session that only carried settings to Keras."""
+    for event in facts.events("keras_session"):
+        if facts.runs or any(node.kind not in (Kind.SESSION, Kind.CONFIG, Kind.GRAPH) for node in facts.nodes):
+            raise event.visit.blocked("TFM301", "Keras shares a Session with the program's own graph", event.expr)
+        _delete_call(event, files)
+
+
+def _delete_call(event: Event, files: Files) -> None:
+    statement = event.visit.statement
+    if not isinstance(statement, ast.Expr) or statement.value is not event.expr or event.visit.callees:
+        raise event.visit.blocked("TFM308", "this sets a Session up in the middle of other work", event.expr)
+    files[event.visit.frame.path].delete(statement)
 
 
 def _settings(expr: ast.AST, statement: ast.stmt) -> Iterator[tuple[str, ast.expr]]:

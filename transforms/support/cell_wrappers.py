@@ -192,6 +192,23 @@ def linear(
     return outputs + store.get("bias", [output_size], joined.dtype, bias_initializer or tf.zeros_initializer)
 
 
+def _named_linear(args: Any, size: int, kernel: str, bias: str | None, start: float) -> Any:
+    store, joined = required_store("A linear map by scope"), tf.concat(tf.nest.flatten(args), 1)
+    outputs = tf.matmul(joined, store.get(kernel, [joined.shape[1], size], joined.dtype))
+    return outputs + store.get(bias, [size], joined.dtype, tf.constant_initializer(start)) if bias else outputs
+
+
+def linear_of_tf_0(args: Any, output_size: int, bias: bool, bias_start: float = 0.0, scope: Any = None) -> Any:
+    """`linear` with the parameters and the variable names that it had before TensorFlow 1.0."""
+    with required_store("A linear map by scope").scope(scope or "Linear"):
+        return _named_linear(args, output_size, "Matrix", "Bias" if bias else None, bias_start)
+
+
+def linear_of_tf_1_0(args: Any, output_size: int, bias: bool, bias_start: float = 0.0, scope: Any = None) -> Any:
+    """`linear` as in TensorFlow 1.0 and 1.1, where `scope` had no effect."""
+    return _named_linear(args, output_size, "weights", "biases" if bias else None, bias_start)
+
+
 class _Projecting(_Wrapper):
     def __init__(self, cell: Any, size: int, activation: Any, reuse: Any) -> None:
         super().__init__(cell, _reuse=reuse)

@@ -201,7 +201,76 @@ class MultivariateNormalDiag(Distribution):
         return tf.linalg.diag(self.variance())
 
     def _divergence(self, other: Any) -> Any:
-        return tf.reduce_sum(self._parts.kl_divergence(other._parts), -1)
+        if hasattr(self, "_parts") and hasattr(other, "_parts"):
+            return tf.reduce_sum(self._parts.kl_divergence(other._parts), -1)
+        own, others = self._factor(), other._factor()
+        spread = tf.reduce_sum(tf.square(tf.linalg.triangular_solve(others, own)), [-2, -1])
+        gap = tf.linalg.triangular_solve(others, (other.mean() - self.mean())[..., None])
+        size = tf.cast(tf.shape(own)[-1], self.dtype)
+        return other.entropy() - self.entropy() + (spread + tf.reduce_sum(tf.square(gap), [-2, -1]) - size) / 2
+
+    def _factor(self) -> Any:
+        """The lower triangle whose product with its transpose is the covariance."""
+        return tf.linalg.diag(self._parts.stddev())
+
+
+class MultivariateNormalTriL(MultivariateNormalDiag):
+    def __init__(self, loc: Any = None, scale_tril: Any = None, *args: Any, **options: Any) -> None:
+        if scale_tril is None:
+            loc = tf.convert_to_tensor(loc)
+            scale_tril = tf.eye(loc.shape[-1] or tf.shape(loc)[-1], dtype=loc.dtype)
+        self.loc, scale_tril = _same_type(0.0 if loc is None else loc, scale_tril)
+        self._lower = tf.linalg.band_part(scale_tril, -1, 0)
+        self._centre = whole = self.loc + tf.zeros_like(self._lower[..., 0])
+        Distribution.__init__(self, whole[..., 0], whole.dtype, whole.shape[-1:], *args, **options)
+
+    def _factor(self) -> Any:
+        return self._lower
+
+    def _draw(self, shape: Any, seed: int | None) -> Any:
+        whole = tf.shape(self._centre)
+        noise = tf.random.normal([shape[0] * tf.reduce_prod(whole)], dtype=self.dtype, seed=seed)
+        return tf.linalg.matvec(self._lower, tf.reshape(noise, tf.concat([shape[:1], whole], 0))) + self.loc
+
+    def _log_size(self) -> Any:
+        return tf.reduce_sum(tf.math.log(tf.abs(tf.linalg.diag_part(self._lower))) + _LOG_ROOT_TWO_PI, -1)
+
+    def _log_prob(self, value: Any) -> Any:
+        white = tf.linalg.triangular_solve(self._lower, (value - self._centre)[..., None])
+        return -0.5 * tf.reduce_sum(tf.square(white), [-2, -1]) - self._log_size()
+
+    def _entropy(self) -> Any:
+        return self._log_size() + tf.reduce_sum(tf.ones_like(self._centre), -1) / 2
+
+    def _moments(self) -> Any:
+        return self._centre, tf.reduce_sum(tf.square(self._lower), -1)
+
+    def covariance(self, name: Any = None) -> Any:
+        return tf.matmul(self._lower, self._lower, transpose_b=True)
+
+
+class MultivariateNormalFullCovariance(MultivariateNormalTriL):
+    def __init__(self, loc: Any = None, covariance_matrix: Any = None, *args: Any, **options: Any) -> None:
+        super().__init__(
+            loc, None if covariance_matrix is None else tf.linalg.cholesky(covariance_matrix), *args, **options
+        )
+
+
+def fill_triangular(x: Any, upper: bool = False, name: Any = None) -> Any:
+    """Lays the last axis into a triangle, in the spiral order that TensorFlow 1 used."""
+    x = tf.convert_to_tensor(x)
+    count = x.shape[-1] or tf.shape(x)[-1]
+    if isinstance(count, int):
+        side = math.isqrt(2 * count)
+        if side * (side + 1) != 2 * count:
+            raise ValueError(f"{count} values do not fill a triangle.")
+    else:
+        side = tf.cast(tf.sqrt(tf.cast(2 * count, tf.float64)), tf.int32)
+    # Read row by row, the places count up to the last value and then down again.
+    places = tf.reshape(tf.range(side * side), [side, side]) + (0 if upper else side)
+    # Gathering from a vector's only axis would give a sparse gradient, which optimizers treat differently.
+    square = tf.gather(x[None], tf.minimum(places, 2 * count - 1 - places), axis=-1)[0]
+    return tf.linalg.band_part(square, 0, -1) if upper else tf.linalg.band_part(square, -1, 0)
 
 
 class Laplace(Distribution):
