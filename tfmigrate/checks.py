@@ -139,7 +139,7 @@ def _own_nodes(scope: ast.AST) -> tuple[list[tuple[ast.AST, tuple[int, int], boo
     """The scope's nodes, each with when it takes effect and whether it may repeat, and the scopes inside it."""
     nodes = []
     inner: list[ast.AST] = []
-    pending = [(child, (0, 0), False) for child in children(scope)]
+    pending = [(child, (0, 0), False) for child in children(scope) if child not in _decorators(scope)]
     while pending:
         node, position, looped = pending.pop()
         if isinstance(node, ast.stmt):
@@ -148,10 +148,16 @@ def _own_nodes(scope: ast.AST) -> tuple[list[tuple[ast.AST, tuple[int, int], boo
         nodes.append((node, (position[0], position[1] + 1) if stored else position, looped))
         if isinstance(node, _SCOPES):
             inner.append(node)
+            pending += [(decorator, position, looped) for decorator in _decorators(node)]
         elif not isinstance(node, ast.Name):
             repeats = looped or isinstance(node, _LOOPS)
             pending += [(child, position, repeats) for child in children(node)]
     return nodes, inner
+
+
+def _decorators(scope: ast.AST) -> list[ast.expr]:
+    """They are evaluated outside the scope that they belong to."""
+    return getattr(scope, "decorator_list", [])
 
 
 def _bound_by(node: ast.AST) -> str | None:

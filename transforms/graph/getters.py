@@ -37,8 +37,12 @@ def bypass_getters(facts: Facts, files: Files, statements: list[ast.AST]) -> Non
 
 def remove_getters(bindings: Bindings) -> Iterator[SignatureChange]:
     """Those that nothing in the project uses, and whose attribute is gone."""
-    for scope, frames in bindings.facts.frames_of.items():
-        if not _got(frames[0]) or not all(frame.caller and frame.caller.memo.get("outside") for frame in frames):
+    for scope, frames in list(bindings.facts.frames_of.items()):
+        if (
+            not frames
+            or not _got(frames[0])
+            or not all(frame.caller and frame.caller.memo.get("outside") for frame in frames)
+        ):
             continue
         cells = [read.cell for frame in frames for visit in frame.body for read in visit.reads]
         if any(slot_of(cell) in bindings.locals or cell in bindings.inputs.renamed for cell in cells):
