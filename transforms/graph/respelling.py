@@ -9,7 +9,7 @@ from tfmigrate.analysis.trace import Event, Frame, Run
 from tfmigrate.analysis.values import Const, Container, Entries, Kind, Node, options, upstream
 from tfmigrate.transforms.graph.facts import COMPUTED, Facts, argument
 from tfmigrate.transforms.graph.files import File, Files
-from tfmigrate.transforms.graph.hoisting import Change, in_place_of, session_of, source, start_again
+from tfmigrate.transforms.graph.hoisting import Change, hoist, in_place_of, session_of, source, start_again
 from tfmigrate.transforms.graph.loading import load_directly, load_starts
 from tfmigrate.transforms.graph.lookups import default_collection, variable_itself
 from tfmigrate.transforms.graph.names import first_free, identifier, words
@@ -44,6 +44,7 @@ def respell(facts: Facts, files: Files) -> None:
                 raise event.visit.blocked("TFM302", "what this stands for depends on who calls it", event.expr)
         start_again(changes)
     _name_merged_summaries(facts, files)
+    _name_calls_before_sessions(facts, files)
     _run_tensors_for_ops(facts, files)
     _run_together(facts, files)
     _run_even_if_empty(facts, files)
@@ -193,6 +194,24 @@ def _name_merged_summaries(facts: Facts, files: Files) -> None:
         if making in names:
             changes[file][event.expr] = event.expr, event.expr, names[making]
     start_again(changes)
+
+
+def _name_calls_before_sessions(facts: Facts, files: Files) -> None:
+    """In `model.load().sess.run(x)`, the Session goes but the call that led to it has to stay."""
+    for run in facts.runs:
+        owner = getattr(run.call.func, "value", None)
+        while isinstance(owner, ast.Attribute | ast.Subscript):
+            owner = owner.value
+        is_called = any(frame.call is owner for frame in run.visit.callees)
+        on_session = getattr(run.call.func, "value", None) is not run.fetch_expr
+        if on_session and is_called and owner and _does_more_than_return(run, owner):
+            hoist({owner: files[run.visit.frame.path]})
+            raise run.visit.blocked("TFM304", "this gets its Session from a call that does other things too", owner)
+
+
+def _does_more_than_return(run: Run, call: ast.AST) -> bool:
+    tops = (top for frame in run.visit.callees if frame.call is call for top in frame.body)
+    return any(visit.made or visit.writes or visit.impure for top in tops for visit in top.subtree)
 
 
 def _run_tensors_for_ops(facts: Facts, files: Files) -> None:
