@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterable, Mapping
 
+from tfmigrate.analysis.walking import first_line
 from tfmigrate.findings import REMOVE_THE_OTHERS, Finding, Status
 from tfmigrate.transforms.api import catalog, keras_names, other_libraries, rival_imports
 from tfmigrate.transforms.api.arguments import Arguments
@@ -197,6 +198,9 @@ def _after_import(plan: Plan, use: Reference, function: str) -> None:
     statement: ast.stmt | None = use.binding.statement
     if statement and isinstance(holder := source.parents[statement], ast.Try) and holder in source.tree.body:
         statement = holder
+    if not statement:  # `from model import *` brought it
+        stars = [s for s in source.tree.body if isinstance(s, ast.ImportFrom) and s.names[0].name == "*"]
+        statement = max((star for star in stars if star.lineno < use.node.lineno), key=first_line, default=None)
     if not statement or isinstance(statement, ast.Assign) and statement in source.tree.body:
         statement = next(iter([*top_imports(source), *(b.statement for b in source.bindings if b.alias)]), None)
     if statement:
