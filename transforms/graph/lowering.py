@@ -30,7 +30,7 @@ from tfmigrate.transforms.graph.conditions import merged
 from tfmigrate.transforms.graph.definitions import Definitions
 from tfmigrate.transforms.graph.detours import take_detour
 from tfmigrate.transforms.graph.effects import OPTIMIZING, Effects
-from tfmigrate.transforms.graph.facts import Facts
+from tfmigrate.transforms.graph.facts import Facts, below
 from tfmigrate.transforms.graph.fetches import belongs_to_runs
 from tfmigrate.transforms.graph.files import Files
 from tfmigrate.transforms.graph.following import Follower
@@ -47,6 +47,7 @@ from tfmigrate.transforms.graph.placement import Placement
 from tfmigrate.transforms.graph.plumbing import Plumbing
 from tfmigrate.transforms.graph.repeating import check_headers, messages_in, unrepeatable
 from tfmigrate.transforms.graph.routine_names import RoutineNames
+from tfmigrate.transforms.graph.routines import Step
 from tfmigrate.transforms.graph.run_sites import RunSites
 from tfmigrate.transforms.graph.settings import rewrite_settings
 from tfmigrate.transforms.graph.specs import write_specs
@@ -241,7 +242,7 @@ class _Lowering:
             self.placement.keep_reads_stable(step, lifted)
             step.traced_at_once |= restores and any(node.op in OPTIMIZING for unit in step.units for node in unit.made)
             self.placement.check_stages_exist(step)
-            step.needs_its_trace |= bool(self.facts.events("gradient_override"))
+            step.needs_its_trace |= bool(self.facts.events("gradient_override")) or _has_no_tape_form(step)
             if step.usage.keys and step.traced_at_once:
                 raise step.runs[0].visit.blocked("TFM302", "what this run fetches is chosen while the program runs")
             step.is_compiled = self.tactics.jit and may_compile(step)
@@ -288,6 +289,13 @@ class _Lowering:
         if isinstance(state, StoredState):
             state.switch_on()
         return notes, [*getters, *plumbing.parameters.changes, *self.bindings.handover.write()]
+
+
+def _has_no_tape_form(step: Step) -> bool:
+    """A debugger steps through under a tape, which watches no constant and gives no Hessian."""
+    visits = (*step.visits, *(run.visit for run in step.runs))
+    taken = (event for visit in visits for event in below(visit, "events") if event.action == "differentiate")
+    return any(event.detail.op == "hessians" or not all(node.live for node in event.nodes) for event in taken)
 
 
 def _repeated_message(visit: Visit) -> Finding:

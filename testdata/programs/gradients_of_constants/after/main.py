@@ -22,7 +22,7 @@ def compute_curve():
     return grid, curve
 
 
-@calls.direct
+@calls.always_traced
 @tf.function(autograph=False)
 def force():
     squares = tf.square(points)
@@ -37,7 +37,7 @@ def gradients_curve():
     return tf.gradients(curve, grid)
 
 
-@calls.direct
+@calls.always_traced
 @tf.function(autograph=False)
 def hessians_curve():
     grid, curve = compute_curve()
