@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from tfmigrate.analysis.modules import Modules
 from tfmigrate.analysis.trace import Blocked, Visit
-from tfmigrate.analysis.values import Kind
+from tfmigrate.analysis.values import Kind, Node
 from tfmigrate.findings import Finding
 from tfmigrate.outcome import RunRecord, SignatureChange, VariableRecord
 from tfmigrate.transforms.graph import (
@@ -295,7 +295,11 @@ def _has_no_tape_form(step: Step) -> bool:
     """A debugger steps through under a tape, which watches no constant and gives no Hessian."""
     visits = (*step.visits, *(run.visit for run in step.runs))
     taken = (event for visit in visits for event in below(visit, "events") if event.action == "differentiate")
-    return any(event.detail.op == "hessians" or not all(node.live for node in event.nodes) for event in taken)
+    return any(event.detail.op == "hessians" or any(map(_is_constant, event.nodes)) for event in taken)
+
+
+def _is_constant(node: Node) -> bool:
+    return all(source.kind is Kind.TENSOR for source in node.upstream())
 
 
 def _repeated_message(visit: Visit) -> Finding:

@@ -30,7 +30,7 @@ def force():
     return tf.gradients(energy, points)[0]
 
 
-@calls.direct
+@calls.always_traced
 @tf.function(autograph=False)
 def gradients_curve():
     grid, curve = compute_curve()
