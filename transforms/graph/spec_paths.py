@@ -6,10 +6,12 @@ from functools import partial
 from tfmigrate.analysis.trace import Frame
 from tfmigrate.analysis.values import (
     NONE,
+    Cell,
 )
 from tfmigrate.transforms.graph.handover import Handover, Need
 from tfmigrate.transforms.graph.inputs import Input, Inputs, default_of
 from tfmigrate.transforms.graph.reach import expression_for
+from tfmigrate.transforms.graph.units import slot_of
 
 
 class SpecPaths:
@@ -59,8 +61,14 @@ class SpecPaths:
         return [*callers, *(outer.frame for outer in node.visit.ancestors())]
 
     def _path_from(self, one: Input, frame: Frame) -> str | None:
-        paths = (expression_for(value, frame, self.inputs.name_of) for value in (one.lists or one.nodes))
+        paths = (expression_for(value, frame, self._host_name) for value in (one.lists or one.nodes))
         return min(filter(None, paths), key=lambda path: (not path.startswith("self."), path.count(".")), default=None)
+
+    def _host_name(self, cell: Cell) -> str | None:
+        """None for a name that only steps give a value now."""
+        units, writers = self.inputs.units, [visit for _, visit, value in cell.writes if value != NONE]
+        is_gone = all(map(units.is_moved, writers)) and slot_of(cell) not in units.kept
+        return None if is_gone else self.inputs.name_of(cell)
 
     def _direct(self, one: Input, frame: Frame) -> str | None:
         """Its own name, where that holds one placeholder or another."""

@@ -67,8 +67,8 @@ def _may_be_ragged(source: Source, node: ast.expr) -> bool:
 def _is_uneven_row(source: Source, row: ast.expr) -> bool:
     """Whether its length comes from the data, or it is a record such as (state, action, reward, next state)."""
     match row:
-        case ast.ListComp(generators=[ast.comprehension(iter=values, ifs=conditions), *_]):
-            return bool(conditions) or last_name(values) != "range"
+        case ast.ListComp(elt=inner, generators=[ast.comprehension(iter=values, ifs=conditions), *_]):
+            return bool(conditions) or last_name(values) != "range" or _is_uneven_row(source, inner)
         case ast.List(elts=[]):
             return True
         case ast.Tuple(elts=fields) | ast.List(elts=fields):
