@@ -36,11 +36,22 @@ def _numbers(source: Source) -> Iterator[ast.expr]:
         elif _MATH.fullmatch(source.callee(call)):
             yield from call.args
     for node in source.nodes(ast.BinOp):
-        if isinstance(node.op, ast.Mod) and isinstance(text := literal(node.left), str):
+        if isinstance(node.op, ast.Mod) and (text := _text(source, node.left)):
             kinds = [kind for kind in _FIELD.findall(text) if kind != "%"]
             values = node.right.elts if isinstance(node.right, ast.Tuple) else [node.right]
             pairs = zip(kinds, values, strict=True) if len(kinds) == len(values) else ()
             yield from (value for kind, value in pairs if kind in "diefgEFG")
+
+
+def _text(source: Source, node: ast.expr) -> str:
+    """A format that is written out, in place or under a name. Empty for any other value."""
+    match source.definition(node):
+        case ast.Constant(value=str(text)):
+            return text
+        case ast.Call(func=ast.Attribute(value=ast.Constant(value=str(glue)), attr="join"), args=[ast.List() as parts]):
+            texts = [piece for part in parts.elts if isinstance(piece := literal(part), str)]
+            return glue.join(texts) if len(texts) == len(parts.elts) else ""
+    return ""
 
 
 def _elements(source: Source) -> Iterator[ast.expr]:

@@ -19,6 +19,10 @@ model = Model()
 value, rate, mean = model.report()
 error = np.abs(rate - 1) * 100
 print("%.3f %.3f %d%% %.1f" % (np.squeeze(value), np.squeeze(rate), np.squeeze(error), mean))
+line = "%.2f %.2f"
+joined = ", ".join(["error %.1f", "mean %.1f"])
+print(line % (np.squeeze(value), np.squeeze(rate)))
+print(joined % (np.squeeze(error), mean))
 print(float(np.squeeze(value)), int(np.squeeze(error)), round(math.sqrt(np.squeeze(rate)), 5), float(mean))
 
 values, grid, rows, kept = np.zeros(3), np.zeros((2, 3)), np.zeros((3, 2, 1)), [0, 0, 0]

@@ -19,6 +19,10 @@ model = Model()
 value, rate, mean = model.report()
 error = np.abs(rate - 1) * 100
 print("%.3f %.3f %d%% %.1f" % (value, rate, error, mean))
+line = "%.2f %.2f"
+joined = ", ".join(["error %.1f", "mean %.1f"])
+print(line % (value, rate))
+print(joined % (error, mean))
 print(float(value), int(error), round(math.sqrt(rate), 5), float(mean))
 
 values, grid, rows, kept = np.zeros(3), np.zeros((2, 3)), np.zeros((3, 2, 1)), [0, 0, 0]
