@@ -108,7 +108,8 @@ class Migration:
             try:
                 return self._checked_native(firm), []
             except Blocked as blocked:
-                findings += [_finding(blocked)] * (firm == findings)
+                if firm == findings:
+                    findings.append(_finding(blocked))
         return None, findings
 
     def _may_be_cured(self, finding: Finding) -> bool:

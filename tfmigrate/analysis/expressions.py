@@ -36,6 +36,7 @@ from tfmigrate.analysis.values import (
     const,
     join,
     known,
+    library_bases_of,
     nodes_in,
     options,
 )
@@ -210,7 +211,7 @@ def _inherited(m: Machine, lineage: list[Class], receiver: Value, name: str, exp
 
 
 def _extends_stock_cell(value: Value) -> bool:
-    bases = value.cls.library_bases() if isinstance(value, Instance) and value.cls else []
+    bases = library_bases_of(value)
     return any(base.startswith("tensorflow.") and base.endswith(_STOCK_CELLS) for base in bases)
 
 

@@ -34,6 +34,7 @@ from tfmigrate.analysis.values import (
     flatten,
     join,
     known,
+    library_bases_of,
     members,
     nodes_in,
     options,
@@ -384,7 +385,7 @@ def _namespace(m: Machine, args: Arguments, expr: ast.AST) -> Value:
 def _only_describes_a_distribution(m: Machine) -> bool:
     """`parameters = locals()`, which goes to the base class and nowhere else."""
     owner, statement = m.frame.receiver, m.visit.statement
-    bases = owner.cls.library_bases() if isinstance(owner, Instance) and owner.cls else []
+    bases = library_bases_of(owner)
     if not any(base.endswith(".Distribution") for base in bases) or not isinstance(statement, ast.Assign):
         return False
     name, nodes = ast.unparse(statement.targets[0]), list(ast.walk(m.frame.scope))

@@ -3,7 +3,7 @@
 import ast
 
 from tfmigrate.analysis.machine import Arguments, Machine
-from tfmigrate.analysis.values import HOST, Function, Instance, Kind, Node, Value, nodes_in, options
+from tfmigrate.analysis.values import HOST, Function, Instance, Kind, Node, Value, library_bases_of, nodes_in, options
 
 _FALLBACKS = {
     "sample": "_sample_n",
@@ -15,7 +15,7 @@ _FALLBACKS = {
 
 
 def is_own(value: Value) -> bool:
-    bases = value.cls.library_bases() if isinstance(value, Instance) and value.cls else []
+    bases = library_bases_of(value)
     return any(base.startswith("tensorflow.") and base.endswith(".Distribution") for base in bases)
 
 

@@ -31,6 +31,7 @@ from tfmigrate.analysis.values import (
     Node,
     Value,
     join,
+    library_bases_of,
     nodes_in,
 )
 
@@ -142,7 +143,7 @@ def call_on_host(m: Machine, receiver: Value, name: str, args: Arguments, expr: 
 
 def call_inherited(m: Machine, instance: Instance, name: str, args: Arguments, expr: ast.AST) -> Value:
     """A method that a project class gets from a library class."""
-    bases = instance.cls.library_bases() if instance.cls else []
+    bases = library_bases_of(instance)
     if not any(base.startswith("tensorflow.") for base in bases):
         return NONE if name == "__init__" else python_calls.call_unknown(m, HOST, name, args, expr)
     if any("TestCase" in base for base in bases):

@@ -299,6 +299,11 @@ def nodes_in(*values: Value) -> list[Node]:
     return [item for value in values for item in flatten(value) if isinstance(item, Node)]
 
 
+def library_bases_of(value: Value | None) -> list[str]:
+    """Empty for anything but an object of a project's class."""
+    return value.cls.library_bases() if isinstance(value, Instance) and value.cls else []
+
+
 def known(value: Value | None, default: Any = None) -> Any:
     """The Python value of a constant."""
     return value.value if isinstance(value, Const) else default

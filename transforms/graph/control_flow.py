@@ -21,12 +21,11 @@ def refuse_dense_lookups(facts: Facts) -> None:
     trained = upstream(node for node in facts.nodes if node.op in ("minimize", "compute_gradients", "gradients"))
     for lookup in (node for node in trained if node.op in _LOOKUPS):
         table = next(iter(lookup.inputs), None)
-        calls = (outer.frame.call for outer in lookup.visit.ancestors())
         if not table or table.kind is not Kind.VARIABLE or table.facts.get("trainable") is False:
             continue
         users = (node for node in trained if table in node.inputs and node.kind is Kind.TENSOR)
         is_sparse = all(node.op in (*_LOOKUPS, "compute_gradients", "gradients") for node in users)
-        if is_sparse and any(call and facts.callee(call) in _LOOPS for call in calls):
+        if is_sparse and facts.callback_around(lookup.visit, _LOOPS):
             cause = "this looks rows up inside a loop, and the optimizer would now change the other rows as well"
             raise lookup.visit.blocked("TFM306", cause, lookup.expr)
 

@@ -165,8 +165,7 @@ class Effects:
     def _check_branches(self) -> None:
         """TensorFlow 1 ran an update from outside a `cond` whichever branch waited for it."""
         for scope in (node for node in self.facts.of_kind(Kind.SCOPE) if node.op == "control_dependencies"):
-            frames = (outer.frame for outer in scope.visit.ancestors())
-            branch = next((f for f in frames if f.call and self.facts.callee(f.call) in ("cond", "case")), None)
+            branch = self.facts.callback_around(scope.visit, ("cond", "case"))
             for node in scope.inputs if branch else ():
                 inside = any(outer.frame is branch for outer in node.visit.ancestors())
                 calls = (node.expr, branch and branch.call)

@@ -116,6 +116,11 @@ class Facts:
         name = values[0].name if len(values) == 1 and isinstance(values[0], Library) else ""
         return name.removeprefix("tensorflow.") if name.startswith("tensorflow.") else ""
 
+    def callback_around(self, visit: Visit, ops: tuple[str, ...]) -> Frame | None:
+        """The innermost frame that one of these ops called, such as a branch or a loop's body."""
+        frames = (outer.frame for outer in visit.ancestors())
+        return next((frame for frame in frames if frame.call and self.callee(frame.call) in ops), None)
+
     def _mark_differentiated(self) -> set[Node]:
         """What lies between a constant and a gradient with respect to it has to be in the gradient's trace."""
         fed = {node for run in self.runs for node in run.feed.nodes}
@@ -184,7 +189,7 @@ class Facts:
         return {
             event.nodes[0]
             for event in self.events("optimize")
-            if "GradientDescent" not in event.nodes[0].facts["optimizer"].op
+            if keeps_state(event.nodes[0].facts["optimizer"])
             and any(
                 e.visit.trace is event.visit.trace and e.time > event.time and _may_list(e, event.nodes[0])
                 for e in listings
@@ -209,6 +214,10 @@ def argument(call: ast.Call, index: int | None, name: str) -> ast.expr | None:
     if index is not None and index < len(call.args):
         return call.args[index]
     return next((keyword.value for keyword in call.keywords if keyword.arg == name), None)
+
+
+def keeps_state(optimizer: Node) -> bool:
+    return "GradientDescent" not in optimizer.op
 
 
 def _may_list(listing: Event, update: Node) -> bool:

@@ -9,7 +9,18 @@ import libcst as cst
 
 from tfmigrate.analysis import keras_tables
 from tfmigrate.analysis.trace import Visit
-from tfmigrate.analysis.values import NONE, Class, Instance, Kind, Library, Node, Value, nodes_in, options
+from tfmigrate.analysis.values import (
+    NONE,
+    Class,
+    Instance,
+    Kind,
+    Library,
+    Node,
+    Value,
+    library_bases_of,
+    nodes_in,
+    options,
+)
 from tfmigrate.transforms.graph.facts import Facts, below
 from tfmigrate.transforms.graph.files import Files
 from tfmigrate.transforms.graph.units import Units
@@ -24,7 +35,7 @@ _LISTS = {
 
 
 def _is_own_layer(value: Value) -> bool:
-    bases = value.cls.library_bases() if isinstance(value, Instance) and value.cls else []
+    bases = library_bases_of(value)
     return any(base.removeprefix("tensorflow.keras.") in keras_tables.OWN_BASES for base in bases)
 
 

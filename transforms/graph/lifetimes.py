@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from tfmigrate.analysis.trace import Event, Run, Trace
 from tfmigrate.analysis.values import Kind, Node, upstream
-from tfmigrate.transforms.graph.facts import Facts, argument
+from tfmigrate.transforms.graph.facts import Facts, argument, keeps_state
 from tfmigrate.transforms.graph.files import Files
 from tfmigrate.transforms.graph.redrawing import draw_again
 from tfmigrate.transforms.graph.respelling import keep_lists
@@ -171,7 +171,7 @@ class Lifetimes:
 def _has_state(node: Node) -> bool:
     if node.kind is Kind.VARIABLE:
         return not node.facts.get("local")
-    return "GradientDescent" not in node.facts["optimizer"].op
+    return keeps_state(node.facts["optimizer"])
 
 
 def _initializers(run: Run) -> list[Node]:

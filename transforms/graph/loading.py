@@ -17,13 +17,14 @@ def load_directly(facts: Facts, files: Files) -> None:
     inputs = {
         twin for node in copies for fed in node.inputs if fed.kind is Kind.INPUT for twin in facts.made_at[fed.expr]
     }
+    removed = copies | inputs
     others = (run for run in facts.runs if run not in runs)
     if (
         not any(node.many for node in copies)
         or not all(map(_is_copy, copies))
-        or any(node not in copies and not (copies | inputs).isdisjoint(node.inputs) for node in facts.nodes)
-        or any(not (copies | inputs).isdisjoint([*run.fetched, *run.feed.nodes]) for run in others)
-        or any(not (copies | inputs).isdisjoint(event.nodes) for event in facts.events("inspect", "name", "show"))
+        or any(node not in copies and not removed.isdisjoint(node.inputs) for node in facts.nodes)
+        or any(not removed.isdisjoint([*run.fetched, *run.feed.nodes]) for run in others)
+        or any(not removed.isdisjoint(event.nodes) for event in facts.events("inspect", "name", "show"))
         or any(other not in runs for run in runs for other in facts.sites[run.call])
     ):
         return

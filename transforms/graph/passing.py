@@ -67,9 +67,10 @@ def pass_own_inputs(facts: Facts, files: Files) -> None:
         if not made or len(named) < len(made) or not all(_can_leave(file, function, frames, s) for s in named.values()):
             continue
         changes = [_with_parameters(function, list(named)), *(_without(file, s) for s in named.values())]
-        for call in dict.fromkeys(frame.call for frame in frames):
-            changes += _making_inputs(file, function, call, named) or [(None, None, "")]
-        if (None, None, "") not in changes:
+        calls = dict.fromkeys(frame.call for frame in frames)
+        at_calls = [_making_inputs(file, function, call, named) for call in calls]
+        if all(at_calls):
+            changes += [change for at_call in at_calls for change in at_call]
             place = Place(file.path, function.lineno)
             listed = [SignatureChange(place, function.name, f"also takes `{name}`") for name in named]
             raise Hoisted({file.path: spliced(file.text, changes)}, listed)

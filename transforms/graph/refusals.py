@@ -75,8 +75,7 @@ def _refuse_lost_gradients(facts: Facts) -> None:
     for gradient, sources in taken:
         if gradient.op == "hessians" and any(source.kind is Kind.VARIABLE for source in sources):
             raise gradient.visit.blocked("TFM308", "`tf.hessians` no longer takes a variable", gradient.expr)
-        frames = (outer.frame for outer in gradient.visit.ancestors())
-        body = next((frame for frame in frames if frame.call and facts.callee(frame.call) in _CONTROL_FLOW), None)
+        body = facts.callback_around(gradient.visit, _CONTROL_FLOW)
         inside = {node for top in (body.body if body else ()) for node in below(top, "made")}
         used = upstream([gradient], (node for node in facts.nodes if node not in inside)) if body else {}
         outer = (

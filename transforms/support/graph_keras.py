@@ -80,17 +80,17 @@ class Layer:
     def apply(self, *args: Any, **kwargs: Any) -> Any:
         return self(*args, **kwargs)
 
-    def _inner(self) -> list["Layer"]:
-        return [item for item in tf.nest.flatten(list(vars(self).values())) if isinstance(item, Layer)]
+    def _held(self, kind: type) -> list[Any]:
+        return [item for item in tf.nest.flatten(list(vars(self).values())) if isinstance(item, kind)]
 
     def _all_weights(self) -> list[Any]:
-        held = [item for item in tf.nest.flatten(list(vars(self).values())) if isinstance(item, tf.Variable)]
-        return _once([*held, *(weight for layer in self._inner() for weight in layer._all_weights())])
+        held = self._held(tf.Variable)
+        return _once([*held, *(weight for layer in self._held(Layer) for weight in layer._all_weights())])
 
     @property
     def trainable_weights(self) -> list[Any]:
-        own = [item for item in tf.nest.flatten(list(vars(self).values())) if isinstance(item, tf.Variable)]
-        inner = [weight for layer in self._inner() for weight in layer.trainable_weights]
+        own = self._held(tf.Variable)
+        inner = [weight for layer in self._held(Layer) for weight in layer.trainable_weights]
         return _once([weight for weight in [*own, *inner] if weight.trainable and self.trainable])
 
     @property
@@ -100,7 +100,9 @@ class Layer:
     @property
     def updates(self) -> list[Any]:
         """They are not in "update_ops", so they run only if the program asks for them here."""
-        return [*self._own_updates, *(op for layer in self._inner() for op in layer.updates)] if self.trainable else []
+        return (
+            [*self._own_updates, *(op for layer in self._held(Layer) for op in layer.updates)] if self.trainable else []
+        )
 
     trainable_variables, variables = trainable_weights, weights
 

@@ -8,7 +8,7 @@ from tfmigrate.analysis.tf_names import SPARSE_GRADIENT_OPS
 from tfmigrate.analysis.trace import Event, Frame
 from tfmigrate.analysis.values import Const, Container, Host, Items, Kind, Node, members, options, upstream
 from tfmigrate.transforms.graph.effects import OPTIMIZING
-from tfmigrate.transforms.graph.facts import argument
+from tfmigrate.transforms.graph.facts import argument, keeps_state
 from tfmigrate.transforms.graph.optimizers import Optimizers
 from tfmigrate.transforms.graph.owned.holders import Holder, NeedsStore
 from tfmigrate.transforms.graph.reach import expression_for
@@ -249,7 +249,7 @@ class Training:
             stateful = [
                 o
                 for o in self.facts.of_kind(Kind.OPTIMIZER)
-                if o.graph is node.graph and o.visit.order < node.visit.order and "GradientDescent" not in o.op
+                if o.graph is node.graph and o.visit.order < node.visit.order and keeps_state(o)
             ]
             if len(stateful) > 1:
                 raise NeedsStore
