@@ -46,7 +46,9 @@ with tf.Session() as session:
     session.run(tf.global_variables_initializer())
     for _ in range(3):
         session.run(step)
-        session.run([block.updates, last.updates])
+        # In one run, the second update would race with the first, which reads the statistics.
+        session.run(last.updates)
+        session.run(block.updates)
     results = {"scores": session.run(scores, {training: False}) + 10, "weights": session.run(block.weights)}
 print([variable.name for variable in tf.global_variables()])
 print([variable.name for variable in tf.trainable_variables()])
