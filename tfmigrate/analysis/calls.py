@@ -35,6 +35,7 @@ from tfmigrate.analysis.values import (
     join,
     nodes_in,
 )
+from tfmigrate.analysis.walking import children, walk
 
 _DEEPEST_CALL = 40
 _LIST_METHODS = ("append", "extend", "insert", "pop", "reverse")
@@ -142,19 +143,19 @@ def _instantiate(m: Machine, cls: Class, args: Arguments, expr: ast.AST) -> Valu
 
 @cache
 def _is_generator(function: ast.AST) -> bool:
-    pending = list(ast.iter_child_nodes(function))
+    pending = children(function)
     while pending:
         node = pending.pop()
         if isinstance(node, ast.Yield | ast.YieldFrom):
             return True
         if not isinstance(node, ast.FunctionDef | ast.Lambda | ast.AsyncFunctionDef):
-            pending += ast.iter_child_nodes(node)
+            pending += children(node)
     return False
 
 
 @cache
 def _has_closures(function: ast.AST) -> bool:
-    inner = (node for node in ast.walk(function) if node is not function)
+    inner = walk(function)[1:]
     return any(isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda | ast.ClassDef) for node in inner)
 
 

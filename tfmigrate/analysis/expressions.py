@@ -40,6 +40,7 @@ from tfmigrate.analysis.values import (
     nodes_in,
     options,
 )
+from tfmigrate.analysis.walking import children
 
 _LONGEST_UNROLLED = 16
 _STOCK_CELLS = (".BasicRNNCell", ".BasicLSTMCell", ".LSTMCell", ".GRUCell")
@@ -47,19 +48,17 @@ _FLAGS = Host(frozenset({"flags"}))
 
 
 def evaluate(m: Machine, expr: ast.expr) -> Value:
-    value = _evaluate(m, expr)
-    if not isinstance(expr, ast.Constant):
-        seen = m.visit.values.get(expr)
-        m.visit.values[expr] = value if seen is None or seen is value else join([seen, value])
+    if type(expr) is ast.Constant:
+        return const(expr.value)
+    value = _name(m, expr) if type(expr) is ast.Name else _evaluate(m, expr)
+    seen = m.visit.values.setdefault(expr, value)
+    if seen is not value:
+        m.visit.values[expr] = join([seen, value])
     return value
 
 
 def _evaluate(m: Machine, expr: ast.expr) -> Value:
     match expr:
-        case ast.Constant():
-            return const(expr.value)
-        case ast.Name():
-            return _name(m, expr)
         case ast.Attribute():
             return attribute(m, m.evaluate(expr.value), expr.attr, expr)
         case ast.Call():
@@ -114,12 +113,12 @@ def local_names(scope: ast.AST) -> frozenset[str]:
         if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
             names.add(node.id)
         elif not isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Lambda | ast.comprehension):
-            pending += ast.iter_child_nodes(node)
+            pending += children(node)
     return frozenset(names)
 
 
 def _name(m: Machine, expr: ast.Name) -> Value:
-    for frame in m.frame.enclosing():
+    for frame in m.frame.enclosing:
         owner = frame.shared_names.get(expr.id, frame)
         if cell := owner.cells.bound(expr.id):
             return m.read(cell, expr)
@@ -132,7 +131,7 @@ def _name(m: Machine, expr: ast.Name) -> Value:
         return library(m, f"{stars[-1]}.{expr.id}")
     # Reading a name that nothing binds was an error, so calling it does nothing to a graph.
     is_callee = m.visit.memo.get("callee") is expr
-    if any(expr.id in bound_names(frame.scope) for frame in m.frame.enclosing()):
+    if any(expr.id in bound_names(frame.scope) for frame in m.frame.enclosing):
         return HOST
     return NONE if is_callee else UNSET
 
@@ -216,7 +215,7 @@ def _extends_stock_cell(value: Value) -> bool:
 
 
 def _call(m: Machine, expr: ast.Call) -> Value:
-    if updated := reflection.updated_object(m, expr):
+    if getattr(expr.func, "attr", None) == "update" and (updated := reflection.updated_object(m, expr)):
         return updated
     # An attribute that is about to be called is a method, where otherwise it would be data.
     outer, m.visit.memo["callee"] = m.visit.memo.get("callee"), expr.func

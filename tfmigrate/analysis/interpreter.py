@@ -10,6 +10,7 @@ from tfmigrate.analysis.machine import Arguments, DeadEnd, Machine
 from tfmigrate.analysis.names import dotted, is_run, mentions_graph, words_in
 from tfmigrate.analysis.trace import Blocked, Frame, Visit
 from tfmigrate.analysis.values import HOST, Bound, Function, Instance, Value, join, nodes_in
+from tfmigrate.analysis.walking import walk
 
 
 class Interpreter(Machine):
@@ -65,11 +66,8 @@ class Interpreter(Machine):
 
     def _call_from_outside(self, function: Function) -> None:
         self.frame = function.closure.module
-        statement = ast.Pass(lineno=function.node.lineno)
-        self.visit = Visit(statement, self.frame, None, self.clock, self.trace)
-        self.visit.memo["outside"] = True
-        self.trace.visits.append(self.visit)
-        self.frame.body.append(self.visit)
+        self.visit = self.outside_call(self.frame, function.node.lineno)
+        statement = self.visit.statement
         unknown, owner = Arguments(keywords=self._likely_objects(function), unknown=[HOST]), function.owner
         if owner and any("TestCase" in base for base in owner.library_bases()):
             self.graph = tf_contexts.new_graph(self, statement)
@@ -90,7 +88,7 @@ class Interpreter(Machine):
 
     def _likely_objects(self, function: Function) -> dict[str, Value]:
         """A function that runs `model.loss` is meant for the project's objects that have all that it asks for."""
-        nodes, found = list(ast.walk(function.node)), dict[str, Value]()
+        nodes, found = walk(function.node), dict[str, Value]()
         if not any(map(is_run, nodes)):
             return found
         for parameter in function.node.args.args[bool(function.owner) and function.flavour != "static" :]:
@@ -112,6 +110,7 @@ def _holds_live(value: object) -> bool:
 
 @cache
 def _free_words(function: ast.AST) -> frozenset[str]:
-    parameters = {node.arg for node in ast.walk(function) if isinstance(node, ast.arg)}
-    attributes = {node.attr for node in ast.walk(function) if isinstance(node, ast.Attribute)}
+    nodes = walk(function)
+    parameters = {node.arg for node in nodes if isinstance(node, ast.arg)}
+    attributes = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
     return (words_in(function) - expressions.local_names(function) - parameters) | attributes

@@ -139,6 +139,14 @@ class Machine(ABC):
         result: T = memo[key]
         return result
 
+    def outside_call(self, module: Frame, line: int) -> Visit:
+        """Stands for a statement that calls into the module from outside the project."""
+        visit = Visit(ast.Pass(lineno=line), module, None, self.clock, self.trace)
+        visit.is_outside_call = visit.is_outsiders = True
+        self.trace.visits.append(visit)
+        module.body.append(visit)
+        return visit
+
     def read(self, cell: Cell, expr: ast.AST) -> Value:
         assert cell.state
         value: Value = cell.state.content

@@ -75,5 +75,6 @@ _GRAPH_WORDS = re.compile(
 )
 
 
+@cache
 def mentions_graph(node: ast.AST) -> bool:
     return any(_GRAPH_WORDS.fullmatch(word) for word in words_in(node))

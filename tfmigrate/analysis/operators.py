@@ -9,6 +9,7 @@ from typing import Any
 from tfmigrate.analysis import containers, python_calls, sizes
 from tfmigrate.analysis.calls import is_tensor_like
 from tfmigrate.analysis.machine import Arguments, Machine
+from tfmigrate.analysis.names import dotted
 from tfmigrate.analysis.values import (
     HOST,
     NONE,
@@ -50,6 +51,7 @@ _FOLDED: dict[type, Callable[[Any, Any], Any]] = {
     ast.NotIn: lambda a, b: a not in b,
 }
 
+_NAMESPACES = ("globals()", "locals()")
 _OPERATOR_WORDS: dict[type[ast.AST], str] = {
     **{ast.Mult: "mul", ast.Div: "truediv", ast.MatMult: "matmul"},
     **{ast.BitAnd: "and", ast.BitOr: "or", ast.BitXor: "xor"},
@@ -149,16 +151,15 @@ def unary(m: Machine, expr: ast.UnaryOp) -> Value:
 
 
 def compare(m: Machine, expr: ast.Compare) -> Value:
-    op = expr.ops[0]
-    if isinstance(op, ast.In | ast.NotIn) and ast.unparse(expr.comparators[0]) in ("globals()", "locals()"):
+    op, listing = expr.ops[0], expr.comparators[0]
+    if isinstance(op, ast.In | ast.NotIn) and isinstance(listing, ast.Call) and ast.unparse(listing) in _NAMESPACES:
         name = known(m.evaluate(expr.left))
         if isinstance(name, str):
-            for frame in m.frame.enclosing():
+            for frame in m.frame.enclosing:
                 m.event("probe", expr, detail=frame.cells[name])
             return HOST
     left, right, *more = map(m.evaluate, [expr.left, *expr.comparators])
-    listing = expr.comparators[0]
-    if isinstance(listing, ast.Call) and ast.unparse(listing.func) == "dir" and listing.args:
+    if isinstance(listing, ast.Call) and dotted(listing.func) == "dir" and listing.args:
         for subject in (option for option in options(value_of(m, listing.args[0])) if isinstance(option, Instance)):
             m.event("probe", expr, detail=subject.cells[str(known(left))])
     if more:

@@ -375,7 +375,7 @@ def _namespace(m: Machine, args: Arguments, expr: ast.AST) -> Value:
     if reflection.only_parses(m, expr):
         return m.host(expr)
     if not isinstance(expr, ast.Call) or ast.unparse(expr.func) != "vars" or subject is None:
-        m.event("reflect", expr, detail=list(m.frame.enclosing()))
+        m.event("reflect", expr, detail=list(m.frame.enclosing))
     elif isinstance(subject, Instance):
         m.event("reflect", expr, detail=[subject])
     m.impure(expr, "reflection")
@@ -396,7 +396,7 @@ def _only_describes_a_distribution(m: Machine) -> bool:
 
 @_models("super")
 def _super(m: Machine, args: Arguments, expr: ast.AST) -> Value | None:
-    method = next((frame for frame in m.frame.enclosing() if frame.function and frame.function.owner), None)
+    method = next((frame for frame in m.frame.enclosing if frame.function and frame.function.owner), None)
     after = args.get(0, "") or (method and method.function and method.function.owner)
     receiver = args.get(1, "") or (method and method.receiver)
     return Super(after, receiver) if isinstance(after, Class) and isinstance(receiver, Value) else None

@@ -74,7 +74,7 @@ def _choice_of_models(m: Machine, statement: ast.stmt) -> Cell | None:
     if len(m.models) < 2 or isinstance(statement, ast.FunctionDef | ast.ClassDef):
         return None
     holders: list[Frame | Instance] = [
-        *m.frame.enclosing(),
+        *m.frame.enclosing,
         *([m.frame.receiver] if isinstance(m.frame.receiver, Instance) else []),
     ]
     named = words_in(statement)
@@ -152,7 +152,7 @@ def _execute(m: Machine, statement: ast.stmt) -> None:
         case ast.Global():
             m.frame.shared_names.update(dict.fromkeys(statement.names, m.frame.module))
         case ast.Nonlocal():
-            outer = list(m.frame.enclosing())[1:]
+            outer = list(m.frame.enclosing)[1:]
             for name in statement.names:
                 m.frame.shared_names[name] = next((f for f in outer if name in f.cells), outer[0])
         case ast.Delete():

@@ -90,10 +90,8 @@ def _trace(m: Machine, function: Value, params: Value | None, expr: ast.AST) -> 
     """Follows a model or input function, in a graph of its own. It stays as it is, whoever passed it."""
 
     def make() -> Visit:
-        visit = Visit(ast.Pass(lineno=getattr(expr, "lineno", 1)), m.frame.module, None, m.clock, m.trace)
-        visit.memo.update(outside=True, traced=True)
-        m.trace.visits.append(visit)
-        m.frame.module.body.append(visit)
+        visit = m.outside_call(m.frame.module, getattr(expr, "lineno", 1))
+        visit.memo["traced"] = True
         return visit
 
     saved = m.visit, m.frame, m.graph, m.contexts, m.loop_depth

@@ -32,18 +32,13 @@ class Frame:
         self.body: list[Visit] = []
         self.shared_names: dict[str, Frame] = {}
         self.star_imports: list[str] = []
+        # The frames whose names this one sees, itself first.
+        seen = outer.enclosing if outer else ()
+        self.enclosing: tuple[Frame, ...] = (self, *(f for f in seen if not isinstance(f.scope, ast.ClassDef)))
 
     @property
     def module(self) -> Frame:
         return self.outer.module if self.outer else self
-
-    def enclosing(self) -> Iterator[Frame]:
-        """The frames whose names this one sees, itself first."""
-        frame: Frame | None = self
-        while frame:
-            if frame is self or not isinstance(frame.scope, ast.ClassDef):
-                yield frame
-            frame = frame.outer
 
 
 @dataclass(eq=False, slots=True)
@@ -130,6 +125,9 @@ class Visit:
 
     def __init__(self, statement: ast.stmt, frame: Frame, parent: Visit | None, order: int, trace: Trace) -> None:
         self.statement, self.frame, self.parent, self.order, self.trace = statement, frame, parent, order, trace
+        # It stands for a call from outside the project, or only such a call leads here.
+        self.is_outside_call = False
+        self.is_outsiders: bool = parent is not None and parent.is_outsiders
         # Where a name may hold one of several models, each is followed on its own. This says which.
         self.case: dict[Cell, Value] = {}
         # The statements inside this one, and the frames that it called.
@@ -160,11 +158,6 @@ class Visit:
         while visit:
             yield visit
             visit = visit.parent
-
-    @property
-    def is_outsiders(self) -> bool:
-        """Whether only a call from outside the project leads here."""
-        return any(outer.memo.get("outside") for outer in self.ancestors())
 
     def is_other_case(self, other: Visit) -> bool:
         return any(other.case.get(cell, value) is not value for cell, value in self.case.items())

@@ -1,4 +1,7 @@
-"""The abstract values that the interpreter computes with."""
+"""The abstract values that the interpreter computes with.
+
+Those that hash by their fields are never changed. They are not `frozen`, which takes three times as long to make one.
+"""
 
 from __future__ import annotations
 
@@ -16,7 +19,7 @@ class Value:
     __slots__ = ()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(unsafe_hash=True, slots=True)
 class Const(Value):
     value: Any
     # Keeps 1, 1.0 and True apart.
@@ -30,7 +33,7 @@ def const(value: Any) -> Const:
 NONE = const(None)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(unsafe_hash=True, slots=True)
 class Host(Value):
     """An ordinary Python value of which nothing is known, but which objects it may be a part of."""
 
@@ -44,19 +47,19 @@ NAMESPACES, SETTING = frozenset({"flags", "parsed"}), "setting"
 UNSET = Host()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(unsafe_hash=True, slots=True)
 class Library(Value):
     """A module or member from outside the project, by its canonical dotted name."""
 
     name: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(unsafe_hash=True, slots=True)
 class Either(Value):
     options: tuple[Value, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(unsafe_hash=True, slots=True)
 class State:
     """What a cell holds on the path being followed, and the statements that may have put it there."""
 
@@ -107,7 +110,7 @@ class Function(Value):
     owner: Class | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(unsafe_hash=True, slots=True)
 class Bound(Value):
     """A callable with leading arguments: a bound method or a `functools.partial`."""
 
@@ -116,7 +119,7 @@ class Bound(Value):
     kwargs: tuple[tuple[str, Value], ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(unsafe_hash=True, slots=True)
 class Method(Value):
     """A method of a container, a graph value or a library object."""
 
@@ -147,20 +150,20 @@ class Instance(Value):
         self.cells = Cells(self)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(unsafe_hash=True, slots=True)
 class Super(Value):
     after: Class
     receiver: Value
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(unsafe_hash=True, slots=True)
 class RecordType(Value):
     """The class that `namedtuple` returns."""
 
     fields: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(unsafe_hash=True, slots=True)
 class Items:
     """Known leading items, then any number of `rest`."""
 
@@ -168,7 +171,7 @@ class Items:
     rest: Value | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(unsafe_hash=True, slots=True)
 class Entries:
     """Known keys, some of them only `maybe` present, and any number of others."""
 
@@ -187,6 +190,10 @@ class Container(Value):
         assert self.cell.state
         content: Items | Entries = self.cell.state.content
         return content
+
+
+# The values that have others in them.
+HOLDERS = frozenset({Either, Container, Bound})
 
 
 class Kind(Enum):
@@ -252,8 +259,10 @@ def join(values: Iterable[Value | None]) -> Value:
     distinct: dict[Value, None] = {}
     roots: frozenset[object] | None = None
     for value in values:
-        for option in options(value) if value and value is not UNSET else ():
-            if isinstance(option, Host):
+        if value is None or value is UNSET:
+            continue
+        for option in value.options if type(value) is Either else (value,):
+            if type(option) is Host:
                 roots = option.roots if roots is None else roots | option.roots
             else:
                 distinct[option] = None
@@ -278,25 +287,33 @@ def members(content: Items | Entries) -> tuple[Value, ...]:
 
 def flatten(value: Value) -> list[Value]:
     """The value's options and all that they contain, containers included. Objects are not entered."""
-    if not isinstance(value, (Either, Container, Bound)):
+    if type(value) not in HOLDERS:
         return [value]
     found: dict[Value, None] = {}
     pending: list[Value] = [value]
     while pending:
         item = pending.pop()
-        if isinstance(item, Either):
+        if type(item) not in HOLDERS:
+            found[item] = None
+        elif type(item) is Either:
             pending += reversed(item.options)
         elif item not in found:
             found[item] = None
-            if isinstance(item, Container):
+            if type(item) is Container:
                 pending += reversed(members(item.content))
-            elif isinstance(item, Bound):
+            elif type(item) is Bound:
                 pending += [*item.args, *(bound for _, bound in item.kwargs)]
     return list(found)
 
 
 def nodes_in(*values: Value) -> list[Node]:
-    return [item for value in values for item in flatten(value) if isinstance(item, Node)]
+    found: list[Node] = []
+    for value in values:
+        if type(value) is Node:
+            found.append(value)
+        elif type(value) in HOLDERS:
+            found += [item for item in flatten(value) if type(item) is Node]
+    return found
 
 
 def library_bases_of(value: Value | None) -> list[str]:

@@ -12,7 +12,7 @@ from tfmigrate.report.escaping import printable
 
 def main() -> None:
     # Syntax trees are many small objects that live to the end, and collecting only scans them again.
-    gc.set_threshold(500_000, 20, 20)
+    gc.set_threshold(3_000_000, 20, 20)
     atexit.register(gc.freeze)
     try:
         sys.exit(_run(sys.argv[1:]))

@@ -114,4 +114,4 @@ class Aliases:
 def is_outsiders(read: Read) -> bool:
     """The object of a method that only code outside the project calls, which must then have got hold of it."""
     caller = read.visit.frame.caller
-    return read.value is read.visit.frame.receiver and bool(caller and caller.memo.get("outside"))
+    return read.value is read.visit.frame.receiver and bool(caller and caller.is_outside_call)

@@ -26,6 +26,7 @@ class Facts:
         self.made_at: dict[ast.AST, list[Node]] = defaultdict(list)
         self.sites: dict[ast.Call, list[Run]] = defaultdict(list)
         self._events: dict[str, list[Event]] = defaultdict(list)
+        self._options: dict[ast.AST, dict[Value, None]] = {}
         for visit in self.visits:
             self.visits_of[visit.statement].append(visit)
         for node in self.nodes:
@@ -91,17 +92,22 @@ class Facts:
         return found
 
     @cached_property
-    def _values(self) -> dict[ast.AST, dict[Value, None]]:
-        found: dict[ast.AST, dict[Value, None]] = defaultdict(dict)
+    def _values(self) -> dict[ast.AST, list[Value]]:
+        found: dict[ast.AST, list[Value]] = defaultdict(list)
         for visit in self.visits:
             for expr, value in visit.values.items():
-                found[expr].update(dict.fromkeys(options(value)))
+                found[expr].append(value)
         return found
+
+    def _options_at(self, expr: ast.AST) -> dict[Value, None]:
+        if expr not in self._options:
+            self._options[expr] = {option: None for value in self._values.get(expr, ()) for option in options(value)}
+        return self._options[expr]
 
     def values(self, expr: ast.AST | None, visits: Iterable[Visit] = ()) -> list[Value]:
         """All that the expression may be: in those of the visits that evaluate it, or else in any context."""
         own = (option for visit in visits if expr in visit.values for option in options(visit.values[expr]))
-        return list(dict.fromkeys(own) or self._values.get(expr, {})) if expr else []
+        return list(dict.fromkeys(own) or self._options_at(expr)) if expr else []
 
     def nodes_at(self, expr: ast.AST | None) -> list[Node]:
         return nodes_in(*self.values(expr))

@@ -224,7 +224,7 @@ class Fetches:
             return True
         name = read.cell.name
         cell = next(
-            (outer.cells[name] for outer in frame.enclosing() if outer.cells.get(name) and outer.cells[name].writes),
+            (outer.cells[name] for outer in frame.enclosing if outer.cells.get(name) and outer.cells[name].writes),
             None,
         )
         same_library = cell and isinstance(read.value, Library) and cell.writes[-1][2] == read.value

@@ -41,7 +41,7 @@ def remove_getters(bindings: Bindings) -> Iterator[SignatureChange]:
         if (
             not frames
             or not _got(frames[0])
-            or not all(frame.caller and frame.caller.memo.get("outside") for frame in frames)
+            or not all(frame.caller and frame.caller.is_outside_call for frame in frames)
         ):
             continue
         cells = [read.cell for frame in frames for visit in frame.body for read in visit.reads]

@@ -89,7 +89,7 @@ class Handover:
         by_call: dict[tuple[str, ast.Call], list[Need]] = defaultdict(list)
         for need in needs:
             caller, call = need.user.caller, need.user.call
-            if caller and caller.memo.get("outside"):
+            if caller and caller.is_outside_call:
                 continue
             if not caller or not isinstance(call, ast.Call) or not self._is_direct(need.user):
                 raise self._out_of_reach(need.user)
@@ -125,7 +125,7 @@ class Handover:
                 raise self._out_of_reach(frames[0])
             file, place = self.files[frames[0].path], Place(frames[0].path, scope.lineno)
             for name in dict.fromkeys(self._parameters[scope].values()):
-                calls = ((f.caller.frame.path, f.call) for f in frames if f.caller and not f.caller.memo.get("outside"))
+                calls = ((f.caller.frame.path, f.call) for f in frames if f.caller and not f.caller.is_outside_call)
                 always = all(name in self._arguments.get(call, ()) for call in calls)  # type: ignore[arg-type]
                 file.edit(scope, partial(_with_parameter, name, always))
                 changes.append(SignatureChange(place, scope.name, f"also takes `{name}`"))
@@ -135,7 +135,7 @@ class Handover:
         return changes
 
     def _return(self, file: File, function: ast.FunctionDef, codes: list[str]) -> None:
-        frames = [f for f in self.facts.frames_of[function] if f.caller and not f.caller.memo.get("outside")]
+        frames = [f for f in self.facts.frames_of[function] if f.caller and not f.caller.is_outside_call]
         last = function.body[-1]
         returns = [s for s in statements_in(function) if isinstance(s, ast.Return) and file.function_of(s) is function]
         if returns not in ([], [last]):

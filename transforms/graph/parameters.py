@@ -76,7 +76,7 @@ class Parameters:
         found = []
         for frame in frames:
             call, caller = frame.call, frame.caller
-            if caller is None or caller.memo.get("outside"):
+            if caller is None or caller.is_outside_call:
                 continue
             if (
                 not isinstance(call, ast.Call)

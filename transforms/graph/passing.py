@@ -154,8 +154,8 @@ def _functions_between(read: Read, start: Frame) -> Iterator[ast.AST]:
     for visit in read.visit.ancestors():
         if visit.frame is start:
             return
-        holders = [frame for frame in visit.frame.enclosing() if frame.function]
-        if holders and holders[-1] not in start.enclosing():
+        holders = [frame for frame in visit.frame.enclosing if frame.function]
+        if holders and holders[-1] not in start.enclosing:
             yield holders[-1].scope
 
 
@@ -169,7 +169,7 @@ def _can_pass(facts: Facts, frame: Frame, module: Frame, name: str) -> bool:
     plain &= not any(isinstance(given, ast.GeneratorExp) for given in call.args)
     direct = bool(callees) and all(isinstance(callee, Function | Bound | Class) for callee in callees)
     targets = {f.scope for visit in facts.visits_of[caller.statement] for f in visit.callees if f.call is call}
-    scopes = [outer.scope for outer in (frame, *caller.frame.enclosing()) if outer.outer]
+    scopes = [outer.scope for outer in (frame, *caller.frame.enclosing) if outer.outer]
     hidden = any(name in bound_names(scope) or name in _parameters(scope) for scope in scopes)
     here = frame.path == caller.frame.path == module.path
     return plain and direct and targets == {function} and here and not hidden

@@ -77,7 +77,7 @@ class Placement:
     def _callers(self, visits: Iterable[Visit], scope: ast.AST) -> Iterator[ast.stmt]:
         for visit in visits:
             outer = next((outer for outer in visit.ancestors() if outer.frame.scope is scope), None)
-            if outer and not outer.memo.get("outside"):
+            if outer and not outer.is_outside_call:
                 yield outer.statement
 
     def _changes_after(self, read: Read, step: Step) -> bool:

@@ -278,7 +278,7 @@ class Plumbing:
             call
             and caller
             and self._is_accounted_for(self.files[caller.frame.path], caller, call)
-            and not caller.memo.get("outside")
+            and not caller.is_outside_call
         )
 
 

@@ -16,7 +16,7 @@ def expression_for(
     """The shortest path of names, attributes and keys that leads to the value, or else to one that is `alike`."""
     pending: deque[tuple[str, Value, int]] = deque()
     hidden: set[str] = set()
-    for outer in frame.enclosing():
+    for outer in frame.enclosing:
         pending += ((name, value, 0) for name, value in _held(outer.cells, name_of, alike) if name not in hidden)
         hidden |= {name for name, cell in outer.cells.items() if cell.writes}
     seen: set[int] = set()
@@ -59,7 +59,7 @@ def _inside(value: Value, name_of: Callable[[Cell], str | None], alike: Set[obje
 
 
 def sees(frame: Frame, home: Frame) -> bool:
-    return any(outer is home for outer in frame.enclosing())
+    return any(outer is home for outer in frame.enclosing)
 
 
 def receiver_name(scope: ast.AST) -> str:

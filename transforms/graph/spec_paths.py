@@ -73,7 +73,7 @@ class SpecPaths:
     def _direct(self, one: Input, frame: Frame) -> str | None:
         """Its own name, where that holds one placeholder or another."""
         for write in one.writes:
-            if any(outer.scope is getattr(write.cell.owner, "scope", None) for outer in frame.enclosing()):
+            if any(outer.scope is getattr(write.cell.owner, "scope", None) for outer in frame.enclosing):
                 return self.inputs.name_of(write.cell)
         return None
 

@@ -169,7 +169,7 @@ class Steps:
     def _same_home(self, frame: Frame, run: Run, visits: list[Visit]) -> Frame | None:
         """The frame of the same code in another context."""
         made = (outer.frame for node in upstream(run.fetched) for outer in node.visit.ancestors())
-        frames = [*(visit.frame for visit in visits), *run.visit.frame.enclosing(), *made]
+        frames = [*(visit.frame for visit in visits), *run.visit.frame.enclosing, *made]
         return next((other for other in frames if other.scope is frame.scope), None)
 
     def new_step(self, frame: Frame, visits: list[Visit], usage: Usage, only_builds: bool = False) -> Step:

@@ -33,7 +33,7 @@ class Training:
         self.taped: dict[Step, list[Unit | Stage]] = {}
 
     def _owner(self, holder: Holder, frame: Frame, variables: set[Node]) -> str:
-        if any(outer.scope is holder.scope for outer in frame.enclosing()):
+        if any(outer.scope is holder.scope for outer in frame.enclosing):
             return holder.owner
         instances = {
             outer.frame.receiver
