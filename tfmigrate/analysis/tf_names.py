@@ -36,6 +36,8 @@ TRACED_OPS = frozenset({"TensorArray"})
 PYTHON_CALLBACK_OPS = frozenset({"py_func", "py_function", "numpy_function"})
 ASSIGNING_OPS = re.compile(r"assign(_add|_sub)?$|scatter_(update|add|sub|mul|div|min|max|nd_update|nd_add|nd_sub)$")
 CHECKING_OPS = re.compile(r"Assert$|print$|(debugging\.)?assert_|debugging\.Assert")
+# A trace runs them whether or not it needs their result.
+RAISING_OPS = re.compile(r"(debugging\.)?(Assert$|assert_|check_numerics|verify_tensor_all_finite)")
 # They raise while the graph is built, and leave nothing to run.
 STATIC_CHECKS = re.compile(r"(debugging\.)?assert_(same_float_dtype|proper_iterable|integer|type)$")
 # They return a flat list or tuple of tensors.

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from tfmigrate.analysis.tf_names import PYTHON_CALLBACK_OPS
+from tfmigrate.analysis.tf_names import PYTHON_CALLBACK_OPS, RAISING_OPS
 from tfmigrate.analysis.values import Kind, Node, upstream
 from tfmigrate.transforms.graph.absences import Absences
 from tfmigrate.transforms.graph.effects import Effects
@@ -44,4 +44,6 @@ def _acts_unasked(node: Node, wanted: dict[Node, None], effects: Effects) -> str
         return "would take a batch"
     if node.facts.get("updates_in_place"):
         return "would update its moving averages"
+    if node.live and RAISING_OPS.match(node.op):
+        return "check could fail"
     return "would call Python" if node.op in PYTHON_CALLBACK_OPS else ""
