@@ -68,6 +68,8 @@ NAMING_WEIGHTS = re.compile(r".*(Dense|Conv|Embedding|Normalization|PReLU|LSTM|G
 MASKING = re.compile(r"layers\.(Embedding|LSTM|GRU|SimpleRNN|Dense|Dropout|GlobalAveragePooling1D)$")
 # TensorFlow 2 gave these another meaning under the same name.
 CHANGED_IN_TF2 = re.compile(r"layers\.(LSTM|GRU)$|losses\.(cosine|Huber)")
+# Of the separate package. An initializer of Keras 3 draws the same values each time that it is called.
+CHANGED_IN_KERAS_3 = re.compile(r"initializers\.(?!([Cc]onstant|(de)?serialize|Initializer)$)|.*\.hard_sigmoid$")
 
 
 def _moved(module: str, home: str, names: str) -> dict[str, str]:

@@ -7,16 +7,14 @@ from functools import cache
 
 from tfmigrate.analysis.walking import children, statements_in, walk
 
-_V1_ROOTS = ("tensorflow.compat.v1", "tensorflow._api.v1")
+_V1_ROOT = re.compile(r"tensorflow(\._api\.v1|(\._api\.v2)?(\.compat\.v2)?\.compat\.v1)+(?=\.|$)")
 
 
 @cache
 def canonical(name: str) -> str:
     """Spells `tensorflow.compat.v1.x` as `tensorflow.x`."""
-    for root in _V1_ROOTS:
-        if name == root or name.startswith(root + "."):
-            return "tensorflow" + name[len(root) :]
-    return name
+    root = _V1_ROOT.match(name)
+    return "tensorflow" + name[root.end() :] if root else name
 
 
 def dotted(node: ast.AST) -> str | None:

@@ -23,7 +23,7 @@ def edit_imports(plan: Plan, tidy: bool = True) -> None:
     importer = plan.importer
     importer.keep_exported(plan.lends)
     dead = _dead(plan)
-    if tidy and plan.assume_tf1:
+    if tidy and (plan.assume_tf1 or plan.source.uses_compat or importer.rebound):
         dead |= _gather_support_imports(plan, dead)
     new: dict[ast.stmt, set[Import]] = defaultdict(set, {k: v for k, v in importer.added.items() if k})
     for binding in importer.rebound - dead:

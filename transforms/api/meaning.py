@@ -55,9 +55,11 @@ def is_tf1_only(name: str) -> bool:
 
 def has_tf1_meaning(source: Source, reference: Reference, assume_tf1: bool) -> bool:
     name = relative(reference.spelled)
+    if reference.through_compat:
+        return True
     if catalog.longest_prefix(name, _TF2_MODULES):
         return False
-    return assume_tf1 or reference.through_compat or is_tf1_only(name) or is_private(name) and source.uses_compat
+    return assume_tf1 or is_tf1_only(name) or is_private(name) and source.uses_compat
 
 
 def written_for_tf1(source: Source) -> bool:

@@ -10,6 +10,7 @@ from tfmigrate.transforms.api.import_edits import edit_imports
 from tfmigrate.transforms.api.meaning import written_for_tf1, written_for_tf2
 from tfmigrate.transforms.api.plan import Plan, Rewritten
 from tfmigrate.transforms.api.rules import (
+    hidden_module,
     keras_calls,
     keras_files,
     keras_imports,
@@ -76,6 +77,7 @@ def _planned(plan: Plan) -> Plan:
     tf1_names.migrate_names(plan)
     rival_imports.make_native(plan)
     reflection.check(plan)
+    hidden_module.check(plan)
     other_libraries.migrate(plan)
     if plan.source.uses("tensorflow", "keras"):
         traced_code.migrate(plan)

@@ -79,8 +79,7 @@ class Source(Scopes):
 
     @cached_property
     def enables_eager(self) -> bool:
-        calls = (statement.value for statement in self.tree.body if isinstance(statement, ast.Expr))
-        return any(self.callee(call) == "tensorflow.enable_eager_execution" for call in calls)
+        return any(use.call and use.name == "tensorflow.enable_eager_execution" for use in self.references.values())
 
     def name_of(self, node: ast.AST | None) -> str:
         """The public name that an expression stands for, or ""."""

@@ -107,7 +107,7 @@ SAME_AS = {
 @cache
 def public_name(name: str) -> str:
     """Turns "tensorflow.python.ops.math_ops.log" into "tensorflow.log". Other packages' names stay as they are."""
-    package, _, name = canonical(canonical(name)).partition(".")
+    package, _, name = canonical(name).partition(".")
     if package == "tf_slim":
         return public_name(f"tensorflow.contrib.slim.{name}".rstrip("."))
     if package != "tensorflow" or not name:

@@ -44,12 +44,24 @@ def check(facts: Facts, paths: Iterable[str]) -> None:
             if keras_tables.CHANGED_IN_TF2.match(path) and _may_be_for_tf2(source):
                 cause = f"`tf.keras.{path}` differs between TensorFlow 1 and 2, and this file may be for either"
                 raise Blocked(file, node.lineno, "TFM308", cause)
+        _check_standalone(file, source)
     for event in facts.events("keras"):
         if (path := event.detail[0]) in keras_tables.SUCCESSORS and path not in spelled:
             raise event.visit.blocked("TFM308", f"`tf.keras.{path}` is reached in a roundabout way", event.expr)
     _check_masks(facts)
     _check_learning_phase(facts)
     keras_layers.check(facts)
+
+
+def _check_standalone(file: str, source: Source) -> None:
+    """The package `keras` is now Keras 3. What it hands to its own layers is its own affair."""
+    for use in source.references.values():
+        path = use.name.removeprefix("keras.")
+        if path != use.name and keras_tables.CHANGED_IN_KERAS_3.match(path) and not keras_tables.UNCHANGED.match(path):
+            callees = (source.callee(outer) for outer in source.ancestors(use.call or use.node))
+            if not any(callee.startswith("keras.") for callee in callees):
+                cause = f"`{use.name}` may reach the graph, and gives other numbers in Keras 3"
+                raise Blocked(file, use.node.lineno, "TFM308", cause)
 
 
 def _may_be_for_tf2(source: Source) -> bool:

@@ -14,6 +14,7 @@ from tfmigrate.transforms.graph import (
     control_flow,
     details,
     dimensions,
+    eager_state,
     keras_uses,
     records,
     refusals,
@@ -99,6 +100,7 @@ def lower(
 
 
 def _best_form(facts: Facts, everything: Mapping[str, str], sources: list[str], start: Tactics) -> Lowered:
+    eager_state.refuse(facts, sources)
     respelling.respell(facts, Files(everything, facts.modules.trees))
     refusals.refuse_unknowns(facts)
     keras_uses.check(facts, sources)

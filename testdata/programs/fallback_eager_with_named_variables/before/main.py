@@ -1,0 +1,9 @@
+import tensorflow as tf
+tf.enable_eager_execution()
+
+step = tf.train.get_or_create_global_step()
+done = tf.get_variable("done", initializer=False, trainable=False)
+count = tf.get_variable("count", initializer=0, trainable=False)
+print(1 if done else 0, 1 if step else 0, 1 if count else 0)
+count.assign_add(1)
+print(1 if count else 0)
