@@ -1,9 +1,7 @@
 """Went through tf_upgrade_v2 and the usual fix by hand."""
 import tensorflow as tf
-from tf_support import feeds
-from tf_support import calls
 
-from tf_support import optimizers
+from tf_support import calls, feeds, optimizers
 from tf_support.weight_store import store
 
 x_spec = tf.TensorSpec([None], tf.float32)
