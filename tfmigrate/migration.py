@@ -43,7 +43,7 @@ class Migration:
         self.project, self.members, self.jobs = project, members, jobs
         self.sources = {path: project.sources[path] for path in members.files}
         self.trees = {path: project.modules.trees[path] for path in members.files}
-        tf1 = {path for path, tree in self.trees.items() if members.helps_tf1 or api.shows_tf1(tree)}
+        tf1 = set(self.trees) if members.helps_tf1 else api.tf1_files(self.trees)
         self.is_tf1 = {
             path: path in tf1 or (bool(tf1) and not api.shows_tf2(tree)) for path, tree in self.trees.items()
         }
@@ -98,9 +98,11 @@ class Migration:
 
     def _attempt(self) -> tuple[Program | None, list[Finding]]:
         """The native program, or else the findings that say why there is none."""
+        had_graph = not all(self.is_tf1.values()) and self._has_graph()
 
         def check(path: str) -> list[Finding]:
-            return api.check_api(path, self.trees[path], assume_tf1=self.is_tf1[path], inherited=self._inherited(path))
+            tree, inherited = self.trees[path], self._inherited(path)
+            return api.check_api(path, tree, assume_tf1=self.is_tf1[path], had_graph=had_graph, inherited=inherited)
 
         findings = [finding for found in self._for_each_file(check).values() for finding in found]
         firm = [finding for finding in findings if not self._may_be_cured(finding)]
@@ -145,6 +147,7 @@ class Migration:
                 path,
                 text,
                 assume_tf1=self.is_tf1[path],
+                had_graph=bool(lowered.form),
                 imported=near.imported,
                 inherited=near.inherited,
                 borrowed=near.borrowed,

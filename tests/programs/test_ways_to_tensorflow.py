@@ -17,6 +17,10 @@ EAGER = {
 }
 
 
+def upgraded(tensor):
+    return GRAPH.replace("tf.placeholder", "tf.compat.v1.placeholder").replace("tf.S", "tf.compat.v1.S").format(tensor)
+
+
 def rewritten(folder, text):
     (folder / "main.py").write_text(text)
     outcome = rewrite(folder)
@@ -87,3 +91,18 @@ def test_compat_v1_without_a_graph_keeps_its_updates(name, tmp_path):
 def test_what_keras_3_changed_stays_out_of_a_native_graph(option, status, tmp_path):
     text = PLAIN + "import keras\n" + GRAPH.format(f"tf.layers.dense(x, 2, {option})")
     assert rewritten(tmp_path, text)[0] == status
+
+
+@pytest.mark.parametrize(
+    ("switch", "dropout"), [("", "rate=0.25"), ("tf.compat.v1.disable_eager_execution()\n", "(x, 0.75)")]
+)
+def test_a_shared_name_means_what_it_did_where_the_program_could_run(switch, dropout, tmp_path):
+    status, _, new = rewritten(tmp_path, PLAIN + switch + upgraded("tf.nn.dropout(x, 0.75)"))
+    assert status == Status.NATIVE and dropout in new
+
+
+def test_a_namesake_in_a_file_for_either_version_blocks_at_its_line(tmp_path):
+    text = PLAIN + "tf.compat.v1.disable_eager_execution()\n" + upgraded("tf.losses.mean_squared_error(x, x)")
+    (tmp_path / "main.py").write_text(text)
+    findings = rewrite(tmp_path).programs[0].findings
+    assert (4, "TFM202", Status.COMPAT) in [(finding.line, finding.code, finding.status) for finding in findings]

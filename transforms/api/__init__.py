@@ -3,7 +3,7 @@
 from tfmigrate.transforms.api.comments import comments_in
 from tfmigrate.transforms.api.eager_mode import runs_eagerly
 from tfmigrate.transforms.api.graph_names import GRAPH_NAMES
-from tfmigrate.transforms.api.native import check_api, rewrite_native, shows_tf1, shows_tf2
+from tfmigrate.transforms.api.native import check_api, rewrite_native, shows_tf1, shows_tf2, tf1_files
 from tfmigrate.transforms.api.neighbourhood import neighbours
 from tfmigrate.transforms.api.other_libraries import may_matter
 from tfmigrate.transforms.api.plan import Rewritten
@@ -21,4 +21,5 @@ __all__ = [
     "runs_eagerly",
     "shows_tf1",
     "shows_tf2",
+    "tf1_files",
 ]

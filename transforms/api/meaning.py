@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Sequence
 from itertools import pairwise
 
 from tfmigrate.transforms.api import catalog
@@ -19,6 +20,8 @@ _IN_KERAS_TOO = (
     "metrics.mean_squared_error",
 )
 _VERSION_TEST = re.compile(r"version|hasattr| in dir\(|\bPY[23]\b", re.IGNORECASE)
+_LEAVING_EAGER_MODE = ("disable_eager_execution", "disable_v2_behavior")
+_OPENS_GRAPH = re.compile(r"sess|as_default", re.IGNORECASE)
 _REMOVED_PACKAGES = ("contrib", "examples", "models")
 
 
@@ -65,6 +68,23 @@ def has_tf1_meaning(source: Source, reference: Reference, assume_tf1: bool) -> b
 def written_for_tf1(source: Source) -> bool:
     uses = (r for r in source.references.values() if package_of(r.spelled) == "tensorflow" and not r.through_compat)
     return any(_fails_on_tf2(reference) for reference in uses)
+
+
+def relies_on_graph_mode(files: Sequence[Source]) -> bool:
+    """Whether a program that spells `compat.v1` can have run on TF1 only: TF2 refuses an eager placeholder."""
+    names = {relative(use.name) for source in files for use in source.references.values()}
+    if any(name.endswith(_LEAVING_EAGER_MODE) for name in names) or any(map(written_for_tf2, files)):
+        return False
+    holders = [
+        list(source.ancestors(use.node))
+        for source in files
+        for use in source.references.values()
+        if use.name == "tensorflow.placeholder"
+    ]
+    if any(not any(isinstance(node, ast.With | ast.FunctionDef | ast.Lambda) for node in chain) for chain in holders):
+        return True
+    contexts = (ast.unparse(item) for source in files for block in source.nodes(ast.With) for item in block.items)
+    return bool(holders) and "Session" in names and "Graph" not in names and not any(map(_OPENS_GRAPH.search, contexts))
 
 
 def written_for_tf2(source: Source) -> bool:

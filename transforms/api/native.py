@@ -7,7 +7,7 @@ from tfmigrate.findings import Finding
 from tfmigrate.transforms.api import other_libraries, rival_imports, tf1_names
 from tfmigrate.transforms.api.comments import add_comments
 from tfmigrate.transforms.api.import_edits import edit_imports
-from tfmigrate.transforms.api.meaning import written_for_tf1, written_for_tf2
+from tfmigrate.transforms.api.meaning import relies_on_graph_mode, written_for_tf1, written_for_tf2
 from tfmigrate.transforms.api.plan import Plan, Rewritten
 from tfmigrate.transforms.api.rules import (
     hidden_module,
@@ -30,16 +30,27 @@ def shows_tf1(tree: ast.Module) -> bool:
     return written_for_tf1(source_of(tree))
 
 
+def tf1_files(program: Mapping[str, ast.Module]) -> set[str]:
+    """The files that show TF1. If none does, the program as a whole still may."""
+    shown = {path for path, tree in program.items() if shows_tf1(tree)}
+    return shown or (set(program) if relies_on_graph_mode(list(map(source_of, program.values()))) else set())
+
+
 def shows_tf2(tree: ast.Module) -> bool:
     """Whether the file uses a name that TF 1.15 lacks, such as `tf.optimizers`."""
     return written_for_tf2(source_of(tree))
 
 
 def check_api(
-    path: str, tree: ast.Module, *, assume_tf1: bool = True, inherited: Mapping[str, str] | None = None
+    path: str,
+    tree: ast.Module,
+    *,
+    assume_tf1: bool = True,
+    had_graph: bool = False,
+    inherited: Mapping[str, str] | None = None,
 ) -> list[Finding]:
     """Everything in an original file that cannot become native, and notes. Leaves out the graph pass's names."""
-    plan = _planned(Plan(path, source_of(tree, inherited), assume_tf1, imported=True))
+    plan = _planned(Plan(path, source_of(tree, inherited), assume_tf1, imported=True, had_graph=had_graph))
     return [finding for finding in plan.sorted_findings() if finding.code != tf1_names.LEFT_BY_GRAPH_PASS]
 
 
@@ -48,6 +59,7 @@ def rewrite_native(
     text: str,
     *,
     assume_tf1: bool = True,
+    had_graph: bool = False,
     imported: bool = True,
     inherited: Mapping[str, str] | None = None,
     borrowed: Collection[str] | None = None,
@@ -61,7 +73,7 @@ def rewrite_native(
     if not other_libraries.may_matter(text, inherited):
         return Rewritten(text, [])
     source = source_of(tree, inherited) if tree else Source(ast.parse(text), inherited)
-    plan = _planned(Plan(path, source, assume_tf1, imported, borrowed))
+    plan = _planned(Plan(path, source, assume_tf1, imported, borrowed, had_graph))
     edit_imports(plan)
     add_comments(plan, text)
     return plan.apply(text)

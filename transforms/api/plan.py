@@ -30,11 +30,19 @@ class Rewritten:
 
 class Plan:
     def __init__(
-        self, path: str, source: Source, assume_tf1: bool, imported: bool, borrowed: Collection[str] | None = None
+        self,
+        path: str,
+        source: Source,
+        assume_tf1: bool,
+        imported: bool,
+        borrowed: Collection[str] | None = None,
+        had_graph: bool = False,
     ) -> None:
         self.path, self.source = path, source
         # Whether names that TF1 and TF2 share have their TF1 meaning.
         self.assume_tf1 = assume_tf1
+        # Whether the program is one for the graph pass.
+        self.had_graph = had_graph
         # Whether another file may import this one.
         self.imported = imported
         self._borrowed = borrowed

@@ -47,6 +47,7 @@ _NAMESAKES = (
     *("summary.audio", "summary.histogram", "summary.image", "summary.scalar", "summary.text"),
     "test.compute_gradient",
 )
+_SAME_IN_A_GRAPH = ("lookup.", "queue.", "train.ExponentialMovingAverage")
 # Their rules change only the name, so it does not matter where they get their arguments.
 _SAME_ARGUMENTS = {
     "py_func": "numpy_function",
@@ -150,6 +151,8 @@ def migrate_names(plan: Plan) -> None:
             plan.respell(reference, "tensorflow")
         elif has_tf1_meaning(plan.source, reference, plan.assume_tf1) or relative(reference.name) in _DEPRECATED:
             _migrate(plan, reference)
+        elif plan.had_graph and reference.name in LIBRARY_NAMES:
+            _migrate_shared(plan, reference)
     gone_names.report_fenced(plan)
     update_kernels.compare_graphs(plan)
     for attribute in plan.source.nodes(ast.Attribute) if plan.assume_tf1 or plan.source.uses_compat else ():
@@ -221,6 +224,17 @@ def _migrate(plan: Plan, reference: Reference) -> None:
         _rename(plan, reference, fate)
     elif fate.way is not Way.SWITCH or not plan.remove_call(reference):
         _leave(plan, reference, fate)
+
+
+def _migrate_shared(plan: Plan, reference: Reference) -> None:
+    """A name that TF2 has too, in a file that may be for either. The graph pass takes it for TF1's."""
+    name = relative(reference.name)
+    if name.startswith(_SAME_IN_A_GRAPH):
+        _migrate(plan, reference)
+    elif fate_of(name).way is Way.SUPPORT and not name.endswith("_initializer"):
+        cause = f"`tf.{name}` differs between TensorFlow 1 and 2, and this file may be for either"
+        advice = "Take it from `tf.compat.v1` if that is what it meant."
+        plan.report(reference.node, "TFM202", cause, advice, Status.COMPAT)
 
 
 def _check_support_arguments(plan: Plan, reference: Reference, name: str) -> None:
