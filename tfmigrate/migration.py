@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from tfmigrate import checks, set_aside
+from tfmigrate import checks, old_frameworks, set_aside
 from tfmigrate.analysis.modules import Modules
 from tfmigrate.analysis.trace import Blocked
 from tfmigrate.findings import Finding, Status, worst
@@ -43,7 +43,7 @@ class Migration:
         self.project, self.members, self.jobs = project, members, jobs
         self.sources = {path: project.sources[path] for path in members.files}
         self.trees = {path: project.modules.trees[path] for path in members.files}
-        tf1 = set(self.trees) if members.helps_tf1 else api.tf1_files(self.trees)
+        tf1 = set(self.trees) if members.helps_tf1 else api.tf1_files(self.trees, project.neighbourhoods)
         self.is_tf1 = {
             path: path in tf1 or (bool(tf1) and not api.shows_tf2(tree)) for path, tree in self.trees.items()
         }
@@ -105,6 +105,7 @@ class Migration:
             return api.check_api(path, tree, assume_tf1=self.is_tf1[path], had_graph=had_graph, inherited=inherited)
 
         findings = [finding for found in self._for_each_file(check).values() for finding in found]
+        findings += [found for path in self.trees for found in old_frameworks.findings_in(self.project.modules, path)]
         firm = [finding for finding in findings if not self._may_be_cured(finding)]
         if not any(map(_blocks, firm)):
             try:

@@ -36,7 +36,8 @@ def migrate(
     project = Project(sources, modules, api.neighbours(trees), options.stock_keras, options.jit)
     work = find_programs(modules, sources)
     taken = {path for members in work for path in members.files}
-    with_tf1 = (one for one in work if one.helpers and api.tf1_files({path: trees[path] for path in one.files}))
+    near = project.neighbourhoods
+    with_tf1 = (one for one in work if one.helpers and api.tf1_files({path: trees[path] for path in one.files}, near))
     old = {path for one in with_tf1 for path in one.helpers}
     others = (path for path in trees if path not in taken and api.may_matter(sources[path], None))
     work += [Members([path], [], [], path in old) for path in others]

@@ -106,3 +106,30 @@ def test_a_namesake_in_a_file_for_either_version_blocks_at_its_line(tmp_path):
     (tmp_path / "main.py").write_text(text)
     findings = rewrite(tmp_path).programs[0].findings
     assert (4, "TFM202", Status.COMPAT) in [(finding.line, finding.code, finding.status) for finding in findings]
+
+
+@pytest.mark.parametrize(
+    ("opening", "tensor", "status"),
+    [
+        ("def log(lib, x):\n    return lib.log(x)\n", "log(tf, x)", Status.COMPAT),
+        ("class Net:\n    nn = tf.nn\n", "Net.nn.dropout(x, 0.75)", Status.COMPAT),
+        ("nn = tf.nn if input() else None\n", "nn.dropout(x, 0.75)", Status.COMPAT),
+        ("nn = tf.nn\n", "nn.dropout(x, 0.75)", Status.NATIVE),
+        ("def exp(lib, x):\n    return lib.exp(x)\n", "exp(tf, x)", Status.NATIVE),
+    ],
+)
+def test_a_module_in_a_variable_blocks_where_its_member_has_changed(opening, tensor, status, tmp_path):
+    assert rewritten(tmp_path, PLAIN + opening + GRAPH.format(tensor))[0] == status
+
+
+def test_tensorflow_that_is_imported_from_the_project_is_followed(tmp_path):
+    (tmp_path / "common.py").write_text(PLAIN)
+    status, _, new = rewritten(tmp_path, "from common import tf\n" + GRAPH.format("tf.log(x)"))
+    assert status == Status.NATIVE and "tf.math.log(x)" in new
+
+
+def test_an_old_framework_blocks_unless_the_project_holds_it(tmp_path):
+    text = PLAIN + "import tflearn\ntf.set_random_seed(1)\n"
+    assert rewritten(tmp_path, text)[:2] == (Status.MANUAL, {"TFM206", "TFM313"})
+    (tmp_path / "tflearn.py").write_text(PLAIN)
+    assert rewritten(tmp_path, text)[0] == Status.NATIVE

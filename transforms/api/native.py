@@ -8,6 +8,7 @@ from tfmigrate.transforms.api import other_libraries, rival_imports, tf1_names
 from tfmigrate.transforms.api.comments import add_comments
 from tfmigrate.transforms.api.import_edits import edit_imports
 from tfmigrate.transforms.api.meaning import relies_on_graph_mode, written_for_tf1, written_for_tf2
+from tfmigrate.transforms.api.neighbourhood import Neighbourhood
 from tfmigrate.transforms.api.plan import Plan, Rewritten
 from tfmigrate.transforms.api.rules import (
     hidden_module,
@@ -30,10 +31,11 @@ def shows_tf1(tree: ast.Module) -> bool:
     return written_for_tf1(source_of(tree))
 
 
-def tf1_files(program: Mapping[str, ast.Module]) -> set[str]:
+def tf1_files(program: Mapping[str, ast.Module], near: Mapping[str, Neighbourhood]) -> set[str]:
     """The files that show TF1. If none does, the program as a whole still may."""
-    shown = {path for path, tree in program.items() if shows_tf1(tree)}
-    return shown or (set(program) if relies_on_graph_mode(list(map(source_of, program.values()))) else set())
+    files = {path: source_of(tree, near[path].inherited) for path, tree in program.items()}
+    shown = {path for path, source in files.items() if written_for_tf1(source)}
+    return shown or (set(files) if relies_on_graph_mode(list(files.values())) else set())
 
 
 def shows_tf2(tree: ast.Module) -> bool:

@@ -85,6 +85,12 @@ class Source(Scopes):
         """The public name that an expression stands for, or ""."""
         return self.references[node].name if node in self.references else ""
 
+    def whole_chain(self, member: ast.Attribute) -> ast.Attribute:
+        """`a.b.c` for its part `a.b`."""
+        while isinstance(parent := self.parents[member], ast.Attribute):
+            member = parent
+        return member
+
     def callee(self, node: ast.AST | None) -> str:
         return self.name_of(node.func) if isinstance(node, ast.Call) else ""
 

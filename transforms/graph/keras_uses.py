@@ -20,16 +20,10 @@ def _uses(facts: Facts, tree: ast.Module) -> Iterator[tuple[str, ast.expr]]:
     source = source_of(tree)
     yield from ((r.name.removeprefix(_ROOT), r.node) for r in source.references.values() if r.name.startswith(_ROOT))
     for node in source.nodes(ast.Attribute):
-        match facts.values(node.value) if source.references.keys().isdisjoint(_chain(source, node)) else []:
+        match facts.values(node.value) if source.whole_chain(node) not in source.references else []:
             case [Library(name=module)] if module.startswith(_ROOT[:-1]):
                 if module.removeprefix(_ROOT[:-1]).lstrip(".") in keras_tables.MODULES:
                     yield f"{module}.{node.attr}".removeprefix(_ROOT), node
-
-
-def _chain(source: Source, node: ast.AST) -> Iterator[ast.AST]:
-    while isinstance(node, ast.Attribute):
-        yield node
-        node = source.parents[node]
 
 
 def check(facts: Facts, paths: Iterable[str]) -> None:

@@ -16,6 +16,7 @@ from tfmigrate.transforms.graph import (
     dimensions,
     eager_state,
     keras_uses,
+    passed_modules,
     records,
     refusals,
     respelling,
@@ -103,6 +104,7 @@ def _best_form(facts: Facts, everything: Mapping[str, str], sources: list[str], 
     eager_state.refuse(facts, sources)
     respelling.respell(facts, Files(everything, facts.modules.trees))
     refusals.refuse_unknowns(facts)
+    passed_modules.refuse(facts, sources)
     keras_uses.check(facts, sources)
     with contextlib.suppress(NeedsStore, KeepWhole, Blocked):
         if start.owned:

@@ -32,10 +32,8 @@ def check(plan: Plan) -> None:
 
 
 def _is_followed(plan: Plan, member: ast.Attribute) -> bool:
-    chain: ast.AST = member
-    while isinstance(parent := plan.source.parents[chain], ast.Attribute):
-        chain = parent
-    if isinstance(parent, ast.Assign) and plan.source.binding_at(parent.targets[0]):
+    chain = plan.source.whole_chain(member)
+    if isinstance(parent := plan.source.parents[chain], ast.Assign) and plan.source.binding_at(parent.targets[0]):
         return True
     name = plan.source.name_of(chain)
     return package_of(name) in ("tensorflow", "keras") and not name.startswith(f"tensorflow.python.{member.attr}")
