@@ -4,7 +4,7 @@ import ast
 from functools import cached_property, partial
 
 from tfmigrate.analysis.trace import Frame, Read
-from tfmigrate.analysis.values import Container, Instance, Kind, nodes_in
+from tfmigrate.analysis.values import Container, Instance, Kind, Library, nodes_in
 from tfmigrate.analysis.walking import walk
 from tfmigrate.transforms.editing.blocks import BLANK, Line, block, lines
 from tfmigrate.transforms.graph.bodies import tidy
@@ -196,11 +196,14 @@ class ScriptModel(Owner):
             for r in reads
             if isinstance(r.cell.owner, Frame) and r.cell.owner.outer and r.cell.owner.scope in self.units.homes
         )
-        free = (
+        free = [
             r
             for r in local
             if r.expr not in self.holder.uses and not r.writers <= made and not self.units.reads_moved(r)
-        )
+        ]
+        # As a parameter, a module that the function imported would keep its old names.
+        if any(isinstance(read.value, Library) for read in free):
+            raise NeedsStore
         return list(dict.fromkeys(r.cell.name for r in free if not any(n.kind is Kind.INPUT for n in r.nodes)))
 
     def write(self, call: list[Line]) -> None:
