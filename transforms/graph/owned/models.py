@@ -2,6 +2,7 @@
 
 import ast
 from functools import cached_property, partial
+from itertools import pairwise
 
 from tfmigrate.analysis.trace import Frame, Read
 from tfmigrate.analysis.values import Container, Instance, Kind, Library, nodes_in
@@ -155,12 +156,17 @@ class ScriptModel(Owner):
         own = [w for w in writers if w.lineno > first.lineno and not self.units.is_moved(self.facts.visits_of[w][0])]
         return [first, *(unit.statement for unit in self.creators), *own]
 
+    def _blocks_around(self, statement: ast.stmt) -> list[tuple[ast.AST, bool]]:
+        """The blocks that decide whether it runs, each with whether it lies in the first branch."""
+        pairs = pairwise(self.file.ancestors(statement))
+        return [
+            (outer, inner in getattr(outer, "body", ())) for inner, outer in pairs if not isinstance(outer, ast.With)
+        ]
+
     def _check_move(self, sources: list[ast.stmt]) -> None:
         """Everything is now made at one place. Nothing between there and where it stood may notice."""
-        holders = set(self.file.ancestors(self.position)) - {self.position}
         for source in sources:
-            guards = [outer for outer in self.file.ancestors(source) if outer is not source and outer not in holders]
-            if not all(isinstance(guard, ast.With) for guard in guards) or source in self.units.pinned:
+            if self._blocks_around(source) != self._blocks_around(self.position) or source in self.units.pinned:
                 raise NeedsStore
         needed = {
             node for root in (*(u.statement for u in self.creators), *self.holder.arguments) for node in ast.walk(root)
