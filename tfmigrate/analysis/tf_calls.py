@@ -51,9 +51,9 @@ def call(m: Machine, full_name: str, args: Arguments, expr: ast.AST) -> Value:
     if full_name in tf_names.KERAS_SESSION_SETTERS:
         m.event("keras_session", expr, nodes_in(*args.all()))
         return NONE
-    if name.endswith(("enable_eager_execution", "enable_v2_behavior")):
+    if name.endswith(tf_names.ENTERING_EAGER_MODE):
         m.event("eager", expr)
-    if name in ("disable_eager_execution", "disable_v2_behavior"):
+    if name in tf_names.LEAVING_EAGER_MODE:
         m.event("graph_mode", expr)
     if name == "app.run":
         return python_calls.run_main(m, args, expr) or HOST

@@ -17,6 +17,8 @@ DESCRIPTIONS = re.compile(
     r"|TensorShape|TensorSpec|Dimension|dimension_value|as_dtype|DType|(io\.)?(FixedLen|VarLen)\w*Feature|.*InputSpec$"
     r"|train\.replica_device_setter"
 )
+ENTERING_EAGER_MODE = ("enable_eager_execution", "enable_v2_behavior")
+LEAVING_EAGER_MODE = ("disable_eager_execution", "disable_v2_behavior")
 DEBUGGERS = frozenset({"python.debug.LocalCLIDebugWrapperSession", "python.debug.TensorBoardDebugWrapperSession"})
 # These belong to the separate `keras` package.
 KERAS_SESSION_SETTERS = frozenset({"keras.backend.set_session", "keras.backend.tensorflow_backend.set_session"})

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from tfmigrate.analysis.tf_names import LEAVING_EAGER_MODE
 from tfmigrate.transforms.api import catalog
 from tfmigrate.transforms.api.source import Reference, Source, package_of
 
@@ -20,7 +21,6 @@ _IN_KERAS_TOO = (
     "metrics.mean_squared_error",
 )
 _VERSION_TEST = re.compile(r"version|hasattr| in dir\(|\bPY[23]\b", re.IGNORECASE)
-_LEAVING_EAGER_MODE = ("disable_eager_execution", "disable_v2_behavior")
 _OPENS_GRAPH = re.compile(r"sess|as_default", re.IGNORECASE)
 _REMOVED_PACKAGES = ("contrib", "examples", "models")
 
@@ -73,7 +73,7 @@ def written_for_tf1(source: Source) -> bool:
 def relies_on_graph_mode(files: Sequence[Source]) -> bool:
     """Whether a program that spells `compat.v1` can have run on TF1 only: TF2 refuses an eager placeholder."""
     names = {relative(use.name) for source in files for use in source.references.values()}
-    if any(name.endswith(_LEAVING_EAGER_MODE) for name in names) or any(map(written_for_tf2, files)):
+    if any(name.endswith(LEAVING_EAGER_MODE) for name in names) or any(map(written_for_tf2, files)):
         return False
     holders = [
         list(source.ancestors(use.node))

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterable, Mapping
 
+from tfmigrate.analysis.tf_names import ENTERING_EAGER_MODE, LEAVING_EAGER_MODE
 from tfmigrate.analysis.walking import first_line
 from tfmigrate.findings import REMOVE_THE_OTHERS, Finding, Status
 from tfmigrate.transforms.api import catalog, keras_names, other_libraries, rival_imports
@@ -38,7 +39,7 @@ _NEEDS_TF_KERAS = (
 # Current TensorFlow hands their `name` to the kernel as its policy for bad indices.
 _MISPLACES_ITS_NAME = ("scatter_nd_update", "scatter_nd_add", "scatter_nd_sub")
 _STAND_INS = {"layers": "for_layers", "nn.rnn_cell": "for_cells"}
-_SETS_MODE = ("disable_v2_behavior", "disable_eager_execution", "enable_eager_execution", "enable_v2_behavior")
+_SETS_MODE = (*LEAVING_EAGER_MODE, *ENTERING_EAGER_MODE)
 # `from tensorflow.compat.v1 import flags` keeps the lines that use it as they are.
 _IMPORTABLE = ("app", "flags", "gfile", "logging", "test")
 _ROOTS = ("tensorflow", "keras")
