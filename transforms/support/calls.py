@@ -13,7 +13,7 @@ from .variables import active_store
 
 
 class direct:
-    """Converts the arguments to the input signature, and calls the concrete function, which saves a look-up."""
+    """Converts and checks the arguments as a feed did, and calls the concrete function, which saves a look-up."""
 
     def __init__(self, function: Any) -> None:
         self.function, self.python_function = function, function.python_function
@@ -45,10 +45,24 @@ class direct:
             args += tuple(kwargs.pop(p.name) if p.default is p.empty else kwargs.pop(p.name, p.default) for p in later)
         if kwargs:
             raise TypeError(f"The step takes no argument {', '.join(kwargs)}.")
-        tensors = [like(spec, value) for spec, value in zip(self.input_signature, args, strict=True)]
+        tensors = [_fed(spec, value) for spec, value in zip(self.input_signature, args, strict=True)]
         if tf.config.functions_run_eagerly() and tf.executing_eagerly():
             return self._step_through(tensors)
-        return self.get_concrete_function()(*tensors)
+        concrete = self.get_concrete_function()
+        if self._takes_plain_tensors and tf.executing_eagerly() and all(tensor is not None for tensor in tensors):
+            # Where `concrete(...)` ends up, after binding the arguments again, which takes longer than a small step.
+            return concrete._call_flat(tensors, concrete.captured_inputs)
+        return concrete(*tensors)
+
+    @functools.cached_property
+    def _takes_plain_tensors(self) -> bool:
+        """False as well on a TensorFlow that lacks the short way in, since that is not public."""
+        concrete = self.get_concrete_function()
+        return (
+            hasattr(concrete, "_call_flat")
+            and all(type(spec) is tf.TensorSpec for spec in self.input_signature)
+            and len(concrete.inputs) == len(self.input_signature) + len(concrete.captured_inputs)
+        )
 
     @functools.cached_property
     def _parameters(self) -> list[inspect.Parameter]:
@@ -65,6 +79,15 @@ class direct:
         with tf.GradientTape(persistent=True) as tape, mock.patch.object(tf, "gradients", gradients), collecting:
             tape.watch([t for t in tf.nest.flatten(tensors) if isinstance(t, tf.Tensor) and t.dtype.is_floating])
             return self._in_place(self.function, *tensors)
+
+
+def _fed(specs: Any, value: Any) -> Any:
+    """A concrete function takes a tensor of any shape, and may broadcast it."""
+    tensors = like(specs, value)
+    for spec, tensor in zip(tf.nest.flatten(specs), tf.nest.flatten(tensors), strict=False):
+        if type(spec) is tf.TensorSpec and tensor is not None and not spec.shape.is_compatible_with(tensor.shape):
+            raise ValueError(f"The step takes a value of shape {spec.shape}, but got one of shape {tensor.shape}.")
+    return tensors
 
 
 class always_traced(direct):
