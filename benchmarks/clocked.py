@@ -1,6 +1,7 @@
 """Runs a model's script, which prints once after each step, and times the steps. Also runs on Python 3.7.
 
-Arguments: the script, and the most seconds to give it.
+The argument is the script. It reports once the script has warmed up. Then each line of input gives it that many
+seconds, after which it reports again and waits.
 """
 
 import builtins
@@ -14,46 +15,39 @@ import time
 
 from tensorflow.python.framework import func_graph
 
-WARM_UP, MOST_STEPS = 50, 10_000
-
-
-def megabytes() -> float:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+WARM_UP = 50
 
 
 def main() -> None:
-    script, seconds = sys.argv[1], float(sys.argv[2])
-    times, warm_megabytes, late_traces = [time.perf_counter()], 0.0, 0
-    trace = func_graph.func_graph_from_py_func
+    script, show, trace = sys.argv[1], print, func_graph.func_graph_from_py_func
+    times, seconds, steps, late_traces = [time.perf_counter()], 0.0, 0, 0
 
     def counted_trace(*args: object, **kwargs: object) -> object:
         nonlocal late_traces
-        late_traces += len(times) > 1
+        late_traces += steps > 0
         return trace(*args, **kwargs)
 
     def step_done(*_: object) -> None:
-        nonlocal warm_megabytes
+        nonlocal times, seconds, steps
         times.append(time.perf_counter())
-        if len(times) == WARM_UP:
-            warm_megabytes = megabytes()
-        if len(times) > MOST_STEPS or (len(times) > 2 * WARM_UP and times[-1] - times[1] > seconds):
-            raise SystemExit
-
-    func_graph.func_graph_from_py_func = counted_trace
-    show, builtins.print = print, step_done
-    sys.path[0] = os.path.dirname(script)
-    try:
-        runpy.run_path(script, run_name="__main__")
-    except SystemExit:
-        durations = [end - start for start, end in zip(times[WARM_UP:], times[WARM_UP + 1 :])]
-        result = {
-            "step": statistics.median(durations),
+        steps += 1
+        if steps < WARM_UP or times[-1] - times[0] < seconds:
+            return
+        report = {
             "first": times[1] - times[0],
-            "steps": len(times) - 1,
-            "growth": megabytes() - warm_megabytes,
+            "step": statistics.median(end - start for start, end in zip(times, times[1:])),
+            "steps": steps,
+            "megabytes": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024,
             "late_traces": late_traces,
         }
-        show(json.dumps(result))
+        show(json.dumps(report), flush=True)
+        seconds = float(sys.stdin.readline() or sys.exit())
+        times = [time.perf_counter()]
+
+    func_graph.func_graph_from_py_func = counted_trace
+    builtins.print = step_done
+    sys.path[0] = os.path.dirname(script)
+    runpy.run_path(script, run_name="__main__")
 
 
 if __name__ == "__main__":

@@ -7,6 +7,8 @@ import time
 from collections.abc import Container
 from dataclasses import dataclass
 
+ENVIRONMENT = {**os.environ, "TF_CPP_MIN_LOG_LEVEL": "3", "CUDA_VISIBLE_DEVICES": ""}
+
 
 @dataclass(frozen=True, order=True)
 class Measured:
@@ -19,10 +21,9 @@ class Measured:
 
 
 def measure(*command: object, accepted: Container[int] = (0,)) -> Measured:
-    environment = {**os.environ, "TF_CPP_MIN_LOG_LEVEL": "3", "CUDA_VISIBLE_DEVICES": ""}
     with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
         start = time.perf_counter()
-        process = subprocess.Popen([str(word) for word in command], stdout=out, stderr=err, env=environment)
+        process = subprocess.Popen([str(word) for word in command], stdout=out, stderr=err, env=ENVIRONMENT)
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
         process.returncode = os.waitstatus_to_exitcode(status)
