@@ -38,8 +38,11 @@ class Project:
 
 
 class Migration:
-    def __init__(self, project: Project, members: Members, jobs: int = 1, follower: Follower | None = None) -> None:
-        self.follower = follower or Follower()
+    def __init__(self, project: Project, members: Members, jobs: int = 1, earlier: "Migration | None" = None) -> None:
+        """`earlier` is an attempt with more of the files, whose work this one may use."""
+        self.follower: Follower = earlier.follower if earlier else Follower()
+        # By path, whether it is TensorFlow 1 code, and whether its program has a graph.
+        self.api_findings: dict[tuple[str, bool, bool], list[Finding]] = earlier.api_findings if earlier else {}
         self.project, self.members, self.jobs = project, members, jobs
         self.sources = {path: project.sources[path] for path in members.files}
         self.trees = {path: project.modules.trees[path] for path in members.files}
@@ -75,7 +78,7 @@ class Migration:
             rest = set_aside.without(self.members, paths, self.project.modules, self.sources)
             if not rest or broken.isdisjoint(rest.files):
                 return None
-            native, findings = Migration(self.project, rest, self.jobs, self.follower)._attempt()
+            native, findings = Migration(self.project, rest, self.jobs, self)._attempt()
             if native:
                 return self._with_the_others_stopped(native, blockers)
             blockers = [*blockers, *filter(_blocks, findings)]
@@ -98,13 +101,7 @@ class Migration:
 
     def _attempt(self) -> tuple[Program | None, list[Finding]]:
         """The native program, or else the findings that say why there is none."""
-        had_graph = not all(self.is_tf1.values()) and self._has_graph()
-
-        def check(path: str) -> list[Finding]:
-            tree, inherited = self.trees[path], self._inherited(path)
-            return api.check_api(path, tree, assume_tf1=self.is_tf1[path], had_graph=had_graph, inherited=inherited)
-
-        findings = [finding for found in self._for_each_file(check).values() for finding in found]
+        findings = self._check_api()
         findings += [found for path in self.trees for found in old_frameworks.findings_in(self.project.modules, path)]
         firm = [finding for finding in findings if not self._may_be_cured(finding)]
         if not any(map(_blocks, firm)):
@@ -115,15 +112,27 @@ class Migration:
                     findings.append(_finding(blocked))
         return None, findings
 
+    def _check_api(self) -> list[Finding]:
+        had_graph = not all(self.is_tf1.values()) and self._has_graph()
+        keys = {path: (path, self.is_tf1[path], had_graph) for path in self.members.files}
+
+        def check(path: str) -> list[Finding]:
+            tree, inherited = self.trees[path], self._inherited(path)
+            return api.check_api(path, tree, assume_tf1=self.is_tf1[path], had_graph=had_graph, inherited=inherited)
+
+        new = [path for path, key in keys.items() if key not in self.api_findings]
+        self.api_findings.update((keys[path], found) for path, found in self._for_each(new, check).items())
+        return [finding for key in keys.values() for finding in self.api_findings[key]]
+
     def _may_be_cured(self, finding: Finding) -> bool:
         path = finding.path
         return finding.code == "TFM202" and finding.line in graph.lines_that_may_resume(
             self.trees[path], self._inherited(path)
         )
 
-    def _for_each_file(self, work: Callable[[str], T]) -> dict[str, T]:
-        jobs = self.jobs if sum(map(len, self.sources.values())) > _WORTH_SPREADING else 1
-        return dict(zip(self.members.files, spread(work, self.members.files, jobs), strict=True))
+    def _for_each(self, paths: list[str], work: Callable[[str], T]) -> dict[str, T]:
+        jobs = self.jobs if sum(len(self.sources[path]) for path in paths) > _WORTH_SPREADING else 1
+        return dict(zip(paths, spread(work, paths, jobs), strict=True))
 
     def _inherited(self, path: str) -> Mapping[str, str]:
         return self.project.neighbourhoods[path].inherited
@@ -213,7 +222,7 @@ class Migration:
                 raise ValueError(f"the new {fault.path} {fault.cause}")
             return new
 
-        files = self._for_each_file(rewrite)
+        files = self._for_each(self.members.files, rewrite)
         texts = {path: new.text for path, new in files.items() if new.text != self.sources[path]}
         found = sorted({*findings, *(finding for new in files.values() for finding in new.findings)})
         status = worst(Status.COMPAT, *(finding.status for finding in found))

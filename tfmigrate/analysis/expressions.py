@@ -35,6 +35,7 @@ from tfmigrate.analysis.values import (
     Value,
     const,
     join,
+    join_two,
     known,
     library_bases_of,
     nodes_in,
@@ -53,7 +54,7 @@ def evaluate(m: Machine, expr: ast.expr) -> Value:
     value = _name(m, expr) if type(expr) is ast.Name else _evaluate(m, expr)
     seen = m.visit.values.setdefault(expr, value)
     if seen is not value:
-        m.visit.values[expr] = join([seen, value])
+        m.visit.values[expr] = join_two(seen, value)
     return value
 
 
@@ -120,7 +121,7 @@ def local_names(scope: ast.AST) -> frozenset[str]:
 def _name(m: Machine, expr: ast.Name) -> Value:
     for frame in m.frame.enclosing:
         owner = frame.shared_names.get(expr.id, frame)
-        if cell := owner.cells.bound(expr.id):
+        if (cell := owner.cells.get(expr.id)) and cell.state:
             return m.read(cell, expr)
         if expr.id in local_names(frame.scope) and owner is frame:
             return UNSET
@@ -235,7 +236,7 @@ def _call(m: Machine, expr: ast.Call) -> Value:
 
 
 def _items(m: Machine, elements: list[ast.expr]) -> Items:
-    if not any(isinstance(element, ast.Starred) for element in elements):
+    if ast.Starred not in map(type, elements):
         return containers.bounded(Items(tuple(map(m.evaluate, elements))))
     items = Items()
     for element in elements:

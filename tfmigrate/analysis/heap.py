@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tfmigrate.analysis.values import Cell, Either, Entries, Items, State, join
+from tfmigrate.analysis.values import Cell, Either, Entries, Items, State, join, join_two
 
 Changes = dict[Cell, State | None]
 
@@ -74,11 +74,11 @@ def join_contents(a: Any, b: Any) -> Any:
     if isinstance(a, Items) and isinstance(b, Items):
         shared = min(len(a.known), len(b.known))
         tail = [item for item in (*a.known[shared:], *b.known[shared:], a.rest, b.rest) if item]
-        return Items(tuple(map(join, zip(a.known, b.known, strict=False))), join(tail) if tail else None)
+        return Items(tuple(map(join_two, a.known, b.known)), join(tail) if tail else None)
     if isinstance(a, Entries) and isinstance(b, Entries):
         left, right = dict(a.known), dict(b.known)
         pairs = tuple((key, join([left.get(key), right.get(key)])) for key in {**left, **right})
         others = [rest for rest in (a.rest, b.rest) if rest]
         rest = (join(key for key, _ in others), join(value for _, value in others)) if others else None
         return Entries(pairs, a.maybe | b.maybe | (left.keys() ^ right.keys()), rest)
-    return join([a, b])
+    return join_two(a, b)

@@ -12,6 +12,7 @@ from tfmigrate.analysis.modules import Modules
 from tfmigrate.analysis.sizes import marked
 from tfmigrate.analysis.trace import Event, Frame, Read, Trace, Visit, Write
 from tfmigrate.analysis.values import (
+    HOLDERS,
     HOST,
     NONE,
     SETTING,
@@ -150,10 +151,12 @@ class Machine(ABC):
     def read(self, cell: Cell, expr: ast.AST) -> Value:
         assert cell.state
         value: Value = cell.state.content
-        writers, parts = cell.state.writers, flatten(value)
-        for part in parts:
-            if isinstance(part, Container) and part.cell.state:
-                writers |= part.cell.state.writers
+        writers, parts = cell.state.writers, [value]
+        if type(value) in HOLDERS:
+            parts = flatten(value)
+            for part in parts:
+                if type(part) is Container and part.cell.state:
+                    writers |= part.cell.state.writers
         self.visit.reads.append(Read(expr, self.visit, cell, value, self.clock, writers, parts))
         return value
 
@@ -165,8 +168,8 @@ class Machine(ABC):
     def write(self, cell: Cell, content: Any, target: ast.AST | None, *, adding: bool = False) -> None:
         """`adding` keeps the earlier writers, as a change to a container does."""
         self.clock += 1
-        earlier = cell.state.writers if adding and cell.state else frozenset()
-        self.heap.set(cell, State(content, earlier | {self.visit}))
+        writers = self.visit.alone
+        self.heap.set(cell, State(content, cell.state.writers | writers if adding and cell.state else writers))
         cell.writes.append((self.clock, self.visit, content))
         self.visit.writes.append(Write(target, self.visit, cell, content, self.clock))
 

@@ -26,8 +26,14 @@ def shape_of(node: Node | None) -> Host:
 
 
 def measures(*values: Value) -> list[Measure]:
-    roots = (root for value in values for option in options(value) for root in getattr(option, "roots", ()))
-    return [root for root in roots if isinstance(root, Measure)]
+    return [
+        root
+        for value in values
+        for option in options(value)
+        if type(option) is Host
+        for root in option.roots
+        if type(root) is Measure
+    ]
 
 
 def marked(value: Host, marks: Iterable[Measure] = ()) -> Host:

@@ -145,6 +145,8 @@ class Visit:
         self.memo: dict[Any, Any] = {}
         # For an `if`: which of its branches were followed.
         self.taken: set[bool] = set()
+        # The writers of all that it sets.
+        self.alone = frozenset((self,))
 
     @cached_property
     def subtree(self) -> list[Visit]:

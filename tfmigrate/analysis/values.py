@@ -251,7 +251,7 @@ def upstream(nodes: Iterable[Node], stop: Iterable[Node] = ()) -> dict[Node, Non
 
 
 def options(value: Value) -> tuple[Value, ...]:
-    return value.options if isinstance(value, Either) else (value,)
+    return value.options if type(value) is Either else (value,)
 
 
 def join(values: Iterable[Value | None]) -> Value:
@@ -276,6 +276,17 @@ def join(values: Iterable[Value | None]) -> Value:
         roots = roots or frozenset()
     merged = [*distinct, *([] if roots is None else [Host(roots)])]
     return Either(tuple(merged)) if len(merged) > 1 else merged[0]
+
+
+def join_two(first: Value, second: Value) -> Value:
+    """`join`, with a short way for the commonest pairs: most values in a loop come out as they were."""
+    kind = type(first)
+    if kind is type(second) and first is not UNSET and second is not UNSET:
+        if type(first) is Host and type(second) is Host:
+            return first if second.roots <= first.roots else Host(first.roots | second.roots)
+        if kind is not Either and first == second:
+            return first
+    return join((first, second))
 
 
 def members(content: Items | Entries) -> tuple[Value, ...]:

@@ -8,6 +8,8 @@ from tfmigrate.analysis.entry_points import EntryPoints, is_blocked_for_good
 from tfmigrate.analysis.machine import LibraryFacts
 from tfmigrate.analysis.modules import Modules, is_main_guard
 from tfmigrate.analysis.names import mentions_graph, words_in
+from tfmigrate.analysis.tf_loops import is_traced
+from tfmigrate.analysis.trace import Frame
 from tfmigrate.analysis.values import Value, nodes_in
 from tfmigrate.analysis.walking import walk
 from tfmigrate.transforms.api import GRAPH_NAMES, libraries, public_name
@@ -65,14 +67,8 @@ def _place(condition: ast.If | ast.IfExp) -> tuple[int, str]:
 def _untaken(facts: Facts) -> Iterator[tuple[str, ast.If | ast.IfExp]]:
     """The conditions with a side that was not followed, where that side has to do with the graph."""
     holders = {(write.visit.frame.path, write.cell.name) for write in facts.writes if _holds_graph(write.value)}
-    tops = {
-        visit.frame.scope
-        for visit in facts.visits
-        if visit.runs
-        or visit.frame.outer is None
-        or any(n.op == "placeholder" for n in visit.made)
-        or visit.frame.receiver
-    }
+    tops = {one.visit.frame.scope for one in (*facts.runs, *(n for n in facts.nodes if n.op == "placeholder"))}
+    tops |= {scope for scope, frames in facts.frames_of.items() if any(map(_may_be_divided, frames))}
     for statement, visits in facts.visits_of.items():
         frame = visits[0].frame
         skipped: list[tuple[ast.If | ast.IfExp, list[ast.AST]]] = []
@@ -89,6 +85,11 @@ def _untaken(facts: Facts) -> Iterator[tuple[str, ast.If | ast.IfExp]]:
             named = frame.scope in tops and ("tf" in words or any((frame.path, word) in holders for word in words))
             if named or any(map(mentions_graph, nodes)):
                 yield frame.path, condition
+
+
+def _may_be_divided(frame: Frame) -> bool:
+    """Between steps and host code. A method that an Estimator runs stays whole, like any helper."""
+    return frame.outer is None or bool(frame.receiver and not (frame.caller and is_traced(frame.caller)))
 
 
 def _holds_graph(value: object) -> bool:

@@ -10,8 +10,10 @@ import libcst as cst
 from tfmigrate.analysis.trace import Blocked, Frame, Read, Visit
 from tfmigrate.analysis.values import (
     NONE,
+    Const,
     Container,
     Either,
+    Host,
     Instance,
     Kind,
     Library,
@@ -27,6 +29,7 @@ from tfmigrate.transforms.graph.files import File, unwrapped
 from tfmigrate.transforms.graph.parameters import Parameters
 from tfmigrate.transforms.graph.presence import Presence
 
+_PLAIN = (Host, Const, Library)
 _PASSING = (ast.Return, ast.Tuple, ast.List, ast.Dict, ast.Call, ast.keyword, ast.Assign, ast.Yield)
 
 
@@ -39,7 +42,8 @@ class Plumbing:
         host = (
             visit for visit in self.facts.visits if not self.units.is_moved(visit) and not self.units.is_dormant(visit)
         )
-        self.presence = Presence(bindings, [read for visit in host for read in visit.reads if self._is_lost(read)])
+        self._lost = dict.fromkeys(read for visit in host for read in visit.reads if self._is_lost(read))
+        self.presence = Presence(bindings, list(self._lost))
         self.parameters = Parameters(bindings, self.presence, self.is_void)
 
     def remove(self) -> None:
@@ -144,6 +148,8 @@ class Plumbing:
 
     def is_void(self, value: Value) -> bool:
         """Whether nothing is left of the value: it only ran a graph, or only a step can compute it."""
+        if type(value) in _PLAIN:
+            return False
         if all(
             isinstance(o, Container | Instance) and self.units.is_lost(o) and self.units.is_moved(o.made_by)
             for o in options(value)
@@ -220,7 +226,8 @@ class Plumbing:
                 named = (read for read in visit.reads if isinstance(read.cell.owner, Frame))
                 items = [read for read in named if read.cell.owner.scope in self.units.homes and self._is_lost(read)]
             else:
-                items = [read for read in visit.reads if self._is_lost(read)]
+                is_lost = self._is_lost if self.units.is_moved(visit) else self._lost.__contains__
+                items = list(filter(is_lost, visit.reads))
                 made = (node for node in visit.made if not isinstance(node.expr, ast.Pass))  # a test's own graph
                 items += [node for node in made if node in self.facts.deferred or node.kind in self.vanishing]
                 members = (e for e, v in visit.values.items() if isinstance(e, ast.Subscript) and self.is_void(v))

@@ -23,7 +23,8 @@ def _is_nested(node: Node) -> bool:
 
 
 def separate_draws(facts: Facts, files: Files) -> None:
-    if not any(_SEEDING.fullmatch(facts.callee(expr)) for visit in facts.visits for expr in visit.values):
+    calls = {expr for visit in facts.visits for expr in visit.values if type(expr) is ast.Call}
+    if not any(_SEEDING.fullmatch(facts.callee(call)) for call in calls):
         return
     starts = {
         start for node in facts.nodes if node.op.endswith("ariable") for n in node.inputs for start in n.upstream()

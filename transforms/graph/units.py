@@ -301,8 +301,8 @@ class Units:
 
     def is_plain_for_outsiders(self, read: Read) -> bool:
         """A caller outside the project who has an object that a step made also has its settings and variables."""
-        remade = self.is_remade(read.cell) and not self.facts.holds_deferred(read.value)
-        return remade and read.visit.is_outsiders and not self.is_moved(read.visit)
+        remade = read.visit.is_outsiders and self.is_remade(read.cell)
+        return remade and not self.facts.holds_deferred(read.value) and not self.is_moved(read.visit)
 
     def _was_passed(self, read: Read) -> bool:
         """All that moved code filled, it also made. The host only gave it a name, or a place among other things."""
