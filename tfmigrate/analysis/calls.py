@@ -167,7 +167,7 @@ def _lambda_body(function: ast.Lambda) -> list[ast.stmt]:
 def _call_function(m: Machine, function: Function, args: Arguments, expr: ast.AST) -> Value:
     node, path = function.node, function.closure.path
     if _is_beside_the_point(m, path, args):
-        if not m.once((node, "pure"), lambda: looks_pure(node, m.modules.trees[path])):
+        if not looks_pure(node, m.modules.trees[path]):
             m.impure(expr, getattr(node, "name", "a function"))
             for value in (value for value in args.all() if SETTING not in getattr(value, "roots", ())):
                 m.mutate(value)

@@ -45,12 +45,11 @@ class EntryPoints:
             called |= kept.called_by_entry
         for entry in entries:
             kept = self._kept[entry]
-            if any((function in called) != spared for function, spared in (kept.spared or {}).items()):
+            if not kept.can_go_on_with(called):
                 kept = self._start(modules, entry, both_ways)
-            if kept.spared is None:
-                kept.both_ways, before = both_ways, kept.clock
-                kept.call_uncalled(called)
-                self._spent += kept.clock - before
+            kept.both_ways, before = both_ways, kept.clock
+            kept.call_uncalled(called)
+            self._spent += kept.clock - before
             if _is_too_large(kept.trace):
                 return [kept.trace]
             called |= kept.trace.called

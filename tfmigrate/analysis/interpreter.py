@@ -2,8 +2,9 @@
 
 import ast
 import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
+from itertools import islice
 
 from tfmigrate.analysis import calls, expressions, importing, statements, tf_contexts
 from tfmigrate.analysis.machine import Arguments, DeadEnd, Machine
@@ -15,8 +16,9 @@ from tfmigrate.analysis.walking import walk
 
 class Interpreter(Machine):
     called_by_entry: frozenset[ast.AST] = frozenset()
-    # Each function that was worth a call from outside, and whether another entry point spared it that.
-    spared: dict[ast.AST, bool] | None = None
+    _graph_names: frozenset[str] = frozenset()
+    # The functions that were worth a call from outside, by their place in the trace, and whether they got it.
+    _offered: Mapping[int, bool] = {}
 
     def evaluate(self, expr: ast.expr) -> Value:
         return expressions.evaluate(self, expr)
@@ -43,17 +45,30 @@ class Interpreter(Machine):
         with self._noting_blockers():
             importing.load(self, entry, name)
         self.called_by_entry = frozenset(self.trace.called)
+        writes = (write for visit in self.trace.visits for write in visit.writes)
+        self._graph_names = frozenset(w.cell.name for w in writes if w.target and _holds_live(w.value))
+
+    def can_go_on_with(self, called: set[ast.AST]) -> bool:
+        """Whether a fresh start would make the calls from outside that have been made, and before any others."""
+        return all(made != (self.trace.functions[index].node in called) for index, made in self._settled().items())
+
+    def _settled(self) -> dict[int, bool]:
+        last = max((index for index, made in self._offered.items() if made), default=-1)
+        return {index: made for index, made in self._offered.items() if index <= last}
 
     def call_uncalled(self, called: set[ast.AST]) -> None:
-        """Calls what only code outside the project could call, with arguments of which nothing is known."""
-        graph_names = {w.cell.name for v in self.trace.visits for w in v.writes if w.target and _holds_live(w.value)}
-        self.spared = {}
+        """Calls what only code outside the project could call, with arguments of which nothing is known.
+
+        `called` is what other entry points call. When they are fewer, this may be asked again for the rest.
+        """
+        self._offered = offered = self._settled()
+        functions = islice(enumerate(self.trace.functions), max(offered, default=-1) + 1, None)
         with self._noting_blockers():
-            for function in self.trace.functions:  # grows as it is walked
+            for index, function in functions:  # grows as it is walked
                 node = function.node
                 skipped = node in self.trace.called or isinstance(node, ast.Lambda)
-                if not skipped and (mentions_graph(node) or _free_words(node) & graph_names):
-                    self.spared[node] = node in called
+                if not skipped and (mentions_graph(node) or _free_words(node) & self._graph_names):
+                    offered[index] = node not in called
                     if node not in called:
                         self._call_from_outside(function)
 

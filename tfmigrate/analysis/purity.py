@@ -1,8 +1,10 @@
 """Which host calls give the same result, and change nothing, however often they run."""
 
 import ast
+from functools import cache
 
 from tfmigrate.analysis.names import dotted
+from tfmigrate.analysis.walking import walk
 
 _PURE_PACKAGES = (
     *("numpy.", "math.", "scipy.special.", "scipy.linalg.", "scipy.sparse.", "scipy.signal.", "operator."),
@@ -31,6 +33,7 @@ def mutates_arguments(name: str) -> bool:
     return name.rpartition(".")[2] in _MUTATORS
 
 
+@cache
 def looks_pure(function: ast.AST, module: ast.Module, seen: frozenset[ast.AST] = frozenset()) -> bool:
     """A quick, cautious reading of a function that has nothing to do with TensorFlow."""
     siblings = {node.name: node for node in module.body if isinstance(node, ast.FunctionDef)}
@@ -40,7 +43,7 @@ def looks_pure(function: ast.AST, module: ast.Module, seen: frozenset[ast.AST] =
         if isinstance(node, ast.Import | ast.ImportFrom)
         for alias in node.names
     }
-    nodes = list(ast.walk(function))
+    nodes = walk(function)
     own = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
 
     def pure_call(callee: ast.expr) -> bool:

@@ -67,7 +67,8 @@ def _place(condition: ast.If | ast.IfExp) -> tuple[int, str]:
 def _untaken(facts: Facts) -> Iterator[tuple[str, ast.If | ast.IfExp]]:
     """The conditions with a side that was not followed, where that side has to do with the graph."""
     holders = {(write.visit.frame.path, write.cell.name) for write in facts.writes if _holds_graph(write.value)}
-    tops = {one.visit.frame.scope for one in (*facts.runs, *(n for n in facts.nodes if n.op == "placeholder"))}
+    tops = {run.visit.frame.scope for run in facts.runs}
+    tops |= {node.visit.frame.scope for node in facts.nodes if node.op == "placeholder"}
     tops |= {scope for scope, frames in facts.frames_of.items() if any(map(_may_be_divided, frames))}
     for statement, visits in facts.visits_of.items():
         frame = visits[0].frame
