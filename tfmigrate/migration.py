@@ -1,5 +1,6 @@
 """Migrates one program: to native code if that can be proved right, and otherwise to `compat.v1`."""
 
+import difflib
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -251,5 +252,6 @@ def _finding(blocked: Blocked) -> Finding:
 
 
 def _original_line(old: str, new: str, line: int) -> int:
-    wanted = new.split("\n")[line - 1].strip()
-    return next((number for number, text in enumerate(old.split("\n"), 1) if text.strip() == wanted), 1)
+    """The line that has the same text, or else the one most like it."""
+    wanted, lines = new.split("\n")[line - 1].strip(), [text.strip() for text in old.split("\n")]
+    return lines.index(difflib.get_close_matches(wanted, lines, 1, 0)[0]) + 1

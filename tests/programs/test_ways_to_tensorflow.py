@@ -133,3 +133,26 @@ def test_an_old_framework_blocks_unless_the_project_holds_it(tmp_path):
     assert rewritten(tmp_path, text)[:2] == (Status.MANUAL, {"TFM206", "TFM313"})
     (tmp_path / "tflearn.py").write_text(PLAIN)
     assert rewritten(tmp_path, text)[0] == Status.NATIVE
+
+
+@pytest.mark.parametrize(
+    ("opening", "use"),
+    [
+        ("from keras import backend as K", "K.tf.log"),
+        ("from keras.backend import tf as ktf", "ktf.image.resize_images"),
+        ("from keras.backend.tensorflow_backend import tf", "tf.log"),
+        ("from keras import backend as K", "K.np.sum"),
+    ],
+)
+def test_a_library_that_is_reached_through_keras_is_not_taken_for_keras(opening, use, tmp_path):
+    status, codes, new = rewritten(tmp_path, f"{opening}\nlayer = {use}\n")
+    assert (status, codes) == (Status.COMPAT, {"TFM410"})
+    assert use in new
+
+
+def test_a_blocker_on_a_line_that_was_rewritten_names_that_line(tmp_path):
+    case = Case("gradients_overridden")
+    text = (case.folder / "before/main.py").read_text().replace("tf.Graph", "Graph")
+    (tmp_path / "main.py").write_text(text := text.replace(PLAIN, f"{PLAIN}from tensorflow import Graph\n"))
+    [blocker] = [found for found in rewrite(tmp_path).programs[0].findings if found.status is Status.COMPAT]
+    assert "Graph" in text.split("\n")[blocker.line - 1]

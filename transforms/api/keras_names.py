@@ -19,6 +19,8 @@ RENAMED = {
 }
 # Where the members of Keras 2's inner modules are now, if not in the top module of the same name.
 _HOMES = {"engine": ("layers", "models"), "preprocessing": ("utils",), "models": ("models", "layers")}
+# What Keras 2's modules imported, which programs reached through them, as in `K.tf.log`.
+_OTHER_LIBRARIES = ("tf", "np", "theano", "pil_image", "scipy", "numpy_backend", "theano_backend", "cntk_backend")
 _KNOWN = {**catalog.ONLY_IN_TF_KERAS, **catalog.KERAS}
 
 
@@ -51,7 +53,7 @@ def modern(path: str) -> str | None:
         for home in _HOMES.get(top, (top,)):
             if (member := f"{home}.{rest[skipped]}") in _KNOWN and not _is_inner_module(member, rest[skipped + 1 :]):
                 return ".".join([home, *rest[skipped:]])
-        if not rest[skipped].islower():
+        if not rest[skipped].islower() or rest[skipped] in _OTHER_LIBRARIES:
             break
     return None
 

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 
 from tfmigrate.analysis.modules import is_main_guard
 from tfmigrate.analysis.names import dotted
+from tfmigrate.analysis.tf_names import RANDOM_OPS
 from tfmigrate.analysis.trace import Event, Frame, Read, Visit
-from tfmigrate.analysis.values import Instance, Kind, Node, Value, nodes_in, upstream
-from tfmigrate.transforms.graph.facts import Facts, below
+from tfmigrate.analysis.values import Instance, Kind, Node, Value, const, known, nodes_in, upstream
+from tfmigrate.transforms.graph.facts import Facts, argument, below
 from tfmigrate.transforms.graph.units import Units
 
 _CONTROL_FLOW = ("cond", "case", "while_loop", "map_fn", "scan", "foldl", "foldr")
@@ -48,6 +49,7 @@ def refuse_unknowns(facts: Facts) -> None:
         if any(node.kind is not Kind.VARIABLE for node in event.nodes) and not _is_harmless(event, facts):
             raise event.visit.blocked("TFM308", "the name or op of a tensor is used", event.expr)
     _refuse_lost_gradients(facts)
+    _refuse_dropped_floors(facts)
     for statement, visits in facts.visits_of.items():
         caught = (ast.unparse(handler.type) for handler in getattr(statement, "handlers", ()) if handler.type)
         if any("FailedPreconditionError" in name for name in caught) and any(v.runs for v in visits[0].subtree):
@@ -84,6 +86,25 @@ def _refuse_lost_gradients(facts: Facts) -> None:
         if any(not node.upstream().keys().isdisjoint(sources) for node in outer):
             cause = "this takes a gradient inside control flow, of what was computed outside it"
             raise gradient.visit.blocked("TFM306", cause, gradient.expr)
+
+
+def _refuse_dropped_floors(facts: Facts) -> None:
+    """TF1's optimizer took `x // 1` for `x` where `x` had a known shape and was neither fed nor constant."""
+    for node in (node for node in facts.nodes if node.live and known(_floor_divisor(node)) == 1):
+        sizes = (source for source in node.upstream() if source.op.endswith(("shape", "size", "argmax")))
+        if any(one.kind is Kind.VARIABLE or RANDOM_OPS.match(one.op) for one in upstream([node], sizes)):
+            cause = "TensorFlow 1 left out the rounding of a floor division by 1, which TensorFlow 2 does"
+            raise node.visit.blocked("TFM308", cause, node.expr)
+
+
+def _floor_divisor(node: Node) -> Value | None:
+    divisor: ast.expr | None = None
+    match node.expr:
+        case ast.BinOp(op=ast.FloorDiv(), right=divisor) | ast.AugAssign(op=ast.FloorDiv(), value=divisor):
+            pass
+        case ast.Call() if node.op.endswith(("floordiv", "floor_div")):
+            divisor = argument(node.expr, 1, "y")
+    return const(divisor.value) if isinstance(divisor, ast.Constant) else None
 
 
 def _may_be_set(event: Event, facts: Facts) -> bool:

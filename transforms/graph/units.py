@@ -28,9 +28,7 @@ from tfmigrate.analysis.values import (
 from tfmigrate.transforms.graph.facts import Facts, argument, below
 from tfmigrate.transforms.graph.tactics import Curable, Tactics
 
-_HOST_ACTIONS = frozenset(
-    {"run", "open", "save", "restore", "saver", "load", "graph", "writer", "export", "threads", "read_step"}
-)
+_HOST_ACTIONS = ("run", "open", "save", "restore", "saver", "load", "graph", "writer", "export", "threads", "read_step")
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 
 

@@ -18,6 +18,7 @@ _ADVICE = {
     "backend.function": "Build a `keras.Model` from those inputs to those outputs, and call it.",
     "backend.gradients": "Call the model under a `tf.GradientTape`.",
     "backend.placeholder": "Make it a parameter of a function, or use `keras.Input`.",
+    "backend.tf": "This was TensorFlow itself. Import that as `tf`, and migrate again.",
     "layers.CuDNNGRU": "Use `keras.layers.GRU`, which picks cuDNN by itself.",
     "layers.CuDNNLSTM": "Use `keras.layers.LSTM`, which picks cuDNN by itself.",
     "layers.merge": "Use `keras.layers.Concatenate`, `Add` or `Multiply`.",
