@@ -5,7 +5,16 @@ import builtins
 from collections.abc import Callable
 from functools import cache, partial
 
-from tfmigrate.analysis import containers, operators, python_calls, reflection, sizes, tf_methods, tf_state
+from tfmigrate.analysis import (
+    containers,
+    operators,
+    python_calls,
+    python_models,
+    reflection,
+    sizes,
+    tf_methods,
+    tf_state,
+)
 from tfmigrate.analysis.importing import submodule
 from tfmigrate.analysis.machine import Arguments, Machine
 from tfmigrate.analysis.names import bound_names, canonical
@@ -271,7 +280,7 @@ def dict_key(m: Machine, expr: ast.expr) -> Value:
 def _subscript(m: Machine, expr: ast.Subscript) -> Value:
     if isinstance(expr.value, ast.Call) and ast.unparse(expr.value) == "globals()" and isinstance(expr.ctx, ast.Load):
         m.evaluate(expr.slice)
-        return python_calls.defined_in(m, m.frame.module, expr)
+        return python_models.defined_in(m, m.frame.module, expr)
     subject = m.evaluate(expr.value)
     keyed = any(isinstance(o, Container) and isinstance(o.content, Entries) for o in options(subject))
     index = dict_key(m, expr.slice) if keyed else m.evaluate(expr.slice)

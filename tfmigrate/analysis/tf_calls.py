@@ -5,6 +5,7 @@ from functools import partial
 
 from tfmigrate.analysis import (
     python_calls,
+    python_models,
     tf_clustering,
     tf_contexts,
     tf_distributions,
@@ -56,7 +57,7 @@ def call(m: Machine, full_name: str, args: Arguments, expr: ast.AST) -> Value:
     if name in tf_names.LEAVING_EAGER_MODE:
         m.event("graph_mode", expr)
     if name == "app.run":
-        return python_calls.run_main(m, args, expr) or HOST
+        return python_models.run_main(m, args, expr) or HOST
     if name == "train.import_meta_graph" and (saver := _saver_again(m, args, expr)):
         return saver
     if tf_names.UNSUPPORTED.match(name) or (name == "train.Scaffold" and args.all()):
