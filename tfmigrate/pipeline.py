@@ -33,7 +33,7 @@ def migrate(
     trees = {path: (trees or {}).get(path) or ast.parse(text) for path, text in sorted(sources.items())}
     trees = {path: tree for path, tree in trees.items() if not is_stopped(tree)}
     modules = Modules(trees)
-    project = Project(sources, modules, api.neighbours(trees), options.stock_keras, options.jit)
+    project = Project(sources, modules, api.neighbours(trees, modules.own_names), options.stock_keras, options.jit)
     work = find_programs(modules, sources)
     taken = {path for members in work for path in members.files}
     near = project.neighbourhoods

@@ -7,7 +7,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cache, cached_property
 
-from tfmigrate.analysis.names import dotted, mentions_graph
+from tfmigrate.analysis.names import dotted, mentions_graph, top_level_names
+from tfmigrate.analysis.own_names import own_names
 from tfmigrate.analysis.walking import imports_in, walk
 from tfmigrate.analysis.walking import statements_in as statements_in
 
@@ -29,6 +30,11 @@ class Modules:
             self._by_name[posixpath.basename(place)].append(posixpath.dirname(place))
         self._touches_graph: dict[str, bool] = {}
         self._import_statements = {path: imports_in(tree) for path, tree in trees.items()}
+        self.own_names = own_names(trees, self._import_statements, self._in_root) - _ALWAYS_LIBRARIES
+
+    def _in_root(self, name: str) -> str | None:
+        found = self.child("", name.replace(".", "/"))
+        return found if found in self.trees else None
 
     def with_texts(self, texts: Mapping[str, str]) -> "Modules":
         """The same project, with files changed in anything but their imports."""
@@ -80,7 +86,9 @@ class Modules:
         else:
             first = self.top_level(top := parts.pop(0), importer, entry)
             # The repository may be imported as a package, under the name of its folder.
-            if first is None and top not in _ALWAYS_LIBRARIES and len(parts) > 1:
+            if first is None and top in self.own_names:
+                first = "__init__.py" if "__init__.py" in self.trees else ""
+            elif first is None and top not in _ALWAYS_LIBRARIES and len(parts) > 1:
                 first = self.child("", parts.pop(0))
         found = [] if first is None else [first]
         for part in parts if found else ():
@@ -107,7 +115,7 @@ class Modules:
         asked = {word for word in asked if not word.startswith("__")}
         folder = posixpath.dirname(path)
         near = (other for other in self.trees if other != path and other.startswith(f"{folder}/" * bool(folder)))
-        fitting = [other for other in near if asked and asked <= _top_level_names(self.trees[other])]
+        fitting = [other for other in near if asked and asked <= top_level_names(self.trees[other])]
         nearest = min((other.count("/") for other in fitting), default=0)
         return [other for other in fitting if other.count("/") == nearest]
 
@@ -182,8 +190,3 @@ def _ancestors(path: str) -> Iterator[str]:
     while path:
         path = posixpath.dirname(path)
         yield path
-
-
-def _top_level_names(tree: ast.Module) -> set[str]:
-    assigned = (target for statement in tree.body for target in getattr(statement, "targets", ()))
-    return {getattr(node, "name", None) or getattr(node, "id", "") for node in (*tree.body, *assigned)}

@@ -59,6 +59,11 @@ def bound_names(scope: ast.AST) -> frozenset[str]:
     return frozenset(found)
 
 
+def top_level_names(tree: ast.Module) -> set[str]:
+    assigned = (target for statement in tree.body for target in getattr(statement, "targets", ()))
+    return {getattr(node, "name", None) or getattr(node, "id", "") for node in (*tree.body, *assigned)}
+
+
 def is_run(call: ast.AST) -> bool:
     """`sess.run(...)`, by its spelling alone."""
     name = dotted(call.func) if isinstance(call, ast.Call) else None

@@ -99,7 +99,7 @@ class Support:
     def _placement(self, program: Program, users: Sequence[str]) -> Placement:
         modules, root = self.sources.modules, self.sources.tree.root
         tops = {top for path in (*users, *program.entry_points) if (top := modules.top_package(path))}
-        if modules.is_file("__init__.py") and root.name.isidentifier():
+        if root.name.isidentifier() and (modules.is_file("__init__.py") or self._imports_root(program)):
             tops.add(PurePosixPath())
         for top in sorted(tops):
             name = top.name or root.name
@@ -121,6 +121,15 @@ class Support:
             if (top := modules.top_package(entry)) and self._imports_package(entry, top, top.name)
         }
         return Placement(tuple(sorted(parents)), None)
+
+    def _imports_root(self, program: Program) -> bool:
+        """By the folder's name, which needs no `__init__.py`."""
+        name = self.sources.tree.root.name
+        return any(
+            not statement.level and statement.module.partition(".")[0] == name and name not in re.split(r"[/.]", file)
+            for path in program.files
+            for file, statement in self.sources.imported.get(path, {}).items()
+        )
 
     def _needs(self, path: str) -> list[str]:
         return self.sources.needs(path) if path in self.sources.loaded else []

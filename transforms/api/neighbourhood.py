@@ -2,7 +2,7 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import PurePosixPath
@@ -22,14 +22,19 @@ class Neighbourhood:
     inherited: dict[str, str] = field(default_factory=dict)
 
 
-def neighbours(trees: Mapping[str, ast.Module]) -> dict[str, Neighbourhood]:
-    """Takes each file by its relative path. A module name matches any path that ends so, since `sys.path` varies."""
+def neighbours(trees: Mapping[str, ast.Module], own_names: Collection[str] = ()) -> dict[str, Neighbourhood]:
+    """Takes each file by its relative path. A module name matches any path that ends so, since `sys.path` varies.
+
+    `own_names` are those under which the project imports its root.
+    """
     by_module = defaultdict(list)
     for path in trees:
         parts = PurePosixPath(path).with_suffix("").parts
         parts = parts[:-1] if parts[-1] == "__init__" else parts
         for start in range(len(parts)):
             by_module[".".join(parts[start:])].append(path)
+        for name in own_names:
+            by_module[".".join((name, *parts))].append(path)
     result = {path: Neighbourhood(True, {"*"}) if path.endswith("__init__.py") else Neighbourhood() for path in trees}
     started: set[str] = set()
 
