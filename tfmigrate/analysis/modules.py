@@ -3,12 +3,13 @@
 import ast
 import copy
 import posixpath
+import sys
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
+from tfmigrate.analysis.import_evidence import ImportEvidence
 from tfmigrate.analysis.names import dotted, mentions_graph, top_level_names
-from tfmigrate.analysis.own_names import own_names
 from tfmigrate.analysis.walking import imports_in, walk
 from tfmigrate.analysis.walking import statements_in as statements_in
 
@@ -30,10 +31,12 @@ class Modules:
             self._by_name[posixpath.basename(place)].append(posixpath.dirname(place))
         self._touches_graph: dict[str, bool] = {}
         self._import_statements = {path: imports_in(tree) for path, tree in trees.items()}
-        self.own_names = own_names(trees, self._import_statements, self._in_root) - _ALWAYS_LIBRARIES
+        self._evidence = ImportEvidence(trees, self._import_statements)
+        # Those under which the project imports its own root.
+        self.own_names = self._evidence.names_of_root(partial(self._file_in, "")) - _ALWAYS_LIBRARIES
 
-    def _in_root(self, name: str) -> str | None:
-        found = self.child("", name.replace(".", "/"))
+    def _file_in(self, folder: str, name: str) -> str | None:
+        found = self.child(folder, name.replace(".", "/"))
         return found if found in self.trees else None
 
     def with_texts(self, texts: Mapping[str, str]) -> "Modules":
@@ -57,17 +60,30 @@ class Modules:
         return posixpath.dirname(module) if module.endswith("__init__.py") else None
 
     def top_level(self, name: str, importer: str, entry: str | None = None) -> str | None:
-        """Looks beside the entry point and the importer, then upwards, then wherever `sys.path` edits may lead."""
+        """Looks beside the entry point and the importer, then upwards, then wherever the search path may lead."""
         if name in _ALWAYS_LIBRARIES:
             return None
         for folder in (*([posixpath.dirname(entry)] if entry else []), *_ancestors(importer)):
             if (found := self.child(folder, name)) and (found != importer or found.endswith("__init__.py")):
                 return found
         places = self._by_name.get(name, [])
-        if not places or not self._edits_search_path(entry or importer, importer):
+        if not places:
             return None
-        nearest = max(places, key=lambda folder: len(posixpath.commonprefix([folder, importer])))
-        return self.child(nearest, name)
+        places = sorted(places, key=lambda folder: -len(posixpath.commonprefix([folder, importer])))
+        if not self._edits_search_path(entry or importer, importer):
+            places = [folder for folder in places if self._is_installed(folder, name, importer)]
+        return self.child(places[0], name) if places else None
+
+    def _is_installed(self, folder: str, name: str, importer: str) -> bool:
+        """Whether TensorFlow code is taken from a folder that `PYTHONPATH` or pip has to supply, such as `src`."""
+        if name in sys.stdlib_module_names or posixpath.join(folder, name) not in self._places_with_tensorflow:
+            return False
+        return self._evidence.speaks_for(name, importer, partial(self._file_in, folder))
+
+    @cached_property
+    def _places_with_tensorflow(self) -> set[str]:
+        files = [path for path, found in self._import_statements.items() if any(map(_imports_tensorflow, found))]
+        return {place for path in files for place in (path.removesuffix(".py"), *_ancestors(path))}
 
     def _edits_search_path(self, *paths: str) -> bool:
         calls = (s.value for path in paths for s in statements_in(self.trees[path]) if isinstance(s, ast.Expr))

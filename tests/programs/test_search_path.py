@@ -1,4 +1,4 @@
-"""The folder that is rewritten may itself be the package that its files import."""
+"""Files may import each other by the name of the folder that is rewritten, or through `PYTHONPATH`."""
 
 import pytest
 from program_runs import Job, rewrite, run_new, status_of
@@ -31,6 +31,24 @@ def test_its_files_are_one_program_and_run_from_the_folder_above(tmp_path):
         assert (status_of(outcome), [p.files for p in outcome.programs]) == (Status.NATIVE, [["main.py", "model.py"]])
         jobs.append(Job(root.parent, ("-m project.main",)))
     assert [(result["printed"], result["error"]) for result in run_new(jobs)] == [("3.0\n", "")] * len(jobs)
+
+
+@pytest.mark.parametrize(
+    ("model", "opening", "function"),
+    [
+        *(("src/project/model.py", *spelling) for spelling in SPELLINGS.items()),
+        ("lib/model.py", "import model", "model.doubled"),
+    ],
+)
+def test_a_folder_on_the_search_path_is_part_of_the_program(model, opening, function):
+    [program] = pipeline.migrate({"examples/a.py": MAIN.format(opening, function), model: MODEL}, pipeline.Options())
+    assert (program.status, program.files) == (Status.NATIVE, ["examples/a.py", model])
+
+
+@pytest.mark.parametrize(("name", "member"), [("logging", "doubled"), ("gym", "make")])
+def test_a_library_with_the_name_of_a_distant_file_stays_a_library(name, member):
+    sources = {"a.py": f"import tensorflow, {name}\n{name}.{member}()\n", f"tools/{name}.py": MODEL}
+    assert ["a.py"] in [program.files for program in pipeline.migrate(sources, pipeline.Options())]
 
 
 @pytest.mark.parametrize(
