@@ -17,6 +17,7 @@ from tfmigrate.transforms.api.rules import (
     keras_imports,
     keras_metrics,
     reflection,
+    size_values,
     traced_code,
     training_data,
 )
@@ -94,6 +95,7 @@ def _planned(plan: Plan) -> Plan:
     hidden_module.check(plan)
     other_libraries.migrate(plan)
     if plan.source.uses("tensorflow", "keras"):
+        size_values.migrate(plan)
         traced_code.migrate(plan)
         training_data.migrate(plan)
     return plan

@@ -54,6 +54,12 @@ def _merged(loose: list[cst.EmptyLine], own: Sequence[cst.EmptyLine]) -> list[cs
     return merged
 
 
+def as_footer(loose: list[cst.EmptyLine]) -> list[cst.EmptyLine]:
+    """The comments that end a block, with the space between them."""
+    comments = [index for index, line in enumerate(loose) if line.comment]
+    return _merged(loose[comments[0] : comments[-1] + 1], ()) if comments else []
+
+
 def without_leading_blanks(statement: Statement) -> Statement:
     leading = list(statement.leading_lines)
     while leading and not leading[0].comment:
@@ -66,8 +72,9 @@ def block(header: str, body: Iterable[Line]) -> Statement:
     statements, loose = attach(body)
     if statements:
         statements[0] = without_leading_blanks(statements[0])
-    footer = [line for line in loose if line.comment]
-    return cst.parse_statement(header + " pass").with_changes(body=cst.IndentedBlock(statements, footer=footer))
+    return cst.parse_statement(header + " pass").with_changes(
+        body=cst.IndentedBlock(statements, footer=as_footer(loose))
+    )
 
 
 def comments_in(node: cst.CSTNode) -> list[cst.Comment]:

@@ -14,6 +14,7 @@ from tfmigrate.transforms.editing.blocks import (
     PRINTER,
     Line,
     Statement,
+    as_footer,
     attach,
     comments_in,
     lines,
@@ -279,7 +280,7 @@ class _Applier(cst.CSTTransformer):
         first: Any = original.body[0]
         if statements and isinstance(original, cst.IndentedBlock) and not first.leading_lines:
             statements[0] = without_leading_blanks(statements[0])
-        footer = [*(line for line in loose if line.comment), *updated.footer]
+        footer = [*as_footer(loose), *updated.footer]
         return updated.with_changes(body=statements, footer=footer)
 
     def _expanded(self, node: Any, statement: Statement) -> list[Line]:

@@ -7,6 +7,7 @@ from functools import lru_cache
 from tfmigrate.analysis import sizes
 from tfmigrate.analysis.values import NONE, Container, Host, Items, Kind, Node, Value, known
 from tfmigrate.transforms.api.meaning import written_for_tf1
+from tfmigrate.transforms.api.rules import size_values
 from tfmigrate.transforms.api.source import source_of
 from tfmigrate.transforms.graph.facts import Facts, argument
 from tfmigrate.transforms.graph.files import File
@@ -37,10 +38,7 @@ def _had_dimensions(files: list[File]) -> bool:
 def _drop_values(facts: Facts, file: File) -> None:
     for node in (node for node in source_of(file.tree).nodes(ast.Attribute) if node.attr in ("value", "_value")):
         of_shape = any(isinstance(value, Host) and "shape" in value.roots for value in facts.values(node.value))
-        spelled = isinstance(node.value, ast.Subscript) and ast.unparse(node.value.value).endswith(
-            ("get_shape()", ".shape")
-        )
-        is_size = of_shape or spelled or _is_size(facts, node.value)
+        is_size = of_shape or size_values.is_size(source_of(file.tree), node.value) or _is_size(facts, node.value)
         if is_size and isinstance(node.ctx, ast.Load) and ".dims" not in ast.unparse(node):
             file.replace(node, "{0}", node.value)
 
