@@ -1,12 +1,16 @@
-"""What is kept from an attempt with more scripts is what a fresh analysis of the rest would find."""
+"""Work that one attempt at a program keeps for the next changes no result, and the attempts come to an end."""
 
 import ast
 from itertools import combinations
 
 import pytest
 
+from tfmigrate import pipeline
 from tfmigrate.analysis.modules import Modules
+from tfmigrate.analysis.trace import Blocked
+from tfmigrate.transforms.graph import lowering
 from tfmigrate.transforms.graph.following import Follower
+from tfmigrate.transforms.graph.tactics import Curable
 
 HELPERS = "abc"
 LIBRARY = """
@@ -42,3 +46,18 @@ def test_helpers_of_a_script_that_is_set_aside_are_followed_as_if_it_had_never_b
         follower = Follower()
         followed(follower, modules, [*first, "blocked.py"])
         assert followed(follower, modules, second) == followed(Follower(), modules, second)
+
+
+def test_past_the_budget_no_other_plan_is_tried(monkeypatch):
+    tried = []
+
+    def failing(facts, everything, sources, tactics):
+        tried.append(tactics)
+        raise Curable(Blocked("main.py", 2, "TFM305", "there is always another cure"), also_moved=[ast.Pass()])
+
+    monkeypatch.setattr(lowering, "Plan", failing)
+    monkeypatch.setattr(lowering, "PLAN_BUDGET", 10)
+    text = "import tensorflow as tf\ntf.Session().run(tf.get_variable('w', [1]))\n"
+    [program] = pipeline.migrate({"main.py": text}, pipeline.Options())
+    assert (program.status, [(found.line, found.code) for found in program.findings]) == ("compat", [(2, "TFM305")])
+    assert 1 < len(tried) < 10

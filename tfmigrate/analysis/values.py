@@ -132,10 +132,14 @@ class Class(Value):
     node: ast.ClassDef
     frame: Frame
     bases: list[Value]
+    _lineage: list[Class] = field(init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        inherited = [c for base in self.bases if isinstance(base, Class) for c in base.lineage()]
+        self._lineage = [self, *reversed(dict.fromkeys(reversed(inherited)))]
 
     def lineage(self) -> list[Class]:
-        inherited = [c for base in self.bases if isinstance(base, Class) for c in base.lineage()]
-        return [self, *reversed(dict.fromkeys(reversed(inherited)))]
+        return self._lineage
 
     def library_bases(self) -> list[str]:
         names = (getattr(b, "name", "?") for c in self.lineage() for b in c.bases if not isinstance(b, Class))

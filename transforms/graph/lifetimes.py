@@ -3,6 +3,7 @@
 import ast
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 
 from tfmigrate.analysis.trace import Event, Run, Trace
 from tfmigrate.analysis.values import Kind, Node, upstream
@@ -12,6 +13,7 @@ from tfmigrate.transforms.graph.redrawing import draw_again
 from tfmigrate.transforms.graph.respelling import keep_lists
 
 _EVERYTHING = ("global_variables_initializer", "initialize_all_variables", "initializers.global_variables")
+_USES = ("create", "restore", "run", "save")
 
 
 class Lifetimes:
@@ -44,8 +46,8 @@ class Lifetimes:
             elif event.action == "run" and (initializers := _initializers(event.detail)):
                 started = {n for node in initializers for n in node.upstream() if n.kind is Kind.VARIABLE}
                 self._check_reach(trace, event, started, changed)
+                later = [e for e in trace.events[index + 1 :] if e.action in _USES and _may_follow(e, event)]
                 for variable in started & changed:
-                    later = (e for e in trace.events[index + 1 :] if _may_follow(e, event))
                     if not variable.visit.excludes(event.visit) and _is_used_again(variable, later):
                         self.restarts[event.detail.call][variable] = None
             elif event.action == "run":
@@ -168,6 +170,12 @@ class Lifetimes:
         return file.code(listed)
 
 
+@lru_cache(maxsize=1)
+def lifetimes_of(facts: Facts) -> Lifetimes:
+    """They are the same for every plan."""
+    return Lifetimes(facts)
+
+
 def _has_state(node: Node) -> bool:
     if node.kind is Kind.VARIABLE:
         return not node.facts.get("local")
@@ -215,11 +223,14 @@ def _is_used_again(variable: Node, later: Iterable[Event]) -> bool:
                 len(outer.taken) > 1 for outer in event.visit.ancestors() if not _is_main(outer.statement)
             ):
                 return False
-        elif event.action in ("run", "save") and not _starts(event):
-            changed = (one for node in event.nodes for one in node.facts.get("changes", ()))
-            if variable in upstream(event.nodes) or variable in changed:
-                return True
+        elif event.action in ("run", "save") and not _starts(event) and variable in _used_by(event):
+            return True
     return False
+
+
+@lru_cache(maxsize=1024)
+def _used_by(event: Event) -> set[Node]:
+    return {*upstream(event.nodes), *(one for node in event.nodes for one in node.facts.get("changes", ()))}
 
 
 def _is_main(statement: ast.stmt) -> bool:

@@ -9,6 +9,8 @@ from tfmigrate.transforms.graph.aliases import Aliases
 from tfmigrate.transforms.graph.facts import below
 from tfmigrate.transforms.graph.units import Unit
 
+_FIELDS = ("reads", "writes", "events")
+
 
 class Slicer:
     """Works on the visits of moved units, so each calling context gets only what it needs."""
@@ -16,6 +18,7 @@ class Slicer:
     def __init__(self, aliases: Aliases) -> None:
         self.aliases, self.units, self.facts = aliases, aliases.units, aliases.facts
         self.needs = cache(self._needs)
+        self._footprint = cache(_Footprint)
 
     def moved(self, visits: Iterable[Visit]) -> list[Visit]:
         """The moved units that these ran within."""
@@ -67,21 +70,28 @@ class Slicer:
         late: list[Unit] = []
         for unit in units:
             needed = {self.unit(other) for visit in unit.visits for other in self.needs(visit)}
-            if unit.has_effect or any(other in needed or _clash(other, unit) for other in late):
+            changed = (self._footprint(other).is_changed_by(self._footprint(unit)) for other in late)
+            if unit.has_effect or not needed.isdisjoint(late) or any(changed):
                 late.append(unit)
         return [*(unit for unit in units if unit not in late), *late]
 
 
-def _clash(earlier: Unit, later: Unit) -> bool:
-    """Whether the later one changes a name, a container or a collection that the earlier one reads or writes."""
-    touched = {item.cell for visit in earlier.visits for field in ("reads", "writes") for item in below(visit, field)}
-    held = (part for visit in earlier.visits for read in below(visit, "reads") for part in read.parts)
-    touched |= {part.cell for part in held if isinstance(part, Container)}
-    first, then = ([event for visit in unit.visits for event in below(visit, "events")] for unit in (earlier, later))
-    gathered = {event.detail for event in first if event.action == "gather"}
-    if any(event.action == "collect" and event.detail in gathered for event in then):
-        return True
-    listing = "regularization_losses" in gathered or any(event.action == "select" for event in first)
-    if listing and any(event.action == "create" for event in then):
-        return True
-    return any(write.cell in touched for visit in later.visits for write in below(visit, "writes"))
+class _Footprint:
+    """The names, containers and collections that a unit has to do with."""
+
+    def __init__(self, unit: Unit) -> None:
+        reads, writes, events = ([item for visit in unit.visits for item in below(visit, field)] for field in _FIELDS)
+        self.written = {write.cell for write in writes}
+        held = (part.cell for read in reads for part in read.parts if isinstance(part, Container))
+        self.touched = {*self.written, *(read.cell for read in reads), *held}
+        self.gathered = {event.detail for event in events if event.action == "gather"}
+        self.collected = {event.detail for event in events if event.action == "collect"}
+        self.actions = {event.action for event in events}
+
+    def is_changed_by(self, later: "_Footprint") -> bool:
+        lists_variables = "regularization_losses" in self.gathered or "select" in self.actions
+        return bool(
+            self.gathered & later.collected
+            or (lists_variables and "create" in later.actions)
+            or self.touched & later.written
+        )

@@ -172,7 +172,7 @@ class Units:
         return any(self._passes_tensors_on(cell) for one in objects for cell in one.cells.values())
 
     def is_kept(self, read: Read) -> bool:
-        return slot_of(read.cell) in self._lasting
+        return bool(self._lasting) and slot_of(read.cell) in self._lasting
 
     def is_lost(self, value: Value) -> bool:
         """Whether the value holds something that now exists only while a step is traced."""
