@@ -8,7 +8,7 @@ from functools import partial
 
 from tfmigrate.analysis.tf_contexts import UNKNOWN
 from tfmigrate.analysis.trace import Blocked, Read, Visit, Write
-from tfmigrate.analysis.values import Container, Kind, Node, Value, nodes_in, options, upstream
+from tfmigrate.analysis.values import NONE, Container, Kind, Node, Value, nodes_in, options, upstream
 from tfmigrate.transforms.editing.blocks import Line, Statement
 from tfmigrate.transforms.graph.conditions import guarded
 from tfmigrate.transforms.graph.facts import below
@@ -31,9 +31,15 @@ class _Case:
     needed: set[Node]
     skipped: dict[Visit, None] = field(default_factory=dict)
     entered: list[Visit] = field(default_factory=list)
+    # What lacks an input only on some branches of the builder.
+    unsure: set[Node] = field(default_factory=set)
 
     def lacks(self, value: Value) -> bool:
         return all(option in self.lacking for option in options(value))
+
+    def surely_lacks(self, value: Value) -> bool:
+        tensors = [option for option in options(value) if option != NONE]
+        return bool(tensors) and all(option in self.lacking and option not in self.unsure for option in tensors)
 
 
 class Absences:
@@ -50,7 +56,8 @@ class Absences:
             self._check_collections(case)
         for case in self.cases:
             for visit in case.skipped:
-                self.tests[visit.statement].update(dict.fromkeys(self._tests_for(visit, case)))
+                tests = self._tests_by_name(visit, case) or self._tests_for(visit, case)
+                self.tests[visit.statement].update(dict.fromkeys(tests))
         self._check_others()
 
     def _case(self, step: Step, missing: list[Input]) -> _Case:
@@ -159,6 +166,23 @@ class Absences:
                 if event.detail not in ("summaries", "update_ops") and case.lacking.intersection(event.nodes):
                     raise self._blocked(visit, case)
 
+    def _tests_by_name(self, visit: Visit, case: _Case) -> list[str]:
+        """After `if a: y = f(x)` and `else: y = g()`, it is `y` that tells whether to go on, and not `x`."""
+        inside = set(visit.subtree)
+        given = [r for r in below(visit, "reads") if case.lacking.intersection(r.nodes) and not r.writers <= inside]
+        forked = [r for r in given if not case.surely_lacks(r.value) and not isinstance(r.value, Container)]
+        if not forked or any(case.surely_lacks(read.value) for read in given):
+            return []
+        case.unsure.update(below(visit, "made"))
+        if not self._holder(visit):
+            return []
+        plain = (all(one == NONE or _is_single(one) for one in options(read.value)) for read in given)
+        if all(plain) and all(read.visit is visit and self.bindings.is_local(read.cell) for read in given):
+            return [self.bindings.local(read.cell) for read in given]
+        if not _certain(case.step).keys().isdisjoint(below(visit, "made")):
+            raise self._blocked(visit, case)
+        return []
+
     def _tests_for(self, visit: Visit, case: _Case) -> list[str]:
         sources = upstream([*below(visit, "made"), *(n for read in below(visit, "reads") for n in read.nodes)])
         if unit := self._holder(visit):
@@ -198,6 +222,10 @@ class Absences:
     def _check_others(self) -> None:
         """A test that one step needs must not make another skip what it needs."""
         for case in self.cases:
+            for visit in (visit for visit in case.skipped if self._holder(visit)):
+                needed = case.unsure.intersection(below(visit, "made")) & _certain(case.step).keys()
+                if needed and any(one.name in self.tests[visit.statement] for one in case.missing):
+                    raise self._blocked(visit, case)
             for visit in (visit for visit in case.entered if visit.statement in self.tests):
                 named = {one.name: one.node for one in case.missing} if self._holder(visit) else self._named(visit)
                 if any(code in named and case.lacks(named[code]) for code in self.tests[visit.statement]):
@@ -248,11 +276,19 @@ def _combinations(step: Step) -> Iterator[list[Input]]:
     if step.absent:
         yield step.absent
     # What a run certainly fetches can lack an input only on a branch that does not use it.
-    sure = upstream(node for run in step.runs for node in (run.certain if step.returns_dict else run.fetched))
+    sure = _certain(step)
     made = [node for visit in step.visits for node in below(visit, "made")]
     for one in (one for one in step.optional if not one.is_cut):
         if any(node not in sure for node in made if not node.inputs.keys().isdisjoint(one.nodes)):
             yield [*step.absent, one]
+
+
+def _certain(step: Step) -> dict[Node, None]:
+    return upstream(node for run in step.runs for node in (run.certain if step.returns_dict else run.fetched))
+
+
+def _is_single(value: Value) -> bool:
+    return isinstance(value, Node) and not value.nested
 
 
 def _is_tensor(value: Value) -> bool:

@@ -161,6 +161,8 @@ class Plan:
                 raise step.runs[0].visit.blocked("TFM302", "what this run fetches is chosen while the program runs")
             step.is_compiled = self.tactics.jit and may_compile(step)
         building.check_first_traces()
+        for step in (step for step in steps.all if step.traced_at_once):
+            refusals.refuse_other_builds(step, self.units)
 
     def _write(self, state: OwnedState | StoredState) -> tuple[list[Finding], list[SignatureChange]]:
         facts, files, steps = self.facts, self.files, self.steps

@@ -9,6 +9,7 @@ from tfmigrate.analysis.tf_names import RANDOM_OPS
 from tfmigrate.analysis.trace import Event, Frame, Read, Visit
 from tfmigrate.analysis.values import Instance, Kind, Node, Value, const, known, nodes_in, upstream
 from tfmigrate.transforms.graph.facts import Facts, argument, below
+from tfmigrate.transforms.graph.routines import Step
 from tfmigrate.transforms.graph.units import Units
 
 _CONTROL_FLOW = ("cond", "case", "while_loop", "map_fn", "scan", "foldl", "foldr")
@@ -62,6 +63,18 @@ def refuse_unknowns(facts: Facts) -> None:
         kinds = {node.kind for node in event.nodes if node not in fed}
         if kinds - {Kind.INPUT, Kind.VARIABLE} and not _is_constant(event, facts):
             raise event.visit.blocked("TFM303", "a computed tensor is the key of a dictionary", event.expr)
+
+
+def refuse_other_builds(step: Step, units: Units) -> None:
+    """A step is traced wherever its builder runs, also for an object that took another branch and never calls it."""
+    own = set(step.visits)
+    for unit in (unit for unit in step.units if unit.scope is step.scope):
+        for read in (read for visit in unit.visits if visit not in own for read in units.outer_reads(visit)):
+            writers = [units.unit_of(writer) for writer in read.writers]
+            left_out = all(writer and writer.scope is step.scope and writer not in step.units for writer in writers)
+            if left_out and units.reads_moved(read) and not step.samples:
+                cause = f"`{read.cell.name}` is built in another way for an object that does not run this"
+                raise read.visit.blocked("TFM305", cause, read.expr)
 
 
 def _values_behind(variable: Node) -> Iterable[Node]:
