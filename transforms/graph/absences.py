@@ -14,6 +14,7 @@ from tfmigrate.transforms.graph.conditions import guarded
 from tfmigrate.transforms.graph.facts import below
 from tfmigrate.transforms.graph.hoisting import hoist
 from tfmigrate.transforms.graph.inputs import Input
+from tfmigrate.transforms.graph.necessity import always_needs, forks_around, has_rival
 from tfmigrate.transforms.graph.routines import Step
 from tfmigrate.transforms.graph.steps import Steps
 from tfmigrate.transforms.graph.units import Unit
@@ -58,6 +59,7 @@ class Absences:
             for visit in case.skipped:
                 tests = self._tests_by_name(visit, case) or self._tests_for(visit, case)
                 self.tests[visit.statement].update(dict.fromkeys(tests))
+            self._check_fetches(case)
         self._check_others()
 
     def _case(self, step: Step, missing: list[Input]) -> _Case:
@@ -78,7 +80,7 @@ class Absences:
         spoiled = not useful and all(set(nodes_in(value)) & case.lacking for value in results)
         if self._fails(visit, case) or (spoiled and visit.callees and self._fails_within(visit, case)):
             self._name_static_facts(visit, case)
-            useful |= any(all(option in case.needed for option in options(value)) for value in results)
+            useful |= any(option in case.needed for value in results for option in options(value))
             if isinstance(visit.statement, ast.Return) or (useful and not self._is_wasted(visit, case)):
                 self._split(visit, case)
             case.skipped[visit] = None
@@ -118,6 +120,8 @@ class Absences:
     def _is_passed_on(self, visit: Visit, expr: ast.AST) -> bool:
         file = self.files[visit.frame.path]
         parent = file.parents.get(expr)
+        if isinstance(parent, ast.IfExp) and expr is not parent.test:
+            return True
         parent = file.parents[parent] if isinstance(parent, ast.keyword) else parent
         if isinstance(parent, ast.Call):
             appended = isinstance(parent.func, ast.Attribute) and isinstance(
@@ -219,6 +223,17 @@ class Absences:
                 found.setdefault(ast.unparse(read.expr), read.value)
         return found
 
+    def _check_fetches(self, case: _Case) -> None:
+        """The run did work, so it cannot have needed the input. Skipping what it fetches would lose that."""
+        fetched = {node for run in case.step.runs for node in run.certain} - case.unsure
+        # Where an input that may be left out is always needed, no call leaves it out.
+        optional = [node for one in case.missing if one in case.step.optional for node in one.nodes]
+        if optional and any(always_needs(node, optional) for node in fetched & case.lacking):
+            return
+        for visit in case.skipped:
+            if not fetched.isdisjoint(below(visit, "made")):
+                raise self._blocked(visit, case)
+
     def _check_others(self) -> None:
         """A test that one step needs must not make another skip what it needs."""
         for case in self.cases:
@@ -279,8 +294,15 @@ def _combinations(step: Step) -> Iterator[list[Input]]:
     sure = _certain(step)
     made = [node for visit in step.visits for node in below(visit, "made")]
     for one in (one for one in step.optional if not one.is_cut):
-        if any(node not in sure for node in made if not node.inputs.keys().isdisjoint(one.nodes)):
+        users = [node for node in made if not node.inputs.keys().isdisjoint(one.nodes)]
+        if any(node not in sure or not _is_on_a_branch(node, one) for node in users):
             yield [*step.absent, one]
+
+
+def _is_on_a_branch(user: Node, one: Input) -> bool:
+    taken = [source for source in one.nodes if source in user.inputs]
+    picked = all(has_rival(user, source, set(one.nodes)) for source in taken)
+    return picked or any(map(forks_around, (user, *taken)))
 
 
 def _certain(step: Step) -> dict[Node, None]:

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import combinations
 
-from tfmigrate.analysis.modules import is_main_guard
 from tfmigrate.analysis.trace import Blocked, Frame, Run, Visit, Write
 from tfmigrate.analysis.values import Instance, Kind, Node, nodes_in, upstream
 from tfmigrate.transforms.graph.bindings import Bindings, Usage
@@ -16,6 +15,7 @@ from tfmigrate.transforms.graph.fetches import Fetches, OutOfReach, leaf_of, sit
 from tfmigrate.transforms.graph.hoisting import hoist
 from tfmigrate.transforms.graph.inputs import Input
 from tfmigrate.transforms.graph.names import label
+from tfmigrate.transforms.graph.necessity import forks_around, may_avoid
 from tfmigrate.transforms.graph.reach import sees
 from tfmigrate.transforms.graph.rebuilding import refuse_rebuilt
 from tfmigrate.transforms.graph.routines import Site, Stage, Step
@@ -210,20 +210,16 @@ class Steps:
                     if site.carriers is None
                     else upstream(n for leaf in site.leaves for n in leaf.nodes if acts(n))
                 )
-                step.optional += [one] * (one.is_cut or self._may_do_without(one, needed))
+                avoidable = self._may_do_without(one, needed) or may_avoid(site.runs[0].fetched, one.nodes)
+                step.optional += [one] * (one.is_cut or avoidable)
         given = [one for one in step.inputs if one not in step.absent]
         step.inputs = sorted(given, key=lambda one: one.has_default or one in step.optional)
 
     def _may_do_without(self, one: Input, used: dict[Node, None]) -> bool:
         """Whether it is made or used only on some branches of the builder."""
-
-        def forks(node: Node) -> set[Visit]:
-            return {
-                outer for outer in node.visit.ancestors() if len(outer.taken) > 1 and not is_main_guard(outer.statement)
-            }
-
         users = [node for node in used if any(own in node.inputs for own in one.nodes)]
-        return all(forks(node) or (len({own.expr for own in one.nodes}) == 1 and forks(one.node)) for node in users)
+        made_on_a_branch = len({own.expr for own in one.nodes}) == 1 and forks_around(one.node)
+        return all(made_on_a_branch or forks_around(node) for node in users)
 
     def _shared(self, step: Step) -> Step:
         def results(of: Step) -> list[str]:
