@@ -26,8 +26,9 @@ def test_an_argument_that_does_not_fit_makes_no_update(wrong):
     count = tf.Variable(0)
     step = step_of(lambda x: count.assign_add(1), ROWS)
     step(np.ones((1, 2)))
-    with pytest.raises((TypeError, ValueError, tf.errors.InvalidArgumentError)):
-        step(wrong)
+    for _ in range(2):
+        with pytest.raises((TypeError, ValueError, tf.errors.InvalidArgumentError)):
+            step(wrong)
     assert count.numpy() == 1
 
 

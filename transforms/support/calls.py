@@ -6,6 +6,7 @@ import inspect
 from typing import Any
 from unittest import mock
 
+import numpy as np
 import tensorflow as tf
 
 from .feeds import like
@@ -19,6 +20,8 @@ class direct:
         self.function, self.python_function = function, function.python_function
         self.input_signature = function.input_signature or ()
         self.concrete: Any = None
+        # For each argument, the shape of the last array that passed the check.
+        self._fitting: dict[int, tuple[int, ...]] = {}
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name
@@ -45,7 +48,12 @@ class direct:
             args += tuple(kwargs.pop(p.name) if p.default is p.empty else kwargs.pop(p.name, p.default) for p in later)
         if kwargs:
             raise TypeError(f"The step takes no argument {', '.join(kwargs)}.")
-        tensors = [_fed(spec, value) for spec, value in zip(self.input_signature, args, strict=True)]
+        tensors = [like(spec, value) for spec, value in zip(self.input_signature, args, strict=True)]
+        for index, (spec, value) in enumerate(zip(self.input_signature, args, strict=True)):
+            is_array = type(value) is np.ndarray and type(spec) is tf.TensorSpec
+            if not is_array or self._fitting.get(index) != value.shape:
+                _check_shapes(spec, tensors[index])
+                self._fitting.update({index: value.shape} if is_array else {})
         if tf.config.functions_run_eagerly() and tf.executing_eagerly():
             return self._step_through(tensors)
         concrete = self.get_concrete_function()
@@ -81,13 +89,11 @@ class direct:
             return self._in_place(self.function, *tensors)
 
 
-def _fed(specs: Any, value: Any) -> Any:
+def _check_shapes(specs: Any, tensors: Any) -> None:
     """A concrete function takes a tensor of any shape, and may broadcast it."""
-    tensors = like(specs, value)
     for spec, tensor in zip(tf.nest.flatten(specs), tf.nest.flatten(tensors), strict=False):
         if type(spec) is tf.TensorSpec and tensor is not None and not spec.shape.is_compatible_with(tensor.shape):
             raise ValueError(f"The step takes a value of shape {spec.shape}, but got one of shape {tensor.shape}.")
-    return tensors
 
 
 class always_traced(direct):
