@@ -22,19 +22,19 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from tfmigrate import pipeline
-from tfmigrate.findings import Finding, Status
-from tfmigrate.outcome import Program
+from tfmigrate.core.findings import Finding, Status
+from tfmigrate.core.outcome import Program
+from tfmigrate.pipeline.files.history import History
+from tfmigrate.pipeline.files.rewrite_plan import Outcome, RewritePlan
+from tfmigrate.pipeline.files.sources import as_text
 from tfmigrate.project import writing
-from tfmigrate.project.history import History
-from tfmigrate.project.plan import Outcome, Plan
 from tfmigrate.project.settings import Settings
-from tfmigrate.project.sources import as_text
 from tfmigrate.report import codes
 from tfmigrate.report.survey import is_program
 
 
-def planned(root: Path, options: pipeline.Options) -> Plan:
-    return Plan(root, Settings(root), (), lambda sources: pipeline.migrate(sources, options, sources.trees))
+def planned(root: Path, options: pipeline.Options) -> RewritePlan:
+    return RewritePlan(root, Settings(root), (), lambda sources: pipeline.migrate(sources, options, sources.trees))
 
 
 def undefined_names(texts: Mapping[str, str]) -> dict[str, set[str]]:
@@ -67,7 +67,7 @@ def compile_error(text: str) -> SyntaxError | None:
     return None
 
 
-def faults(plan: Plan, outcome: Outcome) -> Iterator[str]:
+def faults(plan: RewritePlan, outcome: Outcome) -> Iterator[str]:
     for finding in (finding for program in outcome.programs for finding in program.findings):
         if finding.code == "TFM300":
             yield f"{finding.path}:{finding.line}: internal error: {finding.cause}"

@@ -13,7 +13,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from tfmigrate.project import record
+from tfmigrate.project.stored import record
 from tfmigrate.verify import launch, result
 from tfmigrate.verify.verifier import Options, Verifier
 from tfmigrate.verify.workspace import Tree

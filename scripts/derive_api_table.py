@@ -1,4 +1,4 @@
-"""Writes transforms/api/tensorflow_names.json from TF 1.15 ($TF1_PYTHON) and the TensorFlow installed here.
+"""Writes the table tensorflow_names.json from TF 1.15 ($TF1_PYTHON) and the TensorFlow installed here.
 
 A TF1 name is paired with the TF2 name that exports the same object as `compat.v1` does. Failing that, it is paired
 with a TF2 function of the same name; the rules in transforms/api then deal with what that one does differently.
@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy
 
 HERE = Path(__file__).parent
-TABLE = HERE.parent / "transforms/api/tensorflow_names.json"
+TABLE = HERE.parent / "tfmigrate/analysis/tensorflow/names/tensorflow_names.json"
 # compat.v1 loads these from tf-keras on first use, so they are not listed by `dir`.
 IN_TF_KERAS = ("layers.", "nn.rnn_cell.")
 STILL_LOADED_ON_USE = ("chararray", "matlib", "matrixlib", "version")

@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from tfmigrate.transforms.api import catalog
+from tfmigrate.analysis.tensorflow.names import catalog
+from tfmigrate.analysis.tensorflow.names.spellings import public_name
 from tfmigrate.transforms.api.advice import advice_for
-from tfmigrate.transforms.api.spellings import public_name
 from tfmigrate.transforms.api.tf1_names import Way, fate_of
 
 PAGE = Path(__file__).parent.parent / "docs/coverage.md"

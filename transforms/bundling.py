@@ -6,13 +6,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 
-from tfmigrate.analysis.walking import children, first_line, imports_in, walk
-from tfmigrate.transforms.api.source import source_in
+from tfmigrate.analysis.tensorflow.names.source import source_in
+from tfmigrate.core.walking import children, first_line, imports_in, walk
 from tfmigrate.transforms.editing.imports import SUPPORT
+from tfmigrate.transforms.support_sources import FOLDER, flat_text, module_files
 
-_FOLDER = Path(__file__).parent / "support"
 _EVERYTHING = "*"
 # Only generated code calls these methods, so they can go if it never names them.
 _OPTIONAL_METHODS = {"Optimizer": re.compile("deferred_.*"), "WeightStore": re.compile("[a-z].*")}
@@ -40,7 +39,7 @@ def support_files(texts: Iterable[str]) -> dict[str, str]:
     if not selection.names:
         return {}
     files = {f"{module}.py": selection.text_of(module) for module in sorted(selection.names)}
-    return {"__init__.py": (_FOLDER / "__init__.py").read_text(encoding="utf-8"), **files}
+    return {"__init__.py": (FOLDER / "__init__.py").read_text(encoding="utf-8"), **files}
 
 
 def _members_used(text: str) -> Iterator[Member]:
@@ -48,7 +47,7 @@ def _members_used(text: str) -> Iterator[Member]:
         source = source_in(text)
     except (SyntaxError, ValueError):  # a notebook cell with magics, for one
         lines = "\n".join(re.findall(rf"\b{SUPPORT}\b[^(\n]*(?:\([^)]*\))?", text))
-        yield from ((word, _EVERYTHING) for word in re.findall(r"\w+", lines) if word in _module_names())
+        yield from ((word, _EVERYTHING) for word in re.findall(r"\w+", lines) if word in module_files())
         return
     modules: dict[str, str] = {}
     for node in imports_in(source.tree):
@@ -77,7 +76,7 @@ class _Selection:
         self.left_out: dict[ast.FunctionDef, str] = {}
 
     def add(self, module: str, name: str) -> None:
-        if module not in _module_names() or name in self.names[module]:
+        if module not in module_files() or name in self.names[module]:
             return
         self.names[module].add(name)
         source = _load(module)
@@ -159,13 +158,8 @@ def _relative_imports(node: ast.ImportFrom) -> dict[str, Member]:
 
 
 @cache
-def _module_names() -> frozenset[str]:
-    return frozenset(path.stem for path in _FOLDER.glob("[a-z]*.py"))
-
-
-@cache
 def _load(module: str) -> _Module:
-    text = (_FOLDER / f"{module}.py").read_text(encoding="utf-8")
+    text = flat_text(module)
     tree = ast.parse(text)
     definitions: dict[str, list[ast.stmt]] = defaultdict(list)
     imports = (node for node in imports_in(tree) if isinstance(node, ast.ImportFrom))

@@ -9,8 +9,8 @@ import pytest
 from verify_mutants import WAYS, mutants
 from verify_programs import NAMES, PROGRAMS, RECORDINGS, RUN, SAMPLES, tree
 
-from tfmigrate.findings import Status
-from tfmigrate.outcome import Binding, Place, Program, RunRecord, StepRecord
+from tfmigrate.core.findings import Status
+from tfmigrate.core.outcome import Binding, Place, Program, RunRecord, StepRecord
 from tfmigrate.verify.verifier import Options
 
 OLD = """

@@ -9,13 +9,13 @@ from pathlib import Path
 
 from tfmigrate import pipeline
 from tfmigrate.cli import terminal
-from tfmigrate.findings import Status
-from tfmigrate.outcome import Program
+from tfmigrate.core.findings import Status
+from tfmigrate.core.outcome import Program
+from tfmigrate.pipeline.files.history import History
+from tfmigrate.pipeline.files.rewrite_plan import Outcome, Parsed, RewritePlan, root_of
+from tfmigrate.pipeline.files.sources import SUFFIXES
 from tfmigrate.project import settings, writing
 from tfmigrate.project.errors import ProjectError
-from tfmigrate.project.history import History
-from tfmigrate.project.plan import Outcome, Parsed, Plan, root_of
-from tfmigrate.project.sources import SUFFIXES
 from tfmigrate.report import codes, machine, markdown, patch, plain, webpage
 from tfmigrate.report.escaping import printable
 from tfmigrate.report.survey import Survey, name_of, plural
@@ -56,7 +56,7 @@ class _Run:
         with terminal.progress("Migrating") as show_progress:
             if request.path.is_dir():  # A lone script is done too soon to be worth loading a spinner for.
                 show_progress()
-            self.plan = Plan(request.path, configured, request.exclude or (), migrate)
+            self.plan = RewritePlan(request.path, configured, request.exclude or (), migrate)
             self.outcome = self.plan.outcome()
 
     def survey(self, history: History, outcome: Outcome, path: Path | None = None) -> Survey:

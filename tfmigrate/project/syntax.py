@@ -6,7 +6,7 @@ import tokenize
 import warnings
 from dataclasses import dataclass
 
-from tfmigrate.analysis.walking import children, imports_in
+from tfmigrate.core.walking import children, imports_in
 from tfmigrate.project.errors import Unusable
 
 MAX_SOURCE_BYTES = 2_000_000

@@ -8,9 +8,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from tfmigrate.project import originals, state
 from tfmigrate.project.errors import ProjectError
-from tfmigrate.project.originals import Entry, Manifest
+from tfmigrate.project.stored import originals, state
+from tfmigrate.project.stored.originals import Entry, Manifest
 from tfmigrate.project.tree import STATE_FOLDER, is_environment
 
 

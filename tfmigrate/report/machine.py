@@ -7,8 +7,8 @@ from typing import Any
 from urllib.parse import quote
 
 from tfmigrate import __version__
-from tfmigrate.findings import Finding, Status
-from tfmigrate.project import record
+from tfmigrate.core.findings import Finding, Status
+from tfmigrate.project.stored import record
 from tfmigrate.report import codes
 from tfmigrate.report.escaping import printable
 from tfmigrate.report.survey import Survey

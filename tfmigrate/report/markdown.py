@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tfmigrate.findings import Status
+from tfmigrate.core.findings import Status
 from tfmigrate.report import codes
 from tfmigrate.report.escaping import code_span, markdown
 from tfmigrate.report.survey import TRACED_ONCE, TRACED_ONCE_NOTE, Survey, form_of, is_program, name_of

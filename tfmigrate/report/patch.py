@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from tfmigrate.project.errors import Unusable
-from tfmigrate.project.notebook import Notebook
+from tfmigrate.project.notebooks.notebook import Notebook
 from tfmigrate.project.text import decode, split_lines, utf16_of, with_plain_line_ends
 from tfmigrate.project.writing import Change
 from tfmigrate.report.escaping import printable

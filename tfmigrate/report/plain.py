@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from tfmigrate.findings import Finding, Status
-from tfmigrate.outcome import Program
+from tfmigrate.core.findings import Finding, Status
+from tfmigrate.core.outcome import Program
 from tfmigrate.report import codes
 from tfmigrate.report.escaping import printable
 from tfmigrate.report.survey import TRACED_ONCE, TRACED_ONCE_NOTE, Survey, form_of, is_program, name_of, plural

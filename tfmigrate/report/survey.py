@@ -8,13 +8,13 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
 
-from tfmigrate.findings import Finding, Status, worst
-from tfmigrate.outcome import Program
+from tfmigrate.core.findings import Finding, Status, worst
+from tfmigrate.core.outcome import Program
+from tfmigrate.pipeline.files.history import History
+from tfmigrate.pipeline.files.rewrite_plan import Outcome
+from tfmigrate.pipeline.files.sources import as_text
 from tfmigrate.project.errors import Unusable
-from tfmigrate.project.history import History
-from tfmigrate.project.notebook import Notebook
-from tfmigrate.project.plan import Outcome
-from tfmigrate.project.sources import as_text
+from tfmigrate.project.notebooks.notebook import Notebook
 from tfmigrate.project.text import split_lines
 from tfmigrate.report import verdicts
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from tfmigrate.project import record
 from tfmigrate.project.errors import ProjectError
+from tfmigrate.project.stored import record
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from tfmigrate import __version__
-from tfmigrate.findings import Finding, Status
-from tfmigrate.outcome import Program
+from tfmigrate.core.findings import Finding, Status
+from tfmigrate.core.outcome import Program
 from tfmigrate.project.writing import Change
 from tfmigrate.report import codes, patch
 from tfmigrate.report.escaping import printable

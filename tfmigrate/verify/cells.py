@@ -1,7 +1,7 @@
 """Names places in notebooks by cell. The sides count lines in the joined text, which the user never sees."""
 
 from tfmigrate.project.errors import Unusable
-from tfmigrate.project.notebook import Notebook
+from tfmigrate.project.notebooks.notebook import Notebook
 from tfmigrate.verify.workspace import Tree
 
 

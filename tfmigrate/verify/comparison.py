@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
-from tfmigrate.findings import Status
-from tfmigrate.outcome import Program
-from tfmigrate.project import originals
-from tfmigrate.project import record as rewrites
-from tfmigrate.project.plan import root_of
+from tfmigrate.core.findings import Status
+from tfmigrate.core.outcome import Program
+from tfmigrate.pipeline.files.rewrite_plan import root_of
+from tfmigrate.project.stored import originals
+from tfmigrate.project.stored import record as rewrites
 from tfmigrate.verify import archive, cells, entries, launch, workspace
 from tfmigrate.verify.launch import Launch
 from tfmigrate.verify.probe.recording import Recording

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from tfmigrate.pipeline.files.sources import SUFFIXES, Source, Sources
 from tfmigrate.project import settings
 from tfmigrate.project.modules import reachable
-from tfmigrate.project.sources import SUFFIXES, Source, Sources
 from tfmigrate.project.tree import Tree
 from tfmigrate.verify.launch import Launch, from_build
 from tfmigrate.verify.result import VerifyError

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-from tfmigrate.outcome import Program
+from tfmigrate.core.outcome import Program
 from tfmigrate.verify.result import VerifyError
 
 

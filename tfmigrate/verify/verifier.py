@@ -10,7 +10,7 @@ from pathlib import Path
 from types import TracebackType
 from typing import Any, Self
 
-from tfmigrate.outcome import Program
+from tfmigrate.core.outcome import Program
 from tfmigrate.verify import attempts, judge, workspace
 from tfmigrate.verify.interpreter import LEGACY_KERAS, Interpreter
 from tfmigrate.verify.launch import Launch, record_for
@@ -25,7 +25,7 @@ _SAMPLE_STEPS = 300
 # With the default number of steps, a slow program is stopped sooner.
 _DEFAULT_SECONDS = 10
 _RECORDING_BYTES = 4 << 30
-_MNIST_LOADER = Path(__file__).parents[1] / "transforms" / "support" / "mnist.py"
+_MNIST_LOADER = Path(__file__).parents[1] / "transforms" / "support" / "inputs" / "mnist.py"
 
 
 @dataclass(frozen=True)

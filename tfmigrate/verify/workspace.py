@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from tfmigrate.pipeline.files.sources import SUFFIXES, python3_texts
 from tfmigrate.project import text
-from tfmigrate.project.sources import SUFFIXES, python3_texts
 from tfmigrate.project.tree import STATE_FOLDER, is_environment
 
 # Smaller files are copied first. What does not fit is linked.

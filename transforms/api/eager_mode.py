@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Iterable
 
-from tfmigrate.transforms.api.libraries import NEEDS_STORE, STATEFUL_NAMES
-from tfmigrate.transforms.api.meaning import relative
-from tfmigrate.transforms.api.source import Source, package_of
+from tfmigrate.analysis.tensorflow.names.meaning import relative
+from tfmigrate.analysis.tensorflow.names.source import Source, package_of
+from tfmigrate.analysis.tensorflow.names.support_names import NEEDS_STORE, STATEFUL_NAMES
 from tfmigrate.transforms.api.tf1_names import Way, fate_of
 
 # The support modules whose state needs no graph pass to own it.

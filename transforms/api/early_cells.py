@@ -2,17 +2,16 @@
 
 import ast
 
-from tfmigrate.analysis.names import canonical
-from tfmigrate.findings import Status
-from tfmigrate.transforms.api.plan import Plan
-from tfmigrate.transforms.api.source import Reference
-from tfmigrate.transforms.api.spellings import EARLY_CELL_MODULES
+from tfmigrate.analysis.tensorflow.names.source import Reference
+from tfmigrate.analysis.tensorflow.names.spellings import EARLY_CELL_MODULES, canonical
+from tfmigrate.core.findings import Status
+from tfmigrate.transforms.editing.plan import EditPlan
 
 # How many parameters came before `input_size`, which was later taken out of the order.
 _STEADY = {"BasicLSTMCell": 2, "BasicRNNCell": 1, "GRUCell": 1, "LSTMCell": 1}
 
 
-def check(plan: Plan, reference: Reference) -> None:
+def check(plan: EditPlan, reference: Reference) -> None:
     module, _, member = canonical(reference.spelled).removeprefix("tensorflow.").rpartition(".")
     if module not in EARLY_CELL_MODULES or not (call := reference.call):
         return

@@ -3,14 +3,14 @@
 import ast
 import re
 
-from tfmigrate.findings import Status
+from tfmigrate.analysis.tensorflow.names.meaning import is_guarded, is_optional, relative
+from tfmigrate.analysis.tensorflow.names.source import Reference
+from tfmigrate.core.findings import Status
 from tfmigrate.transforms.api.advice import advice_for
-from tfmigrate.transforms.api.arguments import literal
-from tfmigrate.transforms.api.meaning import is_guarded, is_optional, relative
-from tfmigrate.transforms.api.plan import Plan
 from tfmigrate.transforms.api.signatures import report_never_worked
-from tfmigrate.transforms.api.source import Reference
+from tfmigrate.transforms.editing.arguments import literal
 from tfmigrate.transforms.editing.imports import SUPPORT
+from tfmigrate.transforms.editing.plan import EditPlan
 
 _RAISER = f"{SUPPORT}.ops.removed"
 # TensorFlow 0.x had these, so a program may well reach them.
@@ -20,11 +20,11 @@ _ONLY_IN_TENSORFLOW_0 = re.compile(
 _NEVER_THERE = "TF 1.15 does not have it either. Bring this line up to TF 1.15 first."
 
 
-def report(plan: Plan, node: ast.AST, name: str, status: Status) -> None:
+def report(plan: EditPlan, node: ast.AST, name: str, status: Status) -> None:
     plan.report(node, "TFM203", f"`tf.{name}` is gone from TensorFlow", advice_for(name) or _NEVER_THERE, status)
 
 
-def report_removed(plan: Plan, reference: Reference) -> None:
+def report_removed(plan: EditPlan, reference: Reference) -> None:
     name = relative(reference.name)
     if not advice_for(name):
         if is_guarded(plan.source, reference.node):
@@ -35,7 +35,7 @@ def report_removed(plan: Plan, reference: Reference) -> None:
     report(plan, reference.node, name, Status.MANUAL)
 
 
-def fence_off(plan: Plan, reference: Reference) -> bool:
+def fence_off(plan: EditPlan, reference: Reference) -> bool:
     """In a branch that only some settings reach, the name becomes a call that raises, and the rest can be native."""
     name, node = relative(reference.name), reference.node
     is_read = isinstance(getattr(node, "ctx", None), ast.Load)
@@ -46,11 +46,11 @@ def fence_off(plan: Plan, reference: Reference) -> bool:
     return True
 
 
-def raiser(plan: Plan, name: str, near: Reference | ast.AST) -> str:
+def raiser(plan: EditPlan, name: str, near: Reference | ast.AST) -> str:
     return f'{plan.spell(_RAISER, near)}("tf.{name}")'
 
 
-def report_fenced(plan: Plan) -> None:
+def report_fenced(plan: EditPlan) -> None:
     """A program stays partial for as long as it has such a call."""
     for reference in plan.source.references.values():
         if reference.call and re.search(rf"\b{SUPPORT}\d*\.ops\.removed$", reference.spelled):

@@ -2,11 +2,11 @@
 
 import re
 
-from tfmigrate.transforms.api import catalog
-from tfmigrate.transforms.api.libraries import GRAPH_MODE_SAFE, LIBRARY_NAMES, NEEDS_GRAPH_STORE
-from tfmigrate.transforms.api.meaning import exists_in_tf2, is_private
-from tfmigrate.transforms.api.source import Reference, package_of
-from tfmigrate.transforms.api.spellings import spellings
+from tfmigrate.analysis.tensorflow.names import catalog
+from tfmigrate.analysis.tensorflow.names.meaning import exists_in_tf2, is_private
+from tfmigrate.analysis.tensorflow.names.source import Reference, package_of
+from tfmigrate.analysis.tensorflow.names.spellings import spellings
+from tfmigrate.analysis.tensorflow.names.support_names import GRAPH_MODE_SAFE, LIBRARY_NAMES, NEEDS_GRAPH_STORE
 from tfmigrate.transforms.editing.imports import SUPPORT
 
 _SUPPORTED = GRAPH_MODE_SAFE | NEEDS_GRAPH_STORE

@@ -1,18 +1,18 @@
 """An `if` that imports one name from TensorFlow or from elsewhere. The uses must stay, so only the import changes."""
 
-from tfmigrate.findings import Status
+from tfmigrate.analysis.tensorflow.names.meaning import is_private, relative
+from tfmigrate.analysis.tensorflow.names.source import Binding
+from tfmigrate.analysis.tensorflow.names.spellings import public_name
+from tfmigrate.core.findings import Status
 from tfmigrate.transforms.api import gone_names
 from tfmigrate.transforms.api.graph_mode import equivalent, runs_in_compat
-from tfmigrate.transforms.api.meaning import is_private, relative
-from tfmigrate.transforms.api.plan import Plan
-from tfmigrate.transforms.api.source import Binding
-from tfmigrate.transforms.api.spellings import public_name
 from tfmigrate.transforms.api.tf1_names import Way, fate_of
 from tfmigrate.transforms.editing.blocks import lines, with_comments_of
 from tfmigrate.transforms.editing.imports import SUPPORT
+from tfmigrate.transforms.editing.plan import EditPlan
 
 
-def make_native(plan: Plan) -> None:
+def make_native(plan: EditPlan) -> None:
     for binding in plan.source.rivals:
         assert binding.statement
         name = relative(public_name(binding.target))
@@ -24,7 +24,7 @@ def make_native(plan: Plan) -> None:
             plan.report(binding.statement, "TFM202", cause, "Give each import a name of its own.", Status.COMPAT)
 
 
-def keep_running(plan: Plan) -> None:
+def keep_running(plan: EditPlan) -> None:
     for binding in plan.source.rivals if plan.assume_tf1 else ():
         assert binding.statement
         name = relative(public_name(binding.target))
@@ -35,6 +35,6 @@ def keep_running(plan: Plan) -> None:
             _assign(plan, binding, plan.spell(target, binding.statement))
 
 
-def _assign(plan: Plan, binding: Binding, code: str) -> None:
+def _assign(plan: EditPlan, binding: Binding, code: str) -> None:
     assert binding.statement
     plan.edit_statement(binding.statement, lambda old: with_comments_of(old, lines(f"{binding.local} = {code}")))

@@ -3,13 +3,13 @@
 import ast
 from collections.abc import Iterable
 
-from tfmigrate.findings import Status
-from tfmigrate.transforms.api import catalog
-from tfmigrate.transforms.api.arguments import Arguments
-from tfmigrate.transforms.api.meaning import relative
-from tfmigrate.transforms.api.plan import Plan
+from tfmigrate.analysis.tensorflow.names import catalog
+from tfmigrate.analysis.tensorflow.names.meaning import relative
+from tfmigrate.analysis.tensorflow.names.source import Reference
+from tfmigrate.core.findings import Status
 from tfmigrate.transforms.api.renames import PARAMETERS
-from tfmigrate.transforms.api.source import Reference
+from tfmigrate.transforms.editing.arguments import Arguments
+from tfmigrate.transforms.editing.plan import EditPlan
 
 # What a TF1 parameter is called when the TF2 function lacks its old name. The first that it has applies.
 SYNONYMS = {
@@ -69,12 +69,12 @@ def new_name(parameter: str, new: Iterable[str]) -> str | None:
     return next((name for name in (parameter, *SYNONYMS.get(parameter, ())) if name in new), None)
 
 
-def refuse(plan: Plan, reference: Reference, reason: str, advice: str) -> None:
+def refuse(plan: EditPlan, reference: Reference, reason: str, advice: str) -> None:
     cause = f"`{ast.unparse(reference.node)}` {reason}"
     plan.report(reference.node, "TFM204", cause, advice, Status.COMPAT)
 
 
-def report_never_worked(plan: Plan, reference: Reference, reason: str) -> bool:
+def report_never_worked(plan: EditPlan, reference: Reference, reason: str) -> bool:
     """A program that ran on TF 1.15 did not reach such a line. Returns False if every run does."""
     source, node = plan.source, reference.node
     if source.scope_of(node) is source.tree and not any(
@@ -86,7 +86,7 @@ def report_never_worked(plan: Plan, reference: Reference, reason: str) -> bool:
     return True
 
 
-def fit(plan: Plan, reference: Reference, arguments: Arguments, target: str) -> None:
+def fit(plan: EditPlan, reference: Reference, arguments: Arguments, target: str) -> None:
     """Calls `tf.<target>` instead, with keywords renamed and moved positionals passed by keyword."""
     new = catalog.tf2_parameters(target)
     plan.respell(reference, f"tensorflow.{target}")
@@ -141,7 +141,7 @@ def _compare_advice(target: str) -> str:
     return f"Call `tf.{target}` by hand, and check that the result is the same."
 
 
-def check_unseen_arguments(plan: Plan, reference: Reference, name: str, target: str) -> None:
+def check_unseen_arguments(plan: EditPlan, reference: Reference, name: str, target: str) -> None:
     """For a function that is passed on, or called with `*args`: the calls that we cannot see must still fit."""
     old = catalog.tf1_parameters(name)
     new = catalog.tf2_parameters(target)

@@ -5,13 +5,13 @@ import re
 
 import libcst as cst
 
-from tfmigrate.findings import Status
-from tfmigrate.transforms.api import catalog
-from tfmigrate.transforms.api.arguments import literal
-from tfmigrate.transforms.api.importer import is_root
-from tfmigrate.transforms.api.meaning import is_guarded, relative, written_for_tf1, written_for_tf2
-from tfmigrate.transforms.api.plan import Plan, Rewritten
-from tfmigrate.transforms.api.source import Reference, Source, source_of
+from tfmigrate.analysis.tensorflow.names import catalog
+from tfmigrate.analysis.tensorflow.names.meaning import is_guarded, relative, written_for_tf1, written_for_tf2
+from tfmigrate.analysis.tensorflow.names.source import Reference, Source, source_of
+from tfmigrate.core.findings import Status
+from tfmigrate.transforms.editing.arguments import literal
+from tfmigrate.transforms.editing.importer import is_root
+from tfmigrate.transforms.editing.plan import EditPlan, Rewritten
 
 _BATCHED = """
     cholesky cholesky_solve matrix_band_part matrix_determinant matrix_diag matrix_diag_part matrix_inverse
@@ -58,7 +58,7 @@ def upgraded(path: str, text: str, tree: ast.Module) -> Rewritten:
     """Touches only what TF 1.15 rejects, and not where the author already allows for either version."""
     if "tensorflow" not in text or not _HINT.search(text):
         return Rewritten(text, [])
-    plan = Plan(path, source_of(tree), assume_tf1=True, imported=True)
+    plan = EditPlan(path, source_of(tree), assume_tf1=True, imported=True)
     uses = [r for r in plan.source.references.values() if is_root(r.binding) and not is_guarded(plan.source, r.node)]
     old = [reference for reference in uses if _upgrade(plan, reference)]
     if old:
@@ -71,7 +71,7 @@ def upgraded(path: str, text: str, tree: ast.Module) -> Rewritten:
     return plan.apply(text)
 
 
-def _upgrade(plan: Plan, reference: Reference) -> bool:
+def _upgrade(plan: EditPlan, reference: Reference) -> bool:
     name, call = relative(reference.spelled), reference.call
     if renamed := catalog.longest_prefix(name, RENAMED):
         plan.substitute(reference, f"{reference.binding.local}.{RENAMED[renamed]}{name.removeprefix(renamed)}")

@@ -5,24 +5,22 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cache
 
-from tfmigrate.analysis.names import canonical
-from tfmigrate.findings import Status
-from tfmigrate.transforms.api import catalog, early_cells, gone_names, renames
+from tfmigrate.analysis.tensorflow.names import catalog
+from tfmigrate.analysis.tensorflow.names.graph_names import GRAPH_NAMES
+from tfmigrate.analysis.tensorflow.names.meaning import exists_in_tf2, has_tf1_meaning, is_private, relative
+from tfmigrate.analysis.tensorflow.names.source import Binding, Reference, package_of
+from tfmigrate.analysis.tensorflow.names.spellings import canonical, public_name, spellings
+from tfmigrate.analysis.tensorflow.names.support_names import LIBRARY_NAMES, UNSUPPORTED_ARGUMENTS
+from tfmigrate.core.findings import Status
+from tfmigrate.transforms.api import early_cells, gone_names, renames
 from tfmigrate.transforms.api.advice import advice_for
-from tfmigrate.transforms.api.arguments import Arguments
 from tfmigrate.transforms.api.graph_mode import is_stand_in, loads_other_data, runs_in_compat
-from tfmigrate.transforms.api.graph_names import GRAPH_NAMES
-from tfmigrate.transforms.api.importer import is_root
-from tfmigrate.transforms.api.libraries import LIBRARY_NAMES, UNSUPPORTED_ARGUMENTS
-from tfmigrate.transforms.api.meaning import exists_in_tf2, has_tf1_meaning, is_private, relative
-from tfmigrate.transforms.api.plan import Plan
 from tfmigrate.transforms.api.rules import (
     arithmetic,
     control_flow,
     flags,
     kernels,
     log_calls,
-    moved_names,
     neural,
     placement,
     structure,
@@ -30,10 +28,12 @@ from tfmigrate.transforms.api.rules import (
 )
 from tfmigrate.transforms.api.rules.registry import MOSTLY_UNCHANGED, RULES
 from tfmigrate.transforms.api.signatures import check_unseen_arguments, fit, refuse
-from tfmigrate.transforms.api.source import Binding, Reference, package_of
-from tfmigrate.transforms.api.spellings import public_name, spellings
+from tfmigrate.transforms.editing.arguments import Arguments
 from tfmigrate.transforms.editing.blocks import with_comments_of
+from tfmigrate.transforms.editing.importer import is_root
 from tfmigrate.transforms.editing.imports import SUPPORT
+from tfmigrate.transforms.editing.plan import EditPlan
+from tfmigrate.transforms.libraries import moved_names
 
 # Importing these signs their rules up.
 RULE_MODULES = (arithmetic, control_flow, flags, kernels, neural, placement, structure, update_kernels)
@@ -123,12 +123,12 @@ def _unavailable(name: str) -> Fate:
     return Fate(Way.COMPAT if runs_in_compat(name) else Way.REMOVED, name)
 
 
-def retire_imports(plan: Plan) -> None:
+def retire_imports(plan: EditPlan) -> None:
     moved_names.claim(plan)
     plan.importer.retire(lambda binding: is_stale(plan, binding), lambda binding: _successor(plan, binding))
 
 
-def _leave_keras_2(plan: Plan) -> None:
+def _leave_keras_2(plan: EditPlan) -> None:
     """Takes out what an earlier fallback put in for its layers and cells."""
     references = plan.source.references.values()
     if not (calls := list(filter(is_stand_in, references))):
@@ -142,7 +142,7 @@ def _leave_keras_2(plan: Plan) -> None:
             plan.edit_statement(statement, lambda old: with_comments_of(old, []))
 
 
-def migrate_names(plan: Plan) -> None:
+def migrate_names(plan: EditPlan) -> None:
     _leave_keras_2(plan)
     for reference in plan.source.references.values():
         if package_of(reference.spelled) != "tensorflow" or reference in plan.replaced or reference in plan.settled:
@@ -161,7 +161,7 @@ def migrate_names(plan: Plan) -> None:
             plan.report(attribute, LEFT_BY_GRAPH_PASS, f"`{attribute.attr}` needs a TF1 graph", advice, Status.COMPAT)
 
 
-def is_stale(plan: Plan, binding: Binding) -> bool:
+def is_stale(plan: EditPlan, binding: Binding) -> bool:
     if package_of(binding.target) != "tensorflow":
         return False
     name = relative(binding.target)
@@ -175,7 +175,7 @@ def is_stale(plan: Plan, binding: Binding) -> bool:
     return tf1_module or not exists_in_tf2(name) or (plan.assume_tf1 and fate_of(name).target != name)
 
 
-def _successor(plan: Plan, binding: Binding) -> str | None:
+def _successor(plan: EditPlan, binding: Binding) -> str | None:
     fate = fate_of(relative(public_name(binding.target)))
     if binding.local == "*":
         return None
@@ -195,7 +195,7 @@ def support_module(name: str) -> str | None:
     return f"{SUPPORT}.{modules.pop()}" if len(modules) == 1 and "." not in min(modules) else None
 
 
-def _migrate(plan: Plan, reference: Reference) -> None:
+def _migrate(plan: EditPlan, reference: Reference) -> None:
     name = relative(reference.name)
     fate = Fate(Way.REMOVED, name) if loads_other_data(reference) else fate_of(name)
     early_cells.check(plan, reference)
@@ -226,7 +226,7 @@ def _migrate(plan: Plan, reference: Reference) -> None:
         _leave(plan, reference, fate)
 
 
-def _migrate_shared(plan: Plan, reference: Reference) -> None:
+def _migrate_shared(plan: EditPlan, reference: Reference) -> None:
     """A name that TF2 has too, in a file that may be for either. The graph pass takes it for TF1's."""
     name = relative(reference.name)
     if name.startswith(_SAME_IN_A_GRAPH):
@@ -237,7 +237,7 @@ def _migrate_shared(plan: Plan, reference: Reference) -> None:
         plan.report(reference.node, "TFM202", cause, advice, Status.COMPAT)
 
 
-def _check_support_arguments(plan: Plan, reference: Reference, name: str) -> None:
+def _check_support_arguments(plan: EditPlan, reference: Reference, name: str) -> None:
     if not reference.call or f"tensorflow.{name}" not in UNSUPPORTED_ARGUMENTS:
         return
     defaults = catalog.tf1_parameters(name)
@@ -248,7 +248,7 @@ def _check_support_arguments(plan: Plan, reference: Reference, name: str) -> Non
             refuse(plan, reference, reason, f"Leave `{parameter}` out if the program can do without it.")
 
 
-def _apply_rule(plan: Plan, reference: Reference, name: str) -> None:
+def _apply_rule(plan: EditPlan, reference: Reference, name: str) -> None:
     successor = catalog.TF1[name].successor if name in catalog.TF1 else None
     arguments = plan.arguments(reference.call, catalog.tf1_parameters(name)) if reference.call else None
     if arguments and (arguments.complete or name in MOSTLY_UNCHANGED):
@@ -268,7 +268,7 @@ def _apply_rule(plan: Plan, reference: Reference, name: str) -> None:
         refuse(plan, reference, "gets its arguments elsewhere, and they need changes", "Call it directly.")
 
 
-def _rename(plan: Plan, reference: Reference, fate: Fate) -> None:
+def _rename(plan: EditPlan, reference: Reference, fate: Fate) -> None:
     if fate.name != relative(reference.name) or fate.name not in catalog.TF1:
         plan.respell(reference, f"tensorflow.{fate.target}")
         return
@@ -284,7 +284,7 @@ def _rename(plan: Plan, reference: Reference, fate: Fate) -> None:
         check_unseen_arguments(plan, reference, fate.name, fate.target)
 
 
-def _leave(plan: Plan, reference: Reference, fate: Fate) -> None:
+def _leave(plan: EditPlan, reference: Reference, fate: Fate) -> None:
     name, written = fate.name, ast.unparse(reference.node)
     if fate.way is Way.REMOVED and gone_names.fence_off(plan, reference):
         return

@@ -3,12 +3,15 @@
 import ast
 from collections.abc import Iterable, Mapping
 
-from tfmigrate.analysis.tf_names import ENTERING_EAGER_MODE, LEAVING_EAGER_MODE
-from tfmigrate.analysis.walking import first_line
-from tfmigrate.findings import REMOVE_THE_OTHERS, Finding, Status
-from tfmigrate.transforms.api import catalog, keras_names, other_libraries, rival_imports
-from tfmigrate.transforms.api.arguments import Arguments
-from tfmigrate.transforms.api.comments import add_comments
+from tfmigrate.analysis.tensorflow.names import catalog, keras_names
+from tfmigrate.analysis.tensorflow.names.graph_names import GRAPH_NAMES
+from tfmigrate.analysis.tensorflow.names.groups import ENTERING_EAGER_MODE, LEAVING_EAGER_MODE
+from tfmigrate.analysis.tensorflow.names.meaning import is_private, is_tf2_only, relative, written_for_tf1
+from tfmigrate.analysis.tensorflow.names.source import Binding, Reference, package_of, source_of
+from tfmigrate.analysis.tensorflow.names.spellings import public_name
+from tfmigrate.core.findings import REMOVE_THE_OTHERS, Finding, Status
+from tfmigrate.core.walking import first_line
+from tfmigrate.transforms.api import rival_imports
 from tfmigrate.transforms.api.gone_names import report_removed
 from tfmigrate.transforms.api.graph_mode import (
     equivalent,
@@ -17,18 +20,17 @@ from tfmigrate.transforms.api.graph_mode import (
     needs_graph_store,
     runs_in_compat,
 )
-from tfmigrate.transforms.api.graph_names import GRAPH_NAMES
-from tfmigrate.transforms.api.import_edits import edit_imports
-from tfmigrate.transforms.api.importer import is_root, top_imports
-from tfmigrate.transforms.api.meaning import is_private, is_tf2_only, relative, written_for_tf1
-from tfmigrate.transforms.api.plan import Plan, Rewritten
 from tfmigrate.transforms.api.renames import STRINGS
-from tfmigrate.transforms.api.rules import moved_names, structure, update_kernels
-from tfmigrate.transforms.api.source import Binding, Reference, package_of, source_of
-from tfmigrate.transforms.api.spellings import public_name
+from tfmigrate.transforms.api.rules import structure, update_kernels
 from tfmigrate.transforms.api.tf1_names import Way, fate_of, support_module
 from tfmigrate.transforms.compat.legacy_keras import have_stand_ins, keep_keras_2
+from tfmigrate.transforms.editing.arguments import Arguments
+from tfmigrate.transforms.editing.comments import add_comments
+from tfmigrate.transforms.editing.import_edits import edit_imports
+from tfmigrate.transforms.editing.importer import is_root, top_imports
 from tfmigrate.transforms.editing.imports import SUPPORT
+from tfmigrate.transforms.editing.plan import EditPlan, Rewritten
+from tfmigrate.transforms.libraries import moved_names, other_libraries
 
 _COMPAT = "tensorflow.compat.v1"
 _XAVIER = ("contrib.layers.xavier_initializer", "contrib.layers.xavier_initializer_conv2d")
@@ -62,7 +64,7 @@ def rewrite_compat(
     if not other_libraries.may_matter(text, inherited):
         return Rewritten(text, [])
     findings, source = list(findings), source_of(tree or ast.parse(text), inherited)
-    plan = Plan(path, source, assume_tf1 or written_for_tf1(source), imported=True)
+    plan = EditPlan(path, source, assume_tf1 or written_for_tf1(source), imported=True)
     plan.importer.root = _COMPAT if plan.assume_tf1 else "tensorflow"
     if plan.assume_tf1:
         plan.importer.retire(_is_stale, _successor)
@@ -107,7 +109,7 @@ def _successor(binding: Binding) -> str | None:
     return support_module(name) if package_of(name) == "examples" else None
 
 
-def _keep_running(plan: Plan, reference: Reference) -> None:
+def _keep_running(plan: EditPlan, reference: Reference) -> None:
     name = relative(reference.name)
     if not name or (not plan.assume_tf1 and not reference.through_compat and package_of(name) != "estimator"):
         return
@@ -137,7 +139,7 @@ def _keep_running(plan: Plan, reference: Reference) -> None:
             plan.respell(reference, reference.name)
 
 
-def _report_missing(plan: Plan, reference: Reference, name: str) -> None:
+def _report_missing(plan: EditPlan, reference: Reference, name: str) -> None:
     if fate_of(name).way is Way.REMOVED:
         report_removed(plan, reference)
     else:
@@ -145,7 +147,7 @@ def _report_missing(plan: Plan, reference: Reference, name: str) -> None:
         plan.report(reference.node, "TFM203", cause, REMOVE_THE_OTHERS, Status.MANUAL)
 
 
-def _set_up(plan: Plan, uses: list[Reference], of_keras: list[Reference]) -> None:
+def _set_up(plan: EditPlan, uses: list[Reference], of_keras: list[Reference]) -> None:
     builds_graph = plan.assume_tf1 or any(r.through_compat and r.name in GRAPH_NAMES for r in uses)
     layers = [r for r in uses if catalog.longest_prefix(relative(r.name), _NEEDS_TF_KERAS)]
     if legacy := [*of_keras, *(r for r in layers if plan.assume_tf1 or r.through_compat)]:
@@ -162,7 +164,7 @@ def _set_up(plan: Plan, uses: list[Reference], of_keras: list[Reference]) -> Non
                 _after_import(plan, use, f"{SUPPORT}.stand_ins.{function}")
 
 
-def _choose_keras_2(plan: Plan, use: Reference) -> None:
+def _choose_keras_2(plan: EditPlan, use: Reference) -> None:
     advice = "Install `tf-keras`, and set TF_USE_LEGACY_KERAS=1 before TensorFlow is used."
     plan.report(use.node, "TFM207", f"`{ast.unparse(use.node)}` needs Keras 2", advice)
     imports = [b.statement for b in plan.source.bindings if package_of(b.target) in _ROOTS and b.statement]
@@ -174,7 +176,7 @@ def _choose_keras_2(plan: Plan, use: Reference) -> None:
     plan.insert_before(anchor, f'{plan.spell("os.environ", anchor)}["{_LEGACY_KERAS}"] = "1"')
 
 
-def _disable_v2(plan: Plan, use: Reference) -> None:
+def _disable_v2(plan: EditPlan, use: Reference) -> None:
     roots = [b for b in plan.source.bindings if is_root(b) and b.alias and b.local != "*"]
     for root in roots:
         assert root.statement
@@ -193,7 +195,7 @@ def _disable_v2(plan: Plan, use: Reference) -> None:
         _after_import(plan, use, f"{'tensorflow' if plan.assume_tf1 else _COMPAT}.disable_v2_behavior")
 
 
-def _after_import(plan: Plan, use: Reference, function: str) -> None:
+def _after_import(plan: EditPlan, use: Reference, function: str) -> None:
     """Calls a function once the import that the use goes through has run."""
     source = plan.source
     statement: ast.stmt | None = use.binding.statement

@@ -3,11 +3,11 @@
 Only the attribute does: `keras` is always Keras 3, and so may be what `from tensorflow.keras import ...` finds.
 """
 
-from tfmigrate.transforms.api import keras_names
-from tfmigrate.transforms.api.arguments import Arguments
-from tfmigrate.transforms.api.importer import Import, is_root
-from tfmigrate.transforms.api.plan import Plan
-from tfmigrate.transforms.api.source import Binding, Reference, package_of
+from tfmigrate.analysis.tensorflow.names import keras_names
+from tfmigrate.analysis.tensorflow.names.source import Binding, Reference, package_of
+from tfmigrate.transforms.editing.arguments import Arguments
+from tfmigrate.transforms.editing.importer import Import, is_root
+from tfmigrate.transforms.editing.plan import EditPlan
 
 _SESSION_FUNCTIONS = ("backend.get_session", "backend.set_session")
 _STAND_INS = (
@@ -34,7 +34,7 @@ _OTHER_DEFAULTS = {
 }
 
 
-def keep_keras_2(plan: Plan) -> list[Reference]:
+def keep_keras_2(plan: EditPlan) -> list[Reference]:
     """Returns the uses that need tf-keras. A file that only loads data with Keras does not."""
     uses = {r: path for r in plan.source.references.values() if (path := _path(r.spelled)) is not None}
     imports = [binding for binding in plan.source.bindings if _path(binding.target) is not None]
@@ -60,7 +60,7 @@ def keep_keras_2(plan: Plan) -> list[Reference]:
     return list(uses)
 
 
-def have_stand_ins(plan: Plan, uses: list[Reference]) -> bool:
+def have_stand_ins(plan: EditPlan, uses: list[Reference]) -> bool:
     """Whether the support package can serve all these uses of Keras. Its layers are those of `tf.keras` in a graph."""
     in_graph = plan.assume_tf1 and not plan.source.enables_eager
     return all(
@@ -68,7 +68,7 @@ def have_stand_ins(plan: Plan, uses: list[Reference]) -> bool:
     )
 
 
-def _is_tf1_initializer(plan: Plan, reference: Reference, path: str) -> bool:
+def _is_tf1_initializer(plan: EditPlan, reference: Reference, path: str) -> bool:
     """In TF 1.15, those of `tf.keras` were TensorFlow's own. Keras itself had others."""
     is_tf1 = package_of(reference.spelled) == "tensorflow" and (plan.assume_tf1 or reference.through_compat)
     if not is_tf1 or path not in _INITIALIZERS:
@@ -76,7 +76,7 @@ def _is_tf1_initializer(plan: Plan, reference: Reference, path: str) -> bool:
     return _INITIALIZERS[path] not in _OTHER_DEFAULTS or bool(reference.call and Arguments(reference.call).complete)
 
 
-def _without_keras(plan: Plan, reference: Reference, name: str) -> None:
+def _without_keras(plan: EditPlan, reference: Reference, name: str) -> None:
     plan.respell(reference, f"tensorflow.{'' if plan.assume_tf1 else 'compat.v1.'}initializers.{name}")
     if reference.call and name in _OTHER_DEFAULTS:
         arguments = plan.arguments(reference.call, _OTHER_DEFAULTS[name])
@@ -94,7 +94,7 @@ def _has_moved(binding: Binding) -> bool:
     return keras_names.modern(_path(binding.target) or "") != _path(binding.target)
 
 
-def _in_tf_keras(plan: Plan, reference: Reference, path: str) -> str:
+def _in_tf_keras(plan: EditPlan, reference: Reference, path: str) -> str:
     if reference.through_compat and is_root(reference.binding):
         return reference.spelled
     new = path if ".legacy" in path else keras_names.modern(path) or keras_names.renamed(path)

@@ -9,7 +9,7 @@ from typing import Any
 
 import libcst as cst
 
-from tfmigrate.analysis.walking import children
+from tfmigrate.core.walking import children
 from tfmigrate.transforms.editing.blocks import (
     PRINTER,
     Line,

@@ -4,8 +4,9 @@ import ast
 from collections import Counter
 from functools import cached_property
 
-from tfmigrate.analysis.names import canonical, dotted, imported_names
-from tfmigrate.analysis.walking import walk
+from tfmigrate.analysis.python.names import dotted, imported_names
+from tfmigrate.analysis.tensorflow.names.spellings import canonical
+from tfmigrate.core.walking import walk
 from tfmigrate.transforms.editing.editor import Editor
 
 # The package that support modules are copied into. It is renamed on writing if a project has one of its own.

@@ -2,13 +2,13 @@
 
 import ast
 
-from tfmigrate.transforms.api.arguments import Arguments, literal
-from tfmigrate.transforms.api.plan import Plan
-from tfmigrate.transforms.api.ranks import ranks_of
+from tfmigrate.analysis.tensorflow.names.source import Reference, Source
 from tfmigrate.transforms.api.rules.registry import rule
 from tfmigrate.transforms.api.signatures import refuse
-from tfmigrate.transforms.api.source import Reference, Source
+from tfmigrate.transforms.editing.arguments import Arguments, literal
 from tfmigrate.transforms.editing.imports import SUPPORT
+from tfmigrate.transforms.editing.plan import EditPlan
+from tfmigrate.transforms.libraries.ranks import ranks_of
 
 CASTS = {
     "to_bfloat16": "bfloat16",
@@ -32,20 +32,20 @@ def op_name(source: Source, node: ast.AST | None) -> str:
 
 
 @rule(*CASTS)
-def cast(plan: Plan, reference: Reference, arguments: Arguments) -> str:
+def cast(plan: EditPlan, reference: Reference, arguments: Arguments) -> str:
     dtype = CASTS[reference.name.rpartition(".")[2]]
     arguments.add("dtype", plan.spell(f"tensorflow.{dtype}", reference))
     return "cast"
 
 
-def cast_function(plan: Plan, reference: Reference, name: str) -> None:
+def cast_function(plan: EditPlan, reference: Reference, name: str) -> None:
     """For a cast that is passed on as a function."""
     cast, dtype = (plan.spell(f"tensorflow.{member}", reference) for member in ("cast", CASTS[name]))
     plan.substitute(reference, f"lambda x, name=None: {cast}(x, {dtype}, name)")
 
 
 @rule("div")
-def div(plan: Plan, reference: Reference, arguments: Arguments) -> str | None:
+def div(plan: EditPlan, reference: Reference, arguments: Arguments) -> str | None:
     if _is_float(plan.source, arguments.get("x")) or _is_float(plan.source, arguments.get("y")):
         return "divide"
     plan.respell(reference, f"{SUPPORT}.ops.div")
@@ -64,7 +64,7 @@ def _is_float(source: Source, node: ast.expr | None) -> bool:
 
 
 @rule("where")
-def where(plan: Plan, reference: Reference, arguments: Arguments) -> str | None:
+def where(plan: EditPlan, reference: Reference, arguments: Arguments) -> str | None:
     """TF1 let a vector of conditions pick whole rows, where TF2 broadcasts it over columns."""
     condition, source = arguments.get("condition"), plan.source
     tested: list[ast.expr] = []
@@ -91,7 +91,7 @@ def _shape_giver(source: Source, node: ast.expr) -> str:
 
 
 @rule("constant", mostly_unchanged=True)
-def constant(plan: Plan, reference: Reference, arguments: Arguments) -> str | None:
+def constant(plan: EditPlan, reference: Reference, arguments: Arguments) -> str | None:
     """TF1 filled a shape that was too large with the last value."""
     value, shape = arguments.get("value"), arguments.get("shape")
     if isinstance(value, ast.List) and isinstance(shape, ast.List | ast.Tuple):
@@ -110,13 +110,13 @@ def constant(plan: Plan, reference: Reference, arguments: Arguments) -> str | No
 
 
 @rule("ones_initializer", "zeros_initializer", mostly_unchanged=True)
-def fixed_initializer(plan: Plan, reference: Reference, arguments: Arguments) -> str:
+def fixed_initializer(plan: EditPlan, reference: Reference, arguments: Arguments) -> str:
     arguments.drop("dtype")  # the variable's own dtype always took precedence
     return "ones_initializer" if "ones" in reference.name else "zeros_initializer"
 
 
 @rule("set_random_seed", "random.set_random_seed")
-def set_seed(plan: Plan, reference: Reference, arguments: Arguments) -> str:
+def set_seed(plan: EditPlan, reference: Reference, arguments: Arguments) -> str:
     cause = "TF2 draws other random numbers than TF1 from the same seed"
     advice = "Runs are still repeatable. If you keep reference values, record them again."
     plan.report(reference.node, "TFM206", cause, advice)

@@ -2,15 +2,15 @@
 
 import ast
 
-from tfmigrate.transforms.api.arguments import Arguments, literal
-from tfmigrate.transforms.api.plan import Plan
+from tfmigrate.analysis.tensorflow.names.source import Reference, Source
 from tfmigrate.transforms.api.rules.registry import rule
 from tfmigrate.transforms.api.signatures import refuse
-from tfmigrate.transforms.api.source import Reference, Source
+from tfmigrate.transforms.editing.arguments import Arguments, literal
+from tfmigrate.transforms.editing.plan import EditPlan
 
 
 @rule("cond", mostly_unchanged=True)
-def cond(plan: Plan, reference: Reference, arguments: Arguments) -> str:
+def cond(plan: EditPlan, reference: Reference, arguments: Arguments) -> str:
     """Unless `strict`, TF1 unwrapped a branch's list of one."""
     branches = (arguments.get("true_fn", "fn1"), arguments.get("false_fn", "fn2"))
     results = [result for branch in branches for result in _results(plan.source, branch)]
@@ -24,7 +24,7 @@ def cond(plan: Plan, reference: Reference, arguments: Arguments) -> str:
 
 
 @rule("case", mostly_unchanged=True)
-def case(plan: Plan, reference: Reference, arguments: Arguments) -> str:
+def case(plan: EditPlan, reference: Reference, arguments: Arguments) -> str:
     """Tensors can no longer be the keys of a dictionary."""
     pairs = arguments.get("pred_fn_pairs")
     if isinstance(pairs, ast.Dict) and all(pairs.keys) and literal(arguments.get("exclusive")) is True:
@@ -37,7 +37,7 @@ def case(plan: Plan, reference: Reference, arguments: Arguments) -> str:
 
 
 @rule("while_loop", mostly_unchanged=True)
-def while_loop(plan: Plan, reference: Reference, arguments: Arguments) -> str:
+def while_loop(plan: EditPlan, reference: Reference, arguments: Arguments) -> str:
     unwraps = literal(arguments.get("return_same_structure")) is not True
     if unwraps and _is_singleton(plan.source, arguments.get("loop_vars")):
         plan.replace(arguments.call, "{0}[0]", arguments.call)
@@ -65,7 +65,7 @@ def _grows(source: Source, use: ast.Name, name: ast.expr | None) -> bool:
 
 
 @rule("map_fn", "scan", "foldl", "foldr", mostly_unchanged=True)
-def fold(plan: Plan, reference: Reference, arguments: Arguments) -> str:
+def fold(plan: EditPlan, reference: Reference, arguments: Arguments) -> str:
     """Eager execution ignores `back_prop=False`."""
     if literal(arguments.get("back_prop")) is False:
         arguments.drop("back_prop")
@@ -75,6 +75,6 @@ def fold(plan: Plan, reference: Reference, arguments: Arguments) -> str:
 
 
 @rule("py_func")
-def py_func(plan: Plan, reference: Reference, arguments: Arguments) -> str:
+def py_func(plan: EditPlan, reference: Reference, arguments: Arguments) -> str:
     """Not `tf.py_function`, which passes tensors instead of arrays and is differentiated."""
     return "numpy_function"

@@ -6,18 +6,18 @@ the text shows that parsing comes first; any other file gets the lazy one from t
 
 import ast
 
-from tfmigrate.transforms.api.arguments import Arguments, literal
-from tfmigrate.transforms.api.plan import Plan
+from tfmigrate.analysis.python.scopes import FUNCTIONS
+from tfmigrate.analysis.tensorflow.names.source import Reference, Source
 from tfmigrate.transforms.api.rules.registry import rule
-from tfmigrate.transforms.api.scopes import FUNCTIONS
-from tfmigrate.transforms.api.source import Reference, Source
+from tfmigrate.transforms.editing.arguments import Arguments, literal
 from tfmigrate.transforms.editing.imports import SUPPORT
+from tfmigrate.transforms.editing.plan import EditPlan
 
 _FLAGS = "tensorflow.flags.FLAGS"
 _OLD_KEYWORDS = {"flag_name": "name", "default_value": "default", "docstring": "help"}
 
 
-def migrate(plan: Plan, reference: Reference) -> None:
+def migrate(plan: EditPlan, reference: Reference) -> None:
     path = reference.name.removeprefix("tensorflow.flags")
     if reference.name.startswith(_FLAGS) and not _is_parsed_first(plan):
         plan.respell(reference, f"{SUPPORT}.lazy_flags{path}")
@@ -29,14 +29,14 @@ def migrate(plan: Plan, reference: Reference) -> None:
             arguments.rename(old, new)
 
 
-def successor(plan: Plan, name: str) -> str:
+def successor(plan: EditPlan, name: str) -> str:
     """What an import of `tf.flags`, or of one of its members, becomes."""
     lazy = name == _FLAGS and not _is_parsed_first(plan)
     return name.replace("tensorflow.flags", f"{SUPPORT}.lazy_flags" if lazy else "absl.flags")
 
 
 @rule("app.run")
-def run(plan: Plan, reference: Reference, arguments: Arguments) -> None:
+def run(plan: EditPlan, reference: Reference, arguments: Arguments) -> None:
     """TF1 looked for `main` itself, and passed unknown flags on to it."""
     plan.respell(reference, "absl.app.run")
     if literal(arguments.get("main"), otherwise=arguments.get("main")) is None:
@@ -47,7 +47,7 @@ def run(plan: Plan, reference: Reference, arguments: Arguments) -> None:
     arguments.add("flags_parser", f"lambda argv: {values}(argv, known_only=True)")
 
 
-def _is_parsed_first(plan: Plan) -> bool:
+def _is_parsed_first(plan: EditPlan) -> bool:
     """True for a script that calls `app.run` before any of its own code that could read a flag."""
     source = plan.source
     runs = [r.node for r in source.references.values() if r.name == "tensorflow.app.run" and r.call]

@@ -3,10 +3,10 @@
 import ast
 import re
 
-from tfmigrate.analysis.names import dotted
-from tfmigrate.findings import Status
-from tfmigrate.transforms.api.plan import Plan
-from tfmigrate.transforms.api.source import package_of
+from tfmigrate.analysis.python.names import dotted
+from tfmigrate.analysis.tensorflow.names.source import package_of
+from tfmigrate.core.findings import Status
+from tfmigrate.transforms.editing.plan import EditPlan
 
 _ADVICE = "Write `import tensorflow as tf` or `import tensorflow.compat.v1 as tf` in each file, and migrate again."
 _INSPECTING = ("dir", "hasattr", "print")
@@ -15,7 +15,7 @@ _USUAL_NAME = re.compile(r"(.*\.)?tf(_?v?1)?")
 _TELLING = ("InteractiveSession", "Session", "contrib", "get_variable", "placeholder", "variable_scope")
 
 
-def check(plan: Plan) -> None:
+def check(plan: EditPlan) -> None:
     source = plan.source
     for use in source.references.values():
         is_v1 = use.name == "tensorflow" and use.through_compat
@@ -31,7 +31,7 @@ def check(plan: Plan) -> None:
             return
 
 
-def _is_followed(plan: Plan, member: ast.Attribute) -> bool:
+def _is_followed(plan: EditPlan, member: ast.Attribute) -> bool:
     chain = plan.source.whole_chain(member)
     if isinstance(parent := plan.source.parents[chain], ast.Assign) and plan.source.binding_at(parent.targets[0]):
         return True

@@ -3,11 +3,11 @@
 import ast
 import re
 
-from tfmigrate.transforms.api import catalog
-from tfmigrate.transforms.api.arguments import Arguments
-from tfmigrate.transforms.api.plan import Plan
+from tfmigrate.analysis.tensorflow.names import catalog
+from tfmigrate.analysis.tensorflow.names.source import Reference
 from tfmigrate.transforms.api.rules.registry import rule
-from tfmigrate.transforms.api.source import Reference
+from tfmigrate.transforms.editing.arguments import Arguments
+from tfmigrate.transforms.editing.plan import EditPlan
 
 KERNELS = {
     "nn.conv2d_backprop_filter": "Conv2DBackpropFilter",
@@ -25,7 +25,7 @@ KERNELS = {
 
 
 @rule(*KERNELS)
-def kernel(plan: Plan, reference: Reference, arguments: Arguments) -> None:
+def kernel(plan: EditPlan, reference: Reference, arguments: Arguments) -> None:
     arguments.rename("filters", "filter")
     arguments.pass_all_by_keyword()
     plan.respell(reference, f"tensorflow.raw_ops.{KERNELS[reference.name.removeprefix('tensorflow.')]}")
@@ -40,7 +40,7 @@ def private_kernel(name: str) -> tuple[str, list[str]] | None:
     return op, parameters
 
 
-def call_private_kernel(plan: Plan, reference: Reference, call: ast.Call) -> None:
+def call_private_kernel(plan: EditPlan, reference: Reference, call: ast.Call) -> None:
     found = private_kernel(reference.name.removeprefix("tensorflow."))
     assert found
     op, parameters = found

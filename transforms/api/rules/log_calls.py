@@ -4,8 +4,8 @@ The child shares that logger's level and handlers, as `tf.logging` did. TensorFl
 file as a line's origin, and absl's has other level numbers and aborts on `fatal`.
 """
 
-from tfmigrate.transforms.api.plan import Plan
-from tfmigrate.transforms.api.source import Reference
+from tfmigrate.analysis.tensorflow.names.source import Reference
+from tfmigrate.transforms.editing.plan import EditPlan
 
 METHODS = {
     "debug": "debug",
@@ -22,7 +22,7 @@ LEVELS = {"DEBUG": "DEBUG", "INFO": "INFO", "WARN": "WARNING", "ERROR": "ERROR",
 MEMBERS = (*METHODS, *SETTINGS, *LEVELS)
 
 
-def migrate(plan: Plan, reference: Reference) -> None:
+def migrate(plan: EditPlan, reference: Reference) -> None:
     member = reference.name.rpartition(".")[2]
     if member in METHODS:
         plan.substitute(reference, f"{_logger(plan, reference)}.{METHODS[member]}")
@@ -36,7 +36,7 @@ def migrate(plan: Plan, reference: Reference) -> None:
         plan.respell(reference, f"logging.{LEVELS[member]}")
 
 
-def _logger(plan: Plan, reference: Reference) -> str:
+def _logger(plan: EditPlan, reference: Reference) -> str:
     make = plan.spell("tensorflow.get_logger", reference) + "().getChild(__name__)"
     statement = reference.binding.statement
     if not statement or statement not in plan.source.tree.body:

@@ -3,17 +3,17 @@
 import ast
 from decimal import Decimal
 
-from tfmigrate.transforms.api.arguments import Arguments, literal
-from tfmigrate.transforms.api.plan import Plan
+from tfmigrate.analysis.tensorflow.names.source import Reference
 from tfmigrate.transforms.api.rules.arithmetic import op_name
 from tfmigrate.transforms.api.rules.registry import rule
 from tfmigrate.transforms.api.signatures import refuse
-from tfmigrate.transforms.api.source import Reference
+from tfmigrate.transforms.editing.arguments import Arguments, literal
 from tfmigrate.transforms.editing.imports import SUPPORT
+from tfmigrate.transforms.editing.plan import EditPlan
 
 
 @rule("nn.dropout")
-def dropout(plan: Plan, reference: Reference, arguments: Arguments) -> str:
+def dropout(plan: EditPlan, reference: Reference, arguments: Arguments) -> str:
     keep = arguments.get("keep_prob")
     if keep is None or literal(keep) is None:
         arguments.drop("keep_prob")
@@ -30,7 +30,7 @@ def dropout(plan: Plan, reference: Reference, arguments: Arguments) -> str:
 
 
 @rule("nn.softmax_cross_entropy_with_logits")
-def cross_entropy(plan: Plan, reference: Reference, arguments: Arguments) -> str:
+def cross_entropy(plan: EditPlan, reference: Reference, arguments: Arguments) -> str:
     """TF1 let no gradient reach the labels."""
     labels = arguments.get("labels")
     constant = ("constant", "one_hot", "stop_gradient")
@@ -40,7 +40,7 @@ def cross_entropy(plan: Plan, reference: Reference, arguments: Arguments) -> str
 
 
 @rule("nn.xw_plus_b", "nn.relu_layer")
-def affine(plan: Plan, reference: Reference, arguments: Arguments) -> None:
+def affine(plan: EditPlan, reference: Reference, arguments: Arguments) -> None:
     template = "{0}.nn.bias_add({0}.matmul({1}, {2}), {3}{4})"
     if reference.name.endswith("relu_layer"):
         template = "{0}.nn.relu({0}.nn.bias_add({0}.matmul({1}, {2}), {3}){4})"
@@ -60,7 +60,7 @@ _SHARDED = {
 
 
 @rule(*_SHARDED, mostly_unchanged=True)
-def sharded_lookup(plan: Plan, reference: Reference, arguments: Arguments) -> str:
+def sharded_lookup(plan: EditPlan, reference: Reference, arguments: Arguments) -> str:
     """TF1 dealt the rows of a sharded table out in turn by default; TF2 always splits it into blocks."""
     name = reference.name.removeprefix("tensorflow.")
     table = plan.source.definition(arguments.get(_SHARDED[name]))
@@ -73,27 +73,27 @@ def sharded_lookup(plan: Plan, reference: Reference, arguments: Arguments) -> st
 
 
 @rule("nn.dilation2d", "nn.erosion2d")
-def morphology(plan: Plan, reference: Reference, arguments: Arguments) -> str:
+def morphology(plan: EditPlan, reference: Reference, arguments: Arguments) -> str:
     arguments.add("data_format", '"NHWC"')
     return reference.name.removeprefix("tensorflow.")
 
 
 @rule("nn.conv1d", mostly_unchanged=True)
-def conv1d(plan: Plan, reference: Reference, arguments: Arguments) -> str:
+def conv1d(plan: EditPlan, reference: Reference, arguments: Arguments) -> str:
     if literal(arguments.get("data_format")) is None:
         arguments.drop("data_format")
     return "nn.conv1d"
 
 
 @rule("image.sample_distorted_bounding_box")
-def distorted_box(plan: Plan, reference: Reference, arguments: Arguments) -> str:
+def distorted_box(plan: EditPlan, reference: Reference, arguments: Arguments) -> str:
     """TF2 derives the second seed from the first."""
     arguments.drop("seed2")
     return "image.sample_distorted_bounding_box"
 
 
 @rule("nn.ctc_beam_search_decoder")
-def beam_search(plan: Plan, reference: Reference, arguments: Arguments) -> str | None:
+def beam_search(plan: EditPlan, reference: Reference, arguments: Arguments) -> str | None:
     """The decoder of TF2 never merges repeated labels."""
     if literal(arguments.get("merge_repeated")) is not False:
         plan.respell(reference, f"{SUPPORT}.ctc.ctc_beam_search_decoder")

@@ -2,20 +2,20 @@
 
 import ast
 
-from tfmigrate.transforms.api.arguments import Arguments, literal
-from tfmigrate.transforms.api.plan import Plan
+from tfmigrate.analysis.python.scopes import FUNCTIONS
+from tfmigrate.analysis.tensorflow.names.source import LIBRARIES, Reference, Source, package_of
 from tfmigrate.transforms.api.rules.registry import rule
-from tfmigrate.transforms.api.scopes import FUNCTIONS
 from tfmigrate.transforms.api.signatures import refuse
-from tfmigrate.transforms.api.source import LIBRARIES, Reference, Source, package_of
+from tfmigrate.transforms.editing.arguments import Arguments, literal
 from tfmigrate.transforms.editing.imports import SUPPORT
+from tfmigrate.transforms.editing.plan import EditPlan
 
 _ADVICE = "To keep variables on another device, create them under its `tf.device`."
 _CLUSTER_ADVICE = "Use a strategy from `tf.distribute`."
 
 
 @rule("device", mostly_unchanged=True)
-def device(plan: Plan, reference: Reference, arguments: Arguments) -> str | None:
+def device(plan: EditPlan, reference: Reference, arguments: Arguments) -> str | None:
     source = plan.source
     given = source.definition(arguments.get("device_name_or_function"))
     maker = source.definition(given.func) if isinstance(given, ast.Call) else None
@@ -29,7 +29,7 @@ def device(plan: Plan, reference: Reference, arguments: Arguments) -> str | None
 
 
 @rule("train.replica_device_setter")
-def replica_setter(plan: Plan, reference: Reference, arguments: Arguments) -> None:
+def replica_setter(plan: EditPlan, reference: Reference, arguments: Arguments) -> None:
     """With no parameter tasks it gave None. With local ones, all but the variables went to the worker's device."""
     tasks, worker, server = map(arguments.get, ("ps_tasks", "worker_device", "ps_device"))
     if literal(arguments.get("cluster") or ast.Constant(None)) is not None:
@@ -43,7 +43,7 @@ def replica_setter(plan: Plan, reference: Reference, arguments: Arguments) -> No
         refuse(plan, reference, "places variables on other tasks", _CLUSTER_ADVICE)
 
 
-def _note(plan: Plan, reference: Reference) -> None:
+def _note(plan: EditPlan, reference: Reference) -> None:
     plan.report(reference.node, "TFM210", "The variables of this block now share the device of its ops", _ADVICE)
 
 

@@ -3,10 +3,10 @@
 import ast
 import re
 
-from tfmigrate.findings import Status
-from tfmigrate.transforms.api.arguments import literal
-from tfmigrate.transforms.api.importer import is_root
-from tfmigrate.transforms.api.plan import Plan
+from tfmigrate.core.findings import Status
+from tfmigrate.transforms.editing.arguments import literal
+from tfmigrate.transforms.editing.importer import is_root
+from tfmigrate.transforms.editing.plan import EditPlan
 
 # TF2 has modules of these names too, but without the members that programs choose between.
 _CHANGED = ("image", "initializers", "losses", "metrics", "summary", "train")
@@ -14,7 +14,7 @@ _CHANGED = ("image", "initializers", "losses", "metrics", "summary", "train")
 _HARMLESS = re.compile(r"type|precision|act|nonlin", re.IGNORECASE)
 
 
-def check(plan: Plan) -> None:
+def check(plan: EditPlan) -> None:
     source = plan.source
     for reference in source.references.values():
         if not (plan.assume_tf1 or reference.through_compat):
@@ -34,6 +34,6 @@ def check(plan: Plan) -> None:
                 _report(plan, call, module.rstrip("."))
 
 
-def _report(plan: Plan, node: ast.AST, module: str) -> None:
+def _report(plan: EditPlan, node: ast.AST, module: str) -> None:
     advice = "Name each member that may be chosen, for example as the values of a dictionary."
     plan.report(node, "TFM202", f"A member of `{module}` is chosen at run time", advice, Status.COMPAT)

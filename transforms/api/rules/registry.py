@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from tfmigrate.transforms.api.arguments import Arguments
-from tfmigrate.transforms.api.plan import Plan
-from tfmigrate.transforms.api.source import Reference
+from tfmigrate.analysis.tensorflow.names.source import Reference
+from tfmigrate.transforms.editing.arguments import Arguments
+from tfmigrate.transforms.editing.plan import EditPlan
 
 # Gets a call whose arguments are all in sight. Returns the TF2 function to fit them to, or None if it is done.
-Rule = Callable[[Plan, Reference, Arguments], str | None]
+Rule = Callable[[EditPlan, Reference, Arguments], str | None]
 
 RULES: dict[str, Rule] = {}
 # Functions that mean the same in TF2 for ordinary arguments, so they may be passed around as values.

@@ -2,13 +2,13 @@
 
 import ast
 
-from tfmigrate.transforms.api.plan import Plan
-from tfmigrate.transforms.api.source import Source
+from tfmigrate.analysis.tensorflow.names.source import Source
+from tfmigrate.transforms.editing.plan import EditPlan
 
 _GIVEN_A_SHAPE = ("build", "compute_output_shape")
 
 
-def migrate(plan: Plan) -> None:
+def migrate(plan: EditPlan) -> None:
     for node in plan.source.nodes(ast.Attribute):
         if node.attr == "value" and isinstance(node.ctx, ast.Load) and is_size(plan.source, node.value):
             plan.replace(node, "{0}", node.value)

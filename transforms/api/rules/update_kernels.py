@@ -2,11 +2,11 @@
 
 import ast
 
-from tfmigrate.transforms.api.arguments import Arguments
-from tfmigrate.transforms.api.plan import Plan
+from tfmigrate.analysis.tensorflow.names.source import Reference
 from tfmigrate.transforms.api.rules.registry import rule
 from tfmigrate.transforms.api.signatures import refuse
-from tfmigrate.transforms.api.source import Reference
+from tfmigrate.transforms.editing.arguments import Arguments
+from tfmigrate.transforms.editing.plan import EditPlan
 
 # For each function: its op, the variables that it changes, and its other parameters.
 _UPDATES = {
@@ -42,7 +42,7 @@ KERNELS = {
 }
 
 
-def call_kernel(plan: Plan, reference: Reference, op: str) -> Arguments:
+def call_kernel(plan: EditPlan, reference: Reference, op: str) -> Arguments:
     """Raw ops take only keywords."""
     assert reference.call
     arguments = plan.arguments(reference.call, KERNELS[reference.name.removeprefix("tensorflow.")][2])
@@ -52,7 +52,7 @@ def call_kernel(plan: Plan, reference: Reference, op: str) -> Arguments:
 
 
 @rule(*KERNELS)
-def update(plan: Plan, reference: Reference, arguments: Arguments) -> None:
+def update(plan: EditPlan, reference: Reference, arguments: Arguments) -> None:
     """Every variable is now a resource, whose kernels take its handle and give no value."""
     op, state, _ = KERNELS[reference.name.removeprefix("tensorflow.")]
     given = call_kernel(plan, reference, f"Resource{op}" if state else op)
@@ -65,7 +65,7 @@ def update(plan: Plan, reference: Reference, arguments: Arguments) -> None:
         refuse(plan, reference, "gave the variable's new value, and now gives nothing", "Read the variable afterwards.")
 
 
-def compare_graphs(plan: Plan) -> None:
+def compare_graphs(plan: EditPlan) -> None:
     """An optimizer asks whether its state is in the graph of the variables. That is now a namespace of the store."""
     for test in plan.source.nodes(ast.Compare) if plan.assume_tf1 or plan.source.uses_compat else ():
         sides = [side for side in (test.left, *test.comparators) if isinstance(side, ast.Attribute)]

@@ -1,0 +1,63 @@
+"""Work that one attempt at a program keeps for the next changes no result, and the attempts come to an end."""
+
+import ast
+from itertools import combinations
+
+import pytest
+
+from tfmigrate import pipeline
+from tfmigrate.analysis.tensorflow.modules import Modules
+from tfmigrate.analysis.tensorflow.program_interpreter import ProgramInterpreter
+from tfmigrate.core.blocked import Blocked
+from tfmigrate.transforms.native import lowering
+from tfmigrate.transforms.native.slicing.tactics import Curable
+
+HELPERS = "abc"
+LIBRARY = """
+import tensorflow as tf
+
+def a(sess):
+    sess.run(tf.constant(1))
+
+def b(sess):
+    def inner():
+        sess.run(tf.constant(2))
+    c(sess)
+
+def c(sess):
+    sess.run(tf.constant(3))
+"""
+BLOCKED = "import tensorflow as tf, unknown\nunknown.take(tf.Session())\n"
+SUBSETS = ["".join(names) for count in range(4) for names in combinations(HELPERS, count)]
+
+
+def followed(follower, modules, entries):
+    visits = follower.follow(modules, entries).visits
+    return [(v.trace.entry, v.frame.path, v.statement.lineno, v.is_outsiders, len(v.runs)) for v in visits]
+
+
+@pytest.mark.parametrize("earlier", SUBSETS)
+def test_helpers_of_a_script_that_is_set_aside_are_followed_as_if_it_had_never_been_there(earlier):
+    texts = {"library.py": LIBRARY, "main.py": "import library\n", "blocked.py": BLOCKED}
+    texts |= {f"{name}.py": f"import library, tensorflow\nlibrary.{name}(tensorflow.Session())\n" for name in HELPERS}
+    modules = Modules({path: ast.parse(text) for path, text in texts.items()})
+    for later in SUBSETS:
+        first, second = (["main.py", *(f"{name}.py" for name in names)] for names in (earlier, later))
+        follower = ProgramInterpreter()
+        followed(follower, modules, [*first, "blocked.py"])
+        assert followed(follower, modules, second) == followed(ProgramInterpreter(), modules, second)
+
+
+def test_past_the_budget_no_other_plan_is_tried(monkeypatch):
+    tried = []
+
+    def failing(facts, everything, sources, tactics):
+        tried.append(tactics)
+        raise Curable(Blocked("main.py", 2, "TFM305", "there is always another cure"), also_moved=[ast.Pass()])
+
+    monkeypatch.setattr(lowering, "NativePlan", failing)
+    monkeypatch.setattr(lowering, "PLAN_BUDGET", 10)
+    text = "import tensorflow as tf\ntf.Session().run(tf.get_variable('w', [1]))\n"
+    [program] = pipeline.migrate({"main.py": text}, pipeline.Options())
+    assert (program.status, [(found.line, found.code) for found in program.findings]) == ("compat", [(2, "TFM305")])
+    assert 1 < len(tried) < 10

@@ -1,0 +1,122 @@
+"""A bundle holds what the program uses, and nothing in it is left undefined."""
+
+import ast
+import builtins
+import importlib
+import re
+import symtable
+import sys
+
+import pytest
+
+from tfmigrate.analysis.tensorflow.names import support_names
+from tfmigrate.transforms.bundling import support_files
+from tfmigrate.transforms.support_sources import FOLDER, flat_text, import_name, module_files
+
+MODULES = sorted(module_files())
+
+
+def use_of(target):
+    return f"from tf_support import {target.partition('.')[0]}\n{target}\n"
+
+
+def global_names(table):
+    own = {symbol.get_name() for symbol in table.get_symbols() if symbol.is_global() and symbol.is_referenced()}
+    return own.union(*map(global_names, table.get_children()))
+
+
+def defined_names(table):
+    return {symbol.get_name() for symbol in table.get_symbols() if symbol.is_assigned() or symbol.is_imported()}
+
+
+def assert_complete(files):
+    tables = {name: symtable.symtable(text, name, "exec") for name, text in files.items()}
+    for name, table in tables.items():
+        assert global_names(table) <= defined_names(table) | set(dir(builtins)), name
+        for module, members in re.findall(r"from \.(\w+) import ([\w, ]+)", files[name]):
+            assert {member.split()[0] for member in members.split(", ")} <= defined_names(tables[f"{module}.py"]), name
+
+
+def test_no_two_subjects_have_a_module_of_one_name():
+    assert len(list(FOLDER.rglob("[a-z]*.py"))) == len(MODULES)
+    assert not {folder.name for folder in FOLDER.iterdir() if folder.is_dir()} & set(MODULES)
+
+
+def test_no_use_needs_no_files():
+    assert support_files(["import tensorflow as tf\n", "# tf_support\n"]) == {}
+
+
+@pytest.mark.parametrize("module", MODULES)
+def test_the_first_and_last_member_of_each_module_stand_alone(module):
+    targets = sorted(target for target in support_names.LIBRARY_NAMES.values() if target.startswith(f"{module}."))
+    for target in targets[:1] + targets[-1:]:
+        assert_complete(support_files([use_of(target)]))
+    assert_complete(support_files([f"from tf_support.{module} import *\n"]))
+
+
+def test_a_keras_program_gets_neither_the_store_nor_other_optimizers():
+    files = support_files([use_of("optimizers.Adam"), use_of("losses.log_loss"), use_of("checkpoints.Saver")])
+    assert list(files) == ["__init__.py", "checkpoints.py", "losses.py", "optimizers.py", "variables.py"]
+    assert "class Adam" in files["optimizers.py"]
+    assert "class Ftrl" not in files["optimizers.py"] and "deferred" not in files["optimizers.py"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "from tf_support import mnist as input_data\ninput_data.read_data_sets('.')",
+        "def load():\n    from ..tf_support.mnist import read_data_sets",
+        "import tf_support.mnist",
+        "from tf_support import mnist\nloaders = [mnist]",
+        "%time\nfrom tf_support import (\n    mnist,\n)",
+    ],
+)
+def test_every_spelling_of_an_import_is_found(text):
+    assert "def read_data_sets" in support_files([text])["mnist.py"]
+
+
+def test_a_cut_down_bundle_runs(tmp_path, monkeypatch):
+    program = (
+        "from tf_support import optimizers, updates\nfrom tf_support.weight_store import store\n"
+        "weight = store.get('w', initializer=1.0)\n"
+        "updates.apply_updates(optimizers.Momentum(0.25, 0.9).deferred_minimize(lambda: weight * 2))\n"
+    )
+    files = support_files([program])
+    assert "def repeatable" not in files["weight_store.py"]
+    (tmp_path / "tf_support").mkdir()
+    for name, text in files.items():
+        (tmp_path / "tf_support" / name).write_text(text)
+    monkeypatch.syspath_prepend(tmp_path)
+    names = {}
+    exec(program, names)
+    for name in [name for name in sys.modules if name.startswith("tf_support")]:
+        del sys.modules[name]
+    assert float(names["weight"]) == 0.5
+
+
+@pytest.mark.parametrize("module", sorted(set(MODULES) - {"graph_keras", "graph_store", "stand_ins"}))
+def test_modules_use_only_public_tensorflow(module):
+    text = flat_text(module)
+    assert not re.search(r"compat\.v1|tensorflow\.python|tf_keras|tfmigrate|Session|placeholder|feed_dict", text)
+    imports = [node for node in ast.walk(ast.parse(text)) if isinstance(node, ast.Import | ast.ImportFrom)]
+    packages = {
+        (getattr(node, "module", None) or node.names[0].name).partition(".")[0]
+        for node in imports
+        if not getattr(node, "level", 0)
+    }
+    assert packages <= {"tensorflow", "keras", "numpy", "absl", "scipy", "PIL", "pandas", *sys.stdlib_module_names}
+
+
+def test_every_listed_name_exists():
+    for target in set(support_names.LIBRARY_NAMES.values()):
+        module, *members = target.split(".")
+        found = importlib.import_module(import_name(module))
+        for member in members:
+            found = getattr(found, member)
+    tables = (
+        support_names.STATEFUL_NAMES,
+        support_names.COLLECTS,
+        support_names.GRAPH_MODE_SAFE,
+        support_names.UNSUPPORTED_ARGUMENTS,
+    )
+    assert set().union(*tables) <= set(support_names.LIBRARY_NAMES)

@@ -1,0 +1,1 @@
+"""Facts about Python code. Nothing here knows of TensorFlow."""

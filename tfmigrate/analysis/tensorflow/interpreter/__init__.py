@@ -1,0 +1,1 @@
+"""Executes Python's statements and expressions on abstract values."""

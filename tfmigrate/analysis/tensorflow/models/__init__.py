@@ -1,0 +1,1 @@
+"""What the functions of TensorFlow, Python and other libraries do to abstract values."""

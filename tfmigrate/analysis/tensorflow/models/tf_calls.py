@@ -1,0 +1,426 @@
+"""What each TensorFlow 1 function makes."""
+
+import ast
+from functools import partial
+
+from tfmigrate.analysis.tensorflow.domain.containers import items_of, sequence
+from tfmigrate.analysis.tensorflow.domain.machine import Arguments, Machine
+from tfmigrate.analysis.tensorflow.domain.values import (
+    HOST,
+    NONE,
+    Bound,
+    Container,
+    Entries,
+    Function,
+    Host,
+    Instance,
+    Items,
+    Kind,
+    Library,
+    Node,
+    Value,
+    const,
+    flatten,
+    join,
+    known,
+    nodes_in,
+    options,
+)
+from tfmigrate.analysis.tensorflow.models import (
+    python_calls,
+    python_models,
+    tf_clustering,
+    tf_contexts,
+    tf_distributions,
+    tf_input,
+    tf_keras,
+    tf_loops,
+    tf_serving,
+    tf_state,
+)
+from tfmigrate.analysis.tensorflow.names import groups
+
+_SUMMARIES = frozenset(
+    f"summary.{kind}" for kind in ("scalar", "histogram", "image", "text", "audio", "tensor_summary")
+)
+
+
+def call(m: Machine, full_name: str, args: Arguments, expr: ast.AST) -> Value:
+    name = full_name.removeprefix("tensorflow.")
+    if name == "nn.activation" and len(args.all()) > 1:
+        m.block("TFM308", "`getattr` picks a member of `tf.nn`, whose arguments have changed", expr)
+    if full_name in groups.KERAS_SESSION_SETTERS:
+        m.event("keras_session", expr, nodes_in(*args.all()))
+        return NONE
+    if name.endswith(groups.ENTERING_EAGER_MODE):
+        m.event("eager", expr)
+    if name in groups.LEAVING_EAGER_MODE:
+        m.event("graph_mode", expr)
+    if name == "app.run":
+        return python_models.run_main(m, args, expr) or HOST
+    if name == "train.import_meta_graph" and (saver := _saver_again(m, args, expr)):
+        return saver
+    if groups.UNSUPPORTED.match(name) or (name == "train.Scaffold" and args.all()):
+        m.event("unsupported", expr, detail=name)
+        python_calls.call_back(m, args, expr)
+        return m.host(expr)
+    for group in (
+        tf_keras.call,
+        tf_input.call,
+        tf_loops.call,
+        tf_serving.call,
+        tf_clustering.call,
+        _running,
+        _scoping,
+        _state,
+        _collections,
+        _effects,
+        _host,
+    ):
+        if result := group(m, name, args, expr):
+            return result
+    return tensor_op(m, name, args, expr)
+
+
+def _saver_again(m: Machine, args: Arguments, expr: ast.AST) -> Node | None:
+    """Imported into a graph that has its one Saver, a saved Saver's op names stand for that one's ops."""
+    savers = {event.nodes[0] for event in m.trace.events if event.action == "saver" and event.nodes[0].graph is m.graph}
+    own = savers.pop() if len(savers) == 1 else None
+    if not own or own.many or own.facts["named"] or args.get(2, "import_scope") or args.keywords.get("input_map"):
+        return None
+    if not all(outer in m.visit.ancestors() for outer in own.visit.ancestors() if isinstance(outer.statement, ast.If)):
+        return None
+    saver = m.node(Kind.SAVER, "train.import_meta_graph", expr)
+    saver.facts.update(own.facts, same_as=own)
+    m.event("import_saver", expr, [saver])
+    return saver
+
+
+def _running(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | None:
+    if name in ("Session", "InteractiveSession"):
+        session, graph = m.node(Kind.SESSION, name, expr), args.get(1, "graph")
+        session.facts["graph"] = graph if isinstance(graph, Node) else m.graph
+        if args.get(0, "target") not in (None, NONE) and tf_contexts.text(args.get(0, "target")) != "":
+            m.block("TFM308", "the Session connects to another process", expr)
+        m.event("open", expr, [session])
+        m.default_session = session if name == "InteractiveSession" else m.default_session
+        return session
+    if name in groups.DEBUGGERS:
+        wrapped = args.get(0, "sess") or HOST
+        if not all(getattr(option, "kind", None) is Kind.SESSION for option in options(wrapped)):
+            m.block("TFM308", "the debugger wraps something other than a plain Session", expr)
+        m.event("debugger", expr, nodes_in(wrapped))
+        return wrapped
+    if name == "get_default_session":
+        return default_session(m) or m.node(Kind.SESSION, name, expr)
+    if name in ("ConfigProto", "GPUOptions", "GraphOptions", "OptimizerOptions", "RunOptions", "RunMetadata"):
+        config = m.node(Kind.CONFIG, name, expr)
+        m.event("configure", expr, [config], args)
+        return config
+    if name in ("placeholder", "sparse_placeholder", "sparse.placeholder"):
+        placeholder, shape = m.node(Kind.INPUT, name, expr), args.get(1, "shape")
+        placeholder.nested = name != "placeholder"
+        m.models.update(filter(None, (outer.frame.receiver for outer in m.visit.ancestors())))
+        exact = isinstance(shape, Container) and isinstance(shape.content, Items) and not shape.content.rest
+        placeholder.facts.update(dtype=args.get(0, "dtype"), ranked=exact)
+        tf_contexts.note_name(m, placeholder, args.get(2, "name"))
+        return placeholder
+    if name == "placeholder_with_default":
+        optional = m.node(Kind.TENSOR, name, expr, nodes_in(*args.all()))
+        optional.live = True
+        return optional
+    if name in groups.INITIALIZING_OPS:
+        listed = nodes_in(*args.all())
+        everything = [v for v in tf_contexts.state(m).variables if ("local" in name) == v.facts.get("local", False)]
+        initializer = m.node(Kind.INITIALIZER, name, expr, [] if "tables" in name else listed or everything)
+        initializer.live = False
+        return initializer
+    return None
+
+
+def default_session(m: Machine) -> Node | None:
+    return next((c for c in reversed(m.contexts) if c.kind in (Kind.SESSION, Kind.LOOP)), m.default_session)
+
+
+def _scoping(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | None:
+    if name in ("Graph", "reset_default_graph"):
+        graph = tf_contexts.new_graph(m, expr)
+        m.event("graph", expr, [graph])
+        m.graph = m.graph if name == "Graph" else graph
+        return graph if name == "Graph" else NONE
+    if name == "get_default_graph":
+        return m.graph
+    if name == "variable_scope":
+        return tf_contexts.open_variable_scope(m, args, expr)
+    if name == "get_variable_scope":
+        return tf_contexts.current_variable_scope(m, expr)
+    if name == "op_scope":
+        return tf_contexts.open_name_scope(m, Arguments(args.positional[1:], args.keywords), expr)
+    if name == "name_scope":
+        return tf_contexts.open_name_scope(m, args, expr)
+    if name in ("device", "control_dependencies", "colocate_with", "init_scope") or name.endswith(".arg_scope"):
+        if name.endswith(".arg_scope"):
+            m.event("needs_store", expr)
+        return tf_contexts.open_other(m, name.rpartition(".")[2], args, expr)
+    if name == "make_template":
+        m.event("needs_store", expr)
+        m.impure(expr, name)
+        return Bound(args.get(1, "func_") or HOST, (), tuple(args.keywords.items()))
+    if name in ("custom_gradient", "contrib.framework.add_arg_scope", "contrib.slim.add_arg_scope"):
+        if isinstance(function := args.get(0, "f"), Function) and name == "custom_gradient":
+            function.flavour = "gradient"
+        return function
+    return None
+
+
+def _state(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | None:
+    if name == "Variable":
+        return tf_state.new_variable(m, args, expr)
+    if name == "get_variable":
+        return tf_state.get_variable(m, args, expr)
+    if name.endswith(("create_global_step", "get_global_step")):
+        return tf_state.global_step(m, expr)
+    if name.endswith("Optimizer"):
+        optimizer = m.node(Kind.OPTIMIZER, name, expr)
+        optimizer.facts.update(arguments=args, applications={})
+        return optimizer
+    if name == "train.ExponentialMovingAverage":
+        m.event("needs_store", expr)
+        return m.node(Kind.AVERAGER, name, expr, nodes_in(*args.all()))
+    if name == "train.Saver":
+        saver, listed = m.node(Kind.SAVER, name, expr), args.get(0, "var_list") or NONE
+        everything = list(tf_contexts.state(m).variables)
+        saver.facts.update(variables=everything if listed == NONE else nodes_in(listed), listed=listed != NONE)
+        saver.facts["named"] = "name" in args.keywords or bool(tf_contexts.name_prefix(m))
+        m.event("saver", expr, [saver])
+        return saver
+    if groups.LAYER_CLASSES.match(name):
+        layer = m.node(Kind.LAYER, name, expr, parts_in(m, args, expr))
+        layer.facts.update(reuse=tf_contexts.may_be_true(args.keywords.get("reuse")), callbacks=_callbacks(args))
+        layer.live = any(n.live and n.kind is not Kind.LAYER for n in layer.upstream() if n is not layer)
+        return layer
+    return None
+
+
+def _collections(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | None:
+    short = name.rpartition(".")[2]
+    if short in groups.VARIABLE_LISTS:
+        if short != name:
+            m.event("needs_store", expr)
+        return tf_state.read_collection(m, groups.VARIABLE_LISTS[short], args.get(0, "scope"), expr)
+    if name in ("get_collection", "get_collection_ref"):
+        listed = tf_state.read_collection(m, tf_state.collection_key(args.get(0, "key")), args.get(1, "scope"), expr)
+        if name == "get_collection_ref":
+            m.event("own_list", expr, detail=listed)
+        return listed
+    if name in ("add_to_collection", "losses.add_loss"):
+        key = tf_state.collection_key(args.get(0, "name")) if name == "add_to_collection" else "losses"
+        tf_state.collect(m, key, nodes_in(*args.all()), expr)
+        m.event("needs_store", expr)
+        return NONE
+    if short in ("get_total_loss", "get_losses", "get_regularization_loss", "get_regularization_losses"):
+        keys = ["losses"] * ("regular" not in short) + ["regularization_losses"] * (short != "get_losses")
+        found = nodes_in(*(tf_state.read_collection(m, key, None, expr) for key in keys))
+        total = m.node(Kind.TENSOR, name, expr, found)
+        return sequence(m, (expr, "all"), (), total) if short.endswith("losses") else total
+    if name == "summary.merge_all":
+        key = tf_state.collection_key(args.get(0, "key") or const("summaries"))
+        merged = m.node(Kind.TENSOR, name, expr, nodes_in(tf_state.read_collection(m, key, None, expr)))
+        merged.live = True
+        return merged
+    if name in _SUMMARIES:
+        summary = m.node(Kind.TENSOR, name, expr, nodes_in(*args.all()))
+        summary.live = True
+        summary.facts["scope"] = tf_contexts.unique_op_name(m, tf_contexts.text(args.get(0, "name")))
+        for key in tf_state.collection_keys(args.keywords.get("collections", NONE), "summaries"):
+            tf_state.collect(m, key, [summary], expr)
+        return summary
+    return None
+
+
+def _effects(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | None:
+    if groups.ASSIGNING_OPS.match(name):
+        return assignment(m, name, args.get(0, "ref") or HOST, args, expr)
+    if groups.STATIC_CHECKS.match(name):
+        m.event("inspect", expr, nodes_in(*args.all()), "dtype")
+        return Host(frozenset({"shape"}))
+    if name in ("group", "no_op") or groups.CHECKING_OPS.match(name):
+        members = nodes_in(*args.all())
+        initializing = members and all(node.kind is Kind.INITIALIZER for node in members)
+        group = m.node(Kind.INITIALIZER if initializing else Kind.EFFECT, name, expr, members)
+        is_settled = "assert" in name.lower() and not any(node.live for node in group.inputs)
+        group.facts["valueless"], group.live = True, not initializing and not is_settled
+        return group
+    if name.endswith(".with_dependencies"):
+        joined = m.node(Kind.EFFECT, "with_dependencies", expr, nodes_in(*args.all()))
+        joined.facts.update(deferred=True, joins=True)
+        return joined
+    if name.endswith(".assign_moving_average"):
+        update = assignment(m, "moving_average", args.get(0, "variable") or HOST, args, expr)
+        update.facts["deferred"] = True
+        if tf_contexts.may_be_true(args.get(3, "zero_debias") or HOST):
+            update.inputs[tf_state.layer_weights(m, name, Arguments(), expr)] = None
+        m.event("needs_store", expr)
+        return update
+    if name.startswith("metrics.") or ".streaming_" in name:
+        state = tf_state.layer_weights(m, name, args, expr)
+        state.facts.update(trainable=False, local=True)
+        update = m.node(Kind.EFFECT, name, expr, [state, *nodes_in(*args.all())])
+        update.facts.update(changes=[state], deferred=True, sums=state)
+        m.event("needs_store", expr)
+        return sequence(m, expr, [m.node(Kind.TENSOR, name, expr, [state]), update])
+    return None
+
+
+def assignment(m: Machine, op: str, target: Value, args: Arguments, expr: ast.AST) -> Node:
+    effect = m.node(Kind.EFFECT, op, expr, nodes_in(target, *args.all()))
+    sliced = (next(iter(node.inputs)) if node.op == "part" else node for node in nodes_in(target))
+    effect.facts["changes"] = list(sliced)
+    if not all(node.kind is Kind.VARIABLE for node in effect.facts["changes"]):
+        m.block("TFM306", "the target of this assignment is not a plain variable", expr)
+    return effect
+
+
+def _host(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | None:
+    if name == "train.init_from_checkpoint" and not tf_loops.is_traced(m.visit):
+        m.event("unsupported", expr, detail=name)
+    if name == "train.init_from_checkpoint" or name.endswith("RegisterGradient"):
+        return m.host(expr)
+    if name in ("train.write_graph", "io.write_graph"):
+        return graph_file(m, expr)
+    if name == "train.global_step":
+        m.event("read_step", expr, nodes_in(args.get(1, "global_step_tensor") or HOST))
+        m.impure(expr, "a run")
+        return HOST
+    if groups.DESCRIPTIONS.match(name):
+        m.escape(args.all(), f"`tf.{name}`", expr)
+        return Library(f"tensorflow.{name}.instance")
+    if groups.HOST_CALLS.match(name) or name.startswith("contrib.tensorboard."):
+        if name == "summary.FileWriter":
+            m.event("writer", expr)
+        python_calls.show(m, [value for value in args.all() if name.startswith("logging.")], expr)
+        m.impure(expr, python_calls.message_kind(args) if name.startswith("logging.") else f"tf.{name}")
+        return m.host(expr)
+    return None
+
+
+def graph_file(m: Machine, expr: ast.AST) -> Value:
+    if not isinstance(m.visit.statement, ast.Expr) or m.visit.statement.value is not expr:
+        m.block("TFM308", "the graph is written to a file, which is then used", expr)
+    m.event("graph_file", expr)
+    return NONE
+
+
+def _callbacks(args: Arguments) -> list[Value]:
+    parts = [part for value in args.all() for part in flatten(value) if not tf_distributions.is_own(part)]
+    receivers = {part.args[0] for part in parts if isinstance(part, Bound) and part.args}
+    return [part for part in parts if isinstance(part, Function | Bound | Instance) and part not in receivers]
+
+
+def parts_in(m: Machine, args: Arguments, expr: ast.AST) -> list[Node]:
+    """The graph values among the arguments, and among the defaults that open argument scopes supply."""
+    defaults = [node for context in m.contexts if context.op == "arg_scope" for node in context.inputs]
+    nodes = [*nodes_in(*args.all()), *defaults, *tf_distributions.parameters(m, args.all(), expr)]
+    if any(node.kind in (Kind.SESSION, Kind.SAVER, Kind.OPTIMIZER, Kind.INITIALIZER) for node in nodes):
+        m.block("TFM301", "a Session, Saver, optimizer or initializer goes into an op", expr)
+    return [node for node in nodes if node.kind not in (Kind.SCOPE, Kind.GRAPH)]
+
+
+def tensor_op(m: Machine, name: str, args: Arguments, expr: ast.AST, receiver: Node | None = None) -> Value:
+    inputs = [*([receiver] if receiver else []), *parts_in(m, args, expr)]
+    full_name = f"tensorflow.{name}"
+    layers = [node for node in inputs if node.kind is Kind.LAYER]
+    callbacks = _callbacks(args)
+    for layer in layers:
+        inputs += tf_state.apply_layer_object(m, layer, expr)
+        callbacks += [c for part in layer.upstream() for c in part.facts.get("callbacks", ())]
+    indirect = any(isinstance(v, Library) and v.name in m.facts.stateful for v in args.all())
+    if (full_name in m.facts.stateful and not layers and not groups.RNN_DRIVERS.match(name)) or indirect:
+        inputs.append(tf_state.layer_weights(m, name, args, expr))
+    if name not in groups.PYTHON_CALLBACK_OPS:
+        inputs += _call_back(m, name, callbacks, inputs, expr)
+    if name == "cond" and (choice := _choice_of_updates(m, inputs, expr)):
+        return choice
+    node = m.node(Kind.TENSOR, name, expr, inputs)
+    node.live |= bool(groups.RANDOM_OPS.match(name)) or name in groups.PER_RUN_OPS or name in groups.TRACED_OPS
+    node.facts["flat"] = bool(groups.LIST_OPS.match(name))
+    node.nested = node.facts["flat"] or bool(groups.NESTED_OPS.match(name))
+    if name in ("gradients", "hessians"):
+        m.event("differentiate", expr, nodes_in(args.get(1, "xs") or HOST), node)
+        node.live = True
+    _collect_outputs(m, full_name, node, args, expr)
+    tf_contexts.note_name(m, node, args.keywords.get("name"))
+    if groups.RNN_DRIVERS.match(name) or (layers and "Cell" in layers[0].op + "Cell" * ("Wrapper" in layers[0].op)):
+        node.nested = True
+        outputs = m.node(Kind.TENSOR, name, expr, [node], "outputs")
+        own_cell = any(isinstance(callback, Instance) for callback in callbacks)
+        outputs.nested = own_cell or not name.endswith((".dynamic_rnn", "__call__"))
+        return sequence(m, expr, [outputs, node, node][: 3 if "static_bi" in name or "stack_bi" in name else 2])
+    if name.endswith(("parse_example", "parse_single_example")):
+        return m.container(Entries(rest=(HOST, node)), expr)
+    if name == "clip_by_global_norm":
+        return sequence(m, expr, [sequence(m, (expr, 0), (), node), m.node(Kind.TENSOR, name, expr, [node], "norm")])
+    return node
+
+
+def _choice_of_updates(m: Machine, inputs: list[Node], expr: ast.AST) -> Node | None:
+    """A `cond` whose branches only describe an update, or do nothing."""
+    results = m.visit.memo.get(("results", expr), [])
+    described = [one for one in results if isinstance(one, Node) and one.facts.get("deferred")]
+    idle = [one for one in results if getattr(one, "op", "") == "no_op"]
+    if not described or len(described) + len(idle) != 2 or not all(one.facts.get("valueless") for one in described):
+        return None
+    choice = m.node(Kind.EFFECT, "choice", expr, inputs)
+    changes = [variable for one in described for variable in one.facts.get("changes", ())]
+    choice.facts.update(deferred=True, joins=True, valueless=True, changes=changes)
+    return choice
+
+
+def _collect_outputs(m: Machine, name: str, node: Node, args: Arguments, expr: ast.AST) -> None:
+    """Batch norm leaves updates in a collection, and losses leave themselves."""
+    scoped = [context.facts["arguments"] for context in m.contexts if context.op == "arg_scope"]
+    passed = [value.name for given in (args, *scoped) for value in given.all() if isinstance(value, Library)]
+    functions = [name, *(passed if name in m.facts.stateful or name.endswith(("repeat", "stack")) else ())]
+    for key in dict.fromkeys(key for function in functions for key in m.facts.collects.get(function, ())):
+        member = node
+        if key == "update_ops":
+            member = m.node(Kind.EFFECT, "moving_statistics", expr, [node])
+            member.facts.update(deferred=True, changes=[n for n in node.inputs if n.kind is Kind.VARIABLE])
+            if any(given.keywords.get("updates_collections") == NONE for given in (args, *scoped)) or any(
+                "normalizer_params" in given.keywords for given in (args, *scoped)
+            ):
+                node.facts["may_update"] = True
+                node.facts["updates_in_place"] = _updates_in_place(args, *scoped)
+        member.facts["scope"] = tf_contexts.name_prefix(m) + tf_contexts.UNKNOWN
+        tf_state.collect(m, key, [member], expr)
+
+
+def _updates_in_place(*given: Arguments) -> bool:
+    """Batch norm that may be training, and that leaves its updates in no collection."""
+    settings = {key: value for arguments in reversed(given) for key, value in arguments.keywords.items()}
+    if isinstance(content := getattr(settings.get("normalizer_params"), "content", None), Entries):
+        settings.update({str(known(key)): value for key, value in content.known})
+    return settings.get("updates_collections") == NONE and settings.get("is_training") != const(False)
+
+
+def _call_back(m: Machine, name: str, callbacks: list[Value], inputs: list[Node], expr: ast.AST) -> list[Node]:
+    """Control flow, activations and users' cells run while the graph is built, on tensors of the op's choosing."""
+    results: list[Value] = []
+    if not callbacks:
+        return []
+    given = m.node(Kind.TENSOR, "argument", expr, inputs)
+    given.live = given.nested = True
+    given.facts["maybe_plain"] = True
+
+    def run(callback: Value) -> None:
+        passed = Arguments() if name in ("cond", "case") else Arguments(unknown=[given])
+        if isinstance(callback, Instance):
+            m.event("needs_store", expr)
+            passed = Arguments([given, given])
+        results.append(m.call(callback, passed, expr))
+        given.inputs.update(dict.fromkeys(nodes_in(results[-1]) if "loop" in name else ()))
+
+    for callback in callbacks:
+        run(callback) if name in ("cond", "case") else m.repeat(partial(run, callback))
+    m.visit.memo["results", expr] = results
+    return nodes_in(join(results), *(items_of(m, r, expr).rest or HOST for r in results if isinstance(r, Container)))

@@ -1,0 +1,186 @@
+"""Scopes, default graphs and default sessions, and the names that TensorFlow 1 derives from them."""
+
+import ast
+from collections import Counter
+from dataclasses import dataclass, field
+
+from tfmigrate.analysis.tensorflow.domain.machine import Arguments, Machine
+from tfmigrate.analysis.tensorflow.domain.values import (
+    NONE,
+    Const,
+    Kind,
+    Library,
+    Node,
+    Value,
+    known,
+    nodes_in,
+    options,
+)
+
+# Stands for a part of a name that is only known at run time.
+UNKNOWN = "\0"
+_OPERATORS = ("add", "sub", "mul", "truediv", "pow", "neg", "mean", "sum", "max", "min", "const", "dropout")
+_PLAIN_SCOPE_ARGUMENTS = frozenset({"name_or_scope", "default_name", "values", "reuse", "auxiliary_name_scope"})
+
+
+@dataclass
+class GraphState:
+    by_name: dict[str, Node] = field(default_factory=dict)
+    variables: dict[Node, None] = field(default_factory=dict)
+    collections: dict[str, dict[Node, None]] = field(default_factory=dict)
+    # How often each op name and each variable scope has been used.
+    op_names: Counter[str] = field(default_factory=Counter)
+    scope_names: Counter[str] = field(default_factory=Counter)
+    root_reuses: bool = False
+    # The ops that were given a name, or None where several ask for it.
+    named: dict[str, Node | None] = field(default_factory=dict)
+
+
+def new_graph(m: Machine, expr: ast.AST) -> Node:
+    graph = m.node(Kind.GRAPH, "Graph", expr)
+    graph.facts["state"] = GraphState()
+    return graph
+
+
+def state(m: Machine) -> GraphState:
+    found: GraphState = m.graph.facts["state"]
+    return found
+
+
+def _innermost(m: Machine, fact: str) -> Node | None:
+    return next((c for c in reversed(m.contexts) if fact in c.facts and c.graph is m.graph), None)
+
+
+def variable_prefix(m: Machine) -> str:
+    scope = _innermost(m, "variable_prefix")
+    return str(scope.facts["variable_prefix"]) if scope else ""
+
+
+def name_prefix(m: Machine) -> str:
+    scope = _innermost(m, "name_prefix")
+    return str(scope.facts["name_prefix"]) if scope else ""
+
+
+def reusing(m: Machine) -> bool:
+    """Whether an existing variable may be handed out here."""
+    return state(m).root_reuses or any(c.facts.get("reuse") for c in m.contexts if c.graph is m.graph)
+
+
+def may_be_true(value: object) -> bool:
+    return value is not None and not (isinstance(value, Const) and not value.value)
+
+
+def text(value: object) -> str:
+    return value.value if isinstance(value, Const) and isinstance(value.value, str) else UNKNOWN
+
+
+def numbered(m: Machine, used: Counter[str], name: str) -> str:
+    """`name`, then `name_1` and so on. Once a loop has used a name, the count is unknown."""
+    count = used[name]
+    used[name] = -1 if m.loop_depth or count < 0 else count + 1
+    return name + (UNKNOWN if used[name] < 0 else f"_{count}" if count else "")
+
+
+def unique_op_name(m: Machine, name: str) -> str:
+    return numbered(m, state(m).op_names, name_prefix(m) + name)
+
+
+def note_name(m: Machine, node: Node, given: Value | None) -> None:
+    """An op without a name takes that of its kind, so the next to ask for it gets a number."""
+    named = state(m).named
+    if isinstance(given, Const) and isinstance(given.value, str):
+        name = (name_prefix(m) + given.value).lower()
+        is_first = named.get(name, node) is node and not m.loop_depth and given.value.lower() not in _OPERATORS
+        named.setdefault(name, node if is_first else None)
+    else:
+        named.setdefault(name_prefix(m).lower() + node.op.rpartition(".")[2].replace("_", ""), None)
+
+
+def by_name(m: Machine, graph: Node, name: Value | None, expr: ast.AST) -> Node | None:
+    """The tensor, op or variable that a name stands for."""
+    found: GraphState = graph.facts["state"]
+    op = text(name).removesuffix(":0")
+    variables = (v for v in found.variables if v.facts["name"] == op and v.op.endswith("ariable"))
+    node = None if UNKNOWN in op else next(variables, found.named.get(op.lower()))
+    if node:
+        m.event("by_name", expr, [node])
+    return node
+
+
+def by_own_name(m: Machine, graph: Node, expr: ast.AST) -> Value | None:
+    """`get_tensor_by_name(variable.name)` is the variable, if this is its graph."""
+    match expr:
+        case ast.Call(args=[ast.Attribute(attr="name", value=owner)]) if owner in m.visit.values:
+            value = m.visit.values[owner]
+            own = all(isinstance(v, Node) and v.kind is Kind.VARIABLE and v.graph is graph for v in options(value))
+            m.event("own_name", expr, detail=own and not graph.many)
+            return value
+    return None
+
+
+def open_variable_scope(m: Machine, args: Arguments, expr: ast.AST) -> Node:
+    scope = m.node(Kind.SCOPE, "variable_scope", expr)
+    given, graph = args.get(0, "name_or_scope") or NONE, state(m)
+    if isinstance(given, Node) and "variable_prefix" in given.facts:
+        prefix, reuse = given.facts["variable_prefix"], given.facts.get("reuse")
+    elif given == NONE:
+        name = numbered(m, graph.scope_names, variable_prefix(m) + text(args.get(1, "default_name")))
+        prefix, reuse = name + "/", False
+        scope.facts["numbered"] = True
+    else:
+        prefix, reuse = variable_prefix(m) + text(given) + "/", False
+    scope.facts.update(
+        variable_prefix=prefix,
+        name_prefix=unique_op_name(m, prefix.rstrip("/").rpartition("/")[2]) + "/",
+        reuse=reuse or may_be_true(args.get(8, "reuse")),
+    )
+    if args.keywords.keys() - _PLAIN_SCOPE_ARGUMENTS or len(args.positional) > 3 or args.unknown:
+        m.event("needs_store", expr)
+        scope.facts["regularizes"] = "regularizer" in args.keywords
+    return scope
+
+
+def current_variable_scope(m: Machine, expr: ast.AST) -> Node:
+    return _innermost(m, "variable_prefix") or m.node(Kind.SCOPE, "root_scope", expr)
+
+
+def start_reusing(m: Machine, scope: Node) -> None:
+    scope.facts["reuse"] = True
+    state(m).root_reuses |= scope.op == "root_scope"
+
+
+def open_name_scope(m: Machine, args: Arguments, expr: ast.AST) -> Node:
+    scope = m.node(Kind.SCOPE, "name_scope", expr)
+    given = args.get(0, "name")
+    name = text(args.get(1, "default_name") if known(given, "") is None else given)
+    scope.facts["name_prefix"] = name if name.endswith("/") else unique_op_name(m, name) + "/"
+    return scope
+
+
+def open_other(m: Machine, op: str, args: Arguments, expr: ast.AST) -> Node:
+    scope = m.node(Kind.SCOPE, op, expr, nodes_in(*args.all()))
+    scope.facts["arguments"] = args
+    scope.facts["functions"] = [value for value in args.all() if isinstance(value, Library)]
+    return scope
+
+
+def enter(m: Machine, manager: Node) -> Node:
+    target = manager.facts.get("makes_default", manager)
+    m.contexts.append(target)
+    if target.kind is Kind.GRAPH:
+        m.graph = target
+    elif target.kind is Kind.SESSION and manager is target:
+        m.graph = target.facts["graph"]
+    return target  # type: ignore[no-any-return]
+
+
+def leave(m: Machine, depth: int, graph: Node) -> None:
+    while len(m.contexts) > depth:
+        context = m.contexts.pop()
+        if context.kind in (Kind.GRAPH, Kind.SESSION):
+            m.graph = graph
+        # Leaving a scope lets the default names inside it start again, which is how reuse finds them.
+        if prefix := context.facts.get("variable_prefix"):
+            used = state(m).scope_names
+            for name in [name for name in used if name.startswith(prefix)]:
+                del used[name]

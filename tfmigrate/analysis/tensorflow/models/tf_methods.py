@@ -1,0 +1,313 @@
+"""Attributes and methods of graph values."""
+
+import ast
+
+from tfmigrate.analysis.tensorflow.domain import sizes
+from tfmigrate.analysis.tensorflow.domain.containers import part_of, sequence
+from tfmigrate.analysis.tensorflow.domain.machine import Arguments, Machine
+from tfmigrate.analysis.tensorflow.domain.values import (
+    HOST,
+    NONE,
+    Entries,
+    Host,
+    Instance,
+    Kind,
+    Method,
+    Node,
+    Value,
+    join,
+    library_bases_of,
+    nodes_in,
+)
+from tfmigrate.analysis.tensorflow.models import (
+    python_calls,
+    tf_calls,
+    tf_clustering,
+    tf_contexts,
+    tf_distributions,
+    tf_input,
+    tf_keras,
+    tf_loops,
+    tf_optimizers,
+    tf_runs,
+    tf_state,
+)
+from tfmigrate.analysis.tensorflow.names import groups
+from tfmigrate.analysis.tensorflow.names.graph_names import is_run
+
+_STATIC_FACTS = frozenset({"shape", "dtype", "get_shape", "state_size", "output_size", "trainable", "device"})
+_PLAIN_CELLS = frozenset({"BasicLSTMCell", "LSTMCell", "MultiRNNCell", "GRUCell", "BasicRNNCell"})
+_ASSIGNING = frozenset({"assign", "assign_add", "assign_sub", "scatter_update", "scatter_add", "scatter_sub"})
+
+
+def attribute(m: Machine, node: Node, name: str, expr: ast.AST) -> Value:
+    if node.kind is Kind.CONFIG:
+        return node
+    if node.kind is Kind.LOOP:
+        return tf_loops.attribute(m, node, name, expr)
+    if name == "graph":
+        graph = node.facts.get("graph") or node.graph
+        return graph if isinstance(graph, Node) else HOST
+    if name == "graph_def" or node.kind in (Kind.SCOPE, Kind.SAVER):
+        m.event("needs_store", expr) if node.kind is Kind.SCOPE else None
+        return node.facts.get("graph", HOST) if name == "graph_def" else HOST
+    if name in _STATIC_FACTS:
+        m.event("inspect", expr, [node], name)
+        return sizes.shape_of(node) if "shape" in name else Host(frozenset({"shape"}))
+    if name == "name":
+        m.event("name", expr, [node])
+        return Host(tf_runs.VARIABLE_NAME) if node.kind is Kind.VARIABLE else m.host(expr)
+    if name == "op" and node.kind in (Kind.VARIABLE, Kind.EFFECT, Kind.TENSOR, Kind.INPUT):
+        if not tf_optimizers.is_kernel_in_hook(m, node, expr):
+            m.event("op", expr, [node])
+        return node
+    if name in ("init", "initializer") and node.op == "table":
+        return m.node(Kind.INITIALIZER, "tables_initializer", expr)
+    if name == "initializer" and node.facts.get("position"):
+        return tf_input.restart(m, node, node.facts.get("sources", []), expr)
+    if name in ("output_types", "output_shapes") and node.op == "dataset":
+        m.event("dataset_layout", expr, [node], name)
+        return HOST
+    if name in ("output_types", "output_shapes") and node.facts.get("position"):
+        return HOST
+    if name == "sums" and isinstance(sums := node.facts.get("sums"), Node):
+        return sums
+    if name == "initializer" and node.kind is Kind.VARIABLE:
+        initializer = m.node(Kind.INITIALIZER, "variable_initializer", expr, [node])
+        initializer.live = False
+        return initializer
+    if found := tf_keras.attribute(m, node, name, expr):
+        return found
+    if node.kind is Kind.LAYER and (private := _of_a_cell(m, node, name, expr)):
+        return private
+    if node.kind is Kind.LAYER and name.endswith(("variables", "weights")):
+        m.event("needs_store", expr)
+        return sequence(m, expr, (), join(tf_state.apply_layer_object(m, node, expr)))
+    if node.kind is Kind.OPTIMIZER and (rate := tf_optimizers.private_rate(m, node, name, expr)):
+        return rate
+    if name in _ASSIGNING or name in ("run", "eval", "minimize"):
+        return Method(node, name)
+    is_sparse_part = name in ("indices", "values", "dense_shape")
+    if node.kind in (Kind.TENSOR, Kind.INPUT) and (node.nested or is_sparse_part or "distributions" in node.op):
+        return part_of(m, node, expr, name)
+    m.block("TFM308", f"the attribute `{name}` of a graph value is not handled", expr)
+    return HOST
+
+
+def _of_a_cell(m: Machine, cell: Node, name: str, expr: ast.AST) -> Value | None:
+    """Private attributes that the support package's cells have, or lack, just as TensorFlow 1's did."""
+    kind = cell.op.removeprefix("nn.rnn_cell.")
+    if name == "_state_is_tuple" and kind in _PLAIN_CELLS:
+        found: Value = HOST
+    elif name == "_cells" and kind == "MultiRNNCell" and not cell.facts["callbacks"]:
+        found = sequence(m, expr, (), join([inner for inner in cell.inputs if inner.kind is Kind.LAYER]))
+    else:
+        return None
+    m.event("inspect", expr, [cell], name)
+    m.event("needs_store", expr)
+    return found
+
+
+def call(m: Machine, node: Node, name: str, args: Arguments, expr: ast.AST) -> Value:
+    handlers = {
+        Kind.SESSION: _session_method,
+        Kind.LOOP: _loop_method,
+        Kind.GRAPH: _graph_method,
+        Kind.SCOPE: _scope_method,
+        Kind.OPTIMIZER: tf_optimizers.method,
+        Kind.AVERAGER: _averager_method,
+        Kind.SAVER: _saver_method,
+        Kind.LAYER: _layer_method,
+    }
+    handler = handlers.get(node.kind, _tensor_method)
+    if result := tf_input.method(m, node, name, args, expr) or handler(m, node, name, args, expr):
+        return result
+    m.block("TFM308", f"the method `{name}` of a graph value is not handled", expr)
+    return HOST
+
+
+def call_on_host(m: Machine, receiver: Value, name: str, args: Arguments, expr: ast.AST) -> Value:
+    """A Session may come from a caller outside the project; what it is asked to run gives it away."""
+    if name == "run" and (nodes_in(args.get(0, "fetches") or HOST) or is_run(expr)):
+        return tf_runs.follow(m, None, args.get(0, "fetches") or HOST, args.get(1, "feed_dict"), expr, on_session=True)
+    if name in tf_optimizers.METHODS and nodes_in(*args.all()):
+        return tf_optimizers.method(m, tf_optimizers.given(m, expr), name, args, expr) or HOST
+    if not name and nodes_in(*args.all()) and m.visit.is_outsiders:
+        # Such as an activation, from a caller outside the project.
+        return tf_calls.tensor_op(m, "given", args, expr)
+    if name in ("add_graph", "add_run_metadata"):
+        m.event("graph_summary", expr)
+        return NONE
+    return python_calls.call_unknown(m, receiver, name, args, expr)
+
+
+def call_inherited(m: Machine, instance: Instance, name: str, args: Arguments, expr: ast.AST) -> Value:
+    """A method that a project class gets from a library class."""
+    bases = library_bases_of(instance)
+    if not any(base.startswith("tensorflow.") for base in bases):
+        return NONE if name == "__init__" else python_calls.call_unknown(m, HOST, name, args, expr)
+    if any("TestCase" in base for base in bases):
+        if name in ("test_session", "cached_session", "session"):
+            return tf_calls.call(m, "tensorflow.Session", Arguments(keywords=args.keywords), expr)
+        if name == "evaluate":
+            return tf_runs.follow(
+                m, tf_calls.default_session(m), args.get(0, "tensors") or HOST, None, expr, on_session=True
+            )
+        return python_calls.call_unknown(m, HOST, name, args, expr)
+    if tf_distributions.is_own(instance) and name != "__init__":
+        return tf_distributions.method(m, instance, name, args, expr)
+    if any(base.endswith(".Optimizer") for base in bases) and name in tf_optimizers.METHODS:
+        return tf_optimizers.own_method(m, instance, name, args, expr)
+    tf_keras.check_inherited(m, bases, name, args, expr)
+    if name in ("add_variable", "add_weight"):
+        if name == "add_variable" and any(base.startswith("tensorflow.keras.") for base in bases):
+            m.event("keras_variable", expr)
+        m.event("needs_store", expr)
+        return tf_state.layer_weights(m, name, args, expr)
+    if name in ("__call__", "apply"):
+        if not instance.cells.bound("built") and not isinstance(build := m.attribute(instance, "build", expr), Host):
+            m.event("needs_store", expr)
+            m.call(build, Arguments([sizes.shape_of(None)]), expr)
+        return m.call(m.attribute(instance, "call", expr), args, expr)
+    if name == "zero_state":
+        return _zero_state(m, args, expr)
+    return NONE if name in ("__init__", "build") else python_calls.call_unknown(m, HOST, name, args, expr)
+
+
+def _zero_state(m: Machine, args: Arguments, expr: ast.AST) -> Node:
+    state = m.node(Kind.TENSOR, "zero_state", expr, nodes_in(*args.all()))
+    state.nested = True
+    return state
+
+
+def _as_default(m: Machine, node: Node, expr: ast.AST) -> Node:
+    manager = m.node(Kind.SCOPE, "as_default", expr, part=node)
+    manager.facts["makes_default"] = node
+    return manager
+
+
+def _session_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.AST) -> Value | None:
+    if name == "run":
+        return tf_runs.follow(m, node, args.get(0, "fetches") or HOST, args.get(1, "feed_dict"), expr, on_session=True)
+    if name == "add_tensor_filter":
+        m.event("debugger", expr)
+        return NONE
+    if name == "close":
+        m.event("close", expr, [node])
+        return NONE
+    return _as_default(m, node, expr) if name == "as_default" else None
+
+
+def _loop_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.AST) -> Value | None:
+    return (_session_method if name == "run" else tf_loops.method)(m, node, name, args, expr)
+
+
+def _graph_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.AST) -> Value | None:
+    if name == "device":
+        m.event("graph_device", expr)
+        return tf_contexts.open_other(m, name, args, expr)
+    if name == "gradient_override_map":
+        m.event("gradient_override", expr)
+        m.event("needs_store", expr)
+        return tf_contexts.open_other(m, name, args, expr)
+    if name in ("get_collection", "get_collection_ref", "add_to_collection") and args.positional:
+        m.event("graph_collection", expr, detail=node is m.graph and not node.many)
+        return tf_calls.call(m, f"tensorflow.{name}", args, expr)
+    if name == "get_tensor_by_name" and (variable := tf_contexts.by_own_name(m, node, expr)):
+        return variable
+    if name in ("get_tensor_by_name", "get_operation_by_name"):
+        return tf_contexts.by_name(m, node, args.get(0, "name"), expr)
+    if name == "as_graph_def":
+        return node
+    if name == "finalize":
+        m.event("close", expr, [node])
+        return NONE
+    return _as_default(m, node, expr) if name == "as_default" else None
+
+
+def _scope_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.AST) -> Value | None:
+    if name == "reuse_variables":
+        tf_contexts.start_reusing(m, node)
+        m.event("start_reuse", expr, [node])
+        return NONE
+    m.event("needs_store", expr)
+    return NONE if name.startswith("set_") else None
+
+
+def _saver_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.AST) -> Value | None:
+    if "same_as" in node.facts and name != "restore":
+        return None
+    if name not in ("save", "restore"):
+        return tf_calls.graph_file(m, expr) if name == "export_meta_graph" else None
+    sessions = nodes_in(args.get(0, "sess") or HOST)
+    m.event(name, expr, node.facts["variables"], sessions[0] if sessions else None)
+    m.impure(expr, name)
+    return m.host(expr)
+
+
+def _layer_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.AST) -> Value | None:
+    if found := tf_keras.method(m, node, name, args, expr):
+        return found
+    if name == "zero_state":
+        state = _zero_state(m, args, expr)
+        state.live |= node.live
+        return state
+    return (
+        tf_calls.tensor_op(m, f"{node.op}.__call__", args, expr, node)
+        if name in ("__call__", "apply", "call")
+        else None
+    )
+
+
+def _averager_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.AST) -> Value | None:
+    if name == "apply":
+        shadows = node.facts["shadows"] = tf_state.layer_weights(m, node.op, Arguments(), expr)
+        shadows.facts["trainable"] = False
+        effect = m.node(Kind.EFFECT, "moving_average", expr, [*node.inputs, shadows, *nodes_in(*args.all())])
+        effect.facts.update(valueless=True, deferred=True, changes=[shadows])
+        m.event("shadow", expr, [shadows])
+        return effect
+    shadow = node.facts.get("shadows", HOST)
+    if name == "average" and any(other.kind is Kind.TENSOR for other in nodes_in(*args.all())):
+        m.event("shadow_of_a_tensor", expr, nodes_in(shadow))
+    if name == "variables_to_restore":
+        return m.container(Entries(rest=(HOST, join([shadow, *tf_contexts.state(m).variables]))), expr)
+    return {"average": shadow, "average_name": HOST}.get(name)
+
+
+def _tensor_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.AST) -> Value | None:
+    if name in ("eval", "run"):
+        first = 0 if node.kind is Kind.VARIABLE else 1
+        sessions = nodes_in(args.get(first, "session") or HOST)
+        feed = None if node.kind is Kind.VARIABLE else args.get(0, "feed_dict")
+        return tf_runs.follow(
+            m, sessions[0] if sessions else tf_calls.default_session(m), node, feed, expr, on_session=False
+        )
+    if clustered := tf_clustering.method(m, node, name, expr):
+        return clustered
+    if name == "get_shape":
+        return attribute(m, node, name, expr)
+    if name == "set_shape":
+        m.event("set_shape", expr, [node])
+        return NONE
+    if node.kind is Kind.VARIABLE:
+        m.event("variable_method", expr, [node], name)
+        if name in _ASSIGNING:
+            return tf_calls.assignment(m, f"method.{name}", node, args, expr)
+        if name == "load":
+            m.event("load", expr, [node])
+            m.impure(expr, name)
+            return NONE
+        return m.node(Kind.TENSOR, name, expr, [node]) if name in ("initialized_value", "read_value", "value") else None
+    if node.op == "part" and name == "assign":
+        return tf_calls.assignment(m, "method.assign", node, args, expr)
+    if node.kind in (Kind.TENSOR, Kind.INPUT) and name not in _ASSIGNING:
+        # `array = array.write(...)` in a loop has to come back to the same node.
+        result = tf_calls.tensor_op(m, node.op.removesuffix(f".{name}") + f".{name}", args, expr, node)
+        if isinstance(result, Node):
+            result.live |= name.startswith("sample")
+            result.nested = bool(groups.NESTED_OPS.match(name)) or node.op == "TensorArray"
+        if name in ("append", "extend", "insert", "pop", "reverse"):
+            m.block("TFM308", "a list that TensorFlow returned is changed in place", expr)
+        return result
+    return None

@@ -1,0 +1,108 @@
+"""The methods of optimizers: TensorFlow's, the project's own, and those that a caller passes in."""
+
+import ast
+
+from tfmigrate.analysis.tensorflow.domain.containers import sequence
+from tfmigrate.analysis.tensorflow.domain.machine import Arguments, Machine
+from tfmigrate.analysis.tensorflow.domain.values import (
+    HOST,
+    NONE,
+    Bound,
+    Const,
+    Instance,
+    Kind,
+    Node,
+    Value,
+    join,
+    nodes_in,
+    options,
+    upstream,
+)
+from tfmigrate.analysis.tensorflow.models import tf_contexts, tf_state
+
+METHODS = ("minimize", "compute_gradients", "apply_gradients")
+_HOOKS = ("_apply_", "_resource_apply_")
+
+
+def given(m: Machine, expr: ast.AST, instance: Instance | None = None) -> Node:
+    """An optimizer that no `tf.train` call made."""
+    m.event("needs_store", expr)
+    optimizer = m.node(Kind.OPTIMIZER, "given", getattr(expr, "func", expr), part=instance)
+    optimizer.facts.update(arguments=Arguments(), applications={})
+    return optimizer
+
+
+def method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.AST) -> Value | None:
+    if name == "variables":
+        return _optimizer_state(m, node, expr)
+    if name not in METHODS:
+        return None
+    operands = nodes_in(*args.all())
+    if name == "apply_gradients":
+        variables = [n for n in nodes_in(args.get(0, "grads_and_vars") or HOST) if n.kind is Kind.VARIABLE]
+    else:
+        listed = args.get(2 if name == "minimize" else 1, "var_list") or NONE
+        trainable = [v for v in tf_contexts.state(m).variables if v.facts["trainable"] is not False]
+        variables = nodes_in(listed) + trainable * (NONE in options(listed))
+    if name == "compute_gradients":
+        gradient = m.node(Kind.TENSOR, name, expr, operands)
+        gradient.live = True
+        gradient.facts.update(optimizer=node, variables=variables, loss=nodes_in(args.get(0, "loss") or HOST))
+        return sequence(m, expr, (), sequence(m, (expr, "pair"), [gradient, join(variables)]))
+    hyperparameters = nodes_in(*node.facts["arguments"].all())
+    effect = m.node(Kind.EFFECT, name, expr, [*operands, *hyperparameters], node)
+    step = nodes_in(args.get(1, "global_step") or HOST)
+    behind = upstream(nodes_in(args.get(0, "loss") or HOST)) if name == "minimize" else None
+    trained = [variable for variable in variables if behind is None or variable in behind]
+    effect.facts.update(optimizer=node, variables=variables, changes=(trained or variables) + step, valueless=True)
+    effect.facts.update(loss=nodes_in(args.get(0, "loss") or HOST), scope=tf_contexts.variable_prefix(m))
+    effect.facts["name_scope"] = tf_contexts.name_prefix(m)
+    node.facts["applications"][effect] = None
+    m.event("optimize", expr, [effect])
+    tf_contexts.note_name(m, effect, args.keywords.get("name"))
+    return effect
+
+
+def own_method(m: Machine, instance: Instance, name: str, args: Arguments, expr: ast.AST) -> Value:
+    """Its hooks move each variable when the update is applied. Only `_prepare` reads what it was made with."""
+    result = method(m, given(m, expr, instance), name, args, expr)
+    assert result
+    if isinstance(result, Node):
+        if isinstance(prepare := m.attribute(instance, "_prepare", expr), Bound):
+            m.call(prepare, Arguments(), expr)
+        settings = m.attributes_read(instance, expr)
+        slots = tf_state.layer_weights(m, "optimizer_state", Arguments(), expr)
+        slots.facts.update(trainable=False, by_name_scope=True)
+        result.inputs.update(dict.fromkeys([*settings, slots]))
+        result.facts["deferred"] = True
+    return result
+
+
+def private_rate(m: Machine, optimizer: Node, name: str, expr: ast.AST) -> Value | None:
+    """The attributes in which TensorFlow's optimizers kept the rate that they were given."""
+    rate: Value | None = optimizer.facts["arguments"].get(0, "learning_rate")
+    if name not in ("_lr", "_learning_rate", "_lr_t", "_learning_rate_tensor") or not optimizer.op.startswith("train."):
+        return None
+    if isinstance(rate, Node) and not rate.many:
+        m.event("by_name", expr, [rate])
+    elif isinstance(rate, Const) and rate.type is float:
+        m.event("fixed_rate", expr, detail=rate.value)
+    else:
+        return None
+    return rate
+
+
+def _optimizer_state(m: Machine, optimizer: Node, expr: ast.AST) -> Value:
+    slots = m.node(Kind.VARIABLE, "optimizer_state", expr, part=optimizer)
+    slots.facts.update(name=tf_contexts.UNKNOWN, trainable=False)
+    for effect in optimizer.facts["applications"]:
+        effect.facts["changes"].append(slots)
+    m.event("needs_store", expr)
+    m.event("optimizer_state", expr, [slots])
+    return sequence(m, expr, (), slots)
+
+
+def is_kernel_in_hook(m: Machine, node: Node, expr: ast.AST) -> bool:
+    """`training_ops.apply_*(...).op` in an optimizer's `_apply_*`, which runs when the update is applied."""
+    in_hook = any(getattr(outer.frame.scope, "name", "").startswith(_HOOKS) for outer in m.visit.ancestors())
+    return in_hook and ".training_ops." in node.op and node.expr is getattr(expr, "value", None)

@@ -1,0 +1,1 @@
+"""What a name refers to in one file, and the tables of what each TensorFlow has under it."""

@@ -1,0 +1,1 @@
+"""What every layer shares: findings, statuses, the outcome of a migration, and `Blocked`."""

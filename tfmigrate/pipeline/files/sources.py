@@ -1,0 +1,178 @@
+"""Loads a project's Python files and notebooks as Python 3 text."""
+
+import ast
+import os
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from tfmigrate.core.findings import Finding, Status
+from tfmigrate.project import stamps, syntax, text
+from tfmigrate.project.errors import Unusable
+from tfmigrate.project.modules import Modules, reachable
+from tfmigrate.project.notebooks import magics
+from tfmigrate.project.notebooks.notebook import Notebook
+from tfmigrate.project.settings import Settings
+from tfmigrate.project.tree import Tree, crosses_link
+from tfmigrate.transforms.api import tensorflow_0
+from tfmigrate.transforms.libraries.python2 import after_python2, conversion, division, late_globals
+
+SUFFIXES = (".py", ".ipynb")
+_DIVISION = "In Python 2 this `/` rounded down if both sides were integers. In Python 3 it does not."
+
+
+def as_text(path: str, data: bytes) -> str:
+    """The text that line numbers refer to. For a notebook, all its code cells."""
+    return Notebook(data).text if path.endswith(".ipynb") else text.decode(data)
+
+
+@dataclass
+class Source:
+    path: str
+    data: bytes
+    original: str
+    # The same as `original`, unless that is for Python 2 or TensorFlow 0.x.
+    text: str
+    tree: ast.Module
+    python2_syntax: bool
+    python2_names: bool
+    is_converted: bool = False
+    unsure_divisions: list[int] = field(default_factory=list)
+    # About code for TensorFlow 0.x.
+    upgrades: list[Finding] = field(default_factory=list)
+
+    @cached_property
+    def imports(self) -> list[syntax.Import]:
+        return syntax.imports(self.tree)
+
+    def change(self, new: str) -> None:
+        if new != self.text:
+            self.text, self.tree = new, syntax.parse(new)
+            self.imports = syntax.imports(self.tree)
+
+    def notes(self) -> list[Finding]:
+        notes = [
+            Finding(self.path, line, "TFM111", _DIVISION, "Write `//` if both sides are integers.")
+            for line in self.unsure_divisions
+        ]
+        if self.is_converted:
+            advice = "Check code that mixes text and bytes, or relies on `round`, `random` or the order of a dict."
+            notes.append(Finding(self.path, 1, "TFM110", "The file is converted from Python 2.", advice))
+        return notes + self.upgrades
+
+    def encode(self, new: str) -> bytes:
+        if new == self.original:
+            return self.data
+        return Notebook(self.data).with_text(new) if self.path.endswith(".ipynb") else text.encode(new, self.data)
+
+
+def read(root: Path, path: str) -> bytes:
+    try:
+        limit = syntax.MAX_NOTEBOOK_BYTES if path.endswith(".ipynb") else syntax.MAX_SOURCE_BYTES
+        syntax.check_size(os.path.getsize(root / path), limit)
+        return (root / path).read_bytes()
+    except OSError as error:
+        raise Unusable("TFM101", f"The file cannot be read: {error.strerror}.", "Check its permissions.") from error
+
+
+def _parsed(path: str, data: bytes) -> Source:
+    original = as_text(path, data)
+    syntax.check_size(len(original), syntax.MAX_SOURCE_BYTES)
+    tree: ast.Module
+    try:
+        parsable, tree = original, syntax.parse(original)
+    except SyntaxError as error:
+        parsable = conversion.fix_syntax(original, error)
+        tree = syntax.parse(parsable)
+    syntax.check_nesting(tree, parsable)
+    old_names = conversion.uses_removed_names(parsable, tree)
+    return Source(path, data, original, parsable, tree, parsable != original, old_names)
+
+
+def skipped_finding(path: str, reason: Unusable) -> Finding:
+    return Finding(path, reason.line, reason.code, reason.cause, reason.advice, Status.SKIPPED)
+
+
+class Sources:
+    """The files that were asked for, and every module of the project that they import."""
+
+    def __init__(self, tree: Tree, wanted: list[str]) -> None:
+        self.tree = tree
+        self.modules = Modules(tree.root)
+        self.loaded: dict[str, Source] = {}
+        self.skipped: dict[str, Finding] = {}
+        # For each loaded file, the project's files that it imports, with the statement that does.
+        self.imported: dict[str, dict[str, syntax.Import]] = {}
+        reachable(wanted, self._load)
+        self.loaded = dict(sorted(self.loaded.items()))
+        self._convert_python2()
+        for path, source in self.loaded.items():
+            source.change(late_globals.moved_up(source.text))
+            upgraded = tensorflow_0.upgraded(path, source.text, source.tree)
+            source.change(upgraded.text)
+            source.upgrades = upgraded.findings
+
+    def _load(self, path: str) -> list[str]:
+        if self.tree.excludes(path) or crosses_link(self.tree.root, path):
+            return []
+        try:
+            data = read(self.tree.root, path)
+            if stamps.is_stamped(data):
+                return []
+            source = self.loaded[path] = _parsed(path, data)
+        except Unusable as reason:
+            self.skipped[path] = skipped_finding(path, reason)
+            return []
+        found = self.imported[path] = {}
+        for statement in sorted(source.imports, key=lambda statement: not statement.required):
+            for file in self.modules.resolve(path, statement):
+                found.setdefault(file, statement)
+        return list(found)
+
+    def needs(self, path: str) -> list[str]:
+        return [file for file in self.imported[path] if file in self.loaded]
+
+    def _needs_for_python2(self, path: str) -> list[str]:
+        return [file for file in self.needs(path) if not conversion.is_written_for_both(self.loaded[file].text)]
+
+    def _convert_python2(self) -> None:
+        """Python 2 ran the files that Python 3 cannot parse, those that import them, and perhaps all they import."""
+        importers = defaultdict(list)
+        for path, imported in self.imported.items():
+            for file, statement in imported.items():
+                if statement.required:
+                    importers[file].append(path)
+        certain = reachable((s.path for s in self.loaded.values() if s.python2_syntax), importers.__getitem__)
+        likely = reachable(certain, self._needs_for_python2) | {s.path for s in self.loaded.values() if s.python2_names}
+        keep_next = bool(likely) and any(re.search(r"def next\(self", s.text) for s in self.loaded.values())
+        in_package = {
+            file
+            for path in likely
+            for file, statement in self.imported[path].items()
+            if os.path.dirname(file) != os.path.dirname(path) and not statement.level
+        }
+        for path in sorted(likely):
+            source = self.loaded[path]
+            package_file = str(self.tree.root / path) if path in in_package else None
+            try:
+                new = conversion.fix_names(
+                    source.text, certain=path in certain, keep_next=keep_next, package_file=package_file
+                )
+            except Unusable as reason:
+                self.skipped[path] = skipped_finding(path, reason)
+                del self.loaded[path]
+                continue
+            new = after_python2.finished(path, new)
+            if not conversion.has_future(new, "division"):
+                new, source.unsure_divisions = division.fix(new, certain=path in certain)
+            source.change(new)
+            source.is_converted = new != source.original
+
+
+def python3_texts(root: Path, entry: str) -> dict[str, str]:
+    """For each notebook and converted file that running `entry` loads, the text that the record's lines count in."""
+    loaded = Sources(Tree(root, Settings(root)), [entry]).loaded
+    texts = {path: source.text for path, source in loaded.items() if source.text != source.original}
+    return texts | {path: magics.skipped(source.text) for path, source in loaded.items() if path.endswith(".ipynb")}

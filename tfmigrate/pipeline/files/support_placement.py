@@ -1,0 +1,230 @@
+"""Places the support modules so that every file of a program reaches the same copy under the same name."""
+
+import ast
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import PurePosixPath
+
+from tfmigrate.core.outcome import Program
+from tfmigrate.pipeline.files.sources import Sources
+from tfmigrate.project import stamps, syntax
+from tfmigrate.project.errors import Unusable
+from tfmigrate.project.modules import reachable
+from tfmigrate.project.text import decode, split_lines
+from tfmigrate.project.writing import Change
+from tfmigrate.transforms import bundling
+from tfmigrate.transforms.editing.imports import SUPPORT
+
+_IMPORT = re.compile(rf"(?m)^[ \t]*from {SUPPORT}\b(?=[. ]).*\n")
+_PACKAGING = ("setup.py", "setup.cfg", "pyproject.toml")
+
+
+@dataclass(frozen=True)
+class Placement:
+    """Where a program's copies go, and the package that they are inside of, if any."""
+
+    parents: tuple[PurePosixPath, ...]
+    package: str | None
+    name: str = SUPPORT
+
+    @property
+    def module(self) -> str:
+        return f"{self.package}.{self.name}" if self.package else self.name
+
+
+@dataclass
+class Support:
+    sources: Sources
+    # For each copy's folder, the texts that it serves.
+    _served: dict[PurePosixPath, list[str]] = field(default_factory=lambda: defaultdict(list))
+    # Dotted names of the copies that are inside a package.
+    subpackages: set[str] = field(default_factory=set)
+
+    def place(self, program: Program) -> Placement | None:
+        users = [path for path, text in program.texts.items() if self._added_imports(path, text)]
+        earlier = self._earlier_name(program)
+        if not users and not earlier:
+            return None
+        return self._named(self._placement(program, users or program.files), program, earlier)
+
+    def adjusted(self, program: Program, placement: Placement) -> dict[str, str]:
+        """The program's new texts, importing the support package by the name that it will have."""
+        return {
+            path: _renamed(text, self._added_imports(path, text), placement) for path, text in program.texts.items()
+        }
+
+    def serve(self, placement: Placement, adjusted: Iterable[str]) -> None:
+        texts = _as_standard(adjusted, placement.module)
+        for parent in placement.parents:
+            self._served[parent / placement.name] += texts
+        if placement.package:
+            self.subpackages.add(placement.module)
+
+    def changes(self) -> Iterator[Change]:
+        for folder, texts in self._served.items():
+            existing = self._existing(folder) or {}
+            for name, text in bundling.support_files([*texts, *_uses_of(existing)]).items():
+                old, new = existing.get(name), stamps.stamped(text)
+                if old is None or (stamps.is_unedited(old) and not _members(new) <= _members(old)):
+                    yield Change(str(folder / name), old, new)
+
+    def _added_imports(self, path: str, text: str) -> set[str]:
+        if SUPPORT not in text:
+            return set()
+        return set(_IMPORT.findall(text)) - set(_IMPORT.findall(self.sources.loaded[path].text))
+
+    def _earlier_name(self, program: Program) -> str | None:
+        """The name of the copy that an earlier rewrite made this program import."""
+        for path in program.files if program.texts else ():
+            for file in self.sources.imported.get(path, ()):
+                folder = PurePosixPath(file).parent
+                if folder.name.startswith(SUPPORT) and self._existing(folder):
+                    return folder.name
+        return None
+
+    def _existing(self, folder: PurePosixPath) -> dict[str, bytes] | None:
+        """The modules of our copy in `folder`: empty if the name is free, None if the user has taken it."""
+        place = self.sources.tree.root / folder
+        if os.path.lexists(place.with_suffix(".py")) or place.is_symlink() or place.is_file():
+            return None
+        files = [file for file in place.glob("*") if file.name != "__pycache__"]
+        modules = {file.name: file.read_bytes() for file in files if file.suffix == ".py" and file.is_file()}
+        ours = stamps.is_stamped(modules.get("__init__.py", b"")) and not any(file.is_symlink() for file in files)
+        return modules if ours or not files else None
+
+    def _placement(self, program: Program, users: Sequence[str]) -> Placement:
+        modules, root = self.sources.modules, self.sources.tree.root
+        tops = {top for path in (*users, *program.entry_points) if (top := modules.top_package(path))}
+        if root.name.isidentifier() and (modules.is_file("__init__.py") or self._imports_root(program)):
+            tops.add(PurePosixPath())
+        for top in sorted(tops):
+            name = top.name or root.name
+            importers = {path for path in program.files if self._imports_package(path, top, name)}
+            reaching = [reachable([entry], self._needs) & importers for entry in program.entry_points]
+            distributed = any(modules.is_file(str(above / file)) for above in top.parents for file in _PACKAGING)
+            if program.entry_points:
+                inside = any(PurePosixPath(entry).is_relative_to(top) for entry in program.entry_points)
+                suits = all(reaching) and (inside or distributed)
+            else:
+                suits = bool(importers) or (bool(top.name) and not self._imports_siblings_bare(program, top))
+            if suits and name.isidentifier():
+                return Placement((top,), name)
+        parents = {PurePosixPath(path).parent for path in program.entry_points or users}
+        # `python -m` puts the folder above the top package on the path, and not the entry point's own.
+        parents |= {
+            top.parent
+            for entry in program.entry_points
+            if (top := modules.top_package(entry)) and self._imports_package(entry, top, top.name)
+        }
+        return Placement(tuple(sorted(parents)), None)
+
+    def _imports_root(self, program: Program) -> bool:
+        """By the folder's name, which needs no `__init__.py`."""
+        name = self.sources.tree.root.name
+        return any(
+            not statement.level and statement.module.partition(".")[0] == name and name not in re.split(r"[/.]", file)
+            for path in program.files
+            for file, statement in self.sources.imported.get(path, {}).items()
+        )
+
+    def _needs(self, path: str) -> list[str]:
+        return self.sources.needs(path) if path in self.sources.loaded else []
+
+    def _imports_package(self, path: str, top: PurePosixPath, name: str) -> bool:
+        statements = self.sources.loaded[path].imports if path in self.sources.loaded else []
+        inside = PurePosixPath(path).is_relative_to(top)
+        # A package's module may have the package's name, and a script beside it then imports the module.
+        shadowed = self.sources.modules.is_file(str(PurePosixPath(path).parent / f"{name}.py"))
+        return any(
+            inside if found.level else found.module.partition(".")[0] == name and (not shadowed or "." in found.module)
+            for found in statements
+        )
+
+    def _imports_siblings_bare(self, program: Program, top: PurePosixPath) -> bool:
+        return any(
+            PurePosixPath(file).is_relative_to(top) and not statement.level
+            for path in program.files
+            for file, statement in self.sources.imported.get(path, {}).items()
+        )
+
+    def _named(self, placement: Placement, program: Program, earlier: str | None) -> Placement:
+        taken = {part.removesuffix(".py") for path in self.sources.loaded for part in path.split("/")}
+        for name in [earlier] if earlier else (SUPPORT + str(number if number > 1 else "") for number in count(1)):
+            named = Placement(placement.parents, placement.package, name)
+            if (earlier or name not in taken) and all(self._can_serve(p / name, program, named) for p in named.parents):
+                return named
+        cause = f"The program needs more support code, and its copy of `{earlier}` has been edited."
+        raise Unusable("TFM105", cause, f"Move your edits out of `{earlier}`, restore it, and rewrite again.")
+
+    def _can_serve(self, folder: PurePosixPath, program: Program, placement: Placement) -> bool:
+        existing = self._existing(folder)
+        if not existing:
+            return existing is not None
+        needed = bundling.support_files(_as_standard(self.adjusted(program, placement).values(), placement.module))
+        return all(
+            stamps.is_unedited(existing[name]) or _members(text.encode()) <= _members(existing[name])
+            for name, text in needed.items()
+            if name in existing
+        )
+
+
+def _as_standard(texts: Iterable[str], module: str) -> list[str]:
+    """The texts as `bundling` reads them: with our imports under the usual name, and none of the user's."""
+    if module == SUPPORT:
+        return list(texts)
+    ours = re.compile(rf"(?m)^([ \t]*from ){re.escape(module)}\b")
+    theirs = re.compile(rf"(?m)^([ \t]*(?:from|import) ){SUPPORT}\b")
+    return [ours.sub(rf"\1{SUPPORT}", theirs.sub(r"\1theirs", text)) if SUPPORT in text else text for text in texts]
+
+
+def _members(data: bytes) -> set[str]:
+    try:
+        body = syntax.parse(decode(data)).body
+    except (SyntaxError, Unusable):
+        return set()
+    names = {node.name for node in body if isinstance(node, ast.FunctionDef | ast.ClassDef)}
+    names |= {
+        f"{node.name}.{method.name}"
+        for node in body
+        if isinstance(node, ast.ClassDef)
+        for method in node.body
+        if isinstance(method, ast.FunctionDef)
+    }
+    targets = [target for node in body if isinstance(node, ast.Assign) for target in node.targets]
+    targets += [node.target for node in body if isinstance(node, ast.AnnAssign)]
+    return names | {target.id for target in targets if isinstance(target, ast.Name)}
+
+
+def _uses_of(existing: Mapping[str, bytes]) -> list[str]:
+    """Code that uses every member of an earlier copy, so that extending it drops none."""
+    modules = {name.removesuffix(".py"): data for name, data in existing.items() if stamps.is_unedited(data)}
+    return [
+        f"from {SUPPORT} import {module}\n" + "".join(f"{module}.{member}\n" for member in sorted(_members(data)))
+        for module, data in modules.items()
+        if module != "__init__"
+    ]
+
+
+def _renamed(text: str, ours: set[str], placement: Placement) -> str:
+    if placement.module == SUPPORT or not ours:
+        return text
+    lines = split_lines(text)
+    rows = [row for row, line in enumerate(lines) if line in ours]
+    for row in rows:
+        lines[row] = lines[row].replace(SUPPORT, placement.module, 1)
+    # A script may have to extend `sys.path` before the package can be found.
+    for statement in syntax.parse(text).body if placement.package else ():
+        if isinstance(statement, ast.Import | ast.ImportFrom) and statement.lineno - 1 not in rows:
+            first = statement.module if isinstance(statement, ast.ImportFrom) else statement.names[0].name
+            early = [row for row in rows if row < statement.lineno and not lines[row][0].isspace()]
+            if (first or "").partition(".")[0] == placement.package:
+                if early and "sys.path" in "".join(lines[early[0] : statement.lineno]):
+                    moved = "".join(lines[row] for row in early)
+                    lines = ["" if row in early else line for row, line in enumerate(lines)]
+                    lines[statement.lineno - 1] = moved + lines[statement.lineno - 1]
+                break
+    return "".join(lines)

@@ -1,0 +1,55 @@
+"""Splits a project into programs: graphs, each with all the code that builds and runs it."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from tfmigrate.analysis.tensorflow.modules import Modules
+
+# A file may feed or run a graph without importing TensorFlow.
+_HANDLES_GRAPH = re.compile(r"placeholders?\[|\bfeed(_dict)?\b|\bsess(ion)?\b")
+
+
+@dataclass(frozen=True)
+class Members:
+    files: list[str]
+    entry_points: list[str]
+    # Files without TensorFlow that the program imports. Several programs may share one.
+    helpers: list[str]
+    # It is itself such a file, and ran beside TensorFlow 1 on the libraries of that time.
+    helps_tf1: bool = False
+
+
+def find_programs(modules: Modules, sources: Mapping[str, str]) -> list[Members]:
+    """Files that use TensorFlow belong together if one imports the other."""
+    imported = modules.closure(*modules.with_tensorflow) - modules.with_tensorflow
+    tainted = modules.with_tensorflow | {path for path in imported if _HANDLES_GRAPH.search(sources[path])}
+    neighbours: dict[str, set[str]] = {path: set() for path in tainted}
+    for path in tainted:
+        for other in modules.imports[path] & tainted:
+            neighbours[path].add(other)
+            neighbours[other].add(path)
+    found, seen = [], set[str]()
+    for start in sorted(tainted):
+        if start in seen:
+            continue
+        group, pending = {start}, [start]
+        while pending:
+            more = neighbours[pending.pop()] - group
+            group |= more
+            pending += more
+        seen |= group
+        helpers = modules.closure(*group) - group
+        found.append(Members(sorted(group), _entry_points(modules, group), sorted(helpers)))
+    return found
+
+
+def _entry_points(modules: Modules, group: set[str]) -> list[str]:
+    imported = {other for path in group for other in modules.imports[path]}
+    entries = [path for path in sorted(group) if path not in imported or modules.is_script(path)]
+    reached = modules.closure(*entries)
+    for path in sorted(group):  # a ring of imports has no first member
+        if path not in reached:
+            entries.append(path)
+            reached |= modules.closure(path)
+    return entries

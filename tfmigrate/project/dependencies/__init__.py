@@ -1,0 +1,1 @@
+"""Reads and edits the files that pin a project's dependencies."""

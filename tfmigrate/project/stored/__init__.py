@@ -1,0 +1,1 @@
+"""The `.tfmigrate` folder: original files, and the record of rewrites."""

@@ -1,0 +1,1 @@
+"""Takes Keras 2 code to Keras 3."""

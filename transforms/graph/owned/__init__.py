@@ -1,6 +1,0 @@
-"""Gives a graph's state to Keras layers and models, where it can be lifted out of the code that builds the graph."""
-
-from tfmigrate.transforms.graph.owned.holders import NeedsStore
-from tfmigrate.transforms.graph.owned.state import OwnedState
-
-__all__ = ["NeedsStore", "OwnedState"]

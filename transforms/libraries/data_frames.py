@@ -1,0 +1,143 @@
+"""What pandas 2 and 3 removed from frames and series, or made read-only."""
+
+import ast
+
+import libcst as cst
+
+from tfmigrate.analysis.tensorflow.names.source import Source, package_of
+from tfmigrate.core.findings import Status
+from tfmigrate.transforms.editing.arguments import Arguments, literal
+from tfmigrate.transforms.editing.blocks import Line, Statement
+from tfmigrate.transforms.editing.imports import SUPPORT
+from tfmigrate.transforms.editing.plan import EditPlan
+from tfmigrate.transforms.libraries.moved_names import report_gone
+from tfmigrate.transforms.libraries.origins import last_name, origins_of
+
+_HELPERS = f"{SUPPORT}.old_pandas"
+_FILLS = {"ffill": "ffill", "pad": "ffill", "bfill": "bfill", "backfill": "bfill"}
+# The parameters of each method, and how many of them may still be positional.
+_KEYWORD_ONLY = {
+    "all": (("axis",), 0),
+    "any": (("axis",), 0),
+    "drop": (("labels", "axis"), 1),
+    "dropna": (("axis", "how"), 0),
+    "pivot": (("index", "columns", "values"), 0),
+    "sort_values": (("by", "axis", "ascending"), 1),
+}
+_IN_PLACE = ("bfill", "clip", "ffill", "fillna", "interpolate", "mask", "replace", "where")
+_NO_FRAMES = ("values", "to_numpy", "as_matrix", "tolist", "to_list", "to_dict", "unique", "shape", "str", "dtype")
+_INDEXERS = ("loc", "iloc", "at", "iat", "ix")
+
+
+def migrate(plan: EditPlan) -> None:
+    source = plan.source
+    if not source.uses("pandas"):
+        return
+    for call in source.nodes(ast.Call):
+        if isinstance(call.func, ast.Attribute) and call.func not in source.references:
+            _method(plan, call, call.func)
+    for node in source.nodes(ast.Attribute):
+        if node.attr == "values" and plan.assume_tf1 and _is_kept(source, node) and _is_frame(source, node.value):
+            plan.replace(node, "{0}({1})", plan.spell(f"{_HELPERS}.writable", node), node)
+        elif node.attr == "ix" and _is_frame(source, node.value):
+            report_gone(plan, node, "The indexer `ix`", "Use `loc` for labels, and `iloc` for positions.")
+    for target in source.nodes(ast.Subscript) if plan.assume_tf1 else ():
+        if isinstance(target.ctx, ast.Store):
+            _assignment(plan, target)
+
+
+def _is_frame(source: Source, node: ast.expr, depth: int = 0) -> bool:
+    """Whether a frame, a series or an index may be the value."""
+    for origin in origins_of(source).of(node) if depth < 12 else ():
+        if package_of(source.callee(origin)) == "pandas" and last_name(origin) != "read_pickle":
+            return True
+        inner = getattr(origin, "func", None) or getattr(origin, "value", None) or getattr(origin, "left", None)
+        is_left = getattr(origin, "attr", "") in _NO_FRAMES or origin in source.references
+        if isinstance(inner, ast.expr) and not is_left and _is_frame(source, inner, depth + 1):
+            return True
+    return False
+
+
+def _is_kept(source: Source, values: ast.expr) -> bool:
+    """False where the array is only read on the spot."""
+    match source.parents[values]:
+        case ast.Subscript(value=whole) as part if whole is values:
+            return not isinstance(part.ctx, ast.Load) or _is_kept(source, part)
+        case ast.Attribute(attr="T") as view:
+            return _is_kept(source, view)
+        case ast.Attribute(attr="reshape" | "ravel" | "squeeze" | "transpose" | "sort"):
+            return True
+        case ast.Call(func=function) as call:
+            is_reader = last_name(call) in ("array", "len", "list", "print", "set", "writable", "zip")
+            return function is not values and not is_reader
+        case ast.Attribute() | ast.BinOp() | ast.Compare() | ast.For() | ast.comprehension() | ast.Subscript():
+            return False
+    return not isinstance(getattr(values, "ctx", None), ast.Store | ast.Del)
+
+
+def _method(plan: EditPlan, call: ast.Call, method: ast.Attribute) -> None:
+    source, name, arguments = plan.source, method.attr, Arguments(call)
+    is_used = not isinstance(source.parents[call], ast.Expr)
+    in_place = name in _IN_PLACE and not is_used and literal(arguments.get("inplace")) is True
+    if in_place and _column(source, method.value):
+        _assign_result(plan, call, method)
+    elif name == "append" and is_used and ("ignore_index" in arguments or _is_frame(source, method.value)):
+        plan.method_to_function(call, plan.spell(f"{_HELPERS}.append", call))
+    elif name == "as_matrix" and not call.args and not call.keywords and _is_frame(source, method.value):
+        plan.replace(call, "{0}({1:atom}.values)", plan.spell(f"{_HELPERS}.writable", call), method.value)
+    elif name == "to_numpy" and plan.assume_tf1 and _is_kept(source, call) and _is_frame(source, method.value):
+        plan.replace(call, "{0}({1})", plan.spell(f"{_HELPERS}.writable", call), call)
+    elif name == "iteritems" and not call.args:
+        plan.rename_attribute(method, "items")
+    elif name == "applymap":
+        plan.rename_attribute(method, "map")
+    elif name == "fillna":
+        _fill(plan, plan.arguments(call), method)
+    elif name in _KEYWORD_ONLY and arguments.complete:
+        parameters, positional = _KEYWORD_ONLY[name]
+        if positional < len(call.args) <= len(parameters) and _is_frame(source, method.value):
+            plan.arguments(call, parameters).pass_by_keyword(parameters[positional])
+    elif name == "groupby" and plan.assume_tf1 and isinstance(source.parents[call], ast.For | ast.comprehension):
+        match call.args:
+            case [ast.List(elts=[ast.Constant() as key]) as keys]:  # its groups' keys were no tuples
+                plan.replace(keys, "{0}", key)
+
+
+def _fill(plan: EditPlan, arguments: Arguments, method: ast.Attribute) -> None:
+    if method.attr == "fillna" and (fill := _FILLS.get(str(literal(arguments.get("method"))))):
+        arguments.drop("method")
+        plan.rename_attribute(method, fill)
+
+
+def _column(source: Source, node: ast.expr) -> ast.Subscript | None:
+    """`frame["a"]`, where that is no item of a dictionary. Changes to it no longer reach the frame."""
+    if not isinstance(node, ast.Subscript) or getattr(node.value, "attr", "") in _INDEXERS:
+        return None
+    origins = origins_of(source).of(node.value)
+    is_container = any(isinstance(origin, ast.Dict | ast.List | ast.DictComp | ast.ListComp) for origin in origins)
+    return node if not is_container and _is_frame(source, node.value) else None
+
+
+def _assign_result(plan: EditPlan, call: ast.Call, method: ast.Attribute) -> None:
+    def assigned(line: Statement) -> list[Line]:
+        assert isinstance(line, cst.SimpleStatementLine) and isinstance(line.body[0], cst.Expr)
+        target = cst.AssignTarget(cst.ensure_type(cst.parse_expression(ast.unparse(method.value)), cst.Subscript))
+        return [line.with_changes(body=[cst.Assign([target], line.body[0].value)])]
+
+    arguments = plan.arguments(call)
+    arguments.drop("inplace")
+    _fill(plan, arguments, method)
+    plan.edit_statement(plan.source.statement_of(call), assigned)
+
+
+def _assignment(plan: EditPlan, target: ast.Subscript) -> None:
+    through_indexer = isinstance(target.value, ast.Attribute) and target.value.attr in _INDEXERS
+    column = _column(plan.source, getattr(target.value, "value", target) if through_indexer else target.value)
+    if not column or not isinstance(literal(column.slice), str):
+        return
+    is_mask = any(isinstance(node, ast.Compare) for node in ast.walk(target.slice))
+    if getattr(target.value, "attr", "") == "loc" or is_mask and not through_indexer:
+        plan.replace(target, "{0:atom}.loc[{1}, {2}]", column.value, target.slice, column.slice)
+    else:
+        cause = "In pandas 3, a change to a column that was taken from a frame does not reach the frame"
+        plan.report(target, "TFM401", cause, "Assign to `frame.loc[row, column]`.", Status.MANUAL)

@@ -1,0 +1,1 @@
+"""Converts Python 2 to Python 3."""

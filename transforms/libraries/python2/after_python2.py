@@ -1,0 +1,118 @@
+"""Library calls that worked on Python 2, that fissix leaves alone, and that raise on Python 3."""
+
+import ast
+import re
+
+from tfmigrate.analysis.tensorflow.names.meaning import tests_version
+from tfmigrate.analysis.tensorflow.names.source import Reference, Source
+from tfmigrate.transforms.editing.arguments import Arguments, literal
+from tfmigrate.transforms.editing.import_edits import edit_imports
+from tfmigrate.transforms.editing.plan import EditPlan
+
+_HINT = re.compile(r"pickle|csv|setdefaultencoding|\.load\(|\bcmp\b|\bfile\(|\.sort\(lambda|\bstring\.")
+# For each function that takes an open file: its parameters up to that one, and whether the file must be binary.
+_FILE_USERS = {
+    "pickle.load": (("file",), True),
+    "pickle.dump": (("obj", "file"), True),
+    "csv.reader": (("file",), False),
+    "csv.writer": (("file",), False),
+    "csv.DictReader": (("f",), False),
+    "csv.DictWriter": (("f",), False),
+}
+_MOVED = {f"string.{name}": f"string.ascii_{name}" for name in ("letters", "lowercase", "uppercase")}
+# Python 2 wrote arrays as byte strings, and only this encoding reads every byte.
+_ANY_BYTES = '"latin1"'
+
+
+def finished(path: str, text: str) -> str:
+    if not _HINT.search(text):
+        return text
+    plan = EditPlan(path, Source(ast.parse(text)), assume_tf1=False, imported=True)
+    opened: dict[ast.Call, bool] = {}
+    for reference in plan.source.references.values():
+        if reference.spelled in _MOVED:
+            plan.respell(reference, _MOVED[reference.spelled])
+        elif reference.call and Arguments(reference.call).complete and not tests_version(plan.source, reference.call):
+            _library_call(plan, reference, reference.call)
+            parameters, binary = _FILE_USERS.get(reference.spelled, ((), False))
+            file = Arguments(reference.call, parameters).get(*parameters[-1:])
+            if opening := _opening(plan.source, file):
+                opened[opening] = binary
+    for opening, binary in opened.items():
+        _set_mode(plan, opening, binary)
+    for call in plan.source.nodes(ast.Call):
+        _builtin_call(plan, call)
+    edit_imports(plan, tidy=False)
+    return plan.apply(text).text
+
+
+def _library_call(plan: EditPlan, reference: Reference, call: ast.Call) -> None:
+    arguments, user = plan.arguments(call), plan.source.parents[call]
+    holds_object = getattr(user, "attr", "") == "item" or isinstance(user, ast.Subscript) and _is_empty(user.slice)
+    if reference.spelled == "sys.setdefaultencoding":
+        plan.remove_call(reference)
+    elif reference.spelled == "pickle.load" and "encoding" not in arguments:
+        arguments.add("encoding", _ANY_BYTES)
+    elif reference.spelled == "numpy.load" and holds_object and len(call.args) == 1:
+        for keyword, value in (("allow_pickle", "True"), ("encoding", _ANY_BYTES)):
+            if keyword not in arguments:
+                arguments.add(keyword, value)
+
+
+def _is_empty(node: ast.expr) -> bool:
+    return isinstance(node, ast.Tuple) and not node.elts
+
+
+def _is_builtin(source: Source, call: ast.AST | None, *names: str) -> bool:
+    function = call.func if isinstance(call, ast.Call) else None
+    return isinstance(function, ast.Name) and function.id in names and not source.stores(function.id, function)
+
+
+def _opening(source: Source, file: ast.expr | None) -> ast.Call | None:
+    """The call of `open` that a file comes from: the expression itself, or the nearest binding of its name above."""
+    value: ast.AST | None = file
+    if isinstance(file, ast.Name):
+        above = [store for store in source.stores(file.id, file) if isinstance(store, ast.Name)]
+        above = [store for store in above if store.lineno <= file.lineno]
+        binder = source.parents[max(above, key=lambda store: store.lineno)] if above else None
+        value = binder.context_expr if isinstance(binder, ast.withitem) else getattr(binder, "value", None)
+    return value if isinstance(value, ast.Call) and _is_builtin(source, value, "open", "file") else None
+
+
+def _set_mode(plan: EditPlan, opening: ast.Call, binary: bool) -> None:
+    arguments = Arguments(opening, ("file", "mode"))
+    given = arguments.get("mode")
+    mode = literal(given) if given else "r"
+    if not isinstance(mode, str) or not arguments.complete or ("b" in mode) == binary:
+        return
+    new = '"' + re.sub("[btU]", "", mode) + ('b"' if binary else '"')
+    if given:
+        plan.replace(given, new)
+    elif len(opening.args) == 1 and not opening.keywords:
+        plan.replace(opening, "open({0}, {1})", opening.args[0], new)
+    if not binary:
+        plan.arguments(opening).add("newline", '""')
+
+
+def _builtin_call(plan: EditPlan, call: ast.Call) -> None:
+    source = plan.source
+    if any(binding.local == "*" for binding in source.bindings) and _is_builtin(source, call, "file", "cmp"):
+        return
+    if _is_builtin(source, call, "file"):
+        plan.replace(call.func, "open")
+    elif _is_builtin(source, call, "cmp") and len(call.args) == 2:
+        if not any(isinstance(node, ast.Call) for operand in call.args for node in ast.walk(operand)):
+            plan.replace(call, "int({0:atom} > {1:atom}) - int({0:atom} < {1:atom})", *call.args)
+    elif _is_builtin(source, call, "sorted"):
+        _sort_by_key(plan, call, ("iterable", "cmp"))
+    elif getattr(call.func, "attr", "") == "sort" and call.func not in source.references:
+        # An array's first parameter is the axis.
+        _sort_by_key(plan, call, ("cmp",) if call.args and isinstance(call.args[0], ast.Lambda) else ())
+
+
+def _sort_by_key(plan: EditPlan, call: ast.Call, parameters: tuple[str, ...]) -> None:
+    arguments = plan.arguments(call, parameters)
+    if (compare := arguments.get("cmp")) and "key" not in arguments and len(call.args) <= max(1, len(parameters)):
+        arguments.pass_by_keyword("cmp")
+        arguments.rename("cmp", "key")
+        plan.replace(compare, "{0}({1})", plan.spell("functools.cmp_to_key", call), compare)

@@ -1,0 +1,1 @@
+"""Gives moved code a way to refer to each value that it reads."""

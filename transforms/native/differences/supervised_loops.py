@@ -1,0 +1,38 @@
+"""Supervised loops keep their bookkeeping."""
+
+import ast
+from functools import partial
+from typing import Any
+
+import libcst as cst
+
+from tfmigrate.analysis.tensorflow.domain.values import Kind
+from tfmigrate.analysis.tensorflow.program_index import ProgramIndex, argument
+from tfmigrate.core.findings import Finding
+from tfmigrate.transforms.editing.program_files import Files
+
+_METHODS = {"managed_session": "managed", "prepare_or_wait_for_session": "start"}
+_SUMMARY_ADVICE = "Return the merged summaries from a step, and write them with `add_summary`."
+
+
+def rewrite_loops(facts: ProgramIndex, files: Files) -> list[Finding]:
+    for event in {event.expr: event for event in facts.events("loop_method")}.values():
+        file, call = files[event.visit.frame.path], event.expr
+        assert isinstance(call, ast.Call)
+        if event.detail in _METHODS:
+            file.edit(call.func, partial(_renamed, _METHODS[event.detail]))
+        elif session := argument(call, 0, "sess"):
+            file.change_arguments(call, drop=[session])
+        if event.detail == "prepare_or_wait_for_session" and isinstance(statement := event.visit.statement, ast.Assign):
+            loop = ast.unparse(call.func).rpartition(".")[0]
+            file.edit(statement, lambda old: cst.Expr(old.value))
+            file.insert_after(statement, f"{ast.unparse(statement.targets[0])} = {loop}")
+    notes = []
+    for node in {node.expr: node for node in facts.of_kind(Kind.LOOP) if node.facts["logs"]}.values():
+        cause = "This loop no longer writes the merged summaries by itself."
+        notes.append(Finding(node.visit.frame.path, node.visit.statement.lineno, "TFM310", cause, _SUMMARY_ADVICE))
+    return notes
+
+
+def _renamed(name: str, attribute: Any) -> Any:
+    return attribute.with_changes(attr=cst.Name(name))

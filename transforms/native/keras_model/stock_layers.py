@@ -1,0 +1,104 @@
+"""The layer functions of TensorFlow 1 that a stock Keras class matches number for number."""
+
+import ast
+import io
+import tokenize
+from dataclasses import dataclass
+
+from tfmigrate.transforms.editing.program_files import File
+from tfmigrate.transforms.native.keras_model.holders import NeedsStore
+
+_COMMON = ("activation", "use_bias", "kernel_initializer", "bias_initializer", "trainable")
+_CONVOLUTION = ("filters", "kernel_size", "strides", "padding", "data_format", "dilation_rate")
+# The Keras class, the parameters that keep their positions, and those that keep only their names.
+_CLASSES = {
+    "layers.dense": ("Dense", ("units", *_COMMON[:4]), _COMMON),
+    "layers.conv1d": ("Conv1D", _CONVOLUTION, _COMMON),
+    "layers.conv2d": ("Conv2D", _CONVOLUTION, _COMMON),
+    "layers.conv3d": ("Conv3D", _CONVOLUTION, _COMMON),
+    "layers.conv2d_transpose": ("Conv2DTranspose", _CONVOLUTION[:4], ("data_format", *_COMMON)),
+}
+_FULLY_CONNECTED = ("contrib.layers.fully_connected", "contrib.slim.fully_connected")
+_CONTRIB_NAMES = {
+    "num_outputs": "units",
+    "activation_fn": "activation",
+    "weights_initializer": "kernel_initializer",
+    "biases_initializer": "bias_initializer",
+    "trainable": "trainable",
+}
+_NAMING = ("name", "scope", "reuse")
+
+
+@dataclass
+class StockLayer:
+    kind: str
+    inputs: ast.expr
+    # Each argument of the constructor, with its keyword or "".
+    settings: list[tuple[str, ast.expr | str]]
+    # The comments between the arguments, by line, if the call was spread over several.
+    comments: dict[int, str] | None = None
+
+    @property
+    def expressions(self) -> list[ast.expr]:
+        return [value for _, value in self.settings if isinstance(value, ast.expr)]
+
+    def constructor(self, file: File) -> str:
+        parts = (
+            f"{key}=" * bool(key) + (value if isinstance(value, str) else file.code(value))
+            for key, value in self.settings
+        )
+        if self.comments is None:
+            return f"{file.keras}.layers.{self.kind}({', '.join(parts)})"
+        waiting, rows = dict(self.comments), []
+        for part, (_, value) in zip(parts, self.settings, strict=True):
+            end = getattr(value, "end_lineno", 0)
+            rows += [waiting.pop(line) for line in list(waiting) if line < end]
+            rows.append(f"{part},  {waiting.pop(end, '')}".rstrip())
+        body = "".join(f"    {row}\n" for row in [*rows, *waiting.values()])
+        return f"{file.keras}.layers.{self.kind}(\n{body})"
+
+    def take_comments(self, file: File, call: ast.Call) -> None:
+        """Those that describe the settings go with them."""
+        if call.lineno == call.end_lineno:
+            return
+        inner = {
+            line for value in (self.inputs, *self.expressions) for line in range(value.lineno, value.end_lineno or 0)
+        }
+        source = io.StringIO(ast.get_source_segment(file.text, call))
+        found = (token for token in tokenize.generate_tokens(source.readline) if token.type == tokenize.COMMENT)
+        comments = {token.start[0] + call.lineno - 1: token.string for token in found}
+        self.comments = {line: text for line, text in comments.items() if line not in {*inner, self.inputs.end_lineno}}
+        file.moved_comments[file.statement_of(call)] += self.comments.values()
+
+
+def stock_layer(name: str, call: ast.Call) -> StockLayer:
+    keywords = {keyword.arg or "**": keyword.value for keyword in call.keywords if keyword.arg not in _NAMING}
+    inputs = call.args[0] if call.args else keywords.pop("inputs", None)
+    positional = call.args[1:]
+    if inputs is None or any(isinstance(arg, ast.Starred) for arg in call.args):
+        raise NeedsStore
+    if name in _FULLY_CONNECTED:
+        return _fully_connected(inputs, positional, keywords)
+    kind, by_position, by_name = _CLASSES.get(name, ("", (), ()))
+    if not kind or len(positional) > len(by_position) or keywords.keys() - {*by_position, *by_name}:
+        raise NeedsStore
+    unset = {key for key, value in keywords.items() if key.endswith("initializer") and _is_none(value)}
+    return StockLayer(
+        kind, inputs, [*(("", v) for v in positional), *((k, v) for k, v in keywords.items() if k not in unset)]
+    )
+
+
+def _fully_connected(inputs: ast.expr, positional: list[ast.expr], keywords: dict[str, ast.expr]) -> StockLayer:
+    if len(positional) > 2 or keywords.keys() - _CONTRIB_NAMES.keys():
+        raise NeedsStore
+    if "biases_initializer" in keywords and not isinstance(keywords["biases_initializer"], ast.Call):
+        raise NeedsStore
+    settings: list[tuple[str, ast.expr | str]] = [("", value) for value in positional]
+    settings += [(_CONTRIB_NAMES[key], value) for key, value in keywords.items() if not _is_none(value)]
+    if len(positional) < 2 and "activation_fn" not in keywords:
+        settings.append(("activation", '"relu"'))
+    return StockLayer("Dense", inputs, settings)
+
+
+def _is_none(expr: ast.expr) -> bool:
+    return isinstance(expr, ast.Constant) and expr.value is None

@@ -1,0 +1,152 @@
+"""`tf.Variable` and `tf.get_variable` become `keras.Variable`, which is not quite a drop-in."""
+
+import ast
+import re
+
+from tfmigrate.analysis.tensorflow.domain.values import Const, Container, Function, Kind, Library, Node, nodes_in
+from tfmigrate.analysis.tensorflow.program_index import ProgramIndex, argument
+from tfmigrate.transforms.editing.program_files import File, Files
+from tfmigrate.transforms.native.keras_model.holders import NeedsStore
+
+# These convert their arguments to tensors before they look at them, or are ours.
+_TAKES_KERAS_VARIABLES = re.compile(
+    r"(math\.)?(matmul|add|subtract|multiply|square|abs|exp|log|sqrt|tanh|sigmoid|reduce_(sum|mean)|transpose|reshape)$"
+    r"|(gather|gradients|clip_by_value|assign(_add|_sub)?)$|train\.|summary\."
+    r"|nn\.(conv[123]d|conv2d_transpose|bias_add|embedding_lookup|nce_loss|l2_loss|softmax|relu)$"
+)
+# These go through a list of variables. Other ops pack it into one tensor, which fails on Keras's.
+_TAKES_LISTS = re.compile(r"(gradients|compute_gradients|concat|(math\.)?add_n|(clip_by_)?global_norm)$")
+_HOLDING = (ast.Assign, ast.Return, ast.List, ast.Tuple, ast.Dict, ast.Expr, ast.ListComp, ast.DictComp, ast.IfExp)
+_SAME_ATTRIBUTES = ("assign", "assign_add", "assign_sub", "eval", "load", "initializer")
+
+
+def rewrite_constructors(facts: ProgramIndex, files: Files) -> None:
+    for node in {node.expr: node for node in facts.of_kind(Kind.VARIABLE) if node.op.endswith("ariable")}.values():
+        file, call = files[node.visit.frame.path], node.expr
+        if (
+            not isinstance(call, ast.Call)
+            or not facts.callee(call)
+            or any(isinstance(a, ast.Starred) for a in call.args)
+        ):
+            raise NeedsStore
+        (_variable if node.op == "Variable" else _get_variable)(facts, file, call)
+
+
+def _unfit_name(name: ast.expr | None) -> bool:
+    return not (isinstance(name, ast.Constant) and isinstance(name.value, str) and "/" not in name.value)
+
+
+def _variable(facts: ProgramIndex, file: File, call: ast.Call) -> None:
+    keywords = {keyword.arg: keyword.value for keyword in call.keywords}
+    start = argument(call, 0, "initial_value")
+    if start is None or len(call.args) > 2 or keywords.keys() - {"initial_value", "name", "trainable", "dtype"}:
+        raise NeedsStore
+    # Keras would call a function with a shape, and would share another variable's storage.
+    if any(isinstance(value, Function) for value in facts.values(start)) or any(
+        n.kind is Kind.VARIABLE for n in facts.nodes_at(start)
+    ):
+        raise NeedsStore
+    # A second positional argument is `trainable`, though people often pass a type or a name, which count as true.
+    second = call.args[1:]
+    flags = [value for value in second if isinstance(value, ast.Constant) and isinstance(value.value, bool)]
+    if any(not isinstance(value, ast.Constant | ast.Attribute) for value in second):
+        raise NeedsStore
+    unfit = [keywords["name"]] if "name" in keywords and _unfit_name(keywords["name"]) else []
+    file.replace(call.func, f"{file.keras}.Variable")
+    file.change_arguments(
+        call, drop=[*second, *unfit], add=[f"trainable={file.code(v)}" for v in flags], positional=[start]
+    )
+
+
+def _get_variable(facts: ProgramIndex, file: File, call: ast.Call) -> None:
+    names = ["name", "shape", "dtype", "initializer"]
+    given = {
+        name: value
+        for index, name in enumerate([*names, "trainable"])
+        if (value := argument(call, index if name in names else None, name))
+    }
+    if len(given) < len(call.args) + len(call.keywords):
+        raise NeedsStore
+    start = given.pop("initializer", None)
+    values = facts.values(start)
+    described = bool(values) and all(
+        isinstance(value, Library) and value.name.endswith(".instance") for value in values
+    )
+    if _unfit_name(given.get("name")):
+        given.pop("name", None)
+    if start is None and "dtype" not in given:
+        first: ast.expr | str = f"{file.keras}.initializers.GlorotUniform()"
+    elif start and (described or (facts.is_only(start, Kind.TENSOR) and "shape" not in given)):
+        first = start
+    else:
+        raise NeedsStore
+    if "shape" in given and not isinstance(given["shape"], ast.List | ast.Tuple):
+        sizes = facts.values(given["shape"])
+        if not sizes or not all(hasattr(size, "content") for size in sizes):
+            raise NeedsStore
+    ordered = sorted(given, key=lambda name: name == "name")
+    template = "".join(f", {name}={{{index + 1}}}" for index, name in enumerate(ordered))
+    file.replace(call, f"{file.keras}.Variable({{0}}{template})", first, *(given[name] for name in ordered))
+
+
+def guard_uses(facts: ProgramIndex, files: Files, fetched: set[ast.AST]) -> None:
+    """Where Keras's wrapper would behave differently, the code gets the `tf.Variable` inside it."""
+    seen: set[ast.AST] = set()
+    for visit in facts.visits:
+        file = files[visit.frame.path]
+        for expr in visit.values.keys() - seen:
+            seen.add(expr)
+            values = facts.values(expr)
+            if _is_packed(facts, file, expr):
+                raise NeedsStore
+            if not any(isinstance(value, Node) and value.kind is Kind.VARIABLE for value in values):
+                continue
+            if _is_tested(file, expr):
+                raise NeedsStore
+            if expr in fetched:
+                continue
+            if not isinstance(getattr(expr, "ctx", ast.Load()), ast.Load) and isinstance(
+                file.parents[expr], ast.AugAssign
+            ):
+                raise NeedsStore
+            if not _is_safe(facts, file, expr):
+                if not facts.is_only(expr, Kind.VARIABLE) or not isinstance(expr, ast.expr):
+                    raise NeedsStore
+                file.unwrapped_variables.add(expr)
+
+
+def _is_packed(facts: ProgramIndex, file: File, expr: ast.AST) -> bool:
+    parent = file.parents.get(expr)
+    user = file.parents[parent] if isinstance(parent, ast.keyword | ast.Starred) else parent
+    ops = [node.op for node in facts.made_at.get(user or expr, ()) if node.kind is Kind.TENSOR]
+    if all(map(_TAKES_LISTS.match, ops)) or isinstance(expr, ast.Slice):
+        return False
+    lists = (value for value in facts.values(expr) if isinstance(value, Container))
+    return any(node.kind is Kind.VARIABLE for node in nodes_in(*lists))
+
+
+def _is_tested(file: File, expr: ast.AST) -> bool:
+    """Only the store's variables are always true, unequal to None, and instances of `tf.Variable`."""
+    match parent := file.parents.get(expr):
+        case ast.Call(func=ast.Name(id="isinstance" | "type")) | ast.BoolOp() | ast.UnaryOp(op=ast.Not()):
+            return True
+        case ast.Compare(ops=[ast.Eq() | ast.NotEq()]):
+            return True
+    return expr is getattr(parent, "test", None) or expr in getattr(parent, "ifs", ())
+
+
+def _is_safe(facts: ProgramIndex, file: File, expr: ast.AST) -> bool:
+    parent = file.parents.get(expr)
+    parent = file.parents[parent] if isinstance(parent, ast.keyword) else parent
+    if isinstance(parent, ast.Call):
+        name = facts.callee(parent)
+        return not name or bool(_TAKES_KERAS_VARIABLES.match(name))
+    if isinstance(parent, ast.Attribute):
+        return parent.attr in _SAME_ATTRIBUTES
+    if isinstance(parent, ast.BinOp | ast.AugAssign):
+        sides = (parent.left, parent.right) if isinstance(parent, ast.BinOp) else (parent.target, parent.value)
+        other = sides[1] if sides[0] is expr else sides[0]
+        values = [Const(other.value, type(other.value))] if isinstance(other, ast.Constant) else facts.values(other)
+        fit = all(isinstance(value, Node) or getattr(value, "type", None) in (int, float) for value in values)
+        return bool(values) and fit and isinstance(parent.op, ast.Add | ast.Sub | ast.Mult)
+    return isinstance(parent, _HOLDING)

@@ -1,0 +1,220 @@
+"""Plans and writes the native form of one program, under one choice of tactics."""
+
+import ast
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from tfmigrate.analysis.tensorflow.domain.trace import Visit
+from tfmigrate.analysis.tensorflow.domain.values import Kind, Node
+from tfmigrate.analysis.tensorflow.program_index import ProgramIndex, below
+from tfmigrate.core.blocked import Blocked
+from tfmigrate.core.findings import Finding
+from tfmigrate.core.outcome import RunRecord, SignatureChange, VariableRecord
+from tfmigrate.transforms.editing.program_files import Files
+from tfmigrate.transforms.native import records
+from tfmigrate.transforms.native.advice import ADVICE
+from tfmigrate.transforms.native.binding.bindings import Bindings
+from tfmigrate.transforms.native.binding.hoisting import hoist_unnamed
+from tfmigrate.transforms.native.differences import control_flow, dimensions, graph_values, seeds
+from tfmigrate.transforms.native.differences.lifetimes import lifetimes_of
+from tfmigrate.transforms.native.differences.supervised_loops import rewrite_loops
+from tfmigrate.transforms.native.keras_model import NeedsStore, OwnedState
+from tfmigrate.transforms.native.planning.conditions import merged
+from tfmigrate.transforms.native.planning.effects import OPTIMIZING, Effects
+from tfmigrate.transforms.native.planning.fetches import belongs_to_runs
+from tfmigrate.transforms.native.planning.jit import may_compile
+from tfmigrate.transforms.native.planning.methods import choose_methods
+from tfmigrate.transforms.native.planning.placement import Placement
+from tfmigrate.transforms.native.planning.routine_names import RoutineNames
+from tfmigrate.transforms.native.planning.routines import Step
+from tfmigrate.transforms.native.planning.stages import refuse_scattering, share
+from tfmigrate.transforms.native.planning.steps import Steps
+from tfmigrate.transforms.native.planning.unfed_inputs import Absences
+from tfmigrate.transforms.native.proofs import refusals, summary_tags
+from tfmigrate.transforms.native.proofs.creation_order import Building
+from tfmigrate.transforms.native.proofs.extra_effects import refuse_surplus
+from tfmigrate.transforms.native.proofs.repeated_code import check_headers, messages_in, unrepeatable
+from tfmigrate.transforms.native.respelling.getters import remove_getters
+from tfmigrate.transforms.native.slicing.inputs import Inputs
+from tfmigrate.transforms.native.slicing.tactics import Tactics
+from tfmigrate.transforms.native.slicing.units import Units
+from tfmigrate.transforms.native.state import keras_uses
+from tfmigrate.transforms.native.state.optimizers import Optimizers
+from tfmigrate.transforms.native.state.store_state import StoredState
+from tfmigrate.transforms.native.writing.definitions import Definitions
+from tfmigrate.transforms.native.writing.remove_moved import Vacating
+from tfmigrate.transforms.native.writing.remove_sessions import Plumbing
+from tfmigrate.transforms.native.writing.run_sites import RunSites
+from tfmigrate.transforms.native.writing.specs import write_specs
+from tfmigrate.transforms.sessions.config_proto import rewrite_settings
+
+
+@dataclass
+class Lowered:
+    texts: dict[str, str]
+    form: int | None = None
+    notes: list[Finding] = field(default_factory=list)
+    runs: list[RunRecord] = field(default_factory=list)
+    variables: list[VariableRecord] = field(default_factory=list)
+    signature_changes: list[SignatureChange] = field(default_factory=list)
+
+
+class NativePlan:
+    def __init__(
+        self, facts: ProgramIndex, everything: Mapping[str, str], sources: list[str], tactics: Tactics
+    ) -> None:
+        self.facts, self.sources, self.owned = facts, sources, tactics.owned
+        self.tactics = tactics
+        self.files = Files(everything, facts.modules.trees)
+        self.units = Units(facts, tactics, belongs_to_runs(facts))
+        hoist_unnamed(self.units, self.files)
+        refusals.refuse_probes(self.units)
+        self.inputs = Inputs(self.units, self.files)
+        self.inputs.rename_holders()
+        self.bindings = Bindings(self.units, self.inputs, self.files)
+        self.lifetimes = lifetimes_of(facts)
+        if self.owned and self.lifetimes.restarts:
+            raise NeedsStore
+        self.steps = Steps(self.bindings, set(self.lifetimes.initializing))
+        self.absences = Absences(self.steps)
+        if self.owned and self.absences.cases:
+            raise NeedsStore
+        self.optimizers = Optimizers(self.bindings)
+        self.placement = Placement(self.steps)
+        self.effects = Effects(self.steps)
+        for step in self.steps.all:
+            refuse_surplus(step, self.effects, self.absences)
+        self.traces_once = False
+        self.notes = list(summary_tags.keep_counted_tags(self.steps))
+
+    def run(self) -> Lowered:
+        graph_values.refuse_constant_names(self.units)
+        control_flow.refuse_dense_lookups(self.facts)
+        control_flow.unwrap_single_results(self.facts, self.files)
+        dimensions.rewrite_dimensions(self.facts, [self.files[path] for path in self.sources])
+        for path in self.sources:
+            graph_values.rewrite_type_tests(self.facts, self.files[path])
+            graph_values.drop_annotations(self.files[path])
+            keras_uses.respell(self.facts, self.files[path])
+        state = (
+            OwnedState(self.placement, self.effects, self.optimizers)
+            if self.owned
+            else StoredState(self.steps, self.sources)
+        )
+        self._plan(state)
+        notes, changes = self._write(state)
+        texts = {path: self.files[path].result() for path in self.sources}
+        texts.update(
+            {path: merged(texts[path], self.files[path].conditions) for path in texts if self.files[path].conditions}
+        )
+        for path, file in self.files.items():
+            if path not in texts and file.result() != file.text:
+                raise Blocked(path, 1, "TFM304", "this file handles graph values, though it does not import TensorFlow")
+        if self.owned:
+            OwnedState.check_result(texts)
+        variables = records.variable_records(self.facts, state.owners)
+        return Lowered(
+            texts, 5 if self.traces_once else state.form, notes, records.run_records(self.steps), variables, changes
+        )
+
+    def _plan(self, state: OwnedState | StoredState) -> None:
+        steps, lifted = self.steps, state.lifted if isinstance(state, OwnedState) else set()
+        once = {unit for unit in self.units.moved if unrepeatable(unit, self.bindings, lifted)}
+        self.printing = {
+            unit: visits for unit in self.units.moved if unit not in once and (visits := messages_in(unit))
+        }
+        if not self.tactics.repeats_messages:
+            once, self.printing = once | self.printing.keys(), {}
+        building = Building(steps, self.optimizers.traced, once)
+        if self.owned and building.once:
+            raise NeedsStore
+        self.traces_once = bool(building.once)
+        in_order = [unit for unit in self.units.moved if unit in building.once]
+        for unit in filter(self.units.keeps_tensors, in_order):
+            raise unit.blocked("TFM307", "this may run only once, and its object would keep the tensors of that trace")
+        for unit in filter(self.absences.changed_units.__contains__, in_order):
+            raise unit.blocked("TFM307", "this may run only once, and some runs do not feed all that it uses")
+        if state.needs_building():
+            building.add_builders()
+        for step in steps.all:
+            self.placement.place(step)
+            outside = self.placement.outside(step)
+            guards = (guard for unit in step.units for guard in self.bindings.guards(unit, outside))
+            check_headers(dict.fromkeys(guards), self.bindings)
+        steps.stages = share(steps.all, lambda *group: not self.owned and building.must_be_shared(*group))
+        if not self.owned and not self.tactics.scatters:
+            refuse_scattering(steps)
+        for stage in steps.stages:
+            self.placement.place_stage(stage, [step for step in steps.all if stage in step.items])
+        state.finish_plan(building)
+        # A checkpoint cannot tell which variables each of several optimizers has state for.
+        restores = bool(self.facts.events("restore")) and len(self.optimizers.nodes) > 1
+        for step in (step for step in steps.all if step.runs or step.builds):
+            self.placement.keep_reads_stable(step, lifted)
+            step.traced_at_once |= restores and any(node.op in OPTIMIZING for unit in step.units for node in unit.made)
+            self.placement.check_stages_exist(step)
+            step.needs_its_trace |= bool(self.facts.events("gradient_override")) or _has_no_tape_form(step)
+            if step.usage.keys and step.traced_at_once:
+                raise step.runs[0].visit.blocked("TFM302", "what this run fetches is chosen while the program runs")
+            step.is_compiled = self.tactics.jit and may_compile(step)
+        building.check_first_traces()
+        for step in (step for step in steps.all if step.traced_at_once):
+            refusals.refuse_other_builds(step, self.units)
+
+    def _write(self, state: OwnedState | StoredState) -> tuple[list[Finding], list[SignatureChange]]:
+        facts, files, steps = self.facts, self.files, self.steps
+        choose_methods(self.placement, state.lifted if isinstance(state, OwnedState) else set())
+        graph_values.rewrite_variable_attributes(facts, files)
+        graph_values.rewrite_input_calls(facts, files)
+        graph_values.rename_spec_reads(self.bindings)
+        write_specs(self.inputs)
+        initializations = self.lifetimes.rewrite(files)
+        summary_tags.write_fixed_tags(steps)
+        seeds.separate_draws(facts, files)
+        notes = [*self.notes, *rewrite_settings(facts, files), *rewrite_loops(facts, files)]
+        notes += graph_values.rewrite_oddities(facts, files)
+        notes += {_repeated_message(visit) for visits in self.printing.values() for visit in visits}
+        self.effects.rewrite()
+        self.absences.rewrite()
+        style = state.rewrite()
+        self.optimizers.rewrite(
+            not self.owned and bool(facts.of_kind(Kind.SAVER) or self.lifetimes.restarts or facts.lists_optimizer_state)
+        )
+        definitions = Definitions(self.placement, self.effects, style)
+        definitions.connect()
+        RoutineNames(steps).name_all()
+        RunSites(definitions, initializations).rewrite()
+        plumbing = Plumbing(self.bindings, self.lifetimes.several_graphs and not self.owned)
+        getters = list(remove_getters(self.bindings))
+        plumbing.remove()
+        plumbing.check_nothing_is_left()
+        state.vacated()
+        definitions.drop_unused_specs()
+        for unit in self.units.keepers:
+            files[unit.path].kept.update([unit.statement] if not isinstance(unit.scope, ast.Module) else [])
+        positions = {routine.position for routine in (*steps.all, *steps.stages) if routine.position}
+        vacating = Vacating(self.bindings, {*positions, *state.occupied})
+        definitions.emptied = vacating.emptied
+        state.write(definitions)
+        definitions.write_all()
+        vacating.unwrap_idle_scopes()
+        vacating.remove(definitions.carried)
+        if isinstance(state, StoredState):
+            state.switch_on()
+        return notes, [*getters, *plumbing.parameters.changes, *self.bindings.handover.write()]
+
+
+def _has_no_tape_form(step: Step) -> bool:
+    """A debugger steps through under a tape, which watches no constant and gives no Hessian."""
+    visits = (*step.visits, *(run.visit for run in step.runs))
+    taken = (event for visit in visits for event in below(visit, "events") if event.action == "differentiate")
+    return any(event.detail.op == "hessians" or any(map(_is_constant, event.nodes)) for event in taken)
+
+
+def _is_constant(node: Node) -> bool:
+    return all(source.kind is Kind.TENSOR for source in node.upstream())
+
+
+def _repeated_message(visit: Visit) -> Finding:
+    cause = "This message now appears each time that a step is traced."
+    return Finding(visit.frame.path, visit.statement.lineno, "TFM311", cause, ADVICE["TFM311"])

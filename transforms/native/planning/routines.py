@@ -1,0 +1,159 @@
+"""The plan: which functions are generated, what each holds, and which run calls which."""
+
+from __future__ import annotations
+
+import ast
+from dataclasses import dataclass, field
+
+from tfmigrate.analysis.tensorflow.domain.trace import Frame, Run, Visit
+from tfmigrate.analysis.tensorflow.domain.values import Node
+from tfmigrate.transforms.native.binding.bindings import Usage
+from tfmigrate.transforms.native.slicing.inputs import Input
+from tfmigrate.transforms.native.slicing.units import Unit
+
+
+@dataclass(eq=False)
+class Leaf:
+    """One thing that a run fetches."""
+
+    expr: ast.expr
+    path: str
+    nodes: list[Node]
+    # A training op, which gives None.
+    valueless: bool
+    # One dense tensor, as opposed to a structure.
+    plain: bool
+    # It gives nothing that the run site needs.
+    idle: bool = False
+    # In a list that the host puts together, the name that stands for it.
+    key: str = ""
+
+
+@dataclass(eq=False)
+class Routine:
+    """A function that holds moved units. It is defined in `frame`, after the statement `position`."""
+
+    frame: Frame
+    items: list[Unit | Stage]
+    name: str = ""
+    position: ast.stmt | None = None
+    # Kept on the object that the frame builds, for callers in other frames.
+    published: bool = False
+    # Defined above `position` instead: the run itself builds part of its graph.
+    above: bool = False
+    is_method: bool = False
+
+    @property
+    def scope(self) -> ast.AST:
+        return self.frame.scope
+
+    @property
+    def units(self) -> list[Unit]:
+        return [unit for item in self.items for unit in (item.units if isinstance(item, Stage) else [item])]
+
+    @property
+    def own_units(self) -> list[Unit]:
+        return [item for item in self.items if isinstance(item, Unit)]
+
+
+@dataclass(eq=False)
+class Stage(Routine):
+    """A plain function that several steps share, or that a step in another frame needs."""
+
+    parameters: list[str] = field(default_factory=list)
+    results: list[str] = field(default_factory=list)
+    repeatable: bool = False
+    # Its Python runs once, and steps replay its operations.
+    once: bool = False
+    # It is the `call` of the Keras model.
+    is_call: bool = False
+
+
+@dataclass(eq=False)
+class Step(Routine):
+    """A `tf.function`."""
+
+    leaves: list[Leaf] = field(default_factory=list)
+    inputs: list[Input] = field(default_factory=list)
+    # Those of `inputs` that only some calls give, and what its statements mention though no call gives it.
+    optional: list[Input] = field(default_factory=list)
+    absent: list[Input] = field(default_factory=list)
+    # For each computed tensor that it is fed, a step that computes it, and so gives its type and shape.
+    samples: dict[Input, Step] = field(default_factory=dict)
+    runs: list[Run] = field(default_factory=list)
+    # Every frame that it takes units from, in the first context that runs it.
+    frames: dict[ast.AST, Frame] = field(default_factory=dict)
+    visits: list[Visit] = field(default_factory=list)
+    # Those of the run that it was made for, before other runs came to share it.
+    own_visits: list[Visit] = field(default_factory=list)
+    # The units that hold the value fetched last. The step exists wherever that value did.
+    anchors: list[ast.stmt] = field(default_factory=list)
+    usage: Usage = field(default_factory=Usage)
+    wish: str = ""
+    traced_at_once: bool = False
+    # Its Python would go differently if it ran again later, so it cannot be stepped through.
+    needs_its_trace: bool = False
+    builds: bool = False
+    is_compiled: bool = False
+
+    @property
+    def values(self) -> list[Leaf]:
+        return [leaf for leaf in self.leaves if not leaf.idle]
+
+    @property
+    def has_several_traces(self) -> bool:
+        """Or a signature that only another step's trace can give."""
+        return bool(self.optional or self.samples or self.usage.keys)
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether tracing it runs each of its statements in full."""
+        return not self.absent and not self.samples and not self.usage.keys
+
+    def runs_before(self, unit: Unit) -> bool:
+        first = unit.visits[0]
+        return any(run.visit.trace is first.trace and run.visit.order < first.order for run in self.runs)
+
+    @property
+    def returns_dict(self) -> bool:
+        return any(leaf.key for leaf in self.values)
+
+    @property
+    def stages(self) -> list[Stage]:
+        return [item for item in self.items if isinstance(item, Stage)]
+
+
+@dataclass(eq=False)
+class Site:
+    """A `run` or `eval` call. Without a step, it is evaluated where it stands."""
+
+    call: ast.Call
+    runs: list[Run]
+    fetch: ast.expr
+    leaves: list[Leaf]
+    step: Step | None = None
+    # For a fetch that the host chooses: the statements that do, and the step for each set of effects, by their keys.
+    carriers: list[ast.stmt] | None = None
+    variants: list[tuple[list[str], Site]] = field(default_factory=list)
+    # Where no one step serves every context: the same site, for one context each.
+    alternatives: list[Site] = field(default_factory=list)
+    # Nothing looks at the result.
+    discards: bool = False
+    # The names that the result is unpacked into, one for each leaf.
+    targets: list[ast.expr] = field(default_factory=list)
+    # For each context, the frame that defines the step.
+    homes: list[Frame] = field(default_factory=list)
+
+    @property
+    def path(self) -> str:
+        return self.runs[0].visit.frame.path
+
+    @property
+    def planned(self) -> list[Site]:
+        """The sites that have a step of their own."""
+        parts = [*self.alternatives, *(variant for _, variant in self.variants)]
+        return [site for part in parts for site in part.planned] or [self] * bool(self.step)
+
+    @property
+    def is_list(self) -> bool:
+        return not (len(self.leaves) == 1 and self.leaves[0].expr is self.fetch)

@@ -1,0 +1,1 @@
+"""Blocks a plan under which moving code could show."""

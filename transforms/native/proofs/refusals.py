@@ -1,0 +1,238 @@
+"""Uses of graph values that have no meaning once the graph is gone."""
+
+import ast
+from collections.abc import Iterable
+
+from tfmigrate.analysis.python.names import dotted
+from tfmigrate.analysis.tensorflow.domain.trace import Event, Frame, Read, Visit
+from tfmigrate.analysis.tensorflow.domain.values import Instance, Kind, Node, Value, const, known, nodes_in, upstream
+from tfmigrate.analysis.tensorflow.modules import is_main_guard
+from tfmigrate.analysis.tensorflow.names.groups import RANDOM_OPS
+from tfmigrate.analysis.tensorflow.program_index import ProgramIndex, argument, below
+from tfmigrate.transforms.native.planning.routines import Step
+from tfmigrate.transforms.native.slicing.units import Units
+
+_CONTROL_FLOW = ("cond", "case", "while_loop", "map_fn", "scan", "foldl", "foldr")
+
+
+def refuse_unknowns(facts: ProgramIndex) -> None:
+    for trace in facts.traces:
+        for blocker in trace.blockers:
+            raise blocker
+    for event in facts.events("unsupported"):
+        raise event.visit.blocked("TFM308", f"`tf.{event.detail}` holds state that has no native form yet", event.expr)
+    for event in facts.events("equality"):
+        if not (are_variables(event) or is_never_equal(event, facts) or _fails_either_way(event, facts)):
+            cause = "`==` compared graph values by identity, and now compares their elements"
+            raise event.visit.blocked("TFM301", cause, event.expr)
+    for event in facts.events("needs_number"):
+        if not _is_optional(event.visit):
+            raise event.visit.blocked(
+                "TFM301", f"a tensor goes into `{event.detail}`, which needs a number", event.expr
+            )
+    for event in facts.events("broken_run"):
+        if event.expr not in facts.sites and _may_be_set(event, facts):
+            raise event.visit.blocked("TFM302", "what this run fetches or feeds is not known", event.expr)
+    for event in facts.events("reflect"):
+        contents = (content for owner in event.detail for cell in owner.cells.values() for _, _, content in cell.writes)
+        if any(isinstance(content, Value) and nodes_in(content) for content in contents):
+            raise event.visit.blocked("TFM301", "this can reach graph values by their names", event.expr)
+    for event in facts.events("own_list"):
+        deleting = (
+            v for v in facts.visits if isinstance(v.statement, ast.Delete) and event.detail in v.values.values()
+        )
+        if event.detail.cell.writes or any(True for _ in deleting):
+            raise event.visit.blocked("TFM308", "a collection is changed in place", event.expr)
+    for event in facts.events("set_shape"):
+        if event.nodes[0].kind is Kind.INPUT:
+            raise event.visit.blocked("TFM303", "the shape of a placeholder is set afterwards", event.expr)
+    for event in facts.events("name", "op"):
+        if any(node.kind is not Kind.VARIABLE for node in event.nodes) and not _is_harmless(event, facts):
+            raise event.visit.blocked("TFM308", "the name or op of a tensor is used", event.expr)
+    _refuse_lost_gradients(facts)
+    _refuse_dropped_floors(facts)
+    for statement, visits in facts.visits_of.items():
+        caught = (ast.unparse(handler.type) for handler in getattr(statement, "handlers", ()) if handler.type)
+        if any("FailedPreconditionError" in name for name in caught) and any(v.runs for v in visits[0].subtree):
+            raise visits[0].blocked("TFM306", "this finds out from an error whether a variable has been initialized")
+    for variable in facts.of_kind(Kind.VARIABLE):
+        if any(node.op == "placeholder" for node in _values_behind(variable)):
+            raise variable.visit.blocked("TFM303", "this variable starts from a value that is fed", variable.expr)
+    fed = {node for run in facts.runs for node in run.feed.nodes}
+    for event in facts.events("key"):
+        kinds = {node.kind for node in event.nodes if node not in fed}
+        if kinds - {Kind.INPUT, Kind.VARIABLE} and not _is_constant(event, facts):
+            raise event.visit.blocked("TFM303", "a computed tensor is the key of a dictionary", event.expr)
+
+
+def refuse_other_builds(step: Step, units: Units) -> None:
+    """A step is traced wherever its builder runs, also for an object that took another branch and never calls it."""
+    own = set(step.visits)
+    for unit in (unit for unit in step.units if unit.scope is step.scope):
+        for read in (read for visit in unit.visits if visit not in own for read in units.outer_reads(visit)):
+            writers = [units.unit_of(writer) for writer in read.writers]
+            left_out = all(writer and writer.scope is step.scope and writer not in step.units for writer in writers)
+            if left_out and units.reads_moved(read) and not step.samples:
+                cause = f"`{read.cell.name}` is built in another way for an object that does not run this"
+                raise read.visit.blocked("TFM305", cause, read.expr)
+
+
+def _values_behind(variable: Node) -> Iterable[Node]:
+    """Without what only gives a size."""
+    sizes = (node for node in upstream(variable.inputs) if node.op.endswith(("_like", "shape", "size")))
+    return upstream(variable.inputs, sizes)
+
+
+def _refuse_lost_gradients(facts: ProgramIndex) -> None:
+    """A branch or a loop's body is a function now, and a gradient that is taken in it ends at its edge."""
+    taken = [(event.detail, event.nodes) for event in facts.events("differentiate")]
+    taken += [(node, node.facts["variables"]) for node in facts.nodes if node.op in ("minimize", "compute_gradients")]
+    for gradient, sources in taken:
+        if gradient.op == "hessians" and any(source.kind is Kind.VARIABLE for source in sources):
+            raise gradient.visit.blocked("TFM308", "`tf.hessians` no longer takes a variable", gradient.expr)
+        body = facts.callback_around(gradient.visit, _CONTROL_FLOW)
+        inside = {node for top in (body.body if body else ()) for node in below(top, "made")}
+        used = upstream([gradient], (node for node in facts.nodes if node not in inside)) if body else {}
+        outer = (
+            n for n in used if n not in inside and n not in sources and n.kind is Kind.TENSOR and n.op != "argument"
+        )
+        if any(not node.upstream().keys().isdisjoint(sources) for node in outer):
+            cause = "this takes a gradient inside control flow, of what was computed outside it"
+            raise gradient.visit.blocked("TFM306", cause, gradient.expr)
+
+
+def _refuse_dropped_floors(facts: ProgramIndex) -> None:
+    """TF1's optimizer took `x // 1` for `x` where `x` had a known shape and was neither fed nor constant."""
+    for node in (node for node in facts.nodes if node.live and known(_floor_divisor(node)) == 1):
+        sizes = (source for source in node.upstream() if source.op.endswith(("shape", "size", "argmax")))
+        if any(one.kind is Kind.VARIABLE or RANDOM_OPS.match(one.op) for one in upstream([node], sizes)):
+            cause = "TensorFlow 1 left out the rounding of a floor division by 1, which TensorFlow 2 does"
+            raise node.visit.blocked("TFM308", cause, node.expr)
+
+
+def _floor_divisor(node: Node) -> Value | None:
+    divisor: ast.expr | None = None
+    match node.expr:
+        case ast.BinOp(op=ast.FloorDiv(), right=divisor) | ast.AugAssign(op=ast.FloorDiv(), value=divisor):
+            pass
+        case ast.Call() if node.op.endswith(("floordiv", "floor_div")):
+            divisor = argument(node.expr, 1, "y")
+    return const(divisor.value) if isinstance(divisor, ast.Constant) else None
+
+
+def _may_be_set(event: Event, facts: ProgramIndex) -> bool:
+    """Whether any code could give the object the attribute that a run misses."""
+    owners = [value.cls for value in event.visit.values.values() if isinstance(value, Instance) and value.cls]
+    own = {node for owner in owners for cls in owner.lineage() for node in ast.walk(cls.node)}
+    nodes = (node for trace in facts.traces for frame in trace.modules.values() for node in ast.walk(frame.scope))
+    stores = (node for node in nodes if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store))
+    return any(node.attr == event.detail and (node in own or dotted(node.value) != "self") for node in stores)
+
+
+def are_variables(event: Event) -> bool:
+    """The store's variables still compare by identity."""
+    return all(node.kind is Kind.VARIABLE for node in event.nodes)
+
+
+def _fails_either_way(event: Event, facts: ProgramIndex) -> bool:
+    """A check of a size, which a tensor in its place did not pass then, and cannot be asked now."""
+    match event.visit.statement:
+        case (
+            ast.If(test=ast.Compare(ops=[ast.NotEq()]) as test, body=[ast.Raise()])
+            | ast.Assert(test=ast.Compare(ops=[ast.Eq()]) as test)
+        ):
+            return test is event.expr and not (facts.nodes_at(test.left) and facts.nodes_at(test.comparators[0]))
+    return False
+
+
+def is_never_equal(event: Event, facts: ProgramIndex) -> bool:
+    """A tensor and a plain value."""
+    test = event.expr
+    if not isinstance(test, ast.Compare) or not isinstance(test.ops[0], ast.Eq | ast.NotEq):
+        return False
+    sides = test.left, test.comparators[0]
+    tensors = [side for side in sides if facts.is_only(side, Kind.TENSOR, Kind.INPUT)]
+    plain = [side for side in sides if not facts.nodes_at(side)]
+    return len(tensors) == len(plain) == 1 and not facts.has_side_effect(test, event.visit)
+
+
+def _is_optional(visit: Visit) -> bool:
+    branches = (outer for outer in visit.ancestors() if not is_main_guard(outer.statement))
+    return visit.is_outsiders or any(len(outer.taken) > 1 for outer in branches)
+
+
+def refuse_probes(units: Units) -> None:
+    """An object that each trace makes anew may cache tensors. One that the host keeps would hold stale ones."""
+    for event in units.facts.events("probe"):
+        owner = event.detail.owner
+        fresh = isinstance(owner, Instance) and units.is_moved(owner.made_by)
+        if not fresh and any(units.facts.holds_deferred(content) for _, _, content in event.detail.writes):
+            raise event.visit.blocked("TFM304", "this looks for an attribute that the graph sets", event.expr)
+
+
+def _is_constant(event: Event, facts: ProgramIndex) -> bool:
+    return all(node in facts.fed_parts for node in event.nodes)
+
+
+def _is_harmless(event: Event, facts: ProgramIndex) -> bool:
+    """A name that only labels a summary or a scope, or that is printed."""
+    visit = event.visit
+    if _only_summarizes(visit.frame) or is_for_errors(event, facts):
+        return True
+    if isinstance(visit.statement, ast.Assign) and not visit.made and not visit.callees:
+        own = all(isinstance(write.target, ast.Name) for write in visit.writes)
+        return own and all(_is_label(read.visit, read.expr, facts) for read in facts.reads_after([visit]))
+    return _is_label(visit, event.expr, facts)
+
+
+def _is_label(visit: Visit, expr: ast.AST, facts: ProgramIndex) -> bool:
+    calls = [node for node in ast.walk(visit.statement) if isinstance(node, ast.Call) and expr in ast.walk(node)]
+    return any(
+        facts.callee(call).startswith(("summary.", "name_scope")) or getattr(call.func, "id", "") == "print"
+        for call in calls
+    )
+
+
+def is_for_errors(event: Event, facts: ProgramIndex) -> bool:
+    """A name that is kept, and passed on, only for the message of an exception."""
+    statement, root = event.visit.statement, (event.visit, event.expr)
+    if event.action != "name" or not isinstance(statement, ast.Assign | ast.Raise):
+        return False
+    if isinstance(statement, ast.Assign) and (
+        statement.value is not event.expr or dotted(statement.targets[0]) is None
+    ):
+        return False
+    pending, seen = [event.visit], set()
+    while pending:
+        for read in facts.reads_after([pending.pop()]):
+            if read in seen or not any(root in getattr(part, "roots", ()) for part in read.parts):
+                continue
+            seen.add(read)
+            if any(read.expr in getattr(frame.call, "args", ()) for frame in read.visit.callees):
+                pending.append(read.visit)
+            elif not isinstance(read.visit.statement, ast.Raise) and not _is_tested_for_none(read):
+                return False
+    return True
+
+
+def _is_tested_for_none(read: Read) -> bool:
+    match read.visit.statement:
+        case ast.If(test=ast.Compare(left=left, comparators=[ast.Constant(value=None)])):
+            return left is read.expr
+    return False
+
+
+def _only_summarizes(frame: Frame) -> bool:
+    """A function that gives nothing back, and leaves nothing behind but summaries."""
+    visits = [visit for top in frame.body for visit in top.subtree]
+    returns = any(isinstance(visit.statement, ast.Return) for visit in visits if visit.frame is frame)
+    own = all(
+        isinstance(write.target, ast.Name | None) and write.cell.owner is write.visit.frame
+        for v in visits
+        for write in v.writes
+    )
+    collected = {event.detail if event.action == "collect" else event.action for v in visits for event in v.events} - {
+        "name",
+        "op",
+    }
+    return bool(frame.caller) and own and not returns and collected == {"summaries"}

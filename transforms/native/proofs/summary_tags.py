@@ -1,0 +1,59 @@
+"""Summary tags follow the name scopes and are numbered, so a scope or a summary that runs twice would change them."""
+
+import ast
+import re
+from collections.abc import Iterator
+
+from tfmigrate.analysis.tensorflow.domain.values import Kind, Node
+from tfmigrate.analysis.tensorflow.program_index import ProgramIndex, argument
+from tfmigrate.core.findings import Finding
+from tfmigrate.transforms.native.planning.steps import Steps
+from tfmigrate.transforms.native.slicing.tactics import KeepWhole
+from tfmigrate.transforms.native.slicing.units import Unit
+
+_CLEAN_TAG = re.compile(r"[\w./-]+")
+
+
+def _is_summary(node: Node) -> bool:
+    return node.op.startswith("summary.") and "scope" in node.facts
+
+
+def _fixed_tag(facts: ProgramIndex, node: Node) -> str | None:
+    tags = {other.facts["scope"] for other in facts.made_at[node.expr] if _is_summary(other)}
+    plain = isinstance(node.expr, ast.Call) and facts.callee(node.expr) and len(node.expr.args) < 4
+    if not plain or len(tags) > 1 or any(k.arg in ("family", None) for k in getattr(node.expr, "keywords", ())):
+        return None
+    tag: str = tags.pop()
+    return tag if _CLEAN_TAG.fullmatch(tag) else None
+
+
+def has_counted_tag(facts: ProgramIndex, unit: Unit) -> bool:
+    return any(_is_summary(node) and not _fixed_tag(facts, node) for node in unit.made)
+
+
+def _scope_guards(steps: Steps, unit: Unit) -> list[Unit]:
+    guards = steps.bindings.guards(unit)
+    return [g for g in guards if any(n.kind is Kind.SCOPE and "name_prefix" in n.facts for n in g.visits[0].made)]
+
+
+def keep_counted_tags(steps: Steps) -> Iterator[Finding]:
+    """Where the tag is only known at run time, its scopes are opened once."""
+    counted = (unit for unit in steps.units.moved if has_counted_tag(steps.facts, unit))
+    for guard in {guard: None for unit in counted for guard in _scope_guards(steps, unit)}:
+        if guard.statement not in steps.units.pinned:
+            raise KeepWhole(guard.statement)
+        cause = "This scope is now opened more than once, so the tags of its summaries may get another number."
+        yield Finding(guard.path, guard.statement.lineno, "TFM310", cause, "Pass `tag=` to these summaries.")
+
+
+def write_fixed_tags(steps: Steps) -> None:
+    written: set[ast.AST] = set()
+    for unit in steps.units.moved:
+        repeated = sum(unit in step.units for step in steps.all) > 1
+        for node in filter(_is_summary, unit.made):
+            tag = _fixed_tag(steps.facts, node)
+            if tag and isinstance(node.expr, ast.Call) and node.expr not in written:
+                named = getattr(argument(node.expr, 0, "name"), "value", None) == tag
+                if repeated or not named:
+                    written.add(node.expr)
+                    steps.bindings.files[node.visit.frame.path].change_arguments(node.expr, add=[f'tag="{tag}"'])

@@ -1,0 +1,1 @@
+"""Sorts statements into those that stay and those that move, and finds the ones that each run needs."""

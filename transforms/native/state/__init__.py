@@ -1,0 +1,1 @@
+"""Keeps weights, Keras layers and optimizers where their builder makes them."""

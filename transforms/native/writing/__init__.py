@@ -1,0 +1,1 @@
+"""Writes the planned functions, and removes the code that they replace."""

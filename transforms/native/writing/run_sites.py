@@ -1,0 +1,256 @@
+"""Turns each run into a call of its step, or into plain eager code."""
+
+import ast
+from functools import partial
+from textwrap import indent
+from typing import Any
+
+import libcst as cst
+
+from tfmigrate.analysis.tensorflow.domain.values import NONE, Container, Items, Kind, options, upstream
+from tfmigrate.core.blocked import Blocked
+from tfmigrate.transforms.editing.expressions import atom
+from tfmigrate.transforms.editing.program_files import File
+from tfmigrate.transforms.native.binding.handover import is_ambiguous
+from tfmigrate.transforms.native.planning.effects import DIFFERENTIATING
+from tfmigrate.transforms.native.planning.fetches import named_display
+from tfmigrate.transforms.native.planning.routines import Leaf, Site
+from tfmigrate.transforms.native.slicing.picked_fetches import acts
+from tfmigrate.transforms.native.slicing.value_paths import sees
+from tfmigrate.transforms.native.writing.definitions import Definitions
+from tfmigrate.transforms.native.writing.feeding import Feeding
+
+_WIDTH = 100
+
+
+class RunSites:
+    def __init__(self, definitions: Definitions, initializations: dict[ast.Call, str]) -> None:
+        """`initializations` holds, for each run of an initializer, the code that takes its place."""
+        self.definitions, self.initializations = definitions, initializations
+        self.facts, self.files = definitions.facts, definitions.files
+        self.feeding = Feeding(definitions.bindings.inputs)
+
+    def rewrite(self) -> None:
+        self.feeding.name_keys()
+        for site in self.definitions.steps.sites:
+            file = self.files[site.path]
+            if site.call in self.initializations:
+                self._initialization(file, site)
+            elif site.variants:
+                self._choose(file, site)
+            elif site.planned:
+                self._call(file, site)
+            else:
+                self._eager(file, site)
+
+    def _initialization(self, file: File, site: Site) -> None:
+        statement = site.runs[0].visit.statement
+        if code := self.initializations[site.call]:
+            file.substitute(site.call, code)
+        elif site.discards:
+            file.delete(statement)
+        else:
+            file.substitute(site.call, "None")
+
+    def _eager(self, file: File, site: Site) -> None:
+        run, effects = site.runs[0], self.definitions.effects
+        if run.feed_expr and self.facts.has_side_effect(run.feed_expr, run.visit):
+            raise run.visit.blocked("TFM303", "this run needs no feed, but making one does something", site.call)
+        if any(node.op in DIFFERENTIATING for node in run.fetched):
+            raise run.visit.blocked("TFM302", "this run differentiates in the middle of host code", site.call)
+        self._holding(site, "")
+        self._forget(file, site, keep=[site.fetch, run.fetch_expr])
+        for part in getattr(site.fetch, "elts", ()):
+            if self.facts.is_only(part, Kind.INITIALIZER):
+                file.substitute(part, "None")
+        template = "{0}"
+        if effects.pending(run.fetched):
+            template = f"{file.imports.support('updates.apply_updates')}({{0}})"
+        if any(map(acts, run.fetched)):
+            template = self._in_loop(site, template)
+        if not site.discards and not all(leaf.valueless for leaf in site.leaves):
+            plain = not site.is_list and site.leaves[0].plain
+            template = (
+                (template if "(" in template else "{0:atom}") + ".numpy()"
+                if plain
+                else f"{file.imports.support('feeds.to_numpy')}({template})"
+            )
+        if (
+            site.discards
+            and template == "{0}"
+            and not any(isinstance(node, ast.Call) for node in ast.walk(run.fetch_expr))
+        ):
+            file.delete(run.visit.statement)
+        else:
+            file.replace(site.call, template, run.fetch_expr)
+
+    def _forget(self, file: File, site: Site, keep: list[ast.expr]) -> None:
+        """Marks all of the call as gone, but the parts that live on."""
+        kept = {outer for expr in keep for outer in file.ancestors(expr)}
+        pending: list[ast.AST] = [site.call]
+        while pending:
+            node = pending.pop()
+            if node not in kept:
+                file.gone.add(node)
+            elif node not in keep:
+                pending += ast.iter_child_nodes(node)
+
+    def _call(self, file: File, site: Site) -> None:
+        run, callee = site.runs[0], self._callee(site)
+        arguments, kept = self.feeding.arguments(file, site)
+        self._forget(file, site, kept)
+        if display := named_display(self.facts, site.runs):
+            file.delete(display)
+        statement = run.visit.statement
+        before, _, after = self._converted(file, site, self._in_loop(site, "\0")).partition("\0")
+        file.edit(
+            site.call,
+            lambda old: file.fitted(site.call, old, before + _laid_out(file, site, callee, arguments) + after),
+        )
+        if isinstance(statement, ast.Assign) and (site.discards or site.targets):
+            keep = [not site.discards and not leaf.idle for leaf in site.leaves]
+            file.edit(statement, partial(_with_targets, keep))
+
+    def _choose(self, file: File, site: Site) -> None:
+        run, fetch = site.runs[0], site.fetch
+        for step in (part.step for part in site.planned if part.step):
+            own = (leaf for leaf in step.leaves if leaf in site.leaves)
+            step.usage.overrides.update({leaf.expr: file.code(leaf.expr, step.usage.overrides) for leaf in own})
+        for leaf in site.leaves:
+            file.substitute(leaf.expr, f'"{leaf.key}"')
+        names = file.code(fetch)
+        listed = names if isinstance(fetch, ast.Name) and self._is_flat(fetch) else f"{file.tf}.nest.flatten({names})"
+        calls, kept = [], [fetch]
+        for keys, variant in site.variants:
+            call = "None"
+            if variant.planned:
+                arguments, used = self.feeding.arguments(file, variant)
+                call = _laid_out(file, variant, self._callee(variant), arguments)
+                kept += used
+            calls.append((" and ".join(f'"{key}" in {listed}' for key in keys), self._in_loop(site, call)))
+        self._forget(file, site, kept)
+        branches = [f"{call} if {test}" for test, call in calls[:-1]] + [calls[-1][1]]
+        code = " else ".join(branches) if len(branches) < 2 else "(\n    " + "\n    else ".join(branches) + "\n)"
+        statement = run.visit.statement
+        if site.discards:
+            file.replace_statement(statement, _as_statements(calls, ""))
+        elif len(calls) > 1 and isinstance(statement, ast.Assign) and statement.value is site.call:
+            results = file.fresh("outputs", "step_outputs", "results")
+            file.insert_before(statement, _as_statements(calls, f"{results} = "))
+            file.replace(site.call, "{0}", f"{file.imports.support('feeds.select')}({results}, {names})")
+        else:
+            file.replace(site.call, "{0}", f"{file.imports.support('feeds.select')}({code}, {names})")
+
+    def _in_loop(self, site: Site, call: str) -> str:
+        """A supervised loop acts after each step."""
+        assert isinstance(site.call.func, ast.Attribute)
+        session, call = site.call.func.value, self._holding(site, call)
+        if not any(node.kind is Kind.LOOP for node in self.facts.nodes_at(session)):
+            return call
+        if not self.facts.is_only(session, Kind.LOOP):
+            raise site.runs[0].visit.blocked("TFM304", "this runs both in a supervised loop and outside one", site.call)
+        self.files[site.path].still_used.add(session)
+        return f"{ast.unparse(session)}.after_step({call})"
+
+    def _holding(self, site: Site, call: str) -> str:
+        """A variable that was fed holds that value for the length of the call."""
+        file, run = self.files[site.path], site.runs[0]
+        if not any(other.held for other in site.runs):
+            return call
+        assert isinstance(run.feed_expr, ast.Dict)
+        held = {node for key in run.held for node in self.facts.nodes_at(key)}
+        changed = (
+            one for other in site.runs for node in upstream(other.fetched) for one in node.facts.get("changes", ())
+        )
+        if held.intersection(changed) or any(other.held != run.held for other in site.runs) or not site.step:
+            raise run.visit.blocked("TFM303", "this run feeds a variable that it also changes or fetches", site.call)
+        pairs = [pair for pair in zip(run.feed_expr.keys, run.feed_expr.values, strict=True) if pair[0] in run.held]
+        file.still_used.update(node for pair in pairs for part in pair if part for node in ast.walk(part))
+        values = ", ".join(f"{file.code(key)}: {file.code(value)}" for key, value in pairs if key)
+        return f"{file.imports.support('feeds.with_values')}({{{values}}}, lambda: {call})"
+
+    def _is_flat(self, fetch: ast.expr) -> bool:
+        contents = [getattr(value, "content", None) for value in self.facts.values(fetch)]
+        lists = all(isinstance(content, Items) for content in contents)
+        inner = [item for content in contents if isinstance(content, Items) for item in (*content.known, content.rest)]
+        return lists and not any(isinstance(option, Container) for item in inner if item for option in options(item))
+
+    def _callee(self, site: Site) -> str:
+        uses = [(p.step, home, run) for p in site.planned for run, home in zip(p.runs, p.homes, strict=True) if p.step]
+        if len({step.name for step, _, _ in uses}) == 1 and not any(
+            sees(run.visit.frame, home) for _, home, run in uses
+        ):
+            for node in (node for leaf in site.leaves for node in ast.walk(leaf.expr)):
+                named = isinstance(node, ast.Name | ast.Attribute | ast.Subscript)
+                found = [(home.receiver, self.facts.values(node, [run.visit])) for _, home, run in uses]
+                owners = {frame.receiver for step, _, _ in uses for frame in self.facts.frames_of[step.scope]}
+                if named and all(receiver in values and set(values) <= {*owners, NONE} for receiver, values in found):
+                    for step, _, _ in uses:
+                        step.published = True
+                    return f"{ast.unparse(node)}.{uses[0][0].name}"
+        needs = [self.definitions.need(step, home, run.visit.frame) for step, home, run in uses]
+        try:
+            return self.definitions.bindings.handover.code(needs)
+        except Blocked:
+            if not is_ambiguous(needs):
+                raise
+            cause = "this run fetches another tensor in each turn of a loop"
+            raise site.runs[0].visit.blocked("TFM302", cause, site.call) from None
+
+    def _converted(self, file: File, site: Site, call: str) -> str:
+        values: list[Leaf] = [leaf for leaf in site.leaves if not leaf.idle]
+        if site.discards or not values or site.runs[0].is_served:
+            return call
+        if len(values) == 1:
+            code = (
+                call
+                if values[0].valueless
+                else f"{call}.numpy()"
+                if values[0].plain
+                else f"{self._to_numpy(file)}({call})"
+            )
+            return f"[{code}]" if site.is_list and not site.targets else code
+        if all(leaf.plain and not leaf.valueless for leaf in values):
+            return f"[value.numpy() for value in {call}]"
+        return (
+            f"{self._to_numpy(file)}({call})"
+            if site.targets or isinstance(site.fetch, ast.Tuple) or isinstance(file.parents[site.call], ast.Subscript)
+            else f"list({self._to_numpy(file)}({call}))"
+        )
+
+    def _to_numpy(self, file: File) -> str:
+        return file.imports.support("feeds.to_numpy")
+
+
+def _as_statements(calls: list[tuple[str, str]], prefix: str) -> str:
+    if len(calls) == 1:
+        return prefix + calls[0][1]
+    headers = [f"{'el' * bool(index)}if {test}:" for index, (test, _) in enumerate(calls[:-1])] + ["else:"]
+    bodies = (indent(prefix + call, "    ") for _, call in calls)
+    return "\n".join(f"{header}\n{body}" for header, body in zip(headers, bodies, strict=True))
+
+
+def _laid_out(file: File, site: Site, callee: str, arguments: list[tuple[str, ast.expr]]) -> str:
+    parts = []
+    for template, value in arguments:
+        code = file.code(value)
+        parts.append(template.replace("{callee}", callee).replace("{0:atom}", "\0").replace("{0}", "\1"))
+        parts[-1] = (
+            parts[-1]
+            .replace("\0", atom(code))
+            .replace("\1", atom(code) if isinstance(value, ast.Tuple | ast.GeneratorExp) else code)
+        )
+    line = f"{callee}({', '.join(parts)})"
+    if len(line) + site.call.col_offset <= _WIDTH or len(parts) < 2 or site.call.lineno == site.call.end_lineno:
+        return line
+    return f"{callee}(\n" + "".join(f"    {part},\n" for part in parts) + ")"
+
+
+def _with_targets(keep: list[bool], assign: Any) -> Any:
+    if not any(keep):
+        return cst.Expr(assign.value, semicolon=assign.semicolon)
+    target = assign.targets[0].target
+    elements = [element for element, kept in zip(target.elements, keep, strict=True) if kept]
+    elements[-1] = elements[-1].with_changes(comma=cst.MaybeSentinel.DEFAULT)
+    new = elements[0].value if len(elements) == 1 else target.with_changes(elements=elements)
+    return assign.with_changes(targets=[assign.targets[0].with_changes(target=new)])

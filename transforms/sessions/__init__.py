@@ -1,0 +1,1 @@
+"""Rewrites of Sessions and their settings, for the back ends that remove them."""

@@ -1,0 +1,1 @@
+"""Estimators, with their inputs, heads and exports."""

@@ -1,0 +1,1 @@
+"""Iterators, queues, tables and data sets."""

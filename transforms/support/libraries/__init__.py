@@ -1,0 +1,1 @@
+"""What numpy, SciPy, pandas and scikit-learn dropped."""

@@ -1,0 +1,1 @@
+"""Ops and distributions that hold no state."""

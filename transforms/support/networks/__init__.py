@@ -1,0 +1,1 @@
+"""`tf.layers`, slim and the layers of contrib."""

@@ -1,0 +1,1 @@
+"""Keras as it was in TensorFlow 1.15."""

@@ -1,0 +1,57 @@
+"""`tf.compat.v1` takes its layers and cells from tf-keras. Where that is not installed, these stand in for them."""
+
+import importlib.util
+import types
+from typing import Any
+
+import tensorflow as tf
+
+from ..networks import layers
+from ..sequences import cell_wrappers, cells
+from ..state import graph_store
+from . import graph_keras
+
+
+class _Module(types.SimpleNamespace):
+    def __getattr__(self, name: str) -> Any:
+        raise AttributeError(f"`{name}` has no stand-in. Install tf-keras.")
+
+
+def _serve(package: Any, name: str, members: list[Any], **more: Any) -> None:
+    graph_store.enable()
+    if importlib.util.find_spec("tf_keras") is None:
+        setattr(package, name, _Module(**{member.__name__: member for member in members}, **more))
+
+
+def for_layers() -> None:
+    members = [
+        *(layers.dense, layers.conv1d, layers.conv2d, layers.conv3d, layers.conv2d_transpose, layers.conv3d_transpose),
+        *(layers.separable_conv1d, layers.separable_conv2d, layers.batch_normalization, layers.dropout, layers.flatten),
+        *(layers.Dense, layers.Conv1D, layers.Conv2D, layers.Conv3D, layers.Conv2DTranspose, layers.Conv3DTranspose),
+        *(layers.SeparableConv1D, layers.SeparableConv2D, layers.BatchNormalization, layers.Dropout, layers.Flatten),
+        *(layers.Layer, layers.InputSpec),
+    ]
+    pooling: dict[str, Any] = {}
+    for rank in "123":
+        pooling |= {f"max_pooling{rank}d": layers.max_pooling, f"average_pooling{rank}d": layers.average_pooling}
+        pooling |= {f"MaxPooling{rank}D": layers.MaxPooling, f"AveragePooling{rank}D": layers.AveragePooling}
+    _serve(tf.compat.v1, "layers", members, **pooling)
+
+
+def for_cells() -> None:
+    members = [
+        *(cells.RNNCell, cells.BasicRNNCell, cells.GRUCell, cells.BasicLSTMCell, cells.LSTMCell, cells.LSTMStateTuple),
+        *(cell_wrappers.MultiRNNCell, cell_wrappers.DropoutWrapper, cell_wrappers.ResidualWrapper),
+        cell_wrappers.DeviceWrapper,
+    ]
+    _serve(tf.compat.v1.nn, "rnn_cell", members)
+
+
+def for_keras() -> None:
+    members = [
+        *(graph_keras.Layer, graph_keras.Dense, graph_keras.Dropout),
+        *(graph_keras.BatchNormalization, graph_keras.LayerNormalization),
+    ]
+    stock = _Module(**{member.__name__: member for member in members})
+    models = _Module(Sequential=graph_keras.Sequential)
+    _serve(tf.compat.v1, "keras", [graph_keras.Sequential], layers=stock, models=models)

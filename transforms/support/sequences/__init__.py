@@ -1,0 +1,1 @@
+"""Recurrent cells, decoders and the losses of sequences."""

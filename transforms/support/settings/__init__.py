@@ -1,0 +1,1 @@
+"""Flags, hyperparameters and small helpers."""

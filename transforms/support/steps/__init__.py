@@ -1,0 +1,1 @@
+"""Traces steps, calls them, and feeds them."""

@@ -1,0 +1,1 @@
+"""Optimizers, and the loops that run them."""
