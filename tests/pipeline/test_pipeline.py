@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from tfmigrate import pipeline
-from tfmigrate.pipeline import checks, migration
+from tfmigrate.pipeline import checks, job
 
 PROGRAMS = Path(__file__).parents[2] / "testdata/programs"
 TF = "import tensorflow as tf\n"
@@ -58,7 +58,7 @@ def test_jobs_and_hash_seed_do_not_show(tmp_path):
         shutil.copytree(case, tmp_path / case.parent.name)
     # Enough code for the work to be spread.
     for name in "ab":
-        (tmp_path / f"{name}.py").write_text(f"{TF}tf.log(1.0)\n{'# padding' * pipeline._WORTH_SPREADING}\n")
+        (tmp_path / f"{name}.py").write_text(f"{TF}tf.log(1.0)\n{'# padding' * pipeline._WORTH_PARALLEL}\n")
 
     def patch(jobs, seed):
         command = [sys.executable, "-m", "tfmigrate", "diff", tmp_path, "--jobs", jobs]
@@ -70,7 +70,7 @@ def test_jobs_and_hash_seed_do_not_show(tmp_path):
 
 
 def test_the_files_of_one_program_may_be_spread(monkeypatch):
-    monkeypatch.setattr(migration, "_WORTH_SPREADING", 0)
+    monkeypatch.setattr(job, "_WORTH_PARALLEL", 0)
     sources = {f"{name}.py": f"{TF}tf.log(1.0)\ntf.contrib.{name}.gone()\n" for name in "abc"}
     sources["main.py"] = f"{TF}import a, b, c\n"
     [program] = pipeline.migrate(sources, pipeline.Options(jobs=2))
@@ -91,21 +91,6 @@ def test_code_above_the_first_edit_keeps_its_bytes(opening):
     status, text = migrated(f"{opening}{TF}tf.train.import_meta_graph('a')\n")
     assert status == "compat"
     assert text.startswith(f"{opening}import tensorflow.compat.v1 as tf\n")
-
-
-@pytest.mark.parametrize("command", ["diff", "report", "rewrite"])
-def test_a_command_without_options_does_the_same_without_typer(tmp_path, command):
-    def run(*options):
-        folder = tmp_path / str(len(options))
-        folder.mkdir()
-        (folder / "main.py").write_text(f"{TF}tf.log(1.0)\n")
-        words = [sys.executable, "-X", "importtime", "-m", "tfmigrate", command, "main.py", *options]
-        done = subprocess.run(words, capture_output=True, text=True, cwd=folder)
-        return " typer\n" in done.stderr, done.returncode, done.stdout, (folder / "main.py").read_text()
-
-    plain, parsed = run(), run("--jobs", "1")
-    assert (plain[0], parsed[0]) == (False, True)
-    assert plain[1:] == parsed[1:]
 
 
 @pytest.mark.parametrize(

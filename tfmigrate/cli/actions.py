@@ -3,7 +3,7 @@
 import os
 import shlex
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from tfmigrate import pipeline
 from tfmigrate.cli import terminal
 from tfmigrate.core.findings import Status
 from tfmigrate.core.outcome import Program
+from tfmigrate.core.target import Target
 from tfmigrate.pipeline.files.history import History
 from tfmigrate.pipeline.files.rewrite_plan import Outcome, Parsed, RewritePlan, root_of
 from tfmigrate.pipeline.files.sources import SUFFIXES
@@ -32,6 +33,7 @@ class Request:
     jobs: int | None = None
     stock_keras: bool | None = None
     jit: bool | None = None
+    target: Target | None = None
 
 
 class _Run:
@@ -42,11 +44,15 @@ class _Run:
         self._path = request.path
         switches = {"stock-keras": request.stock_keras, "jit": request.jit}
         self._flags = [f"--{name}" if on else f"--no-{name}" for name, on in switches.items() if on is not None]
+        self._flags += [f"--target={request.target}"] if request.target else []
+        self._target = request.target or configured.target
         self._select = _known_codes(request.select or configured.select)
         self._ignore = _known_codes(request.ignore or configured.ignore)
         stock_keras = configured.stock_keras if request.stock_keras is None else request.stock_keras
         jit = configured.jit if request.jit is None else request.jit
-        options = pipeline.Options(stock_keras, request.jobs or configured.jobs or os.cpu_count() or 1, jit)
+        options = pipeline.Options(
+            stock_keras, request.jobs or configured.jobs or os.cpu_count() or 1, jit, self._target
+        )
 
         def migrate(sources: Parsed) -> list[Program]:
             if len(sources) > 1:
@@ -65,7 +71,8 @@ class _Run:
     def exit_code(self, survey: Survey) -> int:
         if any(finding.code == _INTERNAL_ERROR for program in self.outcome.programs for finding in program.findings):
             return 2
-        return int(any(program.status != Status.NATIVE for program in survey.programs))
+        enough = {Status.NATIVE, Status.COMPAT} if self._target is Target.COMPAT else {Status.NATIVE}
+        return int(any(program.status not in enough for program in survey.programs))
 
 
 def _known_codes(given: Sequence[str]) -> list[str]:
@@ -120,7 +127,7 @@ def rewrite(request: Request, out: Path | None = None, interactive: bool = False
     terminal.show(plain.summary(survey, len(outcome.changes), None if verifying else (advice, command)))
     verdict = 0
     if verifying:
-        from tfmigrate.cli.verify import after_rewrite  # It loads typer.
+        from tfmigrate.cli.verify import after_rewrite
 
         verdict = after_rewrite(request.path, written)
     return max(run.exit_code(survey), int(declined > 0), verdict)
@@ -173,7 +180,3 @@ def report(request: Request, output_format: str = "text", output: Path | None = 
 def undo(path: Path, force: bool) -> None:
     restored = writing.undo(root_of(path), force)
     terminal.show([(f"Restored {plural(len(restored), 'file')}.", "")])
-
-
-# The commands that need nothing but a path.
-BY_NAME: dict[str, Callable[[Request], int]] = {"diff": diff, "report": report, "rewrite": rewrite}

@@ -9,6 +9,7 @@ import typer
 
 from tfmigrate import __version__
 from tfmigrate.cli.verify import tf1_env, verify
+from tfmigrate.core.target import Target
 from tfmigrate.project.errors import ProjectError
 
 app = typer.Typer(
@@ -30,7 +31,7 @@ class Format(StrEnum):
     github = "github"
 
 
-Target = Annotated[Path, typer.Argument(metavar="PATH", help="A folder, a Python file or a notebook.")]
+ProjectPath = Annotated[Path, typer.Argument(metavar="PATH", help="A folder, a Python file or a notebook.")]
 Exclude = Annotated[
     list[str] | None, typer.Option(metavar="PATTERN", help="Leave out files that match, as in .gitignore. Repeatable.")
 ]
@@ -57,6 +58,9 @@ Jit = Annotated[
         show_default=False,
     ),
 ]
+HighestRung = Annotated[
+    Target | None, typer.Option(help="The highest form to try. [default: native]", show_default=False)
+]
 
 
 def _print_version(wanted: bool) -> None:
@@ -76,7 +80,7 @@ def _options(
 
 @app.command()
 def rewrite(
-    path: Target,
+    path: ProjectPath,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Write a migrated copy there instead.")] = None,
     interactive: Annotated[bool, typer.Option("--interactive", "-i", help="Show each program's diff and ask.")] = False,
     then_verify: Annotated[
@@ -88,33 +92,35 @@ def rewrite(
     jobs: Jobs = None,
     stock_keras: StockKeras = None,
     jit: Jit = None,
+    target: HighestRung = None,
 ) -> None:
     """Migrate in place, keeping the originals in .tfmigrate/."""
     from tfmigrate.cli import actions
 
-    request = actions.Request(path, exclude, select, ignore, jobs, stock_keras, jit)
+    request = actions.Request(path, exclude, select, ignore, jobs, stock_keras, jit, target)
     raise typer.Exit(actions.rewrite(request, out, interactive, then_verify))
 
 
 @app.command()
 def diff(
-    path: Target,
+    path: ProjectPath,
     stat: Annotated[bool, typer.Option("--stat", help="Only count the changed lines of each file.")] = False,
     exclude: Exclude = None,
     jobs: Jobs = None,
     stock_keras: StockKeras = None,
     jit: Jit = None,
+    target: HighestRung = None,
 ) -> None:
     """Print what rewrite would do, as a patch for git apply."""
     from tfmigrate.cli import actions
 
-    request = actions.Request(path, exclude, jobs=jobs, stock_keras=stock_keras, jit=jit)
+    request = actions.Request(path, exclude, jobs=jobs, stock_keras=stock_keras, jit=jit, target=target)
     raise typer.Exit(actions.diff(request, stat))
 
 
 @app.command()
 def report(
-    path: Target,
+    path: ProjectPath,
     output_format: Annotated[Format, typer.Option("--format", help="How to write it.")] = Format.text,
     output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write it to a file.")] = None,
     check: Annotated[bool, typer.Option("--check", help="Also exit 1 if a rewrite would change a file.")] = False,
@@ -124,11 +130,12 @@ def report(
     jobs: Jobs = None,
     stock_keras: StockKeras = None,
     jit: Jit = None,
+    target: HighestRung = None,
 ) -> None:
     """Show each program's status and findings."""
     from tfmigrate.cli import actions
 
-    request = actions.Request(path, exclude, select, ignore, jobs, stock_keras, jit)
+    request = actions.Request(path, exclude, select, ignore, jobs, stock_keras, jit, target)
     raise typer.Exit(actions.report(request, output_format, output, check))
 
 
@@ -138,7 +145,8 @@ app.command("tf1-env")(tf1_env)
 
 @app.command()
 def undo(
-    path: Target, force: Annotated[bool, typer.Option("--force", help="Discard edits made since the rewrite.")] = False
+    path: ProjectPath,
+    force: Annotated[bool, typer.Option("--force", help="Discard edits made since the rewrite.")] = False,
 ) -> None:
     """Restore the files as they were before the first rewrite."""
     from tfmigrate.cli import actions

@@ -4,8 +4,8 @@ import atexit
 import gc
 import os
 import sys
-from pathlib import Path
 
+from tfmigrate.cli import app
 from tfmigrate.project.errors import ProjectError
 from tfmigrate.report.escaping import printable
 
@@ -15,7 +15,7 @@ def main() -> None:
     gc.set_threshold(3_000_000, 20, 20)
     atexit.register(gc.freeze)
     try:
-        sys.exit(_run(sys.argv[1:]))
+        sys.exit(app.run())
     except KeyboardInterrupt:
         sys.exit(130)
     except BrokenPipeError:
@@ -31,15 +31,3 @@ def main() -> None:
         message = "this is a bug in tfmigrate"
     print(printable(f"error: {message}"), file=sys.stderr)
     sys.exit(2)
-
-
-def _run(arguments: list[str]) -> int | None:
-    match arguments:
-        # With no option there is nothing to parse, and loading typer takes about as long as migrating a script.
-        case ["diff" | "report" | "rewrite" as command, path] if not path.startswith("-") and os.access(path, os.R_OK):
-            from tfmigrate.cli import actions
-
-            return actions.BY_NAME[command](actions.Request(Path(path)))
-    from tfmigrate.cli import app
-
-    return app.run()

@@ -12,7 +12,7 @@ Result = TypeVar("Result")
 _work: Callable[[int], Any]
 
 
-def spread(work: Callable[[Item], Result], items: Sequence[Item], jobs: int) -> list[Result]:
+def parallel_map(work: Callable[[Item], Result], items: Sequence[Item], jobs: int) -> list[Result]:
     """The results, in order. They must be fit for pickling, and whatever else `work` changes may be lost."""
     jobs = min(jobs, len(items))
     if jobs < 2 or not hasattr(os, "fork"):

@@ -1,28 +1,22 @@
-"""Turns the text of a project's Python files into migrated programs. Reads and writes no file."""
+"""Turns the text of a project's Python files into migrated programs. Only `files` reads from the disk."""
 
 import ast
 import sys
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 from tfmigrate.analysis.tensorflow.modules import Modules
+from tfmigrate.analysis.tensorflow.names.neighbourhood import neighbours
 from tfmigrate.core.outcome import Program
-from tfmigrate.core.parallel import spread
-from tfmigrate.core.stack import with_room
-from tfmigrate.pipeline.migration import Migration, Project
-from tfmigrate.pipeline.programs import Members, find_programs
-from tfmigrate.pipeline.set_aside import is_stopped
-from tfmigrate.transforms import api
+from tfmigrate.core.parallel import parallel_map
+from tfmigrate.pipeline import ladder
+from tfmigrate.pipeline.job import Job, Options, Project
+from tfmigrate.pipeline.programs import Members, find_programs, lone_files
+from tfmigrate.pipeline.rungs.set_aside import is_stopped
+
+__all__ = ["Options", "migrate"]
 
 # Below this many characters, starting other processes costs more than it saves.
-_WORTH_SPREADING = 60_000
-
-
-@dataclass(frozen=True)
-class Options:
-    stock_keras: bool = False
-    jobs: int = 1
-    jit: bool = False
+_WORTH_PARALLEL = 60_000
 
 
 def migrate(
@@ -30,28 +24,39 @@ def migrate(
 ) -> list[Program]:
     """`sources` maps relative POSIX paths to Python 3 text with "\\n" line ends that `ast.parse` accepts."""
     sys.setrecursionlimit(max(sys.getrecursionlimit(), 10_000))
-    trees = {path: (trees or {}).get(path) or ast.parse(text) for path, text in sorted(sources.items())}
+
+    # Parse each file once, and work out which of the others its imports mean.
+    project = _parsed(sources, options, trees or {})
+
+    # Group the files into programs. A file that is in none may still use what numpy or SciPy dropped.
+    groups = find_programs(project.modules, sources)
+    groups += lone_files(project.modules, sources, project.neighbourhoods, groups)
+
+    # Take each program to the highest rung that it can reach.
+    programs = _migrated(project, groups)
+
+    return sorted(programs, key=lambda program: program.files)
+
+
+def _parsed(sources: Mapping[str, str], options: Options, known: Mapping[str, ast.Module]) -> Project:
+    trees = {path: known.get(path) or ast.parse(text) for path, text in sorted(sources.items())}
     trees = {path: tree for path, tree in trees.items() if not is_stopped(tree)}
     modules = Modules(trees)
-    project = Project(sources, modules, api.neighbours(trees, modules.own_names), options.stock_keras, options.jit)
-    work = find_programs(modules, sources)
-    taken = {path for members in work for path in members.files}
-    near = project.neighbourhoods
-    with_tf1 = (one for one in work if one.helpers and api.tf1_files({path: trees[path] for path in one.files}, near))
-    old = {path for one in with_tf1 for path in one.helpers}
-    others = (path for path in trees if path not in taken and api.may_matter(sources[path], None))
-    work += [Members([path], [], [], path in old) for path in others]
+    return Project(sources, modules, neighbours(trees, modules.own_names), options)
+
+
+def _migrated(project: Project, groups: list[Members]) -> list[Program]:
+    """Leaves out a file that has nothing to do with TensorFlow and needs nothing."""
 
     def size(members: Members) -> int:
-        return sum(len(sources[path]) for path in members.files)
+        return sum(len(project.sources[path]) for path in members.files)
 
-    work.sort(key=size, reverse=True)
-    total = sum(map(size, work))
+    groups = sorted(groups, key=size, reverse=True)
+    total, processes = sum(map(size, groups)), project.options.jobs
 
-    def run(members: Members) -> Program | None:
+    def run(members: Members) -> Program:
         # The other processes would soon wait for a program that is most of the project.
-        jobs = options.jobs if 2 * size(members) > total else 1
-        return with_room(Migration(project, members, jobs).run)
+        return ladder.climb(Job(project, members, processes if 2 * size(members) > total else 1))
 
-    programs = spread(run, work, options.jobs if sum(map(size, work[1:])) > _WORTH_SPREADING else 1)
-    return sorted(filter(None, programs), key=lambda program: program.files)
+    programs = parallel_map(run, groups, processes if sum(map(size, groups[1:])) > _WORTH_PARALLEL else 1)
+    return [program for program in programs if program.entry_points or program.texts or program.findings]

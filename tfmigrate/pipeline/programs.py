@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from tfmigrate.analysis.tensorflow.modules import Modules
+from tfmigrate.analysis.tensorflow.names.neighbourhood import Neighbourhood
+from tfmigrate.transforms import api
 
 # A file may feed or run a graph without importing TensorFlow.
 _HANDLES_GRAPH = re.compile(r"placeholders?\[|\bfeed(_dict)?\b|\bsess(ion)?\b")
@@ -42,6 +44,17 @@ def find_programs(modules: Modules, sources: Mapping[str, str]) -> list[Members]
         helpers = modules.closure(*group) - group
         found.append(Members(sorted(group), _entry_points(modules, group), sorted(helpers)))
     return found
+
+
+def lone_files(
+    modules: Modules, sources: Mapping[str, str], near: Mapping[str, Neighbourhood], programs: list[Members]
+) -> list[Members]:
+    """The files of no program that a rule for another library may change."""
+    trees, taken = modules.trees, {path for members in programs for path in members.files}
+    with_tf1 = (one for one in programs if one.helpers and api.tf1_files({p: trees[p] for p in one.files}, near))
+    old = {path for one in with_tf1 for path in one.helpers}
+    others = (path for path in trees if path not in taken and api.may_matter(sources[path], None))
+    return [Members([path], [], [], path in old) for path in others]
 
 
 def _entry_points(modules: Modules, group: set[str]) -> list[str]:

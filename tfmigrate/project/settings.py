@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from tfmigrate.core.target import Target
 from tfmigrate.project.errors import ProjectError
 
 
@@ -18,6 +19,7 @@ class Settings:
     jobs: int | None = None
     stock_keras: bool = False
     jit: bool = False
+    target: Target = Target.NATIVE
     # The `verify` table as it is written. Only verify checks it.
     verify: Any = None
 
@@ -55,9 +57,13 @@ def _checked(file: Path, table: Any) -> Settings:
             if not isinstance(value, bool):
                 raise ProjectError(f"{file}: tool.tfmigrate.{key} must be true or false")
             values[key.replace("-", "_")] = value
+        elif key == "target":
+            if value not in list(Target):
+                raise ProjectError(f"{file}: tool.tfmigrate.target must be one of {', '.join(Target)}")
+            values[key] = Target(value)
         elif key == "verify":
             values[key] = value
         else:
-            known = "exclude, select, ignore, jobs, stock-keras, jit, verify"
+            known = "exclude, select, ignore, jobs, stock-keras, jit, target, verify"
             raise ProjectError(f"{file}: unknown setting tool.tfmigrate.{key}; known are {known}")
     return Settings(file.parent, **values)

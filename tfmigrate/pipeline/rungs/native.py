@@ -1,0 +1,114 @@
+"""The top rung: Keras code that runs eagerly, where that can be proved to compute the same."""
+
+import difflib
+from dataclasses import replace
+
+from tfmigrate.analysis.tensorflow.program_interpreter import lines_that_may_resume
+from tfmigrate.core.blocked import Blocked
+from tfmigrate.core.findings import Finding, Status, worst
+from tfmigrate.core.outcome import Program
+from tfmigrate.pipeline import checks, old_frameworks
+from tfmigrate.pipeline.job import Job
+from tfmigrate.transforms import api
+from tfmigrate.transforms.native import Lowered, Tactics, lower
+from tfmigrate.transforms.native.advice import ADVICE
+
+# Removed names of other libraries, which `compat.v1` would not bring back.
+_NOT_HELPED_BY_COMPAT = "TFM4"
+_KERAS_MODEL_FORMS = (1, 2, 3)
+
+
+def attempt(job: Job, above: list[Finding]) -> Program | list[Finding]:
+    findings = [*above, *job.api_findings(), *old_frameworks.findings(job)]
+    firm = [finding for finding in findings if not _may_be_cured(job, finding)]
+    if any(map(blocks, firm)):
+        return findings
+    try:
+        return _plainest(job, firm)
+    except Blocked as blocked:
+        return [*findings, _finding(blocked)] if firm == findings else findings
+
+
+def blocks(finding: Finding) -> bool:
+    return finding.status not in (Status.NATIVE, Status.PARTIAL) and not finding.code.startswith(_NOT_HELPED_BY_COMPAT)
+
+
+def _may_be_cured(job: Job, finding: Finding) -> bool:
+    path = finding.path
+    return finding.code == "TFM202" and finding.line in lines_that_may_resume(job.trees[path], job.inherited(path))
+
+
+def _plainest(job: Job, findings: list[Finding]) -> Program:
+    """With a Keras model that owns the state or, if that fails a check, with the weight store."""
+    program = _rewritten(job, findings, keras_model=True)
+    try:
+        return _checked(job, program)
+    except Blocked:
+        if program.form not in _KERAS_MODEL_FORMS:
+            raise
+        return _checked(job, _rewritten(job, findings, keras_model=False))
+
+
+def _rewritten(job: Job, findings: list[Finding], keras_model: bool) -> Program:
+    """The graph goes first, and then the TensorFlow 1 names that are left."""
+    project, members = job.project, job.members
+    lowered = Lowered(job.sources)
+    if job.has_graph:
+        start = Tactics(owned=keras_model, jit=project.options.jit)
+        lowered = lower(project.modules, project.sources, members.files, members.entry_points, start, job.interpreter)
+    if project.options.stock_keras:
+        lowered = _with_stock_keras(job, lowered)
+    texts = {}
+    for path, text in lowered.texts.items():
+        near = project.neighbourhoods[path]
+        rewritten = api.rewrite_native(
+            path,
+            text,
+            assume_tf1=job.is_tf1[path],
+            had_graph=bool(lowered.form),
+            imported=near.imported,
+            inherited=near.inherited,
+            borrowed=near.borrowed,
+            tree=job.trees[path] if text == job.sources[path] else None,
+        )
+        for left in filter(blocks, rewritten.findings):
+            raise Blocked(path, _original_line(job.sources[path], text, left.line), "TFM308", left.cause)
+        texts[path] = rewritten.text
+        if lowered.form and all(left.code != "TFM410" for left in rewritten.findings):  # the graph pass had a cure
+            findings = [found for found in findings if (found.path, found.code) != (path, "TFM410")]
+    findings = sorted([*findings, *lowered.notes])
+    status = worst(*(finding.status for finding in findings))
+    program = Program(members.files, members.entry_points, status, lowered.form, findings, texts=texts)
+    return replace(program, runs=lowered.runs, variables=lowered.variables, signature_changes=lowered.signature_changes)
+
+
+def _with_stock_keras(job: Job, lowered: Lowered) -> Lowered:
+    from tfmigrate.transforms.native import stock  # Most runs do not need it.
+
+    files = {path: stock.File(path, job.trees[path], text, job.inherited(path)) for path, text in lowered.texts.items()}
+    index = job.interpreter.follow(job.project.modules, job.members.entry_points) if job.has_graph else None
+    texts, notes = stock.use_stock(files, index, lowered.form)
+    return replace(lowered, texts=texts, notes=[*lowered.notes, *notes])
+
+
+def _checked(job: Job, program: Program) -> Program:
+    """Keeps the texts that changed, once they are known to compile and to have all their comments."""
+    program.texts = {path: text for path, text in program.texts.items() if text != job.sources[path]}
+    for fault in checks.damage(job.sources, program.texts):
+        raise Blocked(fault.path, 1, "TFM300", f"the native form {fault.cause}")
+    for fault in checks.dangling(job.trees, program.texts) if program.runs else ():
+        old = job.sources[fault.path]
+        line = _original_line(old, program.texts.get(fault.path, old), fault.line)
+        raise Blocked(fault.path, line, "TFM304", f"once the graph has moved, this {fault.cause}")
+    return program
+
+
+def _finding(blocked: Blocked) -> Finding:
+    cause = blocked.cause[0].upper() + blocked.cause[1:].rstrip(".") + "."
+    return Finding(blocked.path, blocked.line, blocked.code, cause, ADVICE[blocked.code], Status.COMPAT)
+
+
+def _original_line(old: str, new: str, line: int) -> int:
+    """The line that has the same text, or else the one most like it."""
+    wanted, lines = new.split("\n")[line - 1].strip(), [text.strip() for text in old.split("\n")]
+    return lines.index(difflib.get_close_matches(wanted, lines, 1, 0)[0]) + 1
