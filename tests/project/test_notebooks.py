@@ -89,7 +89,7 @@ def test_installing_lines_ask_for_current_tensorflow(project, cli):
     install = "%tensorflow_version 1.x\n!pip install -q tensorflow-gpu==1.15 tqdm==4.1 'numpy<1.17'"
     project.write({"a.ipynb": notebook(install, IMPORT)})
     cli("rewrite", ".")
-    assert cells(project.read("a.ipynb"))[0] == '!pip install -q "tensorflow>=2.22" tqdm==4.1 "numpy>=1.26"'
+    assert cells(project.read("a.ipynb"))[0] == "!pip install -q \"tensorflow>=2.22\" tqdm==4.1 'numpy>=2.1'"
     assert cli("diff", ".").bytes == b""
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
+from tfmigrate.project.dependencies.kinds import kind_of
 from tfmigrate.project.errors import ProjectError
 from tfmigrate.project.settings import Settings
 
@@ -104,12 +105,10 @@ class Tree:
             if entry.is_dir(follow_symlinks=False):
                 if not (entry.name in _NEVER or is_environment(Path(entry)) or _ignored(ignore_files, f"{path}/")):
                     yield from self._walk(f"{path}/", ignore_files)
-            elif entry.is_file(follow_symlinks=False) and _may_matter(entry.name) and not _ignored(ignore_files, path):
+            elif entry.is_file(follow_symlinks=False) and _may_matter(path) and not _ignored(ignore_files, path):
                 yield path
 
 
-def _may_matter(name: str) -> bool:
-    # Matching patterns against every file of a data set would take longer than the migration.
-    return name.endswith((".py", ".ipynb", ".txt", ".in", ".cfg", ".toml", ".yml", ".yaml")) or (
-        "dockerfile" in name.lower()
-    )
+def _may_matter(path: str) -> bool:
+    # Matching `.gitignore` against every file of a data set would take longer than the migration.
+    return path.endswith((".py", ".ipynb")) or kind_of(path) is not None

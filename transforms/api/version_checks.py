@@ -1,4 +1,4 @@
-"""Updates code that stops a program unless TensorFlow is version 1, and notebook lines that install it."""
+"""Updates code that stops a program unless TensorFlow is version 1."""
 
 import ast
 import re
@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from tfmigrate.core.findings import Finding
 from tfmigrate.core.walking import statements_in
 from tfmigrate.project import syntax
-from tfmigrate.project.dependencies import pin_files
 from tfmigrate.project.text import line_mapping
 from tfmigrate.transforms.editing.editor import Editor
 
@@ -69,8 +68,6 @@ def _failing_checks(tree: ast.Module) -> Iterator[ast.Assert | ast.If]:
 
 def updated(path: str, before: str, text: str) -> tuple[str, list[Finding]]:
     """`text` is the migrated form of `before`, which the findings point into."""
-    if path.endswith(".ipynb") and "tensorflow" in text:
-        text = pin_files.edit_notebook(text)
     # Looking for the words is many times quicker than the pattern.
     if not (".__version__" in text or ".VERSION" in text) or not _VERSION.search(text):
         return text, []

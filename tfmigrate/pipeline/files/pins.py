@@ -1,66 +1,116 @@
-"""Brings a project's lists of dependencies in line with the migrated code."""
+"""Applies the edits to every file of a project that says what to install."""
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import PurePosixPath
 
 from tfmigrate.core.findings import Finding, Status
 from tfmigrate.core.outcome import Program
 from tfmigrate.pipeline.files.sources import Sources, read
 from tfmigrate.project import text
-from tfmigrate.project.dependencies import pin_files, requirements
+from tfmigrate.project.dependencies import known
+from tfmigrate.project.dependencies.kinds import Kind, kind_of
 from tfmigrate.project.errors import Unusable
 from tfmigrate.project.writing import Change
 from tfmigrate.transforms import bundling
 
-_OLD_IN_DOCKERFILE = re.compile(
-    r"(?i)tensorflow/tensorflow:[01]\.|tensorflow[-_]gpu|tensorflow *[=<~]=? *[01]|nvidia/cuda:(?:[789]|10)\."
-)
-_EXACT_PIN = re.compile(r"(?m)^[ \t]*(?:- +)?([\w.-]+) *==? *\d")
+_IMPORT = re.compile(r"(?m)^[ \t]*(?:from|import) +(\w+)")
+_OLD_SHEBANG = re.compile(r"(?m)\A#! *\S*?(?:/env +|/)python(?:2(?:\.\d)?|3\.(?:\d|10))(?= *$)")
+_LISTS = (Kind.REQUIREMENTS, Kind.SETUP_PY, Kind.INI, Kind.TOML, Kind.YAML)
+
+
+def in_source(path: str, before: str, new: str) -> tuple[str, list[Finding]]:
+    """A script's first line, and a notebook's install lines. `new` is the migrated form of `before`."""
+    if not (path.endswith(".ipynb") and "tensorflow" in new and "run_cell(" in new):
+        return _OLD_SHEBANG.sub("#!/usr/bin/env python3", new), []
+    from tfmigrate.project.dependencies import notebook_lines  # `packaging` is slow to import.
+
+    return notebook_lines.edited(path, before, new, _needed_by(before, new) if " install" in new else ())
+
+
+def _needed_by(old: str, new: str) -> list[str]:
+    return known.newly_needed([(old, new), *(("", code) for code in bundling.support_files([new]).values())])
 
 
 def update(
     sources: Sources, files: Sequence[str], programs: list[Program], changes: dict[str, Change], subpackages: set[str]
 ) -> None:
     """Adds to `programs` and `changes`. Pins only move when code that uses TensorFlow does."""
-    pairs = [(sources.loaded[path].text, new) for program in programs for path, new in program.texts.items()]
-    if not any("tensorflow" in old for old, _ in pairs):
+    pairs = {path: (sources.loaded[path].text, new) for program in programs for path, new in program.texts.items()}
+    migrated = {folder for path, (old, _) in pairs.items() if "tensorflow" in old for folder in _above(path)}
+    if not migrated:
         return
-    pairs += [("", change.new.decode()) for path, change in changes.items() if path not in sources.loaded]
-    needed = requirements.newly_needed(pairs)
+    support = [("", change.new.decode()) for path, change in changes.items() if path not in sources.loaded]
+    needed = known.newly_needed([*pairs.values(), *support])
     untouchable = {path for program in programs if program.status == Status.SKIPPED for path in program.files}
-    unlisted = set(needed)
-    for path in files:
-        editor = pin_files.editor_for(path)
-        if not (editor or "dockerfile" in PurePosixPath(path).name.lower()):
-            continue
-        if path in untouchable or (path.endswith(".py") and path not in sources.loaded):
-            continue
-        try:
-            data = read(sources.tree.root, path)
-            before = changes[path].new if path in changes else data
-            # PowerShell's `pip freeze > requirements.txt` writes UTF-16, and pip reads it.
-            wide = text.utf16_of(before)
-            before = before.decode(wide).encode() if wide else before
-            old = new = text.decode(before)
-            if editor and not (path in sources.loaded and sources.loaded[path].python2_syntax and path not in changes):
-                new = editor(old, needed) if "tensorflow" in old.lower() else old
-                for module in sorted(subpackages):
-                    new = pin_files.with_subpackage(new, module)
-            if new != old:
-                after = text.encode(new, before)
-                changes[path] = Change(path, data, after.decode().encode(wide) if wide else after)
-            unlisted -= {name for name in needed if editor and pin_files.lists(new, name)}
-            notes = list(_notes(path, old, new) if editor else _dockerfile_notes(path, old))
-        except UnicodeError as error:
-            notes = [Finding(path, 1, "TFM121", f"The file cannot be decoded: {error}.", _by_hand(needed))]
-        except Unusable as reason:
-            notes = [Finding(path, reason.line, "TFM121", reason.cause, _by_hand(needed))]
-        if notes or path in changes:
-            _attach(programs, path, notes)
-    for note in list(_unlisted_notes(sources, programs, unlisted)):
+    kinds = {path: kind for path in files if (kind := kind_of(path)) and path not in untouchable}
+    listed = _Update(sources, programs, changes, subpackages, needed, migrated).edit_all(kinds)
+    for note in list(_unlisted_notes(sources, programs, set(needed) - listed)):
         _attach(programs, note.path, [note])
+
+
+def _above(path: str) -> Sequence[PurePosixPath]:
+    return PurePosixPath(path).parents
+
+
+@dataclass
+class _Update:
+    sources: Sources
+    programs: list[Program]
+    changes: dict[str, Change]
+    subpackages: set[str]
+    needed: list[str]
+    # The folders with migrated code in or below them.
+    migrated: set[PurePosixPath]
+
+    def edit_all(self, kinds: dict[str, Kind]) -> set[str]:
+        """Returns the needed packages that some file now lists."""
+        listed: set[str] = set()
+        for path, kind in kinds.items():
+            try:
+                new, notes = self._edit(path, kind)
+                listed |= {name for name in self.needed if kind in _LISTS and known.is_listed(name, new)}
+            except (UnicodeError, Unusable) as error:
+                cause = error.cause if isinstance(error, Unusable) else f"The file cannot be decoded: {error}."
+                notes = [Finding(path, getattr(error, "line", 1), "TFM121", cause, _by_hand(self.needed))]
+                if kind in (Kind.YAML, Kind.COMMANDS) and not re.search("(?i)conda|env|docker", path):
+                    continue  # Most of these install nothing.
+            if notes or path in self.changes:
+                _attach(self.programs, path, notes)
+        return listed
+
+    def _edit(self, path: str, kind: Kind) -> tuple[str, list[Finding]]:
+        from tfmigrate.project.dependencies import editing, lifting  # YAML and `packaging` are slow to import.
+
+        if kind is Kind.SETUP_PY and path not in self.sources.loaded:
+            return "", []
+        data = read(self.sources.tree.root, path)
+        before = self.changes[path].new if path in self.changes else data
+        # PowerShell's `pip freeze > requirements.txt` writes UTF-16, and pip reads it.
+        wide = text.utf16_of(before)
+        before = before.decode(wide).encode() if wide else before
+        old = text.decode(before)
+        if "tensorflow" not in old.lower() and not self._serves_migrated_code(path):
+            return "", []
+        new, notes = editing.edited(path, kind, old, lifting.Lifter(self.needed, self._imported), self.subpackages)
+        if new != old:
+            after = text.encode(new, before)
+            self.changes[path] = Change(path, data, after.decode().encode(wide) if wide else after)
+        return new, notes
+
+    def _serves_migrated_code(self, path: str) -> bool:
+        """A file belongs to the nearest folder with Python code in or below it, which may be another service's."""
+        return next(folder for folder in _above(path) if folder in self._with_code) in self.migrated
+
+    @cached_property
+    def _with_code(self) -> set[PurePosixPath]:
+        return {folder for path in self.sources.loaded for folder in _above(path)}
+
+    @cached_property
+    def _imported(self) -> set[str]:
+        return {name.lower() for source in self.sources.loaded.values() for name in _IMPORT.findall(source.text)}
 
 
 def _unlisted_notes(sources: Sources, programs: list[Program], names: set[str]) -> Iterator[Finding]:
@@ -68,15 +118,14 @@ def _unlisted_notes(sources: Sources, programs: list[Program], names: set[str]) 
     for path, new in (pair for program in programs for pair in program.texts.items()):
         if not names:
             return
-        pairs = [(sources.loaded[path].text, new), *(("", code) for code in bundling.support_files([new]).values())]
-        for name in sorted(names.intersection(requirements.newly_needed(pairs))):
+        for name in sorted(names.intersection(_needed_by(sources.loaded[path].text, new))):
             names = names - {name}
             cause = f"The migrated code needs `{name}`, which TensorFlow does not install."
-            yield Finding(path, 1, "TFM124", cause, f'Run `pip install "{requirements.pinned(name)}"`.')
+            yield Finding(path, 1, "TFM124", cause, f'Run `pip install "{known.pinned(name)}"`.')
 
 
 def _by_hand(needed: Sequence[str]) -> str:
-    return f"Require {', '.join([requirements.TENSORFLOW, *map(requirements.pinned, needed)])} by hand."
+    return f"Require {', '.join([known.TENSORFLOW, *map(known.pinned, needed)])} by hand."
 
 
 def _attach(programs: list[Program], path: str, notes: list[Finding]) -> None:
@@ -85,31 +134,3 @@ def _attach(programs: list[Program], path: str, notes: list[Finding]) -> None:
             programs[index] = replace(program, findings=sorted([*program.findings, *notes]))
             return
     programs.append(Program([path], [], Status.NATIVE, findings=notes))
-
-
-def _line_of(pattern: str, content: str) -> int | None:
-    found = re.search(pattern, content)
-    return content.count("\n", 0, found.start()) + 1 if found else None
-
-
-def _notes(path: str, old: str, new: str) -> Iterator[Finding]:
-    if left := _line_of(r"(?im)^[^#\n]*tensorflow(?:[-_]gpu|-[01]\.|[ \"']*[=<~^]=?[ \"'^]*[01]\.)", new):
-        cause = "This still asks for TensorFlow 1, in a form that tfmigrate does not edit."
-        advice = f"Require {requirements.TENSORFLOW}. For a lock file, run the tool that made it."
-        yield Finding(path, text.line_mapping(new, old)(left), "TFM121", cause, advice)
-    if new == old or not (line := _line_of(r"(?im)^[^#\n]*tensorflow", old)):
-        return
-    advice = "Install the requirements in a new environment with Python 3.11 or later."
-    if re.search(r"(?i)tensorflow[-_]gpu", old):
-        advice += " `tensorflow-gpu` is gone: for an NVIDIA GPU on Linux, install `tensorflow[and-cuda]`."
-    if not path.endswith((".py", ".toml", ".cfg")) and (others := _EXACT_PIN.findall(new)):
-        names = ", ".join(others[:8]) + (f" and {len(others) - 8} more" if len(others) > 8 else "")
-        advice += f" Exact pins that were kept may be too old for it: {names}."
-    yield Finding(path, line, "TFM120", "The version pins are raised to fit TensorFlow 2.22.", advice)
-
-
-def _dockerfile_notes(path: str, content: str) -> Iterator[Finding]:
-    for number, line in enumerate(text.split_lines(content), 1):
-        if _OLD_IN_DOCKERFILE.search(line) and not line.lstrip().startswith("#"):
-            advice = f"Start from an image with Python 3.11 or later, and install {requirements.TENSORFLOW}."
-            yield Finding(path, number, "TFM122", "This image is built for TensorFlow 1.", advice)

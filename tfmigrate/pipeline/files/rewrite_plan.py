@@ -96,7 +96,8 @@ class RewritePlan:
         for path in program.files if program.status != Status.SKIPPED else ():
             source = self.sources.loaded[path]
             new, notes = version_checks.updated(path, source.text, texts.get(path, source.text))
-            findings += [*notes, *source.notes()]
+            new, pin_notes = pins.in_source(path, source.text, new)
+            findings += [*notes, *pin_notes, *source.notes()]
             if new != source.original:
                 texts[path] = new
         findings += edge.findings(program.files, set(texts))

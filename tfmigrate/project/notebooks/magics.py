@@ -4,6 +4,7 @@ import ast
 import io
 import re
 import tokenize
+from collections.abc import Callable
 
 from tfmigrate.project.text import split_lines
 
@@ -77,6 +78,17 @@ def mask(cell: str) -> str:
 
 def hidden_code(masked: str) -> list[str]:
     return [ast.literal_eval(found[1]) for found in _MASK.finditer(masked)]
+
+
+def with_commands(masked: str, edit: Callable[[str], str]) -> str:
+    """Edits the line magics and shell commands."""
+
+    def edited(found: re.Match[str]) -> str:
+        code = ast.literal_eval(found[1])
+        new = code if is_foreign(code) else edit(f"{code}\n").removesuffix("\n")
+        return found[0] if new == code else _masked(new)
+
+    return _MASK.sub(edited, masked)
 
 
 def skipped(masked: str) -> str:
