@@ -1,0 +1,202 @@
+"""Cuts the part that some outputs need out of a record, and orders its reads and writes as TensorFlow 1 did."""
+
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import tensorflow as tf
+
+_WRITES = re.compile(r"Assign\w*VariableOp|Resource(Sparse)?Apply|ResourceScatter|ResourceStridedSliceAssign")
+_STATELESS = {
+    "RandomUniform": tf.raw_ops.StatelessRandomUniformV2,
+    "RandomUniformInt": tf.raw_ops.StatelessRandomUniformIntV2,
+    "RandomStandardNormal": tf.raw_ops.StatelessRandomNormalV2,
+    "TruncatedNormal": tf.raw_ops.StatelessTruncatedNormalV2,
+}
+_PHILOX = 1
+_serial = itertools.count()
+
+
+class Cut:
+    """The operations behind `fetches`, as far back as the `fed` tensors and the state that outlives a step."""
+
+    def __init__(self, graph: tf.Graph, fetches: Sequence[Any], fed: Sequence[tf.Tensor]) -> None:
+        # Inputs come before their consumers.
+        self.nodes: dict[str, Any] = {}
+        # The operations that make variables, iterators, queues, tables and readers. They are left out.
+        self.resources: dict[str, tf.Operation] = {}
+        # For each input that is to be the state of a random stream, the state that it starts from.
+        self.streams: dict[str, list[int]] = {}
+        self.graph_def = tf.compat.v1.GraphDef(versions=graph.graph_def_versions)
+        self._collect(fetches, {tensor.name for tensor in fed})
+        # What holds each fetched tensor, and what must have run.
+        self.outputs = [self._output(fetch) for fetch in fetches if not isinstance(fetch, tf.Operation)]
+        self.targets = [op.name for op in fetches if isinstance(op, tf.Operation) and op.name in self.nodes]
+        self._order_writes(copy_functions(graph, list(self.nodes.values()), self.graph_def.library))
+
+    def finished(self, owner: str, drawn: set[tuple[str, int]]) -> Any:
+        """The GraphDef for one owner of state. `drawn` lists the seeded operations in that owner's other cuts."""
+        has_frames = any(node.op == "Switch" for node in self.nodes.values())
+        inner = (node for function in self.graph_def.library.function for node in function.node_def)
+        for node in [*self.nodes.values(), *inner]:
+            is_outer = self.nodes.get(node.name) is node
+            if "shared_name" in node.attr and is_outer:  # a reference variable or the like, from an old file
+                node.attr["shared_name"].s = f"{owner}/{node.attr['shared_name'].s.decode() or node.name}".encode()
+            if "seed2" not in node.attr or not (node.attr["seed"].i or node.attr["seed2"].i):
+                continue
+            if node.op in _STATELESS and is_outer and not has_frames:
+                self._draw_from_stream(node)
+            elif (node.name, node.attr["seed2"].i) in drawn:  # its kernel would repeat the other step's numbers
+                node.attr["seed2"].i += next(_serial) << 32
+            else:
+                drawn.add((node.name, node.attr["seed2"].i))
+        self.graph_def.node.extend(self.nodes.values())
+        return self.graph_def
+
+    def _collect(self, fetches: Sequence[Any], fed: set[str]) -> None:
+        def is_given(op: tf.Operation) -> bool:
+            if op.type.startswith("Placeholder") and op.outputs[0].name in fed:
+                return True
+            if op.outputs and op.outputs[0].dtype == tf.resource and not op.inputs and op.type != "Placeholder":
+                self.resources[op.name] = op
+            return op.name in self.resources
+
+        def needed(parts: Sequence[Any]) -> Iterator[tf.Operation]:
+            ops = (getattr(part, "op", part) for part in parts if part.name not in fed)
+            return (op for op in ops if op.name not in seen and not is_given(op))
+
+        seen: set[str] = set()
+        stack: list[tuple[Any, Iterator[tf.Operation]]] = [(None, needed(fetches))]
+        while stack:
+            if op := next(stack[-1][1], None):
+                if op.type == "Placeholder":
+                    message = f"You must feed a value for the input '{op.name}': {op.outputs[0]}"
+                    raise tf.errors.InvalidArgumentError(None, None, message)
+                seen.add(op.name)
+                stack.append((op, needed([*op.inputs, *op.control_inputs])))
+            elif op := stack.pop()[0]:
+                node = self.nodes[op.name] = op.node_def
+                controls = [f"^{each.name}" for each in op.control_inputs if each.name in seen]
+                node.input[:] = [*(tensor.name for tensor in op.inputs), *controls]
+                node.attr.pop("_class", None)  # names operations that may not be here
+
+    def _add(self, name: str, op: str, inputs: list[str], **types: tf.DType) -> Any:
+        attr = {key: tf.compat.v1.AttrValue(type=dtype.as_datatype_enum) for key, dtype in types.items()}
+        node = tf.compat.v1.NodeDef(name=f"{name}/_{len(self.nodes)}", op=op, input=inputs, attr=attr)
+        self.nodes[node.name] = node
+        return node
+
+    def _output(self, tensor: tf.Tensor) -> str:
+        if tensor.op.type == "VarHandleOp":  # a variable that is fetched by its name
+            read = self._add("fetch", "ReadVariableOp", [tensor.name], dtype=tensor.op.get_attr("dtype"))
+            return f"{self._add('fetch', 'Identity', [read.name + ':0'], T=tensor.op.get_attr('dtype')).name}:0"
+        return f"{self._add('fetch', 'Identity', [tensor.name], T=tensor.dtype.base_dtype).name}:0"
+
+    def _order_writes(self, writing_functions: set[str]) -> None:
+        """TensorFlow 1 passed a variable's own buffer around, so a value was as new as the operation that used it."""
+        handles = {f"{name}:0" for name, op in self.resources.items() if op.type == "VarHandleOp"}
+        writes: dict[str, list[str]] = {}
+        branches: dict[str, set[str]] = {}
+        for node in self.nodes.values():
+            written = handles.intersection(node.input) if _writes(node, writing_functions) else set()
+            if written and not _WRITES.match(node.op):
+                branches[node.name] = written
+            elif branches and node.op == "Identity":  # a branch or loop has done its writing once it has a result
+                written = branches.get(node.input[0].partition(":")[0], set())
+            for handle in written:
+                writes.setdefault(handle, []).append(node.name)
+        bits = {name: 1 << index for index, name in enumerate({name for names in writes.values() for name in names})}
+        # For each node, the writes that come before it, and for each value of a written variable, its read.
+        before: dict[str, int] = {}
+        reads: dict[str, Any] = {}
+        for node in list(self.nodes.values()) if writes else ():
+            parents = [name.lstrip("^").partition(":")[0] for name in node.input]
+            earlier = 0
+            for parent in parents:
+                earlier |= before.get(parent, 0) | bits.get(parent, 0)
+            before[node.name], is_fetch = earlier, f"{node.name}:0" in self.outputs and parents[0] in reads
+            if node.op == "Identity" and parents[0] in reads and not is_fetch:
+                reads[node.name] = reads[parents[0]]
+            elif node.op == "ReadVariableOp" and node.input[0] in writes:
+                reads[node.name] = node
+            else:
+                for index, parent in enumerate(parents):
+                    if (read := reads.get(parent)) and not node.input[index].startswith("^"):
+                        unseen = (-1 if is_fetch else earlier) & ~before[read.name]
+                        if missed := [f"^{name}" for name in writes[read.input[0]] if bits[name] & unseen]:
+                            inputs, dtype = [read.input[0], f"^{parent}", *missed], tf.as_dtype(read.attr["dtype"].type)
+                            node.input[index] = self._add(read.name, read.op, inputs, dtype=dtype).name
+            for handle in writes.keys() & node.input:
+                initializer = f"{handle[:-2]}/Assign"
+                if initializer in writes[handle] and node.name != initializer:
+                    node.input.append(f"^{initializer}")  # one variable may start from another
+                    before[node.name] |= bits[initializer]
+                elif node.op == "ReadVariableOp" and len(node.input) == 1:
+                    for name in writes[handle]:  # TensorFlow 1 raced, and the read usually won
+                        self.nodes[name].input.append(f"^{node.name}")
+
+    def _draw_from_stream(self, node: Any) -> None:
+        """The numbers that the seeded operation gives, from a state that all steps share."""
+        data = [name for name in node.input if not name.startswith("^")]
+        shape_type, bound_type = ("T", "Tout") if len(data) > 1 else ("T", "dtype")
+        with tf.Graph().as_default() as graph, graph.name_scope(f"{node.name}/stream/"):
+            types = [node.attr[key].type for key in [shape_type, bound_type, bound_type][: len(data)]]
+            shape, *bounds = given = [tf.compat.v1.placeholder(dtype) for dtype in types]
+            stream = tf.compat.v1.placeholder(tf.resource, name="state")
+            count = tf.cast(tf.reduce_prod(shape), tf.uint64)
+            state = tf.bitcast(tf.raw_ops.RngReadAndSkip(resource=stream, alg=_PHILOX, delta=count), tf.uint64)
+            rest = dict(zip(["minval", "maxval"], bounds, strict=False)) or {"dtype": node.attr["dtype"].type}
+            draw = _STATELESS[node.op](shape=shape, key=state[2:], counter=state[:2], alg=_PHILOX, **rest)
+        added = {each.name: each for each in graph.as_graph_def().node if each.name != stream.op.name}
+        for tensor, source in zip(given, data, strict=True):
+            inputs = [source, *node.input[len(data) :]]
+            added[tensor.op.name] = self._add(node.name, "Identity", inputs, T=tensor.dtype)
+            del self.nodes[added[tensor.op.name].name]
+            added[tensor.op.name].name = tensor.op.name
+        self.streams[stream.name] = [0, node.attr["seed2"].i, node.attr["seed"].i]
+        added[node.name] = added.pop(draw.op.name)
+        added[node.name].name = node.name
+        self.nodes.update(added)
+
+
+def copy_functions(graph: tf.Graph, nodes: list[Any], library: Any) -> set[str]:
+    """Copies the functions that the nodes call, and returns those that write variables.
+
+    They get new names, since files from two processes may use one name for different functions.
+    """
+    writing: set[str] = set()
+    if not any(_function_names(node) or not hasattr(tf.raw_ops, node.op) for node in nodes):
+        return writing
+    known = {function.signature.name: function for function in graph.as_graph_def().library.function}
+    suffix, copied = f"_{next(_serial)}", set[str]()
+
+    def copy(name: str) -> str:
+        if name in known and name not in copied:
+            copied.add(name)
+            for node in known[name].node_def:
+                rename(node)
+            if any(_writes(node, writing) for node in known[name].node_def):
+                writing.add(name + suffix)
+            known[name].signature.name += suffix
+            library.function.append(known[name])
+        return name + suffix if name in known else name
+
+    def rename(node: Any) -> None:
+        node.op = copy(node.op)
+        for function in _function_names(node):
+            function.name = copy(function.name)
+
+    for node in nodes:
+        rename(node)
+    return writing
+
+
+def _writes(node: Any, writing_functions: set[str]) -> bool:
+    called = [node.op, *(function.name for function in _function_names(node))] if writing_functions else []
+    return bool(_WRITES.match(node.op)) or not writing_functions.isdisjoint(called)
+
+
+def _function_names(node: Any) -> list[Any]:
+    values = node.attr.values()
+    return [name for value in values for name in ([value.func] if value.HasField("func") else value.list.func)]

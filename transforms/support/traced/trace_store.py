@@ -1,0 +1,266 @@
+"""One set of values for a record's variables, iterators, queues and tables, and the functions that work on them."""
+
+import collections
+import contextlib
+import functools
+import threading
+import uuid
+import weakref
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any
+
+import keras
+import numpy as np
+import tensorflow as tf
+
+from .trace_cuts import Cut, copy_functions
+
+Feed = Iterable[tuple[Any, Any]]
+Join = Callable[[Iterator[Any]], Any]
+
+eagerly = tf.__internal__.eager_context.eager_mode
+_SlicesValue = collections.namedtuple("IndexedSlicesValue", ["values", "indices", "dense_shape"])  # type: ignore[name-match]
+
+
+def _slices(slices: tf.IndexedSlices) -> list[Any]:
+    return [part for part in (slices.values, slices.indices, slices.dense_shape) if part is not None]
+
+
+# For each kind of value that stands for several tensors: how it is fetched, and how it is fed.
+_COMPOSITES: dict[type, tuple[Any, Any]] = {
+    tf.SparseTensor: (
+        lambda x: ([x.indices, x.values, x.dense_shape], lambda parts: tf.compat.v1.SparseTensorValue(*parts)),
+        lambda x, value: zip([x.indices, x.values, x.dense_shape], value, strict=True),
+    ),
+    tf.IndexedSlices: (
+        lambda x: (_slices(x), lambda parts: _SlicesValue(*[*parts, None][:3])),
+        lambda x, value: zip(_slices(x), value, strict=False),
+    ),
+    tf.RaggedTensor: (
+        lambda x: ([x.values, x.row_splits], lambda parts: tf.compat.v1.ragged.RaggedTensorValue(*parts)),
+        lambda x, value: [(x.values, value.values), (x.row_splits, value.row_splits)],
+    ),
+}
+
+
+def register_composite(
+    tensor_type: type, fetch_function: Any, feed_function: Any = None, feed_function_for_partial_run: Any = None
+) -> None:
+    """Lets a class of the program's own be an output or an input of a step."""
+    _COMPOSITES[tensor_type] = fetch_function, feed_function
+
+
+def taken_apart(outputs: Any, leaves: list[Any]) -> Join:
+    """Adds the tensors and operations in a structure to `leaves`. Returns what puts their values in that structure."""
+    kind = type(outputs)
+    if not isinstance(outputs, tf.Tensor | tf.Operation):
+        if isinstance(outputs, list | tuple):
+            joins, make = [taken_apart(part, leaves) for part in outputs], getattr(kind, "_make", kind)
+            return lambda values: make([join(values) for join in joins])
+        if isinstance(outputs, Mapping):
+            named = {key: taken_apart(part, leaves) for key, part in outputs.items()}
+            factory = [outputs.default_factory] if isinstance(outputs, collections.defaultdict) else []
+            return lambda values: kind(*factory, [(key, join(values)) for key, join in named.items()])
+        for composite, (fetch, _) in _COMPOSITES.items():
+            if isinstance(outputs, composite):
+                parts, whole = fetch(outputs)
+                join = taken_apart(list(parts), leaves)
+                return lambda values: whole(join(values))
+    leaves.append(outputs)
+    return next
+
+
+def flat_feed(feed: Feed) -> Iterator[tuple[Any, Any]]:
+    for key, value in feed:
+        if isinstance(key, tf.Tensor):
+            yield key, value
+        elif isinstance(key, tf.SparseTensor) and isinstance(value, tf.SparseTensor):
+            yield from flat_feed([(key, (value.indices, value.values, value.dense_shape))])
+        elif isinstance(key, tuple):  # the state of a recurrent cell
+            yield from flat_feed(zip(key, value, strict=True))
+        elif split := next((split for kind, (_, split) in _COMPOSITES.items() if isinstance(key, kind)), None):
+            yield from flat_feed(split(key, value))
+        else:
+            yield key, value
+
+
+class Store:
+    def __init__(self, graph: tf.Graph, made: Callable[[keras.Variable], None]) -> None:
+        self.graph, self._made = graph, made
+        # By the name of the recorded operation.
+        self.variables: dict[str, tf.Variable] = {}
+        self._handles: dict[str, tf.Tensor] = {}
+        self._streams: dict[str, tf.Variable] = {}
+        self._functions: dict[tuple[Any, ...], _Function] = {}
+        self._makers: list[Any] = []
+        self._drawn: set[tuple[str, int]] = set()
+        self._name, self._lock = uuid.uuid4().hex, threading.RLock()
+
+    def execute(self, outputs: Any, feed: Feed, as_numpy: bool) -> Any:
+        """Every step runs through here. It runs at once, unless it is being traced into a `tf.function`."""
+        leaves: list[Any] = []
+        join, pairs = taken_apart(outputs, leaves), list(flat_feed(feed))
+        function = self.function(leaves, [key for key, _ in pairs])
+        is_traced = not as_numpy and tf.inside_function() and tf.compat.v1.executing_eagerly_outside_functions()
+        with contextlib.nullcontext() if is_traced or tf.executing_eagerly() else eagerly():
+            results = self.call(function, function.arguments([value for _, value in pairs]))
+        return join(iter([None if r is None else r.numpy() for r in results] if as_numpy else results))
+
+    def call(self, function: "_Function", arguments: list[tf.Tensor]) -> list[Any]:
+        """A tensor for each of `function.fetches`, or None for an operation, given one for each of `function.fed`."""
+        results = iter(function.concrete(*arguments))
+        return [None if isinstance(fetch, tf.Operation) else next(results) for fetch in function.fetches]
+
+    def function(self, outputs: list[Any], inputs: list[Any]) -> "_Function":
+        key = (len(inputs), *[part if isinstance(part, str | bytes) else id(part) for part in outputs + inputs])
+        if key not in self._functions:
+            with self._lock, eagerly():
+                if key not in self._functions:
+                    function = _Function(self.graph, outputs, inputs)
+                    function.concrete = self._concrete(function.fetches, function.fed)
+                    self._functions[key] = function
+        return self._functions[key]
+
+    def own_variables(self) -> None:
+        """Gives every recorded variable its Keras variable, used or not."""
+        with self._lock, eagerly():
+            self._own([op for op in self.graph.get_operations() if op.type == "VarHandleOp"])
+
+    def close(self) -> None:
+        """Frees the threads that wait at a queue."""
+        with eagerly():
+            for name, handle in list(self._handles.items()):
+                if "Queue" in self.graph.get_operation_by_name(name).type:
+                    tf.raw_ops.QueueCloseV2(handle=handle, cancel_pending_enqueues=True)
+
+    def _concrete(self, fetches: list[Any], fed: list[tf.Tensor]) -> Any:
+        cut = Cut(self.graph, fetches, fed)
+        graph_def = cut.finished(self._name, self._drawn)
+        self._own(list(cut.resources.values()))
+        for name, state in cut.streams.items():
+            if name not in self._streams:
+                self._streams[name] = tf.Variable(state, dtype=tf.int64, trainable=False)
+        used = {name if ":" in name else f"{name}:0" for node in graph_def.node for name in node.input}
+        # A fed variable has that value for the one step.
+        stand_ins = {t.name: tf.Variable(tf.zeros(spec.shape, spec.dtype)) for t in fed if (spec := _variable_spec(t))}
+        variables = {f"{name}:0": self.variables[name] for name in cut.resources if name in self.variables}
+        variables |= {name: self._streams[name] for name in cut.streams} | stand_ins
+
+        def replay(*values: tf.Tensor) -> list[tf.Tensor]:
+            given = {f"{name}:0": self._handles[name] for name in cut.resources}
+            for name, variable in variables.items():
+                tf.compat.v1.get_default_graph().watch_variable(variable)
+                given[name] = variable.handle
+            for tensor, value in zip(fed, values, strict=True):
+                if tensor.name in stand_ins:
+                    with tf.control_dependencies([stand_ins[tensor.name].assign(value, read_value=False)]):
+                        value = tf.identity(given[tensor.name])
+                given[tensor.name] = value
+            given = {name: tf.convert_to_tensor(value) for name, value in given.items() if name in used}
+            found = tf.graph_util.import_graph_def(graph_def, given, cut.outputs + cut.targets, name="step") or []
+            graph_def.Clear()
+            with tf.control_dependencies(found[len(cut.outputs) :]):
+                return [*found[: len(cut.outputs)], *([tf.constant(0.0)] if cut.targets or not found else [])]
+
+        concrete = tf.compat.v1.wrap_function(replay, [spec_of(tensor) for tensor in fed], name="step")
+        concrete.state = list(variables.values())
+        return concrete
+
+    def _own(self, ops: list[tf.Operation]) -> None:
+        """Each resource is made once, outside the steps, so that they all share it."""
+        if not (ops := [op for op in ops if op.name not in self._handles]):
+            return
+        part = tf.compat.v1.GraphDef(node=[op.node_def for op in ops])
+        for node in part.node:
+            del node.input[:]
+            node.attr.pop("_class", None)
+            if node.op == "OneShotIterator":  # it refuses a shared name, and lives as long as its maker
+                copy_functions(self.graph, [node], part.library)
+            elif "shared_name" in node.attr:
+                shared = "" if node.op == "VarHandleOp" else node.attr["shared_name"].s.decode()
+                node.attr["shared_name"].s = f"{self._name}/{shared or node.name}".encode()
+        names = [f"{op.name}:0" for op in ops]
+        self._makers.append(tf.compat.v1.wrap_function(lambda: tf.graph_util.import_graph_def(part, None, names), []))
+        trainable = {variable.name for variable in self.graph.get_collection("trainable_variables")}
+        for op, handle in zip(ops, self._makers[-1](), strict=True):
+            self._handles[op.name] = handle
+            if op.type == "VarHandleOp":
+                self.variables[op.name] = self.variable(op, handle, f"{op.name}:0" in trainable)
+            weakref.finalize(self.variables.get(op.name, self), _destroy, handle).atexit = False
+
+    def variable(self, op: tf.Operation, handle: tf.Tensor, trainable: bool) -> tf.Variable:
+        """The one place where a recorded variable gets its own. As in TensorFlow 1, it has no value yet."""
+        shape, dtype = tf.TensorShape(op.get_attr("shape")), op.get_attr("dtype")
+        variable = _variable_class()(handle=handle, shape=shape, dtype=dtype, trainable=trainable, name=op.name)
+        if shape.is_fully_defined():
+            *scopes, name = op.name.split("/")
+            with contextlib.ExitStack() as stack:
+                for scope in scopes:
+                    stack.enter_context(keras.name_scope(scope))
+                self._made(keras.Variable(variable, dtype=dtype.name, trainable=trainable, name=name))
+        return variable
+
+
+class _Function:
+    """What a list of outputs and inputs means in the record, and the function that was cut for them."""
+
+    def __init__(self, graph: tf.Graph, outputs: list[Any], inputs: list[Any]) -> None:
+        self._kept = outputs, inputs  # the cache knows them by their ids
+        self.concrete: Any = None
+        self.fetches = [element(graph, output) for output in outputs]
+        given = [key.handle if hasattr(key, "handle") else element(graph, key) for key in inputs]
+        # A tensor that is given twice has the later value.
+        self._places = list({tensor: index for index, tensor in enumerate(given)}.values())
+        self.fed = [given[index] for index in self._places]
+        self._specs = [spec_of(tensor) for tensor in self.fed]
+        self._types = [spec.dtype.as_numpy_dtype for spec in self._specs]
+        self._fitting: list[Any] = [None] * len(self.fed)
+        for tensor in self.fed:
+            if not graph.is_feedable(tensor):
+                raise ValueError(f"Tensor {tensor} may not be fed.")
+
+    def arguments(self, values: list[Any]) -> list[tf.Tensor]:
+        tensors = []
+        for index, place in enumerate(self._places):
+            value, spec = values[place], self._specs[index]
+            if type(value) is not np.ndarray and isinstance(value, tf.Tensor | tf.Variable | keras.Variable):
+                value = tensor = tf.cast(value, spec.dtype)
+            else:
+                value = np.asarray(value, self._types[index])
+                tensor = tf.constant(value, spec.dtype)
+            if self._fitting[index] is None or value.shape != self._fitting[index]:
+                if not spec.shape.is_compatible_with(value.shape):
+                    wanted = f"'{self.fed[index].name}', which has shape {spec.shape}"
+                    raise ValueError(f"Cannot feed a value of shape {value.shape} for {wanted}.")
+                self._fitting[index] = value.shape
+            tensors.append(tensor)
+        return tensors
+
+
+def element(graph: tf.Graph, part: Any) -> Any:
+    """The tensor or operation that is meant. TensorFlow 1 called a variable's value `name/read`."""
+    if isinstance(part, str) and part.endswith("/read:0"):
+        with contextlib.suppress(KeyError):
+            return graph.as_graph_element(part)
+        part = part.replace("/read:0", ":0")
+    return graph.as_graph_element(part)
+
+
+def spec_of(tensor: tf.Tensor) -> tf.TensorSpec:
+    return _variable_spec(tensor) or tf.TensorSpec(tensor.shape, tensor.dtype.base_dtype)
+
+
+def _variable_spec(tensor: tf.Tensor) -> tf.TensorSpec | None:
+    op = tensor.op
+    return tf.TensorSpec(op.get_attr("shape"), op.get_attr("dtype")) if op.type == "VarHandleOp" else None
+
+
+def _destroy(handle: tf.Tensor) -> None:
+    with eagerly():
+        tf.raw_ops.DestroyResourceOp(resource=handle, ignore_lookup_error=True)
+
+
+@functools.cache
+def _variable_class() -> Any:
+    """Unlike `tf.Variable`, the class of what it makes takes a handle."""
+    return type(tf.Variable(0.0))
