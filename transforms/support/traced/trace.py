@@ -1,6 +1,7 @@
 """What a traced program uses. Its building code runs once into a record, and its steps are cut from that."""
+# ruff: noqa: F401
 
-from .trace_files import Saver, import_meta_graph, runner
+from .trace_files import Saver, import_meta_graph
 from .trace_steps import (
     Step,
     Weights,
@@ -10,17 +11,13 @@ from .trace_steps import (
     function,
     initialize,
     input,
+    interactive,
     optional_input,
     recorded,
     recording,
     reset,
+    runner,
     sparse_input,
     weights,
 )
 from .trace_store import register_composite
-
-__all__ = [
-    *("Saver", "Step", "Weights", "by_name", "default_weights", "evaluate", "function", "import_meta_graph"),
-    *("initialize", "input", "optional_input", "recorded", "recording", "register_composite", "reset", "runner"),
-    *("sparse_input", "weights"),
-]

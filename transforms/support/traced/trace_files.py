@@ -4,37 +4,7 @@ from typing import Any
 
 import tensorflow as tf
 
-from .trace_steps import Weights, current_record, weights
-
-# What TensorFlow's savers and queue runners insist on being handed. It has no behaviour.
-_Interface: Any = tf.compat.v1.Session.__mro__[-2]
-
-
-class Runner(_Interface):
-    """Lets TensorFlow's own `compat.v1` code, such as a Saver or a hook, run steps on some weights."""
-
-    def __init__(self, owner: Weights) -> None:
-        self.owner = owner
-
-    @property
-    def graph(self) -> tf.Graph:
-        return self.owner.graph
-
-    def run(self, fetches: Any, feed_dict: Any = None, options: Any = None, run_metadata: Any = None) -> Any:
-        return self.owner.store.execute(fetches, feed_dict.items() if feed_dict else (), True)
-
-    def make_callable(self, fetches: Any, feed_list: Any = ()) -> Any:
-        return lambda *values: self.owner.store.execute(fetches, zip(feed_list or (), values, strict=True), True)
-
-    def __getattr__(self, name: str) -> Any:
-        """That code hands this object back to the program's hooks, which take it for the weights."""
-        return getattr(self.owner, name)
-
-
-def runner(owner: Any = None) -> Runner:
-    """What to give a `compat.v1` function that works on variables."""
-    owner = owner or weights()
-    return Runner(owner) if isinstance(owner, Weights) else owner
+from .trace_steps import current_record, runner, weights
 
 
 class Saver(tf.compat.v1.train.Saver):
@@ -66,5 +36,5 @@ def import_meta_graph(*args: Any, **kwargs: Any) -> Saver | None:
     if saver is None:
         return None
     own = Saver.__new__(Saver)
-    vars(own).update(vars(saver), record=current_record())
+    own.__dict__.update(vars(saver), record=current_record())
     return own

@@ -11,6 +11,7 @@ from typing import Any, TypeVar, cast
 import keras
 import tensorflow as tf
 
+from .trace_runner import Runner
 from .trace_store import Feed, Store, element, spec_of, taken_apart
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -23,6 +24,8 @@ class _Thread(threading.local):
         # Takes the place of TensorFlow's default graph.
         self.record: tf.Graph | None = None
         self.defaults: list[Weights] = []
+        # While there are any, TensorFlow's own code finds the last of them too.
+        self.lending = contextlib.ExitStack()
 
 
 _thread = _Thread()
@@ -48,27 +51,30 @@ def recorded(builder: F) -> F:
     """Runs a function under `recording()`."""
     wrapper = recording()(builder)
     wrapper.__signature__ = inspect.signature(builder)  # type: ignore[attr-defined]
-    return cast(F, wrapper)
+    return wrapper
 
 
 def current_record() -> tf.Graph:
     return (_thread.record if tf.executing_eagerly() else None) or tf.compat.v1.get_default_graph()
 
 
-def _switch_record(record: tf.Graph | None) -> None:
-    """Without a record, starts an empty one."""
+@contextlib.contextmanager
+def switching_to(record: tf.Graph | None) -> Iterator[None]:
+    """Closes the default record for a moment, and opens this one, or TensorFlow's default graph, in its place."""
     if _thread.recording:
         _thread.recording.close()
-    _thread.record = record
-    if record is None:
-        tf.compat.v1.reset_default_graph()
-    if _thread.recording:
-        _thread.recording.enter_context(current_record().as_default())
+    try:
+        yield
+        _thread.record = record
+    finally:
+        if _thread.recording:
+            _thread.recording.enter_context(current_record().as_default())
 
 
 def reset() -> None:
     """Starts an empty default record."""
-    _switch_record(None)
+    with switching_to(None):
+        tf.compat.v1.reset_default_graph()
 
 
 def input(dtype: Any, shape: Any = None, name: str | None = None) -> tf.Tensor:
@@ -102,7 +108,7 @@ class Weights(keras.layers.Layer):
         super().__init__(autocast=False)
         self.built, self.owned = True, []  # type: ignore[var-annotated]
         self.store = Store(graph or current_record(), self.owned.append)
-        self.config = config
+        self.config, self.closed = config, False
         self._blocks: collections.deque[contextlib.ExitStack] = collections.deque()
         self._replaced: tf.Graph | None = None
         if config:
@@ -117,6 +123,9 @@ class Weights(keras.layers.Layer):
     @property
     def graph_def(self) -> Any:
         return self.graph.as_graph_def(add_shapes=True)
+
+    def list_devices(self) -> list[Any]:
+        return list(tf.config.list_logical_devices())
 
     def function(self, inputs: Any, outputs: Any) -> "Step":
         return Step(inputs, outputs, self)
@@ -133,7 +142,7 @@ class Weights(keras.layers.Layer):
 
     @contextlib.contextmanager
     def as_default(self) -> Iterator["Weights"]:
-        _thread.defaults.append(self)
+        self._offer()
         try:
             yield self
         finally:
@@ -141,32 +150,46 @@ class Weights(keras.layers.Layer):
 
     def make_default(self) -> "Weights":
         """Until `close`, these are the default weights, and their record is the default one."""
-        _thread.defaults.append(self)
+        self._offer()
         if self.graph is not current_record():
-            self._replaced = current_record()
-            _switch_record(self.graph)
+            with switching_to(self.graph):
+                self._replaced = current_record()
         return self
 
     def close(self) -> None:
+        self.closed = True
         self.store.close()
         self._withdraw()
         if self._replaced and _thread.record is self.graph:
-            _switch_record(self._replaced)
+            with switching_to(self._replaced):
+                self._replaced = None
+
+    def _offer(self) -> None:
+        if not _thread.defaults:
+            _thread.lending.enter_context(Runner(weights).lent())
+        _thread.defaults.append(self)
 
     def _withdraw(self) -> None:
         if places := [index for index, each in enumerate(_thread.defaults) if each is self]:
             del _thread.defaults[places[-1]]
+        if not _thread.defaults:
+            _thread.lending.close()
 
     def __enter__(self) -> "Weights":
         block = contextlib.ExitStack()
         block.callback(self.close)
         block.enter_context(self.graph.as_default())
         self._blocks.append(block)
-        _thread.defaults.append(self)
+        self._offer()
         return self
 
     def __exit__(self, *error: Any) -> Any:
         self._blocks.pop().close()
+
+
+def interactive(graph: tf.Graph | None = None, config: Any = None) -> Weights:
+    """New weights that are the default ones until they are closed."""
+    return Weights(graph, config).make_default()
 
 
 def _configure(config: Any) -> None:
@@ -198,6 +221,12 @@ def weights(record: tf.Graph | None = None) -> Weights:
     return getattr(record, "newest_weights", None) or Weights(record)
 
 
+def runner(owner: Any = None) -> Any:
+    """What to give a `compat.v1` function that works on variables."""
+    owner = owner or weights()
+    return Runner(lambda: owner) if isinstance(owner, Weights) else owner
+
+
 def _weights_for(outputs: Any) -> Weights:
     return weights(next((leaf.graph for leaf in _parts(outputs) if hasattr(leaf, "graph")), None))
 
@@ -209,7 +238,7 @@ class Step(tf.__internal__.tracking.AutoTrackable):
     """
 
     def __init__(self, inputs: Any, outputs: Any, owner: Weights | None = None) -> None:
-        vars(self).update(inputs=inputs, outputs=outputs, owner=owner)  # as they are, and not tracked
+        self.__dict__.update(inputs=inputs, outputs=outputs, owner=owner)  # as they are, and not tracked
 
     def __call__(self, *values: Any) -> Any:
         return self.weights.execute(self.outputs, self._feed(values), False)
