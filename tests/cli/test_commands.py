@@ -164,9 +164,7 @@ def test_the_record_survives_a_hand_edit_and_a_rerun(project, cli, monkeypatch, 
     cli("rewrite", ".")
     assert record.load(project.root) == [recorded_program(2)]
     assert json.loads(project.read(".tfmigrate/record.json"))["version"] == 1
-    (tmp_path / "old").mkdir()
-    originals.export(project.root, tmp_path / "old")
-    assert (tmp_path / "old/a.py").read_text() == OLD
+    assert originals.saved(project.root)["a.py"] == OLD.encode()
 
 
 def test_a_later_rewrite_records_lines_of_the_first_original(project, cli, monkeypatch):

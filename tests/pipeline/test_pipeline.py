@@ -98,7 +98,10 @@ def test_code_above_the_first_edit_keeps_its_bytes(opening):
     [
         ("saver = Saver(net.w)\nnet = Model()\n", [2]),
         ("def step():\n    return net.w\nnet = Model()\n", []),
-        ("for turn in (0, 1):\n    turn and print(net)\n    net = Model()\n", []),
+        ("def build():\n    print(Model)\n    Model = 1\n", [3]),
+        ("from layers import *\nprint(net)\nnet = Model()\n", [3]),
+        ("def step():\n    return net.w\nstep.get_concrete_function()\nnet = Model()\n", [4]),
+        ("def step():\n    return net.w\nnet = Model()\nstep.get_concrete_function()\n", []),
         ("input = input()\n", []),
     ],
 )

@@ -17,14 +17,6 @@ from tfmigrate.transforms.editing.plan import EditPlan, Rewritten
 from tfmigrate.transforms.libraries import other_libraries
 
 
-def shows_tf1(tree: ast.Module) -> bool:
-    """Whether the file uses a name or keyword that only TF1 has.
-
-    `compat.v1` does not count: it is TF1 wherever it stands, and says nothing about the plain `tf.` names beside it.
-    """
-    return written_for_tf1(source_of(tree))
-
-
 def tf1_files(program: Mapping[str, ast.Module], near: Mapping[str, Neighbourhood]) -> set[str]:
     """The files that show TF1. If none does, the program as a whole still may."""
     files = {path: source_of(tree, near[path].inherited) for path, tree in program.items()}

@@ -1,8 +1,8 @@
-"""Collects edits to one file and applies them in a single pass that skips untouched code."""
+"""Applies a file's edits with libcst, in a single pass that skips untouched code."""
 
 import ast
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property, lru_cache
 from typing import Any
@@ -17,18 +17,13 @@ from tfmigrate.transforms.editing.blocks import (
     as_footer,
     attach,
     comments_in,
-    lines,
-    remains,
     split_at_semicolons,
-    with_comments_of,
     without_leading_blanks,
 )
+from tfmigrate.transforms.editing.edits import Edit, Edits, NodeEdits, Replacement, made
 from tfmigrate.transforms.editing.expressions import Hole, in_place_of
 from tfmigrate.transforms.editing.pairing import Twins
 
-Edit = Callable[[Any], Any]
-# Gets a statement with the edits inside it applied, and returns the lines that take its place.
-StatementEdit = Callable[[Statement], Sequence[Line]]
 Overrides = Mapping[ast.AST, str]
 
 # Sets, since `isinstance` is slow for libcst's abstract classes.
@@ -56,15 +51,12 @@ def _parents_in(tree: ast.AST) -> dict[ast.AST, ast.AST]:
     return parents
 
 
-class Editor:
-    """Edits are keyed by ast node and compose: an edit sees its node with the edits inside it applied."""
+class Editor(Edits):
+    """Edits together with the text that they are for, so that a rule can read code with the edits so far."""
 
     def __init__(self, text: str, tree: ast.Module) -> None:
+        super().__init__()
         self.text, self.tree = text, tree
-        self._edits: dict[ast.AST, list[Edit]] = defaultdict(list)
-        self._statement_edits: dict[ast.AST, list[StatementEdit]] = defaultdict(list)
-        self._before: dict[ast.AST, list[Callable[[], Sequence[Line]]]] = defaultdict(list)
-        self._after: dict[ast.AST, list[Callable[[], Sequence[Line]]]] = defaultdict(list)
         self._touched: set[ast.AST] = set()
         # Comments from inside a statement that now stand in other code.
         self.moved_comments: dict[ast.AST, list[str]] = defaultdict(list)
@@ -78,48 +70,27 @@ class Editor:
     def _twins(self) -> Twins:
         return Twins(self.tree, _parsed_module(self.text), self.parents)
 
-    def edit(self, node: ast.AST, change: Edit) -> None:
-        """Passes the node's libcst twin through `change`: a `cst.Call` for an `ast.Call`, and so on."""
+    def _at(self, node: ast.AST) -> NodeEdits:
         self._touch(node)
-        self._edits[node].append(change)
+        return self.by_node[node]
 
-    def replace(self, node: ast.expr, template: str, *holes: ast.expr | str) -> None:
-        """Replaces an expression. With holes, the template is a format string; the node itself may be one."""
+    def take(self, edits: Mapping[ast.AST, NodeEdits]) -> None:
+        """Adopts edits that were recorded without an editor."""
+        self.by_node.update(edits)
+        for node in edits:
+            self._touch(node)
 
-        def change(current: cst.BaseExpression) -> cst.BaseExpression:
-            def fill(hole: ast.expr | str) -> Hole:
-                if hole is node:
-                    return Hole(PRINTER.code_for_node(current))
-                return Hole(hole if isinstance(hole, str) else self.code(hole))
+    def _changed(self, node: ast.AST, current: Any, change: Edit | Replacement) -> Any:
+        if not isinstance(change, Replacement):
+            return change(current)
 
-            return self.fitted(node, current, template.format(*map(fill, holes)) if holes else template)
+        def fill(hole: ast.expr | str) -> Hole:
+            if hole is node:
+                return Hole(PRINTER.code_for_node(current))
+            return Hole(hole if isinstance(hole, str) else self.code(hole))
 
-        self.edit(node, change)
-
-    def edit_statement(self, node: ast.stmt, change: StatementEdit) -> None:
-        self._touch(node)
-        self._statement_edits[node].append(change)
-
-    def replace_statement(self, node: ast.stmt, new: str | Callable[[], Sequence[Line]]) -> None:
-        """Puts other statements in its place, and keeps its comments."""
-        self.edit_statement(node, lambda old: with_comments_of(old, lines(new) if isinstance(new, str) else new()))
-
-    def remove(self, node: ast.stmt) -> None:
-        """Deletes a statement and keeps its comments. A block that is left empty gets `pass`."""
-        self.edit_statement(node, remains)
-
-    def insert_before(self, node: ast.stmt, new: str | Callable[[], Sequence[Line]], first: bool = False) -> None:
-        """Inserts above the statement and the comments that lead it."""
-        self._touch(node)
-        self._before[node].insert(
-            0 if first else len(self._before[node]), (lambda: lines(new)) if isinstance(new, str) else new
-        )
-
-    def insert_after(self, node: ast.stmt, new: str | Callable[[], Sequence[Line]], first: bool = False) -> None:
-        self._touch(node)
-        self._after[node].insert(
-            0 if first else len(self._after[node]), (lambda: lines(new)) if isinstance(new, str) else new
-        )
+        code = change.template.format(*map(fill, change.holes)) if change.holes else change.template
+        return self.fitted(node, current, code)
 
     def code(self, node: ast.AST, overrides: Overrides | None = None) -> str:
         """An expression's text with the edits so far. `overrides` replaces parts of it for this call only."""
@@ -143,16 +114,16 @@ class Editor:
             self._overrides = outer
 
     def edit_count(self, node: ast.AST) -> int:
-        return len(self._edits.get(node, ()))
+        return len(self.by_node[node].changes) if node in self.by_node else 0
 
     def code_before(self, node: ast.AST, count: int | None) -> str:
         """An expression's text with only the first `count` of its own edits."""
-        edits = self._edits[node]
-        self._edits[node] = edits[:count]
+        edits = self.by_node[node]
+        changes, edits.changes = edits.changes, edits.changes[:count]
         try:
             return self.code(node)
         finally:
-            self._edits[node] = edits
+            edits.changes = changes
 
     def statement(self, node: ast.stmt, overrides: Overrides | None = None) -> Statement:
         """A copy of a statement to put elsewhere, with its comments."""
@@ -250,13 +221,13 @@ class _Applier(cst.CSTTransformer):
             return updated_node
         if node in self.editor._overrides:
             return self.editor.fitted(node, updated_node, self.editor._overrides[node])
-        for change in self.editor._edits.get(node, ()):
-            updated_node = change(updated_node)
+        for change in self.editor.by_node[node].changes if node in self.editor.by_node else ():
+            updated_node = self.editor._changed(node, updated_node, change)
         return updated_node
 
     def _has_statement_edit(self, twin: cst.CSTNode) -> bool:
-        node, editor = self._node(twin), self.editor
-        return node in editor._statement_edits or node in editor._before or node in editor._after
+        node = self._node(twin)
+        return node in self.editor.by_node and self.editor.by_node[node].affects_block
 
     def _block(self, original: Any, updated: Any) -> Any:
         if isinstance(original, cst.SimpleStatementSuite):
@@ -284,10 +255,9 @@ class _Applier(cst.CSTTransformer):
         return updated.with_changes(body=statements, footer=footer)
 
     def _expanded(self, node: Any, statement: Statement) -> list[Line]:
+        edits = self.editor.by_node[node]
         current: list[Line] = [statement]
-        for change in self.editor._statement_edits.get(node, ()):
+        for change in edits.statement_changes:
             statements, loose = attach(current)
             current = [*statements[:-1], *change(statements[-1]), *loose] if statements else current
-        before = [line for make in self.editor._before.get(node, ()) for line in make()]
-        after = [line for make in self.editor._after.get(node, ()) for line in make()]
-        return [*before, *current, *after]
+        return [*made(edits.before), *current, *made(edits.after)]

@@ -1,32 +1,16 @@
 """Gives generated code a name for each module that it needs, and adds the missing imports."""
 
 import ast
-from collections import Counter
 from functools import cached_property
 
-from tfmigrate.analysis.python.names import dotted, imported_names
+from tfmigrate.analysis.tensorflow.names.source import Source, source_of
 from tfmigrate.analysis.tensorflow.names.spellings import canonical
-from tfmigrate.core.walking import walk
 from tfmigrate.transforms.editing.editor import Editor
 
 # The package that support modules are copied into. It is renamed on writing if a project has one of its own.
 SUPPORT = "tf_support"
 _USUAL_ALIASES = {"tensorflow": "tf", "numpy": "np"}
 _IMPORTS = (ast.Import, ast.ImportFrom)
-
-
-def _bound_name(node: ast.AST) -> str:
-    if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
-        return node.id
-    if isinstance(node, ast.arg):
-        return node.arg
-    return node.name if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef) else ""
-
-
-def _is_alias_of_v1(node: ast.AST) -> bool:
-    if not isinstance(node, ast.Assign) or dotted(node.targets[0]) != "tf":
-        return False
-    return f".{dotted(node.value)}".endswith(".compat.v1")
 
 
 def _imports_tensorflow(statement: ast.stmt) -> bool:
@@ -40,23 +24,27 @@ class Imports:
         self._added: dict[str, str] = {}
 
     @cached_property
-    def _statements(self) -> list[ast.Import | ast.ImportFrom]:
-        return [node for node in self._editor.tree.body if isinstance(node, _IMPORTS)]
+    def _source(self) -> Source:
+        return source_of(self._editor.tree)
 
     @cached_property
-    def _bound(self) -> Counter[str]:
-        """How often the file gives each name a meaning other than by an import."""
-        return Counter(filter(None, map(_bound_name, walk(self._editor.tree))))
+    def _top_level(self) -> dict[str, str]:
+        """What each name stands for that an import in the module's own body binds."""
+        body = set(self._editor.tree.body)
+        return {b.local: b.target for b in self._source.bindings if b.alias and b.statement in body}
+
+    def _assignments(self, name: str) -> list[ast.AST]:
+        """Where the file gives the name a meaning other than by an import."""
+        return [binder for binder in self._source.binders(name) if not isinstance(binder, ast.alias)]
 
     @cached_property
     def _has_tf(self) -> bool:
         """Whether `tf` is TensorFlow throughout the file. If it is `compat.v1`, the next pass makes it plain."""
         body = self._editor.tree.body
-        tried = (statement for choice in body if isinstance(choice, ast.Try) for statement in choice.body)
-        imports = [node for node in (*body, *tried) if isinstance(node, _IMPORTS)]
-        roots = {local for node in imports for local, name in imported_names(node) if canonical(name) == "tensorflow"}
-        aliases = list(filter(_is_alias_of_v1, walk(self._editor.tree))) if self._bound["tf"] else []
-        return self._bound["tf"] == len(aliases) and ("tf" in roots or any(alias in body for alias in aliases))
+        top = {*body, *(statement for choice in body if isinstance(choice, ast.Try) for statement in choice.body)}
+        roots = [b for b in self._source.bindings if b.local == "tf" and canonical(b.target) == "tensorflow"]
+        is_alone = all(self._source.binding_at(store) in roots for store in self._assignments("tf"))
+        return is_alone and any(root.statement in top for root in roots)
 
     def name(self, target: str) -> str:
         """The local name of a module or member, such as "keras" or "tf_support.weight_store.store"."""
@@ -64,13 +52,12 @@ class Imports:
             return self._added[target]
         if target == "tensorflow" and self._has_tf:
             return "tf"
-        existing = {local: name for node in self._statements for local, name in imported_names(node)}
-        for local, name in existing.items():
-            if name == target and local not in self._bound:
+        for local, name in self._top_level.items():
+            if name == target and not self._assignments(local):
                 return local
         package, _, member = target.rpartition(".")
         local = _USUAL_ALIASES.get(target, member)
-        while local in self._bound or local in existing or local in self._added.values():
+        while self._assignments(local) or local in self._top_level or local in self._added.values():
             local = f"tf_{local}"
         self._added[target] = local
         alias = "" if local == member else f" as {local}"

@@ -3,8 +3,8 @@
 import ast
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 
 import libcst as cst
@@ -15,9 +15,9 @@ from tfmigrate.core.findings import Finding, Status
 from tfmigrate.transforms.editing.alignment import aligned_brackets, shifted
 from tfmigrate.transforms.editing.arguments import Arguments
 from tfmigrate.transforms.editing.blocks import BLANK, Line, Statement, lines
-from tfmigrate.transforms.editing.editor import Edit, StatementEdit
+from tfmigrate.transforms.editing.edits import Edit, Edits, NewLines, NodeEdits, Replacement, StatementEdit
+from tfmigrate.transforms.editing.excerpts import edited
 from tfmigrate.transforms.editing.importer import Importer
-from tfmigrate.transforms.editing.patching import Patch, patched
 
 _PLAIN_NAME = re.compile(r'[A-Za-z_"][\w.()"]*')
 
@@ -55,8 +55,8 @@ class EditPlan:
         # Statements to put below the imports, each with an import that must come first.
         self.definitions: dict[str, ast.stmt] = {}
         self.comments: dict[ast.stmt, list[str]] = defaultdict(list)
-        self._patches: list[Patch] = []
-        self._arguments: dict[Patch, Arguments] = {}
+        self.edits = Edits()
+        self._arguments: list[Arguments] = []
 
     def lends(self, local: str) -> bool:
         """Whether another file may take this name from this one."""
@@ -79,8 +79,7 @@ class EditPlan:
         self.replaced.add(reference)
         old = dotted(reference.node) or ""
         if code != old:
-            name = code if _PLAIN_NAME.fullmatch(code) else None
-            self._patches.append(Patch(reference.node, lambda editor: editor.replace(reference.node, code), name))
+            self.edits.edit(reference.node, Replacement(code, is_name=bool(_PLAIN_NAME.fullmatch(code))))
         statement = self.source.statement_of(reference.node)
         if len(code) != len(old) and statement.end_lineno != statement.lineno:
             for bracket in aligned_brackets(statement, reference.node):
@@ -93,10 +92,10 @@ class EditPlan:
 
     def replace(self, node: ast.expr, template: str, *holes: ast.expr | str) -> None:
         """The holes must be parts of the same expression as the node."""
-        self._patches.append(Patch(node, lambda editor: editor.replace(node, template, *holes)))
+        self.edits.replace(node, template, *holes)
 
     def edit(self, node: ast.AST, change: Edit) -> None:
-        self._patches.append(Patch(node, lambda editor: editor.edit(node, change)))
+        self.edits.edit(node, change)
 
     def rename_attribute(self, node: ast.Attribute, name: str) -> None:
         self.edit(node, lambda old: old.with_changes(attr=cst.Name(name)))
@@ -113,15 +112,14 @@ class EditPlan:
         """The call's arguments. Changes to them are applied before any later edit to the whole call."""
         arguments = Arguments(call, parameters)
         self.edit(call, arguments.apply)
-        self._arguments[self._patches[-1]] = arguments
+        self._arguments.append(arguments)
         return arguments
 
     def edit_statement(self, node: ast.stmt, change: StatementEdit, first: bool = False) -> None:
-        patch = Patch(node, lambda editor: editor.edit_statement(node, change))
-        self._patches.insert(0 if first else len(self._patches), patch)
+        self.edits.edit_statement(node, change, first)
 
-    def insert_after(self, node: ast.stmt, new: str | Callable[[], Sequence[Line]]) -> None:
-        self._patches.append(Patch(node, lambda editor: editor.insert_after(node, new)))
+    def insert_after(self, node: ast.stmt, new: NewLines) -> None:
+        self.edits.insert_after(node, new)
 
     def insert_before(self, node: ast.stmt, text: str, spaced: bool = False) -> None:
         """The space above the statement now stands above the new lines. Its comments stay with it."""
@@ -139,10 +137,17 @@ class EditPlan:
 
     @property
     def has_edits(self) -> bool:
-        return bool(self._needed_patches())
+        return bool(self._needed_edits())
 
-    def _needed_patches(self) -> list[Patch]:
-        return [patch for patch in self._patches if patch not in self._arguments or self._arguments[patch].changed]
+    def _needed_edits(self) -> dict[ast.AST, NodeEdits]:
+        """Without the arguments that were only read."""
+        idle: set[object] = {arguments.apply for arguments in self._arguments if not arguments.changed}
+        needed = {}
+        for node, edits in self.edits.by_node.items():
+            changes = [change for change in edits.changes if change not in idle]
+            if changes or edits.affects_block:
+                needed[node] = replace(edits, changes=changes)
+        return needed
 
     def remove_call(self, reference: Reference) -> bool:
         """Deletes a call that is a statement of its own. Returns False for any other use."""
@@ -151,7 +156,7 @@ class EditPlan:
             return False
         self.replaced |= {self.source.references[n] for n in ast.walk(statement) if n in self.source.references}
         self.removed.append(statement)
-        self._patches.append(Patch(statement, lambda editor: editor.remove(statement)))
+        self.edits.remove(statement)
         return True
 
     def is_elif(self, node: ast.stmt) -> bool:
@@ -159,7 +164,7 @@ class EditPlan:
         return isinstance(parent, ast.If) and parent.orelse == [node] and parent.col_offset == node.col_offset
 
     def apply(self, text: str) -> Rewritten:
-        new = patched(text, self.source.tree, self.source.parents, self._needed_patches(), self.comments)
+        new = edited(text, self.source.tree, self.source.parents, self._needed_edits(), self.comments)
         return Rewritten(new, self.sorted_findings())
 
     def sorted_findings(self) -> list[Finding]:

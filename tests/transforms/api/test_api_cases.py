@@ -8,7 +8,9 @@ import numpy as np
 import pytest
 from api_cases import CASES, DATA, RUNNABLE, listing, migrate, run_programs
 
-from tfmigrate.transforms.api import rewrite_native, shows_tf1
+from tfmigrate.analysis.tensorflow.names.meaning import written_for_tf1
+from tfmigrate.analysis.tensorflow.names.source import source_of
+from tfmigrate.transforms.api import rewrite_native
 from tfmigrate.transforms.compat import rewrite_compat
 
 
@@ -42,7 +44,7 @@ def test_second_run_changes_nothing(case):
 @pytest.mark.parametrize("case", [case for case in RUNNABLE if case.startswith("native/")])
 def test_native_output_has_no_tf1_left(case):
     after = read(case, "after.py")
-    assert not shows_tf1(ast.parse(after))
+    assert not written_for_tf1(source_of(ast.parse(after)))
     assert "compat.v1" not in after and "tensorflow.python" not in after
 
 

@@ -5,17 +5,18 @@ import ast
 import pytest
 
 from tfmigrate.analysis.tensorflow.names import catalog
+from tfmigrate.analysis.tensorflow.names.meaning import written_for_tf1
+from tfmigrate.analysis.tensorflow.names.neighbourhood import neighbours
+from tfmigrate.analysis.tensorflow.names.source import source_of
 from tfmigrate.transforms.api import (
-    Rewritten,
     check_api,
     may_matter,
-    neighbours,
     rewrite_native,
-    shows_tf1,
     shows_tf2,
     tensorflow_0,
 )
 from tfmigrate.transforms.compat import rewrite_compat
+from tfmigrate.transforms.editing.plan import Rewritten
 
 TF = "import tensorflow as tf\n"
 V1 = "import tensorflow.compat.v1 as tf\n"
@@ -79,7 +80,7 @@ def test_compat_names_in_tf2_code_have_tf1s_meaning():
     ],
 )
 def test_which_version_a_file_shows(use, tf1, tf2):
-    assert (shows_tf1(ast.parse(TF + use)), shows_tf2(ast.parse(TF + use))) == (tf1, tf2)
+    assert (written_for_tf1(source_of(ast.parse(TF + use))), shows_tf2(ast.parse(TF + use))) == (tf1, tf2)
 
 
 def test_files_that_cannot_matter_are_not_parsed():
@@ -147,7 +148,7 @@ def test_import_that_is_there_is_not_repeated():
 
 def test_tf_slim_is_slim():
     text = "import tf_slim as slim\nslim.flatten(x)\n"
-    assert shows_tf1(ast.parse(text))
+    assert written_for_tf1(source_of(ast.parse(text)))
     assert rewrite_native("a.py", text).text == "from tf_support import slim\nslim.flatten(x)\n"
 
 

@@ -3,7 +3,6 @@
 import ast
 from collections.abc import Iterable
 
-from tfmigrate.analysis.tensorflow.domain.machine import LibraryFacts
 from tfmigrate.analysis.tensorflow.domain.trace import Trace
 from tfmigrate.analysis.tensorflow.interpreter.interpreter import Interpreter
 from tfmigrate.analysis.tensorflow.modules import Modules
@@ -14,8 +13,7 @@ PROGRAM_BUDGET = 4_000_000
 
 
 class EntryPoints:
-    def __init__(self, facts: LibraryFacts) -> None:
-        self._facts = facts
+    def __init__(self) -> None:
         self._kept: dict[str, Interpreter] = {}
         self._helpers: frozenset[str] = frozenset()
         self._spent = 0
@@ -59,7 +57,7 @@ class EntryPoints:
     def _start(self, modules: Modules, entry: str, both_ways: frozenset[ast.AST]) -> Interpreter:
         if self._spent > PROGRAM_BUDGET:
             raise Blocked(entry, 1, "TFM309", "the program's entry points together are too large to follow")
-        interpreter = self._kept[entry] = Interpreter(modules, entry, self._facts, both_ways, self._helpers)
+        interpreter = self._kept[entry] = Interpreter(modules, entry, both_ways, self._helpers)
         interpreter.start()
         self._spent += interpreter.clock
         return interpreter

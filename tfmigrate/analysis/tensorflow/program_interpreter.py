@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from tfmigrate.analysis.python.names import words_in
-from tfmigrate.analysis.tensorflow.domain.machine import LibraryFacts
 from tfmigrate.analysis.tensorflow.domain.trace import Frame
 from tfmigrate.analysis.tensorflow.domain.values import Value, nodes_in
 from tfmigrate.analysis.tensorflow.entry_points import EntryPoints, is_blocked_for_good
@@ -14,27 +13,17 @@ from tfmigrate.analysis.tensorflow.modules import Modules, is_main_guard
 from tfmigrate.analysis.tensorflow.names import support_names
 from tfmigrate.analysis.tensorflow.names.graph_names import GRAPH_NAMES, mentions_graph
 from tfmigrate.analysis.tensorflow.names.source import source_of
-from tfmigrate.analysis.tensorflow.names.spellings import public_name
 from tfmigrate.analysis.tensorflow.program_index import VANISHING, ProgramIndex
 from tfmigrate.core.walking import walk
 
 _ROUNDS = 6
-_OWN_HANDLING = ("optimizers.", "weight_store.", "averages.", "lookup.")
-
-
-def _library_facts() -> LibraryFacts:
-    targets = support_names.LIBRARY_NAMES
-    stateful = frozenset(
-        name for name in support_names.STATEFUL_NAMES if not targets.get(name, "").startswith(_OWN_HANDLING)
-    )
-    return LibraryFacts(stateful, support_names.COLLECTS, public_name)
 
 
 class ProgramInterpreter:
     """Serves all attempts at one program, and keeps what it has learnt from one to the next."""
 
     def __init__(self) -> None:
-        self._entry_points = EntryPoints(_library_facts())
+        self._entry_points = EntryPoints()
         # By their text and line, which stay when code is respelled.
         self._both_ways: dict[str, set[tuple[int, str]]] = defaultdict(set)
 

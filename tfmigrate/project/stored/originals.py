@@ -63,14 +63,3 @@ def saved(root: Path) -> dict[str, bytes | None]:
     for path in files:
         state.inside(root, path)
     return {path: content(root, path, entry) for path, entry in files.items()}
-
-
-def export(root: Path, destination: Path) -> None:
-    """Turns `destination`, a copy of the rewritten tree, into a copy of the original one."""
-    for path, data in saved(root).items():
-        folder, _, name = path.rpartition("/")
-        file = (state.inside(destination, folder) if folder else destination) / name
-        file.unlink(missing_ok=True)
-        if data is not None:
-            file.parent.mkdir(parents=True, exist_ok=True)
-            file.write_bytes(data)

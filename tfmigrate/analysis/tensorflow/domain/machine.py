@@ -2,7 +2,7 @@
 
 import ast
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -44,16 +44,6 @@ class DeadEnd(Exception):
     """The path being followed does not go on: it raised, returned or left its loop."""
 
 
-@dataclass(frozen=True)
-class LibraryFacts:
-    """What the analysis needs to know of the TF1 libraries that have a replacement."""
-
-    stateful: frozenset[str]
-    collects: Mapping[str, tuple[str, ...]]
-    # The public name of a private or contrib spelling.
-    public_name: Callable[[str], str]
-
-
 @dataclass
 class Arguments:
     positional: list[Value] = field(default_factory=list)
@@ -88,12 +78,11 @@ class Machine(ABC):
         self,
         modules: Modules,
         entry: str,
-        facts: LibraryFacts,
         both_ways: frozenset[ast.AST],
         helpers: frozenset[str] = frozenset(),
     ) -> None:
         """`helpers` are files without TensorFlow whose objects are given tensors."""
-        self.modules, self.facts, self.both_ways, self.helpers = modules, facts, both_ways, helpers
+        self.modules, self.both_ways, self.helpers = modules, both_ways, helpers
         self.trace = Trace(entry)
         # The conditions for which it matters whether they are in `both_ways`.
         self.decided: set[ast.AST] = set()

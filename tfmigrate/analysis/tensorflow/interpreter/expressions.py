@@ -43,7 +43,7 @@ from tfmigrate.analysis.tensorflow.domain.values import (
 )
 from tfmigrate.analysis.tensorflow.interpreter import operators
 from tfmigrate.analysis.tensorflow.models import python_calls, python_models, reflection, tf_methods, tf_state
-from tfmigrate.analysis.tensorflow.names.spellings import canonical
+from tfmigrate.analysis.tensorflow.names.spellings import public_name
 from tfmigrate.core.walking import children
 
 _LONGEST_UNROLLED = 16
@@ -143,7 +143,7 @@ def _name(m: Machine, expr: ast.Name) -> Value:
 def library(m: Machine, name: str) -> Value:
     if name.endswith("flags.FLAGS"):
         return _FLAGS
-    return Library(m.facts.public_name(canonical(name)) if name.startswith("tensorflow.") else name)
+    return Library(public_name(name) if name.startswith("tensorflow.") else name)
 
 
 def attribute(m: Machine, value: Value, name: str, expr: ast.AST) -> Value:

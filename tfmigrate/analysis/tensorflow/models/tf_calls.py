@@ -38,8 +38,15 @@ from tfmigrate.analysis.tensorflow.models import (
     tf_serving,
     tf_state,
 )
-from tfmigrate.analysis.tensorflow.names import groups
+from tfmigrate.analysis.tensorflow.names import groups, support_names
 
+# The state of these support modules has models of its own.
+_OWN_HANDLING = ("optimizers.", "weight_store.", "averages.", "lookup.")
+_STATEFUL = frozenset(
+    name
+    for name in support_names.STATEFUL_NAMES
+    if not support_names.LIBRARY_NAMES.get(name, "").startswith(_OWN_HANDLING)
+)
 _SUMMARIES = frozenset(
     f"summary.{kind}" for kind in ("scalar", "histogram", "image", "text", "audio", "tensor_summary")
 )
@@ -334,8 +341,8 @@ def tensor_op(m: Machine, name: str, args: Arguments, expr: ast.AST, receiver: N
     for layer in layers:
         inputs += tf_state.apply_layer_object(m, layer, expr)
         callbacks += [c for part in layer.upstream() for c in part.facts.get("callbacks", ())]
-    indirect = any(isinstance(v, Library) and v.name in m.facts.stateful for v in args.all())
-    if (full_name in m.facts.stateful and not layers and not groups.RNN_DRIVERS.match(name)) or indirect:
+    indirect = any(isinstance(v, Library) and v.name in _STATEFUL for v in args.all())
+    if (full_name in _STATEFUL and not layers and not groups.RNN_DRIVERS.match(name)) or indirect:
         inputs.append(tf_state.layer_weights(m, name, args, expr))
     if name not in groups.PYTHON_CALLBACK_OPS:
         inputs += _call_back(m, name, callbacks, inputs, expr)
@@ -380,8 +387,8 @@ def _collect_outputs(m: Machine, name: str, node: Node, args: Arguments, expr: a
     """Batch norm leaves updates in a collection, and losses leave themselves."""
     scoped = [context.facts["arguments"] for context in m.contexts if context.op == "arg_scope"]
     passed = [value.name for given in (args, *scoped) for value in given.all() if isinstance(value, Library)]
-    functions = [name, *(passed if name in m.facts.stateful or name.endswith(("repeat", "stack")) else ())]
-    for key in dict.fromkeys(key for function in functions for key in m.facts.collects.get(function, ())):
+    functions = [name, *(passed if name in _STATEFUL or name.endswith(("repeat", "stack")) else ())]
+    for key in dict.fromkeys(key for function in functions for key in support_names.COLLECTS.get(function, ())):
         member = node
         if key == "update_ops":
             member = m.node(Kind.EFFECT, "moving_statistics", expr, [node])

@@ -1,55 +1,58 @@
-"""Applies a plan's edits, handing libcst only the code that they touch: it parses ten times slower than `ast`."""
+"""Hands the editor only the code that the edits touch, since libcst parses ten times slower than `ast`.
+
+For edits that read nothing outside the expression or statement that they are in.
+"""
 
 import ast
 from collections import ChainMap, defaultdict
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from itertools import accumulate, pairwise
 from typing import Any, cast
 
 from tfmigrate.core.walking import first_line
 from tfmigrate.transforms.editing.editor import Editor
+from tfmigrate.transforms.editing.edits import NodeEdits, Replacement
 
 _HOLDS_EXPRESSIONS = (ast.Tuple, ast.List, ast.Dict, ast.Yield)
 _SIMPLE = (ast.Import, ast.ImportFrom, ast.Expr, ast.Assign)
 # Takes the place of the code that libcst is spared.
 _STAND_IN = "pass\n"
 
-
-@dataclass(frozen=True)
-class Patch:
-    node: ast.AST
-    make: Callable[[Editor], None]
-    # The node's whole new text, where that is a name and so needs no brackets.
-    name: str | None = None
+ByNode = Mapping[ast.AST, NodeEdits]
 
 
-def patched(
+def edited(
     text: str,
     tree: ast.Module,
     parents: dict[ast.AST, ast.AST],
-    patches: Sequence[Patch],
+    edits: ByNode,
     comments: Mapping[ast.stmt, Sequence[str]],
 ) -> str:
     """Expressions go first. They leave the statements as they were, so the tree still fits the text afterwards."""
-    if not patches and not comments:
+    if not edits and not comments:
         return text
     source = _Text(text)
-    groups: dict[ast.expr, list[Patch]] = defaultdict(list)
-    touched = {patch.node for patch in patches}
-    for patch in patches:
-        if not isinstance(patch.node, ast.stmt):
-            groups[_root(patch.node, parents, touched)].append(patch)
+    groups: dict[ast.expr, dict[ast.AST, NodeEdits]] = defaultdict(dict)
+    for node in edits:
+        if not isinstance(node, ast.stmt):
+            groups[_root(node, parents, edits)][node] = edits[node]
     for root, group in groups.items():
-        if all(patch.name and not _in_f_string(patch.node, parents) for patch in group):
-            for patch in group:
-                source.replace(patch.node, patch.name or "")
+        names = {node: _new_name(edits[node]) for node in group if not _in_f_string(node, parents)}
+        if all(map(names.get, group)):
+            for node, name in names.items():
+                source.replace(node, name)
         else:
             source.replace(root, _edited_expression(source.of(root), root, parents, group))
     for statement, lines in comments.items():
         source.comment(statement, lines)
-    on_statements = [patch for patch in patches if isinstance(patch.node, ast.stmt)]
+    on_statements: ByNode = {node: edits[node] for node in edits if isinstance(node, ast.stmt)}
     return _edited_statements(source, tree, parents, on_statements) if on_statements else source.between(0, None)
+
+
+def _new_name(edits: NodeEdits) -> str:
+    """The node's whole new text, if its edits only give it another name."""
+    names = [change.template if isinstance(change, Replacement) and change.is_name else "" for change in edits.changes]
+    return names[-1] if all(names) else ""
 
 
 class _Text:
@@ -84,7 +87,7 @@ class _Text:
         return "".join([*pieces, self.data[start:end].decode()])
 
 
-def _root(node: ast.AST, parents: Mapping[ast.AST, ast.AST], touched: set[ast.AST]) -> ast.expr:
+def _root(node: ast.AST, parents: Mapping[ast.AST, ast.AST], touched: ByNode) -> ast.expr:
     """The widest expression that an edit to the node may read or have to bracket."""
     chain = []
     while not isinstance(node, ast.stmt):
@@ -113,33 +116,31 @@ def _as_list(members: ast.Tuple) -> str:
     return ast.dump(ast.List(members.elts, ast.Load()))
 
 
-def _edited_expression(code: str, root: ast.expr, parents: dict[ast.AST, ast.AST], patches: list[Patch]) -> str:
+def _edited_expression(code: str, root: ast.expr, parents: dict[ast.AST, ast.AST], edits: ByNode) -> str:
     if isinstance(root, ast.Tuple) and ast.dump(ast.parse(f"[{code}]", mode="eval").body) == _as_list(root):
         code = f"({code})"  # or its commas would belong to the brackets
     brackets = ast.List([root])  # within them, the expression may span lines
     statement = ast.Expr(brackets)
     editor = _editor(f"[{code}]", [statement], parents, {root: brackets, brackets: statement})
-    for patch in patches:
-        patch.make(editor)
+    editor.take(edits)
     return editor.result()[1:-1]
 
 
-def _edited_statements(source: _Text, tree: ast.Module, parents: dict[ast.AST, ast.AST], patches: list[Patch]) -> str:
+def _edited_statements(source: _Text, tree: ast.Module, parents: dict[ast.AST, ast.AST], edits: ByNode) -> str:
     """Parses only the stretch of the file where statements change, which is mostly its imports."""
-    last_line = max(cast(ast.stmt, patch.node).end_lineno or 0 for patch in patches)
+    last_line = max(cast(ast.stmt, node).end_lineno or 0 for node in edits)
     body: list[ast.stmt] = []
     for statement in tree.body:
         if first_line(statement) > max(last_line, body[-1].end_lineno or 0 if body else 0):
             break
         body.append(statement)
     end = source.starts[first_line(tree.body[len(body)]) - 1] if len(body) < len(tree.body) else None
-    skipped = _opening(source, body, min(first_line(cast(ast.stmt, patch.node)) for patch in patches))
+    skipped = _opening(source, body, min(first_line(cast(ast.stmt, node)) for node in edits))
     start = source.starts[body[skipped - 1].end_lineno or 0] if skipped else 0
     above, below = _STAND_IN if skipped else "", "" if end is None else _STAND_IN
     body = [*([ast.Pass()] if above else []), *body[skipped:], *([ast.Pass()] if below else [])]
     editor = _editor(above + source.between(start, end) + below, body, parents, {})
-    for patch in patches:
-        patch.make(editor)
+    editor.take(edits)
     new = editor.result().removeprefix(above).removesuffix(below)
     return source.between(0, start) + new + ("" if end is None else source.between(end, None))
 
