@@ -18,6 +18,7 @@ lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 demo: install
 	rm -rf $(DEMO) && mkdir -p build && cp -R testdata/demo $(DEMO)

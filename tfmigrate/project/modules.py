@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from tfmigrate.project.syntax import Import
 
 
-class Modules:
+class ModuleFiles:
     def __init__(self, root: Path) -> None:
         self._root = root
         self.is_file: Callable[[str], bool] = cache(lambda path: os.path.isfile(root / path))

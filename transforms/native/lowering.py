@@ -11,12 +11,12 @@ from tfmigrate.core.blocked import Blocked
 from tfmigrate.core.outcome import SignatureChange
 from tfmigrate.transforms.editing.program_files import Files
 from tfmigrate.transforms.native.binding.hoisting import SourceRewritten
-from tfmigrate.transforms.native.keras_model import NeedsStore, OwnedState
+from tfmigrate.transforms.native.keras_model import KerasModelState, NeedsStore
 from tfmigrate.transforms.native.plan import Lowered, NativePlan
 from tfmigrate.transforms.native.planning.stages import Scattered
 from tfmigrate.transforms.native.proofs import eager_state, passed_modules, refusals
 from tfmigrate.transforms.native.respelling import respelling
-from tfmigrate.transforms.native.respelling.last_resorts import take_detour
+from tfmigrate.transforms.native.respelling.last_resorts import try_last_resort
 from tfmigrate.transforms.native.slicing.keyed_fetches import keyed_runs_at
 from tfmigrate.transforms.native.slicing.tactics import Curable, KeepWhole, Tactics
 from tfmigrate.transforms.native.state import keras_uses
@@ -32,18 +32,18 @@ def lower(
     sources: list[str],
     entries: list[str],
     start: Tactics,
-    follower: ProgramInterpreter,
+    interpreter: ProgramInterpreter,
 ) -> Lowered:
     """`sources` names the program's own files. The texts that come back still have TensorFlow 1's plain names."""
     changes: list[SignatureChange] = []
     for _ in range(_MOST_HOISTS):
         try:
-            facts = follower.follow(modules, entries)
+            facts = interpreter.follow(modules, entries)
             try:
                 lowered = _best_form(facts, everything, sources, start)
                 return replace(lowered, signature_changes=[*changes, *lowered.signature_changes])
             except Blocked as blocked:
-                take_detour(facts, Files(everything, modules.trees), blocked)
+                try_last_resort(facts, Files(everything, modules.trees), blocked)
                 raise
         except SourceRewritten as named:
             changes += named.signature_changes
@@ -59,8 +59,8 @@ def _best_form(facts: ProgramIndex, everything: Mapping[str, str], sources: list
     passed_modules.refuse(facts, sources)
     keras_uses.check(facts, sources)
     with contextlib.suppress(NeedsStore, KeepWhole, Blocked):
-        if start.owned:
-            OwnedState.check(facts)
+        if start.keras_model:
+            KerasModelState.check(facts)
             return NativePlan(facts, everything, sources, start).run()
     search = _StoredForms(facts, everything, sources)
     try:

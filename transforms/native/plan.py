@@ -4,8 +4,7 @@ import ast
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from tfmigrate.analysis.tensorflow.domain.trace import Visit
-from tfmigrate.analysis.tensorflow.domain.values import Kind, Node
+from tfmigrate.analysis.tensorflow.domain.values import Kind, Node, Visit
 from tfmigrate.analysis.tensorflow.program_index import ProgramIndex, below
 from tfmigrate.core.blocked import Blocked
 from tfmigrate.core.findings import Finding
@@ -18,7 +17,7 @@ from tfmigrate.transforms.native.binding.hoisting import hoist_unnamed
 from tfmigrate.transforms.native.differences import control_flow, dimensions, graph_values, seeds
 from tfmigrate.transforms.native.differences.lifetimes import lifetimes_of
 from tfmigrate.transforms.native.differences.supervised_loops import rewrite_loops
-from tfmigrate.transforms.native.keras_model import NeedsStore, OwnedState
+from tfmigrate.transforms.native.keras_model import KerasModelState, NeedsStore
 from tfmigrate.transforms.native.planning.conditions import merged
 from tfmigrate.transforms.native.planning.effects import OPTIMIZING, Effects
 from tfmigrate.transforms.native.planning.fetches import belongs_to_runs
@@ -29,10 +28,10 @@ from tfmigrate.transforms.native.planning.routine_names import RoutineNames
 from tfmigrate.transforms.native.planning.routines import Step
 from tfmigrate.transforms.native.planning.stages import refuse_scattering, share
 from tfmigrate.transforms.native.planning.steps import Steps
-from tfmigrate.transforms.native.planning.unfed_inputs import Absences
+from tfmigrate.transforms.native.planning.unfed_inputs import UnfedInputs
 from tfmigrate.transforms.native.proofs import refusals, summary_tags
 from tfmigrate.transforms.native.proofs.creation_order import Building
-from tfmigrate.transforms.native.proofs.extra_effects import refuse_surplus
+from tfmigrate.transforms.native.proofs.extra_effects import refuse_extra_effects
 from tfmigrate.transforms.native.proofs.repeated_code import check_headers, messages_in, unrepeatable
 from tfmigrate.transforms.native.respelling.getters import remove_getters
 from tfmigrate.transforms.native.slicing.inputs import Inputs
@@ -42,8 +41,8 @@ from tfmigrate.transforms.native.state import keras_uses
 from tfmigrate.transforms.native.state.optimizers import Optimizers
 from tfmigrate.transforms.native.state.store_state import StoredState
 from tfmigrate.transforms.native.writing.definitions import Definitions
-from tfmigrate.transforms.native.writing.remove_moved import Vacating
-from tfmigrate.transforms.native.writing.remove_sessions import Plumbing
+from tfmigrate.transforms.native.writing.remove_moved import MovedCodeRemoval
+from tfmigrate.transforms.native.writing.remove_sessions import SessionRemoval
 from tfmigrate.transforms.native.writing.run_sites import RunSites
 from tfmigrate.transforms.native.writing.specs import write_specs
 from tfmigrate.transforms.sessions.config_proto import rewrite_settings
@@ -63,7 +62,7 @@ class NativePlan:
     def __init__(
         self, facts: ProgramIndex, everything: Mapping[str, str], sources: list[str], tactics: Tactics
     ) -> None:
-        self.facts, self.sources, self.owned = facts, sources, tactics.owned
+        self.facts, self.sources, self.keras_model = facts, sources, tactics.keras_model
         self.tactics = tactics
         self.files = Files(everything, facts.modules.trees)
         self.units = Units(facts, tactics, belongs_to_runs(facts))
@@ -73,17 +72,17 @@ class NativePlan:
         self.inputs.rename_holders()
         self.bindings = Bindings(self.units, self.inputs, self.files)
         self.lifetimes = lifetimes_of(facts)
-        if self.owned and self.lifetimes.restarts:
+        if self.keras_model and self.lifetimes.restarts:
             raise NeedsStore
         self.steps = Steps(self.bindings, set(self.lifetimes.initializing))
-        self.absences = Absences(self.steps)
-        if self.owned and self.absences.cases:
+        self.absences = UnfedInputs(self.steps)
+        if self.keras_model and self.absences.cases:
             raise NeedsStore
         self.optimizers = Optimizers(self.bindings)
         self.placement = Placement(self.steps)
         self.effects = Effects(self.steps)
         for step in self.steps.all:
-            refuse_surplus(step, self.effects, self.absences)
+            refuse_extra_effects(step, self.effects, self.absences)
         self.traces_once = False
         self.notes = list(summary_tags.keep_counted_tags(self.steps))
 
@@ -97,8 +96,8 @@ class NativePlan:
             graph_values.drop_annotations(self.files[path])
             keras_uses.respell(self.facts, self.files[path])
         state = (
-            OwnedState(self.placement, self.effects, self.optimizers)
-            if self.owned
+            KerasModelState(self.placement, self.effects, self.optimizers)
+            if self.keras_model
             else StoredState(self.steps, self.sources)
         )
         self._plan(state)
@@ -110,15 +109,15 @@ class NativePlan:
         for path, file in self.files.items():
             if path not in texts and file.result() != file.text:
                 raise Blocked(path, 1, "TFM304", "this file handles graph values, though it does not import TensorFlow")
-        if self.owned:
-            OwnedState.check_result(texts)
+        if self.keras_model:
+            KerasModelState.check_result(texts)
         variables = records.variable_records(self.facts, state.owners)
         return Lowered(
             texts, 5 if self.traces_once else state.form, notes, records.run_records(self.steps), variables, changes
         )
 
-    def _plan(self, state: OwnedState | StoredState) -> None:
-        steps, lifted = self.steps, state.lifted if isinstance(state, OwnedState) else set()
+    def _plan(self, state: KerasModelState | StoredState) -> None:
+        steps, lifted = self.steps, state.lifted if isinstance(state, KerasModelState) else set()
         once = {unit for unit in self.units.moved if unrepeatable(unit, self.bindings, lifted)}
         self.printing = {
             unit: visits for unit in self.units.moved if unit not in once and (visits := messages_in(unit))
@@ -126,7 +125,7 @@ class NativePlan:
         if not self.tactics.repeats_messages:
             once, self.printing = once | self.printing.keys(), {}
         building = Building(steps, self.optimizers.traced, once)
-        if self.owned and building.once:
+        if self.keras_model and building.once:
             raise NeedsStore
         self.traces_once = bool(building.once)
         in_order = [unit for unit in self.units.moved if unit in building.once]
@@ -141,8 +140,8 @@ class NativePlan:
             outside = self.placement.outside(step)
             guards = (guard for unit in step.units for guard in self.bindings.guards(unit, outside))
             check_headers(dict.fromkeys(guards), self.bindings)
-        steps.stages = share(steps.all, lambda *group: not self.owned and building.must_be_shared(*group))
-        if not self.owned and not self.tactics.scatters:
+        steps.stages = share(steps.all, lambda *group: not self.keras_model and building.must_be_shared(*group))
+        if not self.keras_model and not self.tactics.scatters:
             refuse_scattering(steps)
         for stage in steps.stages:
             self.placement.place_stage(stage, [step for step in steps.all if stage in step.items])
@@ -161,9 +160,9 @@ class NativePlan:
         for step in (step for step in steps.all if step.traced_at_once):
             refusals.refuse_other_builds(step, self.units)
 
-    def _write(self, state: OwnedState | StoredState) -> tuple[list[Finding], list[SignatureChange]]:
+    def _write(self, state: KerasModelState | StoredState) -> tuple[list[Finding], list[SignatureChange]]:
         facts, files, steps = self.facts, self.files, self.steps
-        choose_methods(self.placement, state.lifted if isinstance(state, OwnedState) else set())
+        choose_methods(self.placement, state.lifted if isinstance(state, KerasModelState) else set())
         graph_values.rewrite_variable_attributes(facts, files)
         graph_values.rewrite_input_calls(facts, files)
         graph_values.rename_spec_reads(self.bindings)
@@ -178,30 +177,31 @@ class NativePlan:
         self.absences.rewrite()
         style = state.rewrite()
         self.optimizers.rewrite(
-            not self.owned and bool(facts.of_kind(Kind.SAVER) or self.lifetimes.restarts or facts.lists_optimizer_state)
+            not self.keras_model
+            and bool(facts.of_kind(Kind.SAVER) or self.lifetimes.restarts or facts.lists_optimizer_state)
         )
         definitions = Definitions(self.placement, self.effects, style)
         definitions.connect()
         RoutineNames(steps).name_all()
         RunSites(definitions, initializations).rewrite()
-        plumbing = Plumbing(self.bindings, self.lifetimes.several_graphs and not self.owned)
+        sessions = SessionRemoval(self.bindings, self.lifetimes.several_graphs and not self.keras_model)
         getters = list(remove_getters(self.bindings))
-        plumbing.remove()
-        plumbing.check_nothing_is_left()
+        sessions.remove()
+        sessions.check_nothing_is_left()
         state.vacated()
         definitions.drop_unused_specs()
         for unit in self.units.keepers:
             files[unit.path].kept.update([unit.statement] if not isinstance(unit.scope, ast.Module) else [])
         positions = {routine.position for routine in (*steps.all, *steps.stages) if routine.position}
-        vacating = Vacating(self.bindings, {*positions, *state.occupied})
-        definitions.emptied = vacating.emptied
+        moved = MovedCodeRemoval(self.bindings, {*positions, *state.occupied})
+        definitions.emptied = moved.emptied
         state.write(definitions)
         definitions.write_all()
-        vacating.unwrap_idle_scopes()
-        vacating.remove(definitions.carried)
+        moved.unwrap_idle_scopes()
+        moved.remove(definitions.carried)
         if isinstance(state, StoredState):
             state.switch_on()
-        return notes, [*getters, *plumbing.parameters.changes, *self.bindings.handover.write()]
+        return notes, [*getters, *sessions.parameters.changes, *self.bindings.handover.write()]
 
 
 def _has_no_tape_form(step: Step) -> bool:

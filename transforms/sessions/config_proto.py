@@ -3,8 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from tfmigrate.analysis.tensorflow.domain.trace import Event
-from tfmigrate.analysis.tensorflow.domain.values import Kind
+from tfmigrate.analysis.tensorflow.domain.values import Event, Kind
 from tfmigrate.analysis.tensorflow.program_index import ProgramIndex
 from tfmigrate.core.findings import Finding
 from tfmigrate.transforms.editing.program_files import File, Files

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterable
 
-from tfmigrate.analysis.tensorflow.domain.trace import Trace
+from tfmigrate.analysis.tensorflow.domain.values import Trace
 from tfmigrate.analysis.tensorflow.interpreter.interpreter import Interpreter
 from tfmigrate.analysis.tensorflow.modules import Modules
 from tfmigrate.core.blocked import Blocked

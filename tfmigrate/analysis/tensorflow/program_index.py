@@ -6,8 +6,23 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
-from tfmigrate.analysis.tensorflow.domain.trace import Event, Frame, Read, Run, Trace, Visit, Write
-from tfmigrate.analysis.tensorflow.domain.values import Cell, Kind, Library, Node, Value, nodes_in, options, upstream
+from tfmigrate.analysis.tensorflow.domain.values import (
+    Cell,
+    Event,
+    Frame,
+    Kind,
+    Library,
+    Node,
+    Read,
+    Run,
+    Trace,
+    Value,
+    Visit,
+    Write,
+    nodes_in,
+    options,
+    upstream,
+)
 from tfmigrate.analysis.tensorflow.models.tf_state import may_match
 from tfmigrate.analysis.tensorflow.modules import Modules
 
@@ -132,37 +147,47 @@ class ProgramIndex:
         fed = {node for run in self.runs for node in run.feed.nodes}
         found = set()
         for event in self.events("differentiate"):
-            constants = {node for node in event.nodes if not node.live and node not in fed}
-            behind = [node for node in event.detail.upstream() if not node.live] if constants else []
+            constants = {node for node in event.nodes if not node.varies_per_run and node not in fed}
+            behind = [node for node in event.detail.upstream() if not node.varies_per_run] if constants else []
             found |= {node for node in behind if not constants.isdisjoint(upstream(node.inputs))}
             found |= constants if event.detail.op == "hessians" else set()
         for node in found:
-            node.live = True
+            node.varies_per_run = True
         return found
 
     def _mark_defaulted(self) -> set[Node]:
         """Constant tensors that are fed, such as a zero state, are inputs with a default."""
         fed = {node for run in self.runs for node in run.feed.nodes}
         for run in self.runs:
-            for part in [node for node in run.feed.nodes if node.op == "part" and not node.live]:
+            for part in [node for node in run.feed.nodes if node.op == "part" and not node.varies_per_run]:
                 whole = self.fed_parts[part] = next(node for node in part.upstream() if node.op != "part")
                 run.feed.maybe[whole] = (run.feed.certain if part in run.feed.certain else run.feed.maybe).pop(part)
         fed = fed - self.fed_parts.keys() | set(self.fed_parts.values())
         optional = {node for node in self.nodes if node.op == "placeholder_with_default"}
-        found = {n for n in fed | optional if n.kind is Kind.TENSOR and not any(other.live for other in n.inputs)}
-        found = {node for node in found if node in optional or not node.live}
-        found |= {twin for node in found for twin in self.made_at[node.expr] if twin.op == node.op and not twin.live}
-        found |= {twin for node in found - optional for twin in self._on_other_branches(node) if not twin.live}
+        found = {
+            n for n in fed | optional if n.kind is Kind.TENSOR and not any(other.varies_per_run for other in n.inputs)
+        }
+        found = {node for node in found if node in optional or not node.varies_per_run}
+        found |= {
+            twin for node in found for twin in self.made_at[node.expr] if twin.op == node.op and not twin.varies_per_run
+        }
+        found |= {
+            twin for node in found - optional for twin in self._on_other_branches(node) if not twin.varies_per_run
+        }
         for node in found:
-            node.kind, node.live = Kind.INPUT, True
+            node.kind, node.varies_per_run = Kind.INPUT, True
         changed = bool(found or self.differentiated)
         while changed:
             changed = False
             for node in self.nodes:
-                if node.kind in COMPUTED and not node.live and any(other.live for other in node.inputs):
-                    node.live = changed = True
+                if (
+                    node.kind in COMPUTED
+                    and not node.varies_per_run
+                    and any(other.varies_per_run for other in node.inputs)
+                ):
+                    node.varies_per_run = changed = True
         for node in (node for part in self.fed_parts for node in part.upstream() if node.op == "part"):
-            node.live = node in self.fetched
+            node.varies_per_run = node in self.fetched
         return found
 
     def _on_other_branches(self, node: Node) -> Iterator[Node]:
@@ -183,8 +208,8 @@ class ProgramIndex:
         """What only a step may compute. That which merely gives a variable its start is computed at once."""
         starts = upstream(node for variable in self.of_kind(Kind.VARIABLE) for node in variable.inputs)
         eager = {n for n in starts if n not in self.fetched and all(m.kind is not Kind.INPUT for m in n.upstream())}
-        live = (node for node in self.nodes if node.live and node.kind in (*COMPUTED, Kind.LAYER))
-        return {node for node in live if node not in eager}
+        varying = (node for node in self.nodes if node.varies_per_run and node.kind in (*COMPUTED, Kind.LAYER))
+        return {node for node in varying if node not in eager}
 
     @cached_property
     def lists_optimizer_state(self) -> set[Node]:

@@ -5,8 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from tfmigrate.analysis.python.names import words_in
-from tfmigrate.analysis.tensorflow.domain.trace import Frame
-from tfmigrate.analysis.tensorflow.domain.values import Value, nodes_in
+from tfmigrate.analysis.tensorflow.domain.values import Frame, Value, nodes_in
 from tfmigrate.analysis.tensorflow.entry_points import EntryPoints, is_blocked_for_good
 from tfmigrate.analysis.tensorflow.models.tf_loops import is_traced
 from tfmigrate.analysis.tensorflow.modules import Modules, is_main_guard
@@ -85,7 +84,7 @@ def _may_be_divided(frame: Frame) -> bool:
 
 
 def _holds_graph(value: object) -> bool:
-    return isinstance(value, Value) and any(node.live or node.kind in VANISHING for node in nodes_in(value))
+    return isinstance(value, Value) and any(node.varies_per_run or node.kind in VANISHING for node in nodes_in(value))
 
 
 def lines_that_may_resume(tree: ast.Module, inherited: Mapping[str, str]) -> set[int]:

@@ -11,7 +11,7 @@ from pathlib import Path
 from tfmigrate.core.findings import Finding, Status
 from tfmigrate.project import stamps, syntax, text
 from tfmigrate.project.errors import Unusable
-from tfmigrate.project.modules import Modules, reachable
+from tfmigrate.project.modules import ModuleFiles, reachable
 from tfmigrate.project.notebooks import magics
 from tfmigrate.project.notebooks.notebook import Notebook
 from tfmigrate.project.settings import Settings
@@ -100,7 +100,7 @@ class Sources:
 
     def __init__(self, tree: Tree, wanted: list[str]) -> None:
         self.tree = tree
-        self.modules = Modules(tree.root)
+        self.modules = ModuleFiles(tree.root)
         self.loaded: dict[str, Source] = {}
         self.skipped: dict[str, Finding] = {}
         # For each loaded file, the project's files that it imports, with the statement that does.

@@ -54,7 +54,7 @@ def _rewritten(job: Job, findings: list[Finding], keras_model: bool) -> Program:
     project, members = job.project, job.members
     lowered = Lowered(job.sources)
     if job.has_graph:
-        start = Tactics(owned=keras_model, jit=project.options.jit)
+        start = Tactics(keras_model=keras_model, jit=project.options.jit)
         lowered = lower(project.modules, project.sources, members.files, members.entry_points, start, job.interpreter)
     if project.options.stock_keras:
         lowered = _with_stock_keras(job, lowered)

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 import libcst as cst
 
 from tfmigrate.analysis.python.names import bound_names
-from tfmigrate.analysis.tensorflow.domain.trace import Frame, Read
-from tfmigrate.analysis.tensorflow.domain.values import Bound, Class, Function, Kind
+from tfmigrate.analysis.tensorflow.domain.values import Bound, Class, Frame, Function, Kind, Read
 from tfmigrate.analysis.tensorflow.program_index import ProgramIndex, below
 from tfmigrate.core.outcome import Place, SignatureChange
 from tfmigrate.core.walking import statements_in

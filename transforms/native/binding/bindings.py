@@ -6,16 +6,18 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
 
-from tfmigrate.analysis.tensorflow.domain.trace import Frame, Read, Visit
 from tfmigrate.analysis.tensorflow.domain.values import (
     Cell,
     Const,
     Container,
     Entries,
+    Frame,
     Host,
     Instance,
     Kind,
+    Read,
     Value,
+    Visit,
     nodes_in,
     options,
 )
@@ -195,7 +197,7 @@ class Bindings:
     def _note_start(self, usage: Usage, cell: Cell, visit: Visit) -> None:
         """A name that the host gave a graph value, and that moved code may rebind, starts as that value."""
         given = [(writer, value) for _, writer, value in cell.writes if not self.units.is_moved(writer)]
-        given = [(writer, value) for writer, value in given if any(node.live for node in nodes_in(value))]
+        given = [(writer, value) for writer, value in given if any(node.varies_per_run for node in nodes_in(value))]
         first = next((writer for _, writer, _ in cell.writes if self.units.is_moved(writer)), None)
         if not given or not first or self.units.owner(first) is not visit:
             return

@@ -2,8 +2,7 @@
 
 import ast
 
-from tfmigrate.analysis.tensorflow.domain.trace import Run, Write
-from tfmigrate.analysis.tensorflow.domain.values import Kind, Node, nodes_in, upstream
+from tfmigrate.analysis.tensorflow.domain.values import Kind, Node, Run, Write, nodes_in, upstream
 from tfmigrate.analysis.tensorflow.program_index import below
 from tfmigrate.transforms.native.binding.bindings import Bindings
 from tfmigrate.transforms.native.slicing.inputs import Input

@@ -9,7 +9,7 @@ from typing import Any
 
 import libcst as cst
 
-from tfmigrate.analysis.tensorflow.domain.trace import Frame
+from tfmigrate.analysis.tensorflow.domain.values import Frame
 from tfmigrate.analysis.tensorflow.program_index import ProgramIndex
 from tfmigrate.core.blocked import Blocked
 from tfmigrate.core.outcome import Place, SignatureChange

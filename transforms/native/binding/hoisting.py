@@ -7,8 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import Any
 
-from tfmigrate.analysis.tensorflow.domain.trace import Run, Visit
-from tfmigrate.analysis.tensorflow.domain.values import Kind, Node
+from tfmigrate.analysis.tensorflow.domain.values import Kind, Node, Run, Visit
 from tfmigrate.analysis.tensorflow.program_index import below
 from tfmigrate.core.outcome import SignatureChange
 from tfmigrate.transforms.api import comments_in

@@ -3,8 +3,7 @@
 import ast
 from functools import partial
 
-from tfmigrate.analysis.tensorflow.domain.trace import Frame
-from tfmigrate.analysis.tensorflow.domain.values import NONE, Cell
+from tfmigrate.analysis.tensorflow.domain.values import NONE, Cell, Frame
 from tfmigrate.transforms.native.binding.handover import Handover, Need
 from tfmigrate.transforms.native.slicing.inputs import Input, Inputs, default_of
 from tfmigrate.transforms.native.slicing.units import slot_of

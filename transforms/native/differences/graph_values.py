@@ -57,7 +57,7 @@ def refuse_constant_names(units: Units) -> None:
     """A tensor that is computed at once has no name and no op."""
     for event in units.facts.events("name", "op"):
         node = event.nodes[0]
-        at_once = node.kind is Kind.TENSOR and not node.live and not units.is_moved(node.visit)
+        at_once = node.kind is Kind.TENSOR and not node.varies_per_run and not units.is_moved(node.visit)
         if at_once and not event.visit.is_outsiders and not refusals.is_for_errors(event, units.facts):
             raise event.visit.blocked("TFM308", "the name or op of a constant tensor is used", event.expr)
 

@@ -5,8 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
 
-from tfmigrate.analysis.tensorflow.domain.trace import Event, Run, Trace
-from tfmigrate.analysis.tensorflow.domain.values import Kind, Node, upstream
+from tfmigrate.analysis.tensorflow.domain.values import Event, Kind, Node, Run, Trace, upstream
 from tfmigrate.analysis.tensorflow.program_index import ProgramIndex, argument, keeps_state
 from tfmigrate.transforms.editing.program_files import Files
 from tfmigrate.transforms.native.differences.random_starts import draw_again

@@ -3,8 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from tfmigrate.analysis.tensorflow.domain.trace import Frame, Read, Visit
-from tfmigrate.analysis.tensorflow.domain.values import Node, upstream
+from tfmigrate.analysis.tensorflow.domain.values import Frame, Node, Read, Visit, upstream
 from tfmigrate.analysis.tensorflow.names.groups import RANDOM_OPS
 from tfmigrate.analysis.tensorflow.program_index import ProgramIndex, argument
 from tfmigrate.transforms.editing.program_files import Files

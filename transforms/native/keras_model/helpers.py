@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from tfmigrate.analysis.tensorflow.domain.trace import Frame, Read
-from tfmigrate.analysis.tensorflow.domain.values import Function, Kind, Node, nodes_in
+from tfmigrate.analysis.tensorflow.domain.values import Frame, Function, Kind, Node, Read, nodes_in
 from tfmigrate.analysis.tensorflow.program_index import ProgramIndex, argument, below
 from tfmigrate.transforms.editing.blocks import BLANK, Line, Statement, block, lines, remains
 from tfmigrate.transforms.editing.fresh_names import camel_case
@@ -103,7 +102,7 @@ class HelperClass:
 
     def _is_given_tensor(self, frame: Frame, name: str) -> bool:
         given = [content for _, visit, content in frame.cells[name].writes if visit is frame.caller]
-        return any(node.live for node in nodes_in(*given))
+        return any(node.varies_per_run for node in nodes_in(*given))
 
     def _sort(self, statement: ast.stmt) -> bool:
         """True for a statement that belongs in `__init__`."""
@@ -160,12 +159,12 @@ class HelperClass:
 
     def _is_static(self, expr: ast.expr) -> bool:
         names = {node.id for node in ast.walk(expr) if isinstance(node, ast.Name)}
-        live = any(
-            n.live and n.kind not in (Kind.VARIABLE, Kind.LAYER) and n.expr not in set(ast.walk(expr))
+        varies = any(
+            n.varies_per_run and n.kind not in (Kind.VARIABLE, Kind.LAYER) and n.expr not in set(ast.walk(expr))
             for part in ast.walk(expr)
             for n in self.facts.nodes_at(part)
         )
-        return not names & self.dynamic_names and not live
+        return not names & self.dynamic_names and not varies
 
     def use(self, call: ast.Call) -> Use:
         if any(isinstance(arg, ast.Starred) for arg in call.args) or any(not keyword.arg for keyword in call.keywords):

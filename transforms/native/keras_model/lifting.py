@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from tfmigrate.analysis.tensorflow.domain.trace import Event, Visit
-from tfmigrate.analysis.tensorflow.domain.values import Kind, Node
+from tfmigrate.analysis.tensorflow.domain.values import Event, Kind, Node, Visit
 from tfmigrate.analysis.tensorflow.program_index import ProgramIndex, below
 from tfmigrate.transforms.editing.fresh_names import label
 from tfmigrate.transforms.native.keras_model.holders import Holder, Member, NeedsStore
@@ -78,7 +77,7 @@ class Lifter:
                 self._lift_value(statement, call, made, events)
             elif events or (
                 made
-                and any(node.kind is Kind.LAYER and not node.live for node in made)
+                and any(node.kind is Kind.LAYER and not node.varies_per_run for node in made)
                 and call not in self.facts.made_at
             ):
                 self._lift_layer(statement, call, events, made)

@@ -4,8 +4,7 @@ import ast
 from functools import cached_property, partial
 from itertools import pairwise
 
-from tfmigrate.analysis.tensorflow.domain.trace import Frame, Read
-from tfmigrate.analysis.tensorflow.domain.values import Container, Instance, Kind, Library, nodes_in
+from tfmigrate.analysis.tensorflow.domain.values import Container, Frame, Instance, Kind, Library, Read, nodes_in
 from tfmigrate.analysis.tensorflow.program_index import below
 from tfmigrate.core.walking import walk
 from tfmigrate.transforms.editing.blocks import BLANK, Line, block, lines

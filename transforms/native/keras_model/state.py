@@ -24,7 +24,7 @@ _WIDE_TYPES = ("float64", "double", "float16", "complex")
 _SCOPES = ("variable_scope", "name_scope")
 
 
-class OwnedState:
+class KerasModelState:
     @staticmethod
     def check(facts: ProgramIndex) -> None:
         """The quick reasons against."""

@@ -3,10 +3,11 @@
 import ast
 from collections.abc import Iterable
 
-from tfmigrate.analysis.tensorflow.domain.trace import Event, Frame
 from tfmigrate.analysis.tensorflow.domain.values import (
     Const,
     Container,
+    Event,
+    Frame,
     Host,
     Items,
     Kind,
@@ -189,7 +190,7 @@ class Training:
         )
         watched = all(variable.facts["trainable"] is True for variable in node.facts["variables"])
         constructor = node.facts["optimizer"].expr
-        rate_varies = any(n.live for n in self.facts.nodes_at(argument(constructor, 0, "learning_rate")))
+        rate_varies = any(n.varies_per_run for n in self.facts.nodes_at(argument(constructor, 0, "learning_rate")))
         if (
             not alone
             or not watched

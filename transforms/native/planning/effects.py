@@ -6,8 +6,7 @@ from typing import Any
 
 import libcst as cst
 
-from tfmigrate.analysis.tensorflow.domain.trace import Visit
-from tfmigrate.analysis.tensorflow.domain.values import Kind, Node, flatten, options, upstream
+from tfmigrate.analysis.tensorflow.domain.values import Kind, Node, Visit, flatten, options, upstream
 from tfmigrate.analysis.tensorflow.models.tf_loops import is_traced
 from tfmigrate.analysis.tensorflow.program_index import argument, below
 from tfmigrate.transforms.editing.blocks import Line, Statement, lines

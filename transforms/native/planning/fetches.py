@@ -2,8 +2,18 @@
 
 import ast
 
-from tfmigrate.analysis.tensorflow.domain.trace import Frame, Read, Run, Visit
-from tfmigrate.analysis.tensorflow.domain.values import Instance, Kind, Library, Node, nodes_in, options
+from tfmigrate.analysis.tensorflow.domain.values import (
+    Frame,
+    Instance,
+    Kind,
+    Library,
+    Node,
+    Read,
+    Run,
+    Visit,
+    nodes_in,
+    options,
+)
 from tfmigrate.analysis.tensorflow.program_index import ProgramIndex
 from tfmigrate.transforms.editing.fresh_names import first_free, label
 from tfmigrate.transforms.native.binding.bindings import Bindings, Usage

@@ -18,7 +18,7 @@ _FUSABLE = re.compile(
 
 def may_compile(step: Step) -> bool:
     made = [node for unit in step.units for node in unit.made] + [node for leaf in step.leaves for node in leaf.nodes]
-    computed = [node for node in made if node.kind in (Kind.TENSOR, Kind.EFFECT, Kind.LAYER) and node.live]
+    computed = [node for node in made if node.kind in (Kind.TENSOR, Kind.EFFECT, Kind.LAYER) and node.varies_per_run]
     plain = all(one.is_placeholder and not one.is_sparse and one.dtype != "string" for one in step.inputs)
     trains = any(node.op in OPTIMIZING for node in computed)
     fusable = all(node.op in OPTIMIZING or _FUSABLE.fullmatch(node.op) for node in computed)

@@ -3,8 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from tfmigrate.analysis.tensorflow.domain.trace import Frame
-from tfmigrate.analysis.tensorflow.domain.values import Instance
+from tfmigrate.analysis.tensorflow.domain.values import Frame, Instance
 from tfmigrate.analysis.tensorflow.program_index import argument
 from tfmigrate.transforms.native.binding.bindings import Usage
 from tfmigrate.transforms.native.planning.placement import Placement

@@ -3,8 +3,7 @@
 import ast
 from collections.abc import Iterable, Iterator
 
-from tfmigrate.analysis.tensorflow.domain.trace import Frame, Read, Visit
-from tfmigrate.analysis.tensorflow.domain.values import Cell, Container, Function, Host, Kind, Node
+from tfmigrate.analysis.tensorflow.domain.values import Cell, Container, Frame, Function, Host, Kind, Node, Read, Visit
 from tfmigrate.analysis.tensorflow.modules import is_main_guard
 from tfmigrate.analysis.tensorflow.program_index import below
 from tfmigrate.core.walking import walk

@@ -2,7 +2,7 @@
 
 import ast
 
-from tfmigrate.analysis.tensorflow.domain.trace import Read, Run, Visit
+from tfmigrate.analysis.tensorflow.domain.values import Read, Run, Visit
 from tfmigrate.transforms.native.binding.added_parameters import are_twins
 from tfmigrate.transforms.native.slicing.units import Units
 

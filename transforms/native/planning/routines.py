@@ -5,8 +5,7 @@ from __future__ import annotations
 import ast
 from dataclasses import dataclass, field
 
-from tfmigrate.analysis.tensorflow.domain.trace import Frame, Run, Visit
-from tfmigrate.analysis.tensorflow.domain.values import Node
+from tfmigrate.analysis.tensorflow.domain.values import Frame, Node, Run, Visit
 from tfmigrate.transforms.native.binding.bindings import Usage
 from tfmigrate.transforms.native.slicing.inputs import Input
 from tfmigrate.transforms.native.slicing.units import Unit

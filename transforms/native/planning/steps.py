@@ -5,8 +5,17 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import combinations
 
-from tfmigrate.analysis.tensorflow.domain.trace import Frame, Run, Visit, Write
-from tfmigrate.analysis.tensorflow.domain.values import Instance, Kind, Node, nodes_in, upstream
+from tfmigrate.analysis.tensorflow.domain.values import (
+    Frame,
+    Instance,
+    Kind,
+    Node,
+    Run,
+    Visit,
+    Write,
+    nodes_in,
+    upstream,
+)
 from tfmigrate.analysis.tensorflow.program_index import below
 from tfmigrate.core.blocked import Blocked
 from tfmigrate.transforms.editing.fresh_names import label

@@ -6,8 +6,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
-from tfmigrate.analysis.tensorflow.domain.trace import Read, Visit, Write
-from tfmigrate.analysis.tensorflow.domain.values import NONE, Container, Kind, Node, Value, nodes_in, options, upstream
+from tfmigrate.analysis.tensorflow.domain.values import (
+    NONE,
+    Container,
+    Kind,
+    Node,
+    Read,
+    Value,
+    Visit,
+    Write,
+    nodes_in,
+    options,
+    upstream,
+)
 from tfmigrate.analysis.tensorflow.models.tf_contexts import UNKNOWN
 from tfmigrate.analysis.tensorflow.program_index import below
 from tfmigrate.core.blocked import Blocked
@@ -44,7 +55,7 @@ class _Case:
         return bool(tensors) and all(option in self.lacking and option not in self.unsure for option in tensors)
 
 
-class Absences:
+class UnfedInputs:
     def __init__(self, steps: Steps) -> None:
         self.steps, self.units, self.facts, self.bindings = steps, steps.units, steps.facts, steps.bindings
         self.files = steps.bindings.files
@@ -315,7 +326,7 @@ def _is_single(value: Value) -> bool:
 
 
 def _is_tensor(value: Value) -> bool:
-    return all(isinstance(option, Node) and option.live for option in options(value))
+    return all(isinstance(option, Node) and option.varies_per_run for option in options(value))
 
 
 def _is_inner(read: Read) -> bool:

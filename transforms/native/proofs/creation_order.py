@@ -5,8 +5,17 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from tfmigrate.analysis.tensorflow.domain.trace import Trace, Visit, Write
-from tfmigrate.analysis.tensorflow.domain.values import Container, Instance, Kind, Node, options, upstream
+from tfmigrate.analysis.tensorflow.domain.values import (
+    Container,
+    Instance,
+    Kind,
+    Node,
+    Trace,
+    Visit,
+    Write,
+    options,
+    upstream,
+)
 from tfmigrate.analysis.tensorflow.models.tf_state import may_match
 from tfmigrate.analysis.tensorflow.names.groups import RNN_DRIVERS, SPARSE_GRADIENT_OPS
 from tfmigrate.analysis.tensorflow.program_index import argument, below

@@ -8,10 +8,10 @@ from tfmigrate.analysis.tensorflow.names.groups import PYTHON_CALLBACK_OPS, RAIS
 from tfmigrate.analysis.tensorflow.program_index import below
 from tfmigrate.transforms.native.planning.effects import Effects
 from tfmigrate.transforms.native.planning.routines import Step
-from tfmigrate.transforms.native.planning.unfed_inputs import Absences
+from tfmigrate.transforms.native.planning.unfed_inputs import UnfedInputs
 
 
-def refuse_surplus(step: Step, effects: Effects, absences: Absences) -> None:
+def refuse_extra_effects(step: Step, effects: Effects, absences: UnfedInputs) -> None:
     wanted = upstream(node for leaf in step.leaves for node in leaf.nodes)
     skipped = {
         visit for case in absences.cases if case.step is step and case.missing == step.absent for visit in case.skipped
@@ -44,6 +44,6 @@ def _acts_unasked(node: Node, wanted: dict[Node, None], effects: Effects) -> str
         return "would take a batch"
     if node.facts.get("updates_in_place"):
         return "would update its moving averages"
-    if node.live and RAISING_OPS.match(node.op):
+    if node.varies_per_run and RAISING_OPS.match(node.op):
         return "check could fail"
     return "would call Python" if node.op in PYTHON_CALLBACK_OPS else ""

@@ -4,8 +4,20 @@ import ast
 from collections.abc import Iterable
 
 from tfmigrate.analysis.python.names import dotted
-from tfmigrate.analysis.tensorflow.domain.trace import Event, Frame, Read, Visit
-from tfmigrate.analysis.tensorflow.domain.values import Instance, Kind, Node, Value, const, known, nodes_in, upstream
+from tfmigrate.analysis.tensorflow.domain.values import (
+    Event,
+    Frame,
+    Instance,
+    Kind,
+    Node,
+    Read,
+    Value,
+    Visit,
+    const,
+    known,
+    nodes_in,
+    upstream,
+)
 from tfmigrate.analysis.tensorflow.modules import is_main_guard
 from tfmigrate.analysis.tensorflow.names.groups import RANDOM_OPS
 from tfmigrate.analysis.tensorflow.program_index import ProgramIndex, argument, below
@@ -103,7 +115,7 @@ def _refuse_lost_gradients(facts: ProgramIndex) -> None:
 
 def _refuse_dropped_floors(facts: ProgramIndex) -> None:
     """TF1's optimizer took `x // 1` for `x` where `x` had a known shape and was neither fed nor constant."""
-    for node in (node for node in facts.nodes if node.live and known(_floor_divisor(node)) == 1):
+    for node in (node for node in facts.nodes if node.varies_per_run and known(_floor_divisor(node)) == 1):
         sizes = (source for source in node.upstream() if source.op.endswith(("shape", "size", "argmax")))
         if any(one.kind is Kind.VARIABLE or RANDOM_OPS.match(one.op) for one in upstream([node], sizes)):
             cause = "TensorFlow 1 left out the rounding of a floor division by 1, which TensorFlow 2 does"

@@ -3,8 +3,7 @@
 import ast
 from collections.abc import Iterable
 
-from tfmigrate.analysis.tensorflow.domain.trace import Frame, Visit, Write
-from tfmigrate.analysis.tensorflow.domain.values import Instance, Kind
+from tfmigrate.analysis.tensorflow.domain.values import Frame, Instance, Kind, Visit, Write
 from tfmigrate.transforms.native.binding.bindings import Bindings
 from tfmigrate.transforms.native.slicing.tactics import KeepWhole
 from tfmigrate.transforms.native.slicing.units import Unit, slot_of

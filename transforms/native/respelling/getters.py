@@ -4,8 +4,7 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterator
 
-from tfmigrate.analysis.tensorflow.domain.trace import Frame
-from tfmigrate.analysis.tensorflow.domain.values import HOST, nodes_in
+from tfmigrate.analysis.tensorflow.domain.values import HOST, Frame, nodes_in
 from tfmigrate.analysis.tensorflow.program_index import ProgramIndex
 from tfmigrate.core.outcome import Place, SignatureChange
 from tfmigrate.transforms.editing.program_files import File, Files

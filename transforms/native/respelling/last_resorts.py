@@ -3,13 +3,14 @@
 import ast
 from collections.abc import Iterator
 
-from tfmigrate.analysis.tensorflow.domain.trace import Run, Visit
 from tfmigrate.analysis.tensorflow.domain.values import (
     Container,
     Entries,
     Host,
     Kind,
     Node,
+    Run,
+    Visit,
     members,
     nodes_in,
     options,
@@ -32,7 +33,7 @@ from tfmigrate.transforms.native.respelling.getters import bypass_getters
 _TOUCHING_STATE = ("run", "restore", "load", "open", "close", "create")
 
 
-def take_detour(facts: ProgramIndex, files: Files, blocked: Blocked) -> None:
+def try_last_resort(facts: ProgramIndex, files: Files, blocked: Blocked) -> None:
     """Raises `SourceRewritten` if there is one."""
     file = files[blocked.path]
     sites = [runs for call, runs in facts.sites.items() if call in file.parents and call.lineno == blocked.line]

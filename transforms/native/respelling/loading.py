@@ -3,8 +3,7 @@
 import ast
 from collections import defaultdict
 
-from tfmigrate.analysis.tensorflow.domain.trace import Run
-from tfmigrate.analysis.tensorflow.domain.values import HOST, Kind, Node, nodes_in, options, upstream
+from tfmigrate.analysis.tensorflow.domain.values import HOST, Kind, Node, Run, nodes_in, options, upstream
 from tfmigrate.analysis.tensorflow.program_index import ProgramIndex, argument
 from tfmigrate.transforms.editing.program_files import File, Files
 from tfmigrate.transforms.native.binding.hoisting import Change, in_place_of, session_of, source, start_again

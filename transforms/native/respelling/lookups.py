@@ -3,7 +3,7 @@
 import ast
 
 from tfmigrate.analysis.python.names import dotted
-from tfmigrate.analysis.tensorflow.domain.trace import Event
+from tfmigrate.analysis.tensorflow.domain.values import Event
 from tfmigrate.analysis.tensorflow.names.source import source_of
 from tfmigrate.analysis.tensorflow.names.spellings import canonical
 from tfmigrate.transforms.editing.program_files import File

@@ -4,8 +4,18 @@ import ast
 import re
 from collections import defaultdict
 
-from tfmigrate.analysis.tensorflow.domain.trace import Event, Frame, Run
-from tfmigrate.analysis.tensorflow.domain.values import Const, Container, Entries, Kind, Node, options, upstream
+from tfmigrate.analysis.tensorflow.domain.values import (
+    Const,
+    Container,
+    Entries,
+    Event,
+    Frame,
+    Kind,
+    Node,
+    Run,
+    options,
+    upstream,
+)
 from tfmigrate.analysis.tensorflow.names.groups import RANDOM_OPS
 from tfmigrate.analysis.tensorflow.program_index import COMPUTED, ProgramIndex, argument
 from tfmigrate.transforms.editing.fresh_names import first_free, identifier, words

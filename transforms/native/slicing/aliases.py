@@ -6,8 +6,17 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
 
-from tfmigrate.analysis.tensorflow.domain.trace import Frame, Read, Visit
-from tfmigrate.analysis.tensorflow.domain.values import Cell, Container, Instance, Node, Value, members
+from tfmigrate.analysis.tensorflow.domain.values import (
+    Cell,
+    Container,
+    Frame,
+    Instance,
+    Node,
+    Read,
+    Value,
+    Visit,
+    members,
+)
 from tfmigrate.transforms.native.slicing.units import Units
 
 

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from tfmigrate.analysis.tensorflow.domain.trace import Visit, Write
 from tfmigrate.analysis.tensorflow.domain.values import (
     NONE,
     Cell,
@@ -19,6 +18,8 @@ from tfmigrate.analysis.tensorflow.domain.values import (
     Library,
     Node,
     Value,
+    Visit,
+    Write,
     flatten,
     nodes_in,
     options,

@@ -2,8 +2,7 @@
 
 import ast
 
-from tfmigrate.analysis.tensorflow.domain.trace import Run
-from tfmigrate.analysis.tensorflow.domain.values import Container, Kind, nodes_in, upstream
+from tfmigrate.analysis.tensorflow.domain.values import Container, Kind, Run, nodes_in, upstream
 from tfmigrate.analysis.tensorflow.names.groups import PER_RUN_OPS
 from tfmigrate.analysis.tensorflow.program_index import ProgramIndex
 from tfmigrate.core.blocked import Blocked

@@ -4,13 +4,14 @@ import ast
 from collections.abc import Iterator
 from itertools import combinations, product
 
-from tfmigrate.analysis.tensorflow.domain.trace import Run, Visit
 from tfmigrate.analysis.tensorflow.domain.values import (
     Container,
     Entries,
     Kind,
     Node,
+    Run,
     Value,
+    Visit,
     members,
     nodes_in,
     options,

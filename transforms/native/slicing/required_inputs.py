@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Collection
 
-from tfmigrate.analysis.tensorflow.domain.trace import Visit
-from tfmigrate.analysis.tensorflow.domain.values import NONE, Either, Kind, Node, upstream
+from tfmigrate.analysis.tensorflow.domain.values import NONE, Either, Kind, Node, Visit, upstream
 from tfmigrate.analysis.tensorflow.modules import is_main_guard
 
 

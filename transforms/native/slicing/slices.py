@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from tfmigrate.analysis.tensorflow.domain.trace import Visit, Write
-from tfmigrate.analysis.tensorflow.domain.values import Container, Kind, Node
+from tfmigrate.analysis.tensorflow.domain.values import Container, Kind, Node, Visit, Write
 from tfmigrate.analysis.tensorflow.program_index import below
 from tfmigrate.transforms.native.slicing.aliases import Aliases
 from tfmigrate.transforms.native.slicing.units import Unit

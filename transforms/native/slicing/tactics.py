@@ -12,7 +12,7 @@ class Tactics:
     """The choices that one attempt at a plan starts from."""
 
     # Keras layers own the state, rather than the weight store.
-    owned: bool = False
+    keras_model: bool = False
     # Variables and plain values that moved code makes stay within the host's reach.
     keeps_values: bool = False
     # A builder that prints figures may run more than once.

@@ -10,17 +10,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
 
-from tfmigrate.analysis.tensorflow.domain.trace import Frame, Read, Visit, Write
 from tfmigrate.analysis.tensorflow.domain.values import (
     NONE,
     Bound,
     Cell,
     Container,
+    Frame,
     Function,
     Instance,
     Kind,
     Node,
+    Read,
     Value,
+    Visit,
+    Write,
     flatten,
     members,
     nodes_in,
@@ -87,7 +90,9 @@ def computed_rate(facts: ProgramIndex, call: ast.AST) -> ast.expr | None:
     if not isinstance(call, ast.Call) or not any(node.kind is Kind.OPTIMIZER for node in facts.made_at.get(call, ())):
         return None
     rate = argument(call, 0, "learning_rate")
-    return rate if any(node.live and node.kind is not Kind.VARIABLE for node in facts.nodes_at(rate)) else None
+    return (
+        rate if any(node.varies_per_run and node.kind is not Kind.VARIABLE for node in facts.nodes_at(rate)) else None
+    )
 
 
 def _is_rebound(unit: Unit) -> bool:
@@ -103,7 +108,7 @@ class Units:
         self.facts, self.whole, self.fetch_lists = facts, tactics.whole, fetch_lists
         # With layers that build on first use, a list of variables has to be made in the step.
         selecting = (event.visit for event in facts.events("select"))
-        listing = (visit.statement for visit in selecting if tactics.owned or self._is_amid_building(visit))
+        listing = (visit.statement for visit in selecting if tactics.keras_model or self._is_amid_building(visit))
         self._told_to_move = {*listing, *tactics.also_moved}
         self._builders, self._opened, self.keyed = tactics.builders, tactics.opened, tactics.keyed
         self.homes: dict[ast.AST, None] = {}

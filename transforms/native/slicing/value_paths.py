@@ -4,13 +4,13 @@ import ast
 from collections import deque
 from collections.abc import Callable, Iterator, Set
 
-from tfmigrate.analysis.tensorflow.domain.trace import Frame
 from tfmigrate.analysis.tensorflow.domain.values import (
     NONE,
     Cell,
     Const,
     Container,
     Entries,
+    Frame,
     Instance,
     Kind,
     Module,

@@ -7,7 +7,6 @@ from typing import Any
 
 import libcst as cst
 
-from tfmigrate.analysis.tensorflow.domain.trace import Visit
 from tfmigrate.analysis.tensorflow.domain.values import (
     NONE,
     Class,
@@ -16,6 +15,7 @@ from tfmigrate.analysis.tensorflow.domain.values import (
     Library,
     Node,
     Value,
+    Visit,
     library_bases_of,
     nodes_in,
     options,
@@ -62,12 +62,12 @@ def check(facts: ProgramIndex) -> None:
         # The layer outlives the trace in which it is made.
         kept = (write for write in below(instance.made_by, "writes") if write.cell.owner is instance)
         for write in (write for write in kept if getattr(write.visit.frame.scope, "name", "") == "__init__"):
-            if any(node.live and node.kind is not Kind.VARIABLE for node in nodes_in(write.value)):
+            if any(node.varies_per_run and node.kind is not Kind.VARIABLE for node in nodes_in(write.value)):
                 raise write.visit.blocked("TFM308", "a Keras layer keeps a tensor that differs between runs")
     for event in facts.events("keras_add"):
         stack = event.nodes[0]
         loops = (outer for outer in event.visit.ancestors() if outer not in stack.visit.ancestors())
-        if stack.live or any(node in facts.deferred for outer in loops for node in below(outer, "made")):
+        if stack.varies_per_run or any(node in facts.deferred for outer in loops for node in below(outer, "made")):
             raise event.visit.blocked("TFM308", "a `Sequential` grows in code that computes tensors", event.expr)
     for expr, visit in _members_read(facts, _CHANGED_MEMBERS).items():
         if any(map(_is_own_layer, facts.values(expr.value))):

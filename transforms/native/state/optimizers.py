@@ -26,7 +26,7 @@ class Optimizers:
         # Those that helpers make while they are traced keep their state in the store, by name.
         self.traced = {n.expr for n in self.nodes if n.expr not in self.hoisted and self._is_traced(n)}
         for node in self.nodes:
-            settings = [n for n in _settings(node) if n.live and n.kind is not Kind.VARIABLE]
+            settings = [n for n in _settings(node) if n.varies_per_run and n.kind is not Kind.VARIABLE]
             unit = self.units.unit_of(node.visit)
             rate = computed_rate(self.facts, node.expr) if node.expr in self.hoisted or (unit and unit.rate) else None
             if node.expr not in self.traced and set(settings) - set(self.facts.nodes_at(rate)):

@@ -8,8 +8,7 @@ from functools import partial
 
 import libcst as cst
 
-from tfmigrate.analysis.tensorflow.domain.trace import Frame
-from tfmigrate.analysis.tensorflow.domain.values import Cell, Instance, Kind
+from tfmigrate.analysis.tensorflow.domain.values import Cell, Frame, Instance, Kind
 from tfmigrate.analysis.tensorflow.program_index import below
 from tfmigrate.transforms.editing.blocks import BLANK, Line, block, lines, remains, with_comments_of
 from tfmigrate.transforms.editing.program_files import File

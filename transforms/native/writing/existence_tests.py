@@ -2,8 +2,7 @@
 
 import ast
 
-from tfmigrate.analysis.tensorflow.domain.trace import Read, Visit
-from tfmigrate.analysis.tensorflow.domain.values import NONE, Cell, Value, nodes_in, options
+from tfmigrate.analysis.tensorflow.domain.values import NONE, Cell, Read, Value, Visit, nodes_in, options
 from tfmigrate.analysis.tensorflow.program_index import VANISHING
 from tfmigrate.transforms.editing.program_files import File
 from tfmigrate.transforms.native.binding.bindings import Bindings

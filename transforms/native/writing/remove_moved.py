@@ -15,7 +15,7 @@ from tfmigrate.transforms.native.writing.bodies import split_heading
 _NAMED_BY_SCOPE = frozenset({"create", "reuse", "start_reuse", "needs_store", "select", "optimize"})
 
 
-class Vacating:
+class MovedCodeRemoval:
     def __init__(self, bindings: Bindings, occupied: set[ast.AST]) -> None:
         """`occupied` holds the statements that a new function is written beside."""
         self.bindings, self.units, self.files, self.facts = bindings, bindings.units, bindings.files, bindings.facts

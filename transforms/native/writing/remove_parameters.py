@@ -7,8 +7,7 @@ from typing import Any
 
 import libcst as cst
 
-from tfmigrate.analysis.tensorflow.domain.trace import Frame
-from tfmigrate.analysis.tensorflow.domain.values import NONE, Container, Host, Node, Value, flatten
+from tfmigrate.analysis.tensorflow.domain.values import NONE, Container, Frame, Host, Node, Value, flatten
 from tfmigrate.analysis.tensorflow.program_index import VANISHING, argument
 from tfmigrate.core.outcome import Place, SignatureChange
 from tfmigrate.transforms.editing.program_files import File

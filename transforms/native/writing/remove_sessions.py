@@ -7,18 +7,20 @@ from typing import Any
 
 import libcst as cst
 
-from tfmigrate.analysis.tensorflow.domain.trace import Frame, Read, Visit
 from tfmigrate.analysis.tensorflow.domain.values import (
     NONE,
     Const,
     Container,
     Either,
+    Frame,
     Host,
     Instance,
     Kind,
     Library,
     Node,
+    Read,
     Value,
+    Visit,
     flatten,
     options,
 )
@@ -34,7 +36,7 @@ _PLAIN = (Host, Const, Library)
 _PASSING = (ast.Return, ast.Tuple, ast.List, ast.Dict, ast.Call, ast.keyword, ast.Assign, ast.Yield)
 
 
-class Plumbing:
+class SessionRemoval:
     def __init__(self, bindings: Bindings, keeps_graphs: bool) -> None:
         """With `keeps_graphs`, each graph becomes a namespace of the weight store."""
         self.bindings, self.units, self.facts, self.files = bindings, bindings.units, bindings.facts, bindings.files

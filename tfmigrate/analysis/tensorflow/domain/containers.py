@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from tfmigrate.analysis.tensorflow.domain import sizes
 from tfmigrate.analysis.tensorflow.domain.heap import join_contents
+from tfmigrate.analysis.tensorflow.domain.joins import join
 from tfmigrate.analysis.tensorflow.domain.machine import Arguments, Machine
 from tfmigrate.analysis.tensorflow.domain.values import (
     HOST,
@@ -19,7 +20,6 @@ from tfmigrate.analysis.tensorflow.domain.values import (
     Node,
     Value,
     flatten,
-    join,
     known,
     nodes_in,
     options,

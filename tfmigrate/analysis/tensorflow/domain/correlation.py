@@ -6,8 +6,7 @@ from dataclasses import dataclass
 
 from tfmigrate.analysis.python.names import dotted
 from tfmigrate.analysis.tensorflow.domain.heap import Changes, Heap, is_same_state
-from tfmigrate.analysis.tensorflow.domain.trace import Visit
-from tfmigrate.analysis.tensorflow.domain.values import Cell, Const, Host, State, const, options
+from tfmigrate.analysis.tensorflow.domain.values import Cell, Const, Host, State, Visit, const, options
 from tfmigrate.core.walking import statements_in
 
 

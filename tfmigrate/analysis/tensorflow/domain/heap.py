@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from tfmigrate.analysis.tensorflow.domain.values import Cell, Either, Entries, Items, State, join, join_two
+from tfmigrate.analysis.tensorflow.domain.joins import join, join_two
+from tfmigrate.analysis.tensorflow.domain.values import Cell, Either, Entries, Items, State
 
 Changes = dict[Cell, State | None]
 

@@ -1,8 +1,7 @@
 """Runs the project's modules when they are imported."""
 
 from tfmigrate.analysis.tensorflow.domain.machine import DeadEnd, Machine
-from tfmigrate.analysis.tensorflow.domain.trace import Frame
-from tfmigrate.analysis.tensorflow.domain.values import Module, State, const
+from tfmigrate.analysis.tensorflow.domain.values import Frame, Module, State, const
 
 
 def load(m: Machine, path: str, name: str) -> Module:

@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 
 from tfmigrate.analysis.tensorflow.domain.correlation import Forks
 from tfmigrate.analysis.tensorflow.domain.heap import Changes, Heap
+from tfmigrate.analysis.tensorflow.domain.joins import join
 from tfmigrate.analysis.tensorflow.domain.sizes import marked
-from tfmigrate.analysis.tensorflow.domain.trace import Event, Frame, Read, Trace, Visit, Write
 from tfmigrate.analysis.tensorflow.domain.values import (
     HOLDERS,
     HOST,
@@ -19,16 +19,21 @@ from tfmigrate.analysis.tensorflow.domain.values import (
     Const,
     Container,
     Entries,
+    Event,
+    Frame,
     Host,
     Instance,
     Items,
     Kind,
     Module,
     Node,
+    Read,
     State,
+    Trace,
     Value,
+    Visit,
+    Write,
     flatten,
-    join,
     members,
     nodes_in,
     upstream,
@@ -191,7 +196,9 @@ class Machine(ABC):
                 if context.facts["arguments"].all() == [NONE]:
                     break
                 node.inputs.update(context.inputs)
-        node.live |= kind in (Kind.INPUT, Kind.VARIABLE, Kind.EFFECT) or any(other.live for other in node.inputs)
+        node.varies_per_run |= kind in (Kind.INPUT, Kind.VARIABLE, Kind.EFFECT) or any(
+            other.varies_per_run for other in node.inputs
+        )
         node.many |= self.loop_depth > 0
         return node
 
@@ -211,7 +218,7 @@ class Machine(ABC):
         """Blocks if a graph value goes where it cannot be followed."""
         if isinstance(self.visit.statement, ast.Raise):  # it only goes into a message
             return
-        nodes = [node for node in nodes_in(*values) if node.live or node.kind is not Kind.TENSOR]
+        nodes = [node for node in nodes_in(*values) if node.varies_per_run or node.kind is not Kind.TENSOR]
         if nodes and not (self.visit.is_outsiders and all(map(_needs_no_step, upstream(nodes)))):
             self.block("TFM301", f"a graph value goes into {where}, where it cannot be followed", at)
 

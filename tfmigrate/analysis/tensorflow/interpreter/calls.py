@@ -5,8 +5,8 @@ from functools import cache, partial
 
 from tfmigrate.analysis.python.purity import looks_pure
 from tfmigrate.analysis.tensorflow.domain import containers
+from tfmigrate.analysis.tensorflow.domain.joins import join
 from tfmigrate.analysis.tensorflow.domain.machine import Arguments, DeadEnd, Exits, Machine
-from tfmigrate.analysis.tensorflow.domain.trace import Frame
 from tfmigrate.analysis.tensorflow.domain.values import (
     HOST,
     NONE,
@@ -18,6 +18,7 @@ from tfmigrate.analysis.tensorflow.domain.values import (
     Container,
     Either,
     Entries,
+    Frame,
     Function,
     Host,
     Instance,
@@ -30,7 +31,6 @@ from tfmigrate.analysis.tensorflow.domain.values import (
     Value,
     const,
     flatten,
-    join,
     nodes_in,
 )
 from tfmigrate.analysis.tensorflow.models import python_calls, tf_calls, tf_methods

@@ -8,8 +8,8 @@ from functools import cache, partial
 from tfmigrate.analysis.python.names import bound_names
 from tfmigrate.analysis.tensorflow.domain import containers, sizes
 from tfmigrate.analysis.tensorflow.domain.importing import submodule
+from tfmigrate.analysis.tensorflow.domain.joins import join, join_two
 from tfmigrate.analysis.tensorflow.domain.machine import Arguments, Machine
-from tfmigrate.analysis.tensorflow.domain.trace import Frame
 from tfmigrate.analysis.tensorflow.domain.values import (
     HOST,
     NAMESPACES,
@@ -22,6 +22,7 @@ from tfmigrate.analysis.tensorflow.domain.values import (
     Container,
     Either,
     Entries,
+    Frame,
     Function,
     Host,
     Instance,
@@ -34,8 +35,6 @@ from tfmigrate.analysis.tensorflow.domain.values import (
     Super,
     Value,
     const,
-    join,
-    join_two,
     known,
     library_bases_of,
     nodes_in,
@@ -290,7 +289,7 @@ def _subscript(m: Machine, expr: ast.Subscript) -> Value:
             m.event("operand", expr.value, [option], "index")
             part = containers.part_of(m, option, expr)
             part.inputs.update(dict.fromkeys(nodes_in(index)))
-            part.live = any(node.live for node in part.inputs)
+            part.varies_per_run = any(node.varies_per_run for node in part.inputs)
             return part
         if isinstance(option, Instance):
             return m.call(attribute(m, option, "__getitem__", expr), Arguments([index]), expr)

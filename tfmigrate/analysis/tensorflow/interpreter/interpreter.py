@@ -8,9 +8,9 @@ from itertools import islice
 
 from tfmigrate.analysis.python.names import dotted, words_in
 from tfmigrate.analysis.tensorflow.domain import importing
+from tfmigrate.analysis.tensorflow.domain.joins import join
 from tfmigrate.analysis.tensorflow.domain.machine import Arguments, DeadEnd, Machine
-from tfmigrate.analysis.tensorflow.domain.trace import Frame, Visit
-from tfmigrate.analysis.tensorflow.domain.values import HOST, Bound, Function, Instance, Value, join, nodes_in
+from tfmigrate.analysis.tensorflow.domain.values import HOST, Bound, Frame, Function, Instance, Value, Visit, nodes_in
 from tfmigrate.analysis.tensorflow.interpreter import calls, expressions, statements
 from tfmigrate.analysis.tensorflow.models import tf_contexts
 from tfmigrate.analysis.tensorflow.names.graph_names import is_run, mentions_graph
@@ -50,7 +50,7 @@ class Interpreter(Machine):
             importing.load(self, entry, name)
         self.called_by_entry = frozenset(self.trace.called)
         writes = (write for visit in self.trace.visits for write in visit.writes)
-        self._graph_names = frozenset(w.cell.name for w in writes if w.target and _holds_live(w.value))
+        self._graph_names = frozenset(w.cell.name for w in writes if w.target and _holds_varying(w.value))
 
     def can_go_on_with(self, called: set[ast.AST]) -> bool:
         """Whether a fresh start would make the calls from outside that have been made, and before any others."""
@@ -123,8 +123,8 @@ def _has(instance: Instance, name: str) -> bool:
     return any(cells.bound(name) for cells in (instance.cells, *(cls.frame.cells for cls in lineage)))
 
 
-def _holds_live(value: object) -> bool:
-    return isinstance(value, Value) and any(node.live for node in nodes_in(value))
+def _holds_varying(value: object) -> bool:
+    return isinstance(value, Value) and any(node.varies_per_run for node in nodes_in(value))
 
 
 @cache

@@ -8,6 +8,7 @@ from typing import Any
 
 from tfmigrate.analysis.python.names import dotted
 from tfmigrate.analysis.tensorflow.domain import containers, sizes
+from tfmigrate.analysis.tensorflow.domain.joins import join
 from tfmigrate.analysis.tensorflow.domain.machine import Arguments, Machine
 from tfmigrate.analysis.tensorflow.domain.values import (
     HOST,
@@ -26,7 +27,6 @@ from tfmigrate.analysis.tensorflow.domain.values import (
     Node,
     Value,
     const,
-    join,
     known,
     nodes_in,
     options,

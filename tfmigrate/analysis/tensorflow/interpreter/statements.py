@@ -8,8 +8,8 @@ from tfmigrate.analysis.python.names import dotted, words_in
 from tfmigrate.analysis.tensorflow.domain import containers, importing
 from tfmigrate.analysis.tensorflow.domain.correlation import question_of
 from tfmigrate.analysis.tensorflow.domain.heap import Changes
+from tfmigrate.analysis.tensorflow.domain.joins import join
 from tfmigrate.analysis.tensorflow.domain.machine import Arguments, DeadEnd, Exits, Machine
-from tfmigrate.analysis.tensorflow.domain.trace import Frame, Read, Visit
 from tfmigrate.analysis.tensorflow.domain.values import (
     HOST,
     NONE,
@@ -18,6 +18,7 @@ from tfmigrate.analysis.tensorflow.domain.values import (
     Const,
     Container,
     Either,
+    Frame,
     Function,
     Host,
     Instance,
@@ -26,10 +27,11 @@ from tfmigrate.analysis.tensorflow.domain.values import (
     Library,
     Module,
     Node,
+    Read,
     State,
     Value,
+    Visit,
     flatten,
-    join,
     known,
     nodes_in,
     options,

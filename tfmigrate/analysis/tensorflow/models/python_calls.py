@@ -100,7 +100,7 @@ def call_unknown(m: Machine, receiver: Value, name: str, args: Arguments, expr: 
         show(m, args.all(), expr)
     else:
         m.escape(args.all(), f"`{name}`" if name else "a call", expr)
-        if any(node.live for node in nodes_in(*args.all())):
+        if any(node.varies_per_run for node in nodes_in(*args.all())):
             m.event("unknown_method", expr, detail=name)
         call_back(m, args, expr)
     if name not in PURE_METHODS:

@@ -14,8 +14,8 @@ from tfmigrate.analysis.tensorflow.domain.containers import (
     updated,
     with_entry,
 )
+from tfmigrate.analysis.tensorflow.domain.joins import join
 from tfmigrate.analysis.tensorflow.domain.machine import Arguments, Machine
-from tfmigrate.analysis.tensorflow.domain.trace import Frame
 from tfmigrate.analysis.tensorflow.domain.values import (
     HOST,
     NONE,
@@ -24,6 +24,7 @@ from tfmigrate.analysis.tensorflow.domain.values import (
     Const,
     Container,
     Entries,
+    Frame,
     Function,
     Host,
     Instance,
@@ -37,7 +38,6 @@ from tfmigrate.analysis.tensorflow.domain.values import (
     Value,
     const,
     flatten,
-    join,
     known,
     library_bases_of,
     members,
@@ -60,7 +60,12 @@ def _models(*names: str) -> Callable[[Model], Model]:
 
 
 def is_plain_tensor(value: Value) -> bool:
-    return isinstance(value, Node) and value.kind in (Kind.TENSOR, Kind.INPUT) and value.live and not value.nested
+    return (
+        isinstance(value, Node)
+        and value.kind in (Kind.TENSOR, Kind.INPUT)
+        and value.varies_per_run
+        and not value.nested
+    )
 
 
 @_models("list", "tuple", "iter")

@@ -5,6 +5,7 @@ from functools import cache
 
 from tfmigrate.analysis.python.names import dotted, words_in
 from tfmigrate.analysis.tensorflow.domain import containers
+from tfmigrate.analysis.tensorflow.domain.joins import join
 from tfmigrate.analysis.tensorflow.domain.machine import Machine
 from tfmigrate.analysis.tensorflow.domain.values import (
     HOST,
@@ -18,7 +19,6 @@ from tfmigrate.analysis.tensorflow.domain.values import (
     Instance,
     Value,
     flatten,
-    join,
     known,
     nodes_in,
     options,

@@ -4,6 +4,7 @@ import ast
 from functools import partial
 
 from tfmigrate.analysis.tensorflow.domain.containers import items_of, sequence
+from tfmigrate.analysis.tensorflow.domain.joins import join
 from tfmigrate.analysis.tensorflow.domain.machine import Arguments, Machine
 from tfmigrate.analysis.tensorflow.domain.values import (
     HOST,
@@ -21,7 +22,6 @@ from tfmigrate.analysis.tensorflow.domain.values import (
     Value,
     const,
     flatten,
-    join,
     known,
     nodes_in,
     options,
@@ -134,13 +134,13 @@ def _running(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | N
         return placeholder
     if name == "placeholder_with_default":
         optional = m.node(Kind.TENSOR, name, expr, nodes_in(*args.all()))
-        optional.live = True
+        optional.varies_per_run = True
         return optional
     if name in groups.INITIALIZING_OPS:
         listed = nodes_in(*args.all())
         everything = [v for v in tf_contexts.state(m).variables if ("local" in name) == v.facts.get("local", False)]
         initializer = m.node(Kind.INITIALIZER, name, expr, [] if "tables" in name else listed or everything)
-        initializer.live = False
+        initializer.varies_per_run = False
         return initializer
     return None
 
@@ -204,7 +204,9 @@ def _state(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | Non
     if groups.LAYER_CLASSES.match(name):
         layer = m.node(Kind.LAYER, name, expr, parts_in(m, args, expr))
         layer.facts.update(reuse=tf_contexts.may_be_true(args.keywords.get("reuse")), callbacks=_callbacks(args))
-        layer.live = any(n.live and n.kind is not Kind.LAYER for n in layer.upstream() if n is not layer)
+        layer.varies_per_run = any(
+            n.varies_per_run and n.kind is not Kind.LAYER for n in layer.upstream() if n is not layer
+        )
         return layer
     return None
 
@@ -233,11 +235,11 @@ def _collections(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value
     if name == "summary.merge_all":
         key = tf_state.collection_key(args.get(0, "key") or const("summaries"))
         merged = m.node(Kind.TENSOR, name, expr, nodes_in(tf_state.read_collection(m, key, None, expr)))
-        merged.live = True
+        merged.varies_per_run = True
         return merged
     if name in _SUMMARIES:
         summary = m.node(Kind.TENSOR, name, expr, nodes_in(*args.all()))
-        summary.live = True
+        summary.varies_per_run = True
         summary.facts["scope"] = tf_contexts.unique_op_name(m, tf_contexts.text(args.get(0, "name")))
         for key in tf_state.collection_keys(args.keywords.get("collections", NONE), "summaries"):
             tf_state.collect(m, key, [summary], expr)
@@ -255,8 +257,8 @@ def _effects(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | N
         members = nodes_in(*args.all())
         initializing = members and all(node.kind is Kind.INITIALIZER for node in members)
         group = m.node(Kind.INITIALIZER if initializing else Kind.EFFECT, name, expr, members)
-        is_settled = "assert" in name.lower() and not any(node.live for node in group.inputs)
-        group.facts["valueless"], group.live = True, not initializing and not is_settled
+        is_settled = "assert" in name.lower() and not any(node.varies_per_run for node in group.inputs)
+        group.facts["valueless"], group.varies_per_run = True, not initializing and not is_settled
         return group
     if name.endswith(".with_dependencies"):
         joined = m.node(Kind.EFFECT, "with_dependencies", expr, nodes_in(*args.all()))
@@ -349,12 +351,14 @@ def tensor_op(m: Machine, name: str, args: Arguments, expr: ast.AST, receiver: N
     if name == "cond" and (choice := _choice_of_updates(m, inputs, expr)):
         return choice
     node = m.node(Kind.TENSOR, name, expr, inputs)
-    node.live |= bool(groups.RANDOM_OPS.match(name)) or name in groups.PER_RUN_OPS or name in groups.TRACED_OPS
+    node.varies_per_run |= (
+        bool(groups.RANDOM_OPS.match(name)) or name in groups.PER_RUN_OPS or name in groups.TRACED_OPS
+    )
     node.facts["flat"] = bool(groups.LIST_OPS.match(name))
     node.nested = node.facts["flat"] or bool(groups.NESTED_OPS.match(name))
     if name in ("gradients", "hessians"):
         m.event("differentiate", expr, nodes_in(args.get(1, "xs") or HOST), node)
-        node.live = True
+        node.varies_per_run = True
     _collect_outputs(m, full_name, node, args, expr)
     tf_contexts.note_name(m, node, args.keywords.get("name"))
     if groups.RNN_DRIVERS.match(name) or (layers and "Cell" in layers[0].op + "Cell" * ("Wrapper" in layers[0].op)):
@@ -416,7 +420,7 @@ def _call_back(m: Machine, name: str, callbacks: list[Value], inputs: list[Node]
     if not callbacks:
         return []
     given = m.node(Kind.TENSOR, "argument", expr, inputs)
-    given.live = given.nested = True
+    given.varies_per_run = given.nested = True
     given.facts["maybe_plain"] = True
 
     def run(callback: Value) -> None:

@@ -27,12 +27,12 @@ def call(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | None:
         m.block("TFM308", "this way to choose the first centers is not handled", expr)
     if known(args.get(5, "mini_batch_steps_per_iteration") or const(1)) != 1:
         m.block("TFM308", "centers that are copied every few steps are not handled", expr)
-    if any(node.live for node in nodes_in(args.get(1, "num_clusters") or HOST, *start)):
+    if any(node.varies_per_run for node in nodes_in(args.get(1, "num_clusters") or HOST, *start)):
         m.block("TFM308", "the first centers, or their number, are known only in a run", expr)
     if (in_batches := known(args.get(4, "use_mini_batch") or const(False))) is None:
         m.block("TFM308", "`use_mini_batch` decides what the training op gives, and is not known", expr)
     model = m.node(Kind.TENSOR, "kmeans", expr, nodes_in(*args.all()))
-    model.live, model.facts["in_batches"] = True, bool(in_batches)
+    model.varies_per_run, model.facts["in_batches"] = True, bool(in_batches)
     return model
 
 

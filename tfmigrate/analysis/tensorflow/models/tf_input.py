@@ -29,7 +29,7 @@ def call(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | None:
         return m.host(expr)
     if name == "data.Iterator.from_string_handle":
         chosen = m.node(Kind.TENSOR, name, expr, nodes_in(*args.all()))
-        chosen.facts["position"] = chosen.live = True
+        chosen.facts["position"] = chosen.varies_per_run = True
         m.event("needs_store", expr)
         return chosen
     if name.startswith("data.") and "Iterator" not in name:
@@ -61,7 +61,7 @@ def restart(m: Machine, iterator: Node, sources: list[Node], expr: ast.AST) -> N
 
 def _position(m: Machine, op: str, sources: list[Node], expr: ast.AST) -> Node:
     position = m.node(Kind.VARIABLE, op, expr, part="position")
-    if any(node.live for node in sources):
+    if any(node.varies_per_run for node in sources):
         if not op.endswith("make_initializable_iterator"):
             m.block("TFM308", "this input pipeline is built from placeholders or variables", expr)
         position.facts["sources"] = [m.node(Kind.TENSOR, "source", expr, sources)]
@@ -86,6 +86,6 @@ def _dataset(m: Machine, earlier: list[Node], args: Arguments, expr: ast.AST) ->
     for function in (part for value in args.all() for part in flatten(value) if isinstance(part, Function | Bound)):
         m.call(function, Arguments(unknown=[element if earlier else HOST]), expr)
     for node in (node for visit in m.trace.visits[first:] for node in visit.made):
-        dataset.live |= any(source.kind in (Kind.INPUT, Kind.VARIABLE) for source in node.inputs)
-        node.live = False
+        dataset.varies_per_run |= any(source.kind in (Kind.INPUT, Kind.VARIABLE) for source in node.inputs)
+        node.varies_per_run = False
     return dataset

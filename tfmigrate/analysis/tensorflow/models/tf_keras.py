@@ -3,6 +3,7 @@
 import ast
 
 from tfmigrate.analysis.tensorflow.domain.containers import sequence
+from tfmigrate.analysis.tensorflow.domain.joins import join
 from tfmigrate.analysis.tensorflow.domain.machine import Arguments, Machine
 from tfmigrate.analysis.tensorflow.domain.values import (
     HOST,
@@ -15,7 +16,6 @@ from tfmigrate.analysis.tensorflow.domain.values import (
     Node,
     Value,
     flatten,
-    join,
     nodes_in,
 )
 from tfmigrate.analysis.tensorflow.models import tf_state
@@ -130,7 +130,7 @@ def method(m: Machine, layer: Node, name: str, args: Arguments, expr: ast.AST) -
 def _add(m: Machine, stack: Node, args: Arguments, expr: ast.AST) -> Value:
     members = nodes_in(*args.all())
     _check_members(m, members, expr)
-    is_fixed = all(node.kind is Kind.LAYER and not node.live for node in members)
+    is_fixed = all(node.kind is Kind.LAYER and not node.varies_per_run for node in members)
     if not members or not is_fixed or "weights" in stack.facts or stack.visit.frame is not m.visit.frame:
         _refuse(m, "this `add` to a `Sequential`", expr)
     stack.inputs.update(dict.fromkeys(members))

@@ -5,7 +5,6 @@ import contextlib
 import re
 
 from tfmigrate.analysis.tensorflow.domain.machine import Arguments, DeadEnd, Machine
-from tfmigrate.analysis.tensorflow.domain.trace import Visit
 from tfmigrate.analysis.tensorflow.domain.values import (
     HOST,
     NONE,
@@ -16,6 +15,7 @@ from tfmigrate.analysis.tensorflow.domain.values import (
     Library,
     Node,
     Value,
+    Visit,
     flatten,
     nodes_in,
 )
@@ -82,7 +82,7 @@ def _estimator_call(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Va
 
 def _given(m: Machine, expr: ast.AST) -> Node:
     given = m.node(Kind.TENSOR, "argument", expr)
-    given.live = given.nested = True
+    given.varies_per_run = given.nested = True
     return given
 
 
@@ -168,7 +168,7 @@ def _train_op(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Node:
 def _scipy_optimizer(m: Machine, args: Arguments, expr: ast.AST) -> Instance:
     optimizer = m.once(expr, lambda: Instance(None, m.visit))
     objective = m.node(Kind.TENSOR, "gradients", expr, nodes_in(*args.all()))
-    objective.live = objective.nested = True
+    objective.varies_per_run = objective.nested = True
     m.write(optimizer.cells["objective"], objective, None)
     m.write(optimizer.cells["minimize"], Library(f"tensorflow.{_SCIPY}.minimize"), None)
     m.event("needs_store", expr)

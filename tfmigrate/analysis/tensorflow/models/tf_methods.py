@@ -4,6 +4,7 @@ import ast
 
 from tfmigrate.analysis.tensorflow.domain import sizes
 from tfmigrate.analysis.tensorflow.domain.containers import part_of, sequence
+from tfmigrate.analysis.tensorflow.domain.joins import join
 from tfmigrate.analysis.tensorflow.domain.machine import Arguments, Machine
 from tfmigrate.analysis.tensorflow.domain.values import (
     HOST,
@@ -15,7 +16,6 @@ from tfmigrate.analysis.tensorflow.domain.values import (
     Method,
     Node,
     Value,
-    join,
     library_bases_of,
     nodes_in,
 )
@@ -74,7 +74,7 @@ def attribute(m: Machine, node: Node, name: str, expr: ast.AST) -> Value:
         return sums
     if name == "initializer" and node.kind is Kind.VARIABLE:
         initializer = m.node(Kind.INITIALIZER, "variable_initializer", expr, [node])
-        initializer.live = False
+        initializer.varies_per_run = False
         return initializer
     if found := tf_keras.attribute(m, node, name, expr):
         return found
@@ -250,7 +250,7 @@ def _layer_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.
         return found
     if name == "zero_state":
         state = _zero_state(m, args, expr)
-        state.live |= node.live
+        state.varies_per_run |= node.varies_per_run
         return state
     return (
         tf_calls.tensor_op(m, f"{node.op}.__call__", args, expr, node)
@@ -305,7 +305,7 @@ def _tensor_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast
         # `array = array.write(...)` in a loop has to come back to the same node.
         result = tf_calls.tensor_op(m, node.op.removesuffix(f".{name}") + f".{name}", args, expr, node)
         if isinstance(result, Node):
-            result.live |= name.startswith("sample")
+            result.varies_per_run |= name.startswith("sample")
             result.nested = bool(groups.NESTED_OPS.match(name)) or node.op == "TensorArray"
         if name in ("append", "extend", "insert", "pop", "reverse"):
             m.block("TFM308", "a list that TensorFlow returned is changed in place", expr)

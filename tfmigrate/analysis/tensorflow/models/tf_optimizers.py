@@ -3,6 +3,7 @@
 import ast
 
 from tfmigrate.analysis.tensorflow.domain.containers import sequence
+from tfmigrate.analysis.tensorflow.domain.joins import join
 from tfmigrate.analysis.tensorflow.domain.machine import Arguments, Machine
 from tfmigrate.analysis.tensorflow.domain.values import (
     HOST,
@@ -13,7 +14,6 @@ from tfmigrate.analysis.tensorflow.domain.values import (
     Kind,
     Node,
     Value,
-    join,
     nodes_in,
     options,
     upstream,
@@ -46,7 +46,7 @@ def method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.AST) ->
         variables = nodes_in(listed) + trainable * (NONE in options(listed))
     if name == "compute_gradients":
         gradient = m.node(Kind.TENSOR, name, expr, operands)
-        gradient.live = True
+        gradient.varies_per_run = True
         gradient.facts.update(optimizer=node, variables=variables, loss=nodes_in(args.get(0, "loss") or HOST))
         return sequence(m, expr, (), sequence(m, (expr, "pair"), [gradient, join(variables)]))
     hyperparameters = nodes_in(*node.facts["arguments"].all())

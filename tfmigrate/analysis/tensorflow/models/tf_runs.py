@@ -3,19 +3,20 @@
 import ast
 
 from tfmigrate.analysis.tensorflow.domain.machine import Machine
-from tfmigrate.analysis.tensorflow.domain.trace import Feed, Run
 from tfmigrate.analysis.tensorflow.domain.values import (
     HOST,
     NONE,
     Container,
     Either,
     Entries,
+    Feed,
     Function,
     Host,
     Instance,
     Items,
     Kind,
     Node,
+    Run,
     Value,
     const,
     flatten,

@@ -4,6 +4,7 @@ import ast
 import re
 
 from tfmigrate.analysis.tensorflow.domain.containers import sequence
+from tfmigrate.analysis.tensorflow.domain.joins import join
 from tfmigrate.analysis.tensorflow.domain.machine import Arguments, Machine
 from tfmigrate.analysis.tensorflow.domain.values import (
     NONE,
@@ -13,7 +14,6 @@ from tfmigrate.analysis.tensorflow.domain.values import (
     Node,
     Value,
     flatten,
-    join,
     known,
     nodes_in,
     options,
