@@ -91,15 +91,36 @@ def test_entry_points_are_the_scripts_that_reach_tensorflow(write):
     assert [(model.name, model.required) for model in found.models()] == [("build", ["size"])]
 
 
-def test_models_to_build_come_from_the_settings(tmp_path):
+def test_commands_and_models_come_from_the_settings(tmp_path):
     settings = tmp_path / "pyproject.toml"
     settings.write_text("[tool.tfmigrate]\njobs = 1\n")
-    assert entries.configured_builds(tmp_path) == []
-    settings.write_text("[tool.tfmigrate.verify]\nbuild = ['net.py:Net(8)']\n")
-    assert entries.configured_builds(tmp_path) == ["net.py:Net(8)"]
-    settings.write_text("[tool.tfmigrate.verify]\nsteps = 3\n")
-    with pytest.raises(VerifyError, match="takes one setting"):
-        entries.configured_builds(tmp_path)
+    assert entries.configured(tmp_path) == entries.Configured()
+    settings.write_text("[tool.tfmigrate.verify]\nbuild = ['net.py:Net(8)']\nrun = ['-m a']\ncwd = 'src'\n")
+    assert entries.configured(tmp_path) == entries.Configured(["-m a"], "src", ["net.py:Net(8)"])
+    for wrong in ("steps = 3", "run = 'a.py'", "cwd = ['src']"):
+        settings.write_text(f"[tool.tfmigrate.verify]\n{wrong}\n")
+        with pytest.raises(VerifyError, match="takes `run` and `build`"):
+            entries.configured(tmp_path)
+
+
+def test_a_command_to_try_comes_from_the_projects_scripts_or_from_the_arguments(write):
+    root = write("tree", "")
+    for name in ("__init__.py", "train.py", "export.py"):
+        write("tree/net", "", name)
+    write("tree", "", "data.py")
+    write(
+        "tree", "parser.add_argument('--model', required=True); parser.add_argument('--n'); parser.add_argument('file')"
+    )
+    write("tree/net", "import sys; sys.argv[2]", "serve.py")
+    (root / "all.sh").write_bytes(
+        b'$PYTHON data.py\r\npython3 -m net.train \\\r\n --steps "${N:-20}" > log\r\npython gone.py\r\n'
+    )
+    (root / "README.md").write_text("Run `python data.py`, then\n\n    python -m net.export out\n")
+    commands = entries.Entries(root).suggestions.commands
+    assert commands("net/train.py") == ["data.py", "-m net.train --steps 20"]
+    assert commands("net/export.py") == ["-m net.export out"]
+    assert commands("net/serve.py") == ["-m net.serve ARGUMENT ARGUMENT"]
+    assert commands("main.py") == ["main.py --model MODEL FILE"]
 
 
 @pytest.fixture
@@ -118,7 +139,7 @@ def small_trees(write, tmp_path, monkeypatch):
         (["old"], "no saved originals"),
         (["old", "new", "--run", "../main.py"], "inside both trees"),
         (["old", "new", "--run", "'main.py"], "cannot be split"),
-        (["old", "new", "--run", "python -m main"], "needs a script"),
+        (["old", "new", "--run", "python -c pass"], "needs a script"),
         (["old", "new", "--run", "other.py"], "has no other.py"),
         (["old", "new", "--build", "main.py"], "a file and a call"),
         (["old", "new", "--inputs", "notes.txt"], ".npz"),
@@ -139,6 +160,7 @@ def test_bad_requests_end_with_2_and_a_reason(command, small_trees, monkeypatch,
 
 def test_an_environment_is_built_with_the_first_tool_found(tmp_path, monkeypatch):
     commands = []
+    monkeypatch.setattr("platform.machine", lambda: "x86_64")
     monkeypatch.setattr("shutil.which", lambda name: name == "mamba")
     monkeypatch.setattr(
         "subprocess.run", lambda words, **_: commands.append(words) or subprocess.CompletedProcess(words, 0)
@@ -148,3 +170,23 @@ def test_an_environment_is_built_with_the_first_tool_found(tmp_path, monkeypatch
     (tmp_path / "mine").touch()
     with pytest.raises(VerifyError, match="not an empty folder"):
         environment.build(tmp_path, "1.15.5", [])
+
+
+def test_a_failed_install_can_be_tried_again(tmp_path, monkeypatch):
+    def run(words, **_):
+        (tmp_path / "tf1" / "bin").mkdir(parents=True, exist_ok=True)
+        return subprocess.CompletedProcess(words, int("no-such-package" in words))
+
+    monkeypatch.setattr("platform.machine", lambda: "x86_64")
+    monkeypatch.setattr("shutil.which", lambda name: name == "mamba")
+    monkeypatch.setattr("subprocess.run", run)
+    with pytest.raises(VerifyError, match="ended with status 1"):
+        environment.build(tmp_path / "tf1", "1.15.5", ["no-such-package"])
+    assert environment.build(tmp_path / "tf1", "1.15.5", []) == tmp_path / "tf1" / "bin" / "python"
+
+
+def test_a_machine_without_tensorflow_1_is_pointed_to_a_recording(command, tmp_path, monkeypatch):
+    monkeypatch.setattr("platform.machine", lambda: "arm64")
+    code, text = command("tf1-env", tmp_path / "tf1")
+    assert (code, text.count("\n")) == (2, 1) and "arm64" in text and "--record" in text
+    assert not (tmp_path / "tf1").exists()

@@ -1,7 +1,9 @@
-"""Everything that needs TensorFlow, in one file so that one worker loads it."""
+"""Verify's verdicts on the steps of a program."""
 
 import json
+import os
 import random
+import subprocess
 import zipfile
 
 import numpy as np
@@ -107,7 +109,8 @@ def test_the_verdict_says_how_much_of_it_rests_on_the_record(against):
     assert [check(wrong, record_of(*lines)).verdict for lines in ((10, 11, 12), (10, 12), ())] == ["differs"] * 3
     dropped = NEW.replace("measure(np.zeros((1, 2)))", "")
     assert "did not compute loss" in check(dropped, record_of(10, 11, 12)).summary
-    assert "loss (main.py:4)" in check(dropped).coverage.not_compared[0]
+    unlisted = check(dropped)
+    assert unlisted.verdict == "unverified" and "loss (main.py:4)" in unlisted.coverage.not_compared[0]
 
 
 @pytest.mark.parametrize(
@@ -127,18 +130,13 @@ def test_no_evidence_is_no_pass(against, old, new, cause):
     assert check.verdict == "unverified" and cause in check.summary
 
 
-def test_a_side_that_hangs_is_ended_with_its_children(against, tmp_path):
-    fcntl = pytest.importorskip("fcntl")
-    lock = tmp_path / "lock"
-    hanging = f"""
-        import fcntl, subprocess
-        held = open({str(lock)!r}, "w")
-        fcntl.flock(held, fcntl.LOCK_EX)
-        subprocess.run(["sleep", "600"], stdout=held)
-    """
-    assert "ran out of time" in against(hanging, timeout=1)(NEW).summary
-    with lock.open() as file:
-        fcntl.flock(file, fcntl.LOCK_EX)
+def test_a_side_that_hangs_is_ended_with_its_children(against):
+    seconds = f"600.{os.getpid()}"
+    assert (
+        "ran out of time"
+        in against(f"import subprocess; subprocess.run(['sleep', '{seconds}'])", timeout=1)(NEW).summary
+    )
+    assert seconds not in subprocess.run(["ps", "-A", "-o", "args"], capture_output=True, text=True).stdout
 
 
 def test_an_endless_program_is_stopped_after_the_steps_asked_for(against):
@@ -388,21 +386,19 @@ def test_a_recording_is_checked_later_without_the_original(command, write, tmp_p
     saved, old = tmp_path / "old.zip", write("old", OLD + "open('written', 'w')")
     assert command("verify", old, "--run", "main.py", "--record", saved) == (0, "recorded 5 steps of main.py\n")
     assert [path.name for path in old.iterdir()] == ["main.py"]
-    assert zipfile.ZipFile(saved).namelist() == ["0/events.json", "0/arrays.bin", "index.json"]
+    assert {name.rpartition("/")[2] for name in zipfile.ZipFile(saved).namelist()} == {
+        "events.json",
+        "arrays.bin",
+        "index.json",
+    }
     code, text = command("verify", write("new", NEW), "--against", saved)
+    assert code == 1 and "did not write written" in text
+    code, text = command("verify", write("new", NEW + "open('written', 'w')"), "--against", saved)
     assert code == 0 and "emulated" in text
-    wrong = write("new", NEW.replace("0.1 *", "0.101 *"))
+    wrong = write("new", NEW.replace("0.1 *", "0.101 *") + "open('written', 'w')")
     code, text = command("verify", wrong, "--against", saved, "--format", "json")
     assert (code, json.loads(text)["checks"][0]["difference"]["step"]) == (1, 1)
     assert command("verify", wrong, "--against", saved, "--rtol", "0.05")[0] == 0
-
-
-def test_a_large_file_is_linked_and_still_safe_from_open(against, write, monkeypatch):
-    monkeypatch.setattr("tfmigrate.verify.workspace.COPY_BYTES", 0)
-    data = write("old", "", "data.txt") / "data.txt"
-    before = data.read_text()
-    check = against("import os\nassert os.path.islink('data.txt')\nopen('data.txt', 'a').write('more')" + OLD)
-    assert check(NEW).verdict == "equal" and data.read_text() == before
 
 
 def test_the_emulation_has_names_that_were_removed_and_points_to_the_real_one(against):

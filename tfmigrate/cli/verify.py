@@ -24,11 +24,16 @@ def verify(
     new: Annotated[Path | None, typer.Argument(metavar="[NEW]", help="The migrated copy.")] = None,
     run: Annotated[
         list[str] | None,
-        typer.Option(metavar="COMMAND", help="A script and its arguments. Repeatable. [default: sample inputs]"),
+        typer.Option(
+            metavar="COMMAND",
+            help="A script or -m MODULE, and arguments. Repeatable. [default: sample inputs]",
+        ),
     ] = None,
-    cwd: Annotated[str, typer.Option(metavar="DIR", help="The folder of the tree in which --run starts.")] = ".",
+    cwd: Annotated[
+        str | None, typer.Option(metavar="DIR", help="The folder of the tree in which --run starts.")
+    ] = None,
     steps: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Stop after N runs. [default: 100, or 10 seconds]")
+        int | None, typer.Option(min=1, metavar="N", help="Leave a loop after N steps. [default: 100, or 5 seconds]")
     ] = None,
     inputs: Annotated[Path | None, typer.Option(metavar="FILE", help="An .npz of inputs, by placeholder name.")] = None,
     build: Annotated[
@@ -43,17 +48,22 @@ def verify(
     tf2_python: Annotated[str | None, typer.Option(metavar="PYTHON", help="Run the new side with this Python.")] = None,
     record: Annotated[Path | None, typer.Option(metavar="FILE", help="Only run the old side, and save it.")] = None,
     against: Annotated[Path | None, typer.Option(metavar="FILE", help="Compare PATH with a saved old side.")] = None,
+    unprotected: Annotated[
+        bool,
+        typer.Option("--unprotected", help="Let the code change your files, where they cannot be protected."),
+    ] = False,
     output_format: Annotated[Format, typer.Option("--format", help="How to write the result.")] = Format.text,
 ) -> None:
     """Run old and new from the same start, and say where the numbers part.
 
-    This runs the project's code, and is no sandbox. Exit codes: 0 equal, 1 differs, 2 could not verify.
+    This runs the project's code, on private copies of what it writes.
+    Exit codes: 0 equal, 1 differs, 2 could not verify.
     """
     from tfmigrate.verify.comparison import Request
     from tfmigrate.verify.verifier import Options
 
     options = Options(steps, rtol, atol, timeout, inputs)
-    request = Request(old, new, run or [], cwd, build or [], options, tf1_python, tf2_python, against)
+    request = Request(old, new, run or [], cwd, build or [], options, tf1_python, tf2_python, against, not unprotected)
     raise typer.Exit(_record(request, record) if record else _compare(request, output_format))
 
 

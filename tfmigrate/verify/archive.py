@@ -11,10 +11,11 @@ from pathlib import Path
 from typing import Any
 
 from tfmigrate.verify.launch import Launch
-from tfmigrate.verify.probe.recording import ARRAYS, EVENTS, FORMAT, VERSION, Recording
+from tfmigrate.verify.probe.recording import ARRAYS, EVENTS, FILES, FORMAT, VERSION, Recording
 from tfmigrate.verify.result import VerifyError
 
 _INDEX = "index.json"
+_NAMES = (EVENTS, ARRAYS, f"{FILES}/{EVENTS}", f"{FILES}/{ARRAYS}")
 
 
 class Archive:
@@ -23,7 +24,7 @@ class Archive:
         self.launches: list[dict[str, Any]] = []
 
     def add(self, launch: dict[str, Any], recording: Recording) -> None:
-        for name in (EVENTS, ARRAYS):
+        for name in (name for name in _NAMES if Path(recording.folder, name).exists()):
             self._file.write(Path(recording.folder, name), f"{len(self.launches)}/{name}")
         self.launches.append(launch)
 
@@ -54,8 +55,10 @@ def launches(path: Path) -> list[Launch]:
     try:
         with zipfile.ZipFile(path) as archive:
             index = json.loads(archive.read(_INDEX))
-        if index["format"] == FORMAT and index["version"] != VERSION:
-            raise VerifyError(f"{path} is a recording of version {index['version']}; this tfmigrate reads {VERSION}")
+        if index["format"] == FORMAT and index["version"] not in range(1, VERSION + 1):
+            raise VerifyError(
+                f"{path} is a recording of version {index['version']}; this tfmigrate reads up to {VERSION}"
+            )
         return [Launch(**fields) for fields in index["launches"]]
     except OSError as error:
         raise VerifyError(f"cannot read {path}: {error.strerror}") from error
@@ -64,10 +67,11 @@ def launches(path: Path) -> list[Launch]:
 
 
 def extract(path: Path, number: int, folder: Path) -> Recording:
-    folder.mkdir(exist_ok=True)
+    shutil.rmtree(folder, ignore_errors=True)
+    (folder / FILES).mkdir(parents=True)
     try:
         with zipfile.ZipFile(path) as archive:
-            for name in (EVENTS, ARRAYS):
+            for name in _NAMES if f"{number}/{_NAMES[-1]}" in archive.namelist() else _NAMES[:2]:
                 with archive.open(f"{number}/{name}") as source, (folder / name).open("wb") as out:
                     shutil.copyfileobj(source, out)
         return Recording(str(folder))

@@ -1,5 +1,7 @@
 """One use of the verify command: which trees, which launches, and where the results go."""
 
+import functools
+import shlex
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
@@ -13,7 +15,7 @@ from tfmigrate.project.stored import record as rewrites
 from tfmigrate.verify import archive, cells, entries, launch, workspace
 from tfmigrate.verify.launch import Launch
 from tfmigrate.verify.probe.recording import Recording
-from tfmigrate.verify.result import Check, Results, VerifyError, counted
+from tfmigrate.verify.result import Check, Results, Verdict, VerifyError, counted
 from tfmigrate.verify.verifier import Options, Verifier
 from tfmigrate.verify.workspace import Tree
 
@@ -23,12 +25,13 @@ class Request:
     path: Path
     new: Path | None = None
     commands: Sequence[str] = ()
-    cwd: str = "."
+    cwd: str | None = None
     builds: Sequence[str] = ()
     options: Options = field(default_factory=Options)
     tf1_python: str | None = None
     tf2_python: str | None = None
     against: Path | None = None
+    protected: bool = True
 
 
 def compare(request: Request, show: Callable[[Check], None]) -> Results:
@@ -46,15 +49,23 @@ def compare(request: Request, show: Callable[[Check], None]) -> Results:
         and request.path.resolve() == (request.new or request.path).resolve()
     ):
         raise VerifyError(f"{request.path} has no saved originals to compare with: give both OLD and NEW")
-    with Verifier(request.tf1_python, request.tf2_python) as verifier:
+    with Verifier(request.tf1_python, request.tf2_python, request.protected) as verifier:
         verifier.interpreter("new")
-        olds = _recordings(verifier, request, old, programs, results) if old else _saved(verifier, request)
+        survey = _survey(verifier, old) if old else None
+        olds = (
+            _recordings(verifier, request, old, survey, programs, results)
+            if old and survey
+            else _saved(verifier, request)
+        )
         for started, recording in olds:
             tree = _renamed(Tree(root), request)
-            results.checks.append(verifier.compare(recording, tree, started, request.options, programs or ()))
-            if difference := results.checks[-1].difference:
+            check = verifier.compare(recording, tree, started, request.options, programs or ())
+            if difference := check.difference:
                 difference.old, difference.new = cells.by_cell(difference.old, old), cells.by_cell(difference.new, tree)
-            show(results.checks[-1])
+            if survey and check.verdict is Verdict.UNVERIFIED and started.samples and not started.build:
+                check.suggestion = _command(request, survey().suggestions.commands(started.entry))
+            results.checks.append(check)
+            show(check)
     if programs is not None:
         rewrites.save_verdicts(root, results.as_json())
     return results
@@ -67,8 +78,10 @@ def record(request: Request, file: Path) -> tuple[list[str], bool]:
     if file.exists() and not archive.is_recording(file):
         raise VerifyError(f"{file} exists and is not a recording, so it is not written over")
     old, results, lines, whole = _old_tree(request), Results(), [], True
-    with Verifier(request.tf1_python) as verifier, archive.writing(file) as saved:
-        for started, recording in _recordings(verifier, request, old, rewrites.load(old.root), results):
+    with Verifier(request.tf1_python, None, request.protected) as verifier, archive.writing(file) as saved:
+        for started, recording in _recordings(
+            verifier, request, old, _survey(verifier, old), rewrites.load(old.root), results
+        ):
             if isinstance(recording, str):
                 lines.append(f"could not record {started.title}: {recording}")
                 whole = False
@@ -76,6 +89,22 @@ def record(request: Request, file: Path) -> tuple[list[str], bool]:
                 saved.add(asdict(started), recording)
                 lines.append(f"recorded {counted(len(recording['runs']), 'step')} of {started.title}")
     return [*lines, *results.not_built_lines()], whole and bool(lines)
+
+
+def _command(request: Request, commands: Sequence[str]) -> str:
+    words = ["tfmigrate", "verify", *(str(path) for path in (request.path, request.new) if path)]
+    words += ["--tf1-python", request.tf1_python] if request.tf1_python else []
+    words += ["--tf2-python", request.tf2_python] if request.tf2_python else []
+    return shlex.join([*words, *(word for command in commands for word in ("--run", command))])
+
+
+def _survey(verifier: Verifier, old: Tree) -> Callable[[], entries.Entries]:
+    @functools.cache
+    def survey() -> entries.Entries:
+        workspace.copy(old, verifier.folder / "survey", budget=0)
+        return entries.Entries(verifier.folder / "survey")
+
+    return survey
 
 
 def _old_tree(request: Request) -> Tree:
@@ -98,19 +127,35 @@ def _saved(verifier: Verifier, request: Request) -> Iterator[tuple[Launch, Recor
 
 
 def _recordings(
-    verifier: Verifier, request: Request, old: Tree, programs: Sequence[Program] | None, results: Results
+    verifier: Verifier,
+    request: Request,
+    old: Tree,
+    survey: Callable[[], entries.Entries],
+    programs: Sequence[Program] | None,
+    results: Results,
 ) -> Iterator[tuple[Launch, Recording | str]]:
-    commands = [launch.from_command(command, request.cwd) for command in request.commands]
-    builds = [launch.from_build(text) for text in request.builds]
+    configured = entries.configured((request.new and root_of(request.new)) or old.root)
+    configured = configured if configured != entries.Configured() else entries.configured(old.root)
+    is_open = not (request.commands or request.builds or request.options.inputs or request.path.is_file())
+    texts = configured.run if is_open else request.commands
+    cwd = request.cwd or (configured.cwd if is_open else ".")
+    commands = [launch.from_command(text, cwd).found_in(old.has) for text in texts]
+    commands[1:] = [replace(started, follows=True) for started in commands[1:]]
+    builds = [launch.from_build(text) for text in [*request.builds, *(() if request.commands else configured.build)]]
     if request.options.inputs and (commands or not zipfile.is_zipfile(request.options.inputs)):
         raise VerifyError("--inputs needs an .npz file, and takes the place of --run")
     verifier.interpreter("old")
     if commands:
-        yield from ((started, verifier.record(old, started, request.options)) for started in [*commands, *builds])
+        failed = None
+        for started in [*commands, *builds]:
+            is_cut_off = failed and started.follows
+            recording = (
+                f"it follows {failed}, which failed" if is_cut_off else verifier.record(old, started, request.options)
+            )
+            failed = failed or (started.title if isinstance(recording, str) else None)
+            yield started, recording
         return
-    workspace.copy(old, verifier.folder / "survey", budget=0)
-    found = entries.Entries(verifier.folder / "survey")
-    builds += map(launch.from_build, entries.configured_builds(old.root))
+    found = survey()
     excluded = entries.exclusion(old.root)
     manual = {path for program in programs or () if program.status is Status.MANUAL for path in program.files}
     migrated = {path for program in programs or () for path in program.files}

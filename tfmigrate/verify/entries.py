@@ -12,6 +12,7 @@ from tfmigrate.project.modules import reachable
 from tfmigrate.project.tree import Tree
 from tfmigrate.verify.launch import Launch, from_build
 from tfmigrate.verify.result import VerifyError
+from tfmigrate.verify.suggestions import Suggestions
 
 _SESSION_NAMES = ("self", "sess", "session")
 
@@ -34,6 +35,7 @@ class Entries:
         tree = Tree(root, settings.Settings(root))
         self._sources = Sources(tree, [path for path in tree.walk() if path.endswith(SUFFIXES)])
         self._modules = {path: source.tree for path, source in self._sources.loaded.items()}
+        self.suggestions = Suggestions(root, self._modules)
 
     def loaded_by(self, path: str) -> set[str]:
         return reachable([path], self._sources.needs) if path in self._modules else {path}
@@ -90,13 +92,24 @@ def exclusion(root: Path) -> Callable[[str], bool]:
     return Tree(root, settings.load(root)).excludes
 
 
-def configured_builds(root: Path) -> Sequence[str]:
-    """`build` of `[tool.tfmigrate.verify]`."""
-    configured = settings.load(root)
-    file, table = configured.base / "pyproject.toml", configured.verify
-    if table is None:
-        return []
-    builds = table.get("build", []) if isinstance(table, dict) and set(table) <= {"build"} else None
-    if not isinstance(builds, list) or not all(isinstance(item, str) for item in builds):
-        raise VerifyError(f"{file}: tool.tfmigrate.verify takes one setting, `build`, a list of strings")
-    return builds
+@dataclass(frozen=True)
+class Configured:
+    """`[tool.tfmigrate.verify]`."""
+
+    run: Sequence[str] = ()
+    cwd: str = "."
+    build: Sequence[str] = ()
+
+
+def configured(root: Path) -> Configured:
+    loaded = settings.load(root)
+    table = {} if loaded.verify is None else loaded.verify
+
+    def is_valid(key: str, value: object) -> bool:
+        is_list = isinstance(value, list) and all(isinstance(item, str) for item in value)
+        return isinstance(value, str) if key == "cwd" else key in ("run", "build") and is_list
+
+    if not isinstance(table, dict) or not all(is_valid(*item) for item in table.items()):
+        takes = "`run` and `build`, which are lists of strings, and `cwd`, a string"
+        raise VerifyError(f"{loaded.base / 'pyproject.toml'}: tool.tfmigrate.verify takes {takes}")
+    return Configured(**table)

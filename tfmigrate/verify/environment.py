@@ -1,5 +1,6 @@
 """Builds a Python 3.7 environment with a real TensorFlow 1."""
 
+import platform
 import re
 import shutil
 import subprocess
@@ -18,11 +19,23 @@ def build(folder: Path, version: str, packages: Sequence[str]) -> Path:
         raise VerifyError(f"TensorFlow {version} is not one of 1.13 to 1.15, the releases for Python 3.7")
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise VerifyError(f"{folder} exists and is not an empty folder")
-    python = folder.absolute() / "bin" / "python"
-    _run(_creation(folder.absolute()))
-    _run([str(python), "-m", "pip", "install", "--quiet", "--upgrade", "pip"])
-    _run([str(python), "-m", "pip", "install", "--quiet", "--", f"tensorflow=={version}", *_PINS, *packages])
-    _run([str(python), "-W", "ignore", "-c", "import tensorflow"])
+    if (machine := platform.machine()).lower() not in ("x86_64", "amd64"):
+        raise VerifyError(
+            f"there is no TensorFlow 1 for {machine}: save the old side on an x86-64 machine with verify --record, "
+            "and compare here with --against"
+        )
+    python, existed = folder.absolute() / "bin" / "python", folder.exists()
+    try:
+        _run(_creation(folder.absolute()))
+        _run([str(python), "-m", "pip", "install", "--quiet", "--upgrade", "pip"])
+        _run([str(python), "-m", "pip", "install", "--quiet", "--", f"tensorflow=={version}", *_PINS, *packages])
+        _run([str(python), "-W", "ignore", "-c", "import tensorflow"])
+    except BaseException:
+        # Leaves the folder as it was, so that the command can be tried again.
+        shutil.rmtree(folder.resolve(), ignore_errors=True)
+        if existed:
+            folder.resolve().mkdir(exist_ok=True)
+        raise
     return python
 
 

@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import select
+import shutil
 import subprocess
 import time
 from pathlib import Path
@@ -41,6 +42,9 @@ class Interpreter:
             "TMPDIR": str(self._folder / "tmp"),
         }
         environment.pop("PYTHONSAFEPATH", None)
+        # Keras makes this folder as it loads, before any protection is on.
+        if not (Path(os.environ.get("KERAS_HOME") or Path.home() / ".keras") / "keras.json").exists():
+            environment["KERAS_HOME"] = str(self._folder / "keras")
         with (self._folder / "log").open("wb") as log:
             try:
                 return subprocess.Popen(
@@ -58,8 +62,9 @@ class Interpreter:
     def run(self, job: dict[str, Any]) -> Recording | str:
         """What the side recorded, or why it left nothing."""
         out = Path(job["out"])
-        out.mkdir(exist_ok=True)
-        (out / EVENTS).unlink(missing_ok=True)
+        shutil.rmtree(out, ignore_errors=True)
+        out.mkdir()
+        (out / "log").touch()
         assert self._process.stdin
         with contextlib.suppress(BrokenPipeError):
             self._process.stdin.write(json.dumps(job).encode() + b"\n")

@@ -1,36 +1,47 @@
 """Turns what the two sides recorded into a verdict."""
 
+from collections.abc import Container
 from typing import Any
 
 from tfmigrate.verify import printed, rehearsed, structure, values
 from tfmigrate.verify.probe.closeness import Tolerance
-from tfmigrate.verify.probe.places import holds, shown
+from tfmigrate.verify.probe.places import shown
 from tfmigrate.verify.probe.recording import Recording
 from tfmigrate.verify.result import Check, Coverage, Difference, Verdict, counted
+from tfmigrate.verify.written import Written
 
 _LIMITS = {
+    "steps": "stopped in a loop that verify cannot leave; raise --steps to go further",
     "time": "stopped early to stay quick; pass --steps to go further",
     "size": "stopped early, since the recording had reached its size limit",
 }
 _NOT_THE_ENVIRONMENT = ("tensorflow", "tf_support", "keras", "absl")
 
 
-def unusable(old: Recording) -> str | None:
+def unusable(old: Recording, on_samples: bool) -> str | None:
     """Why the old side cannot serve as a reference."""
     if old["end"] == "timeout":
         return "the old side ran out of time; raise --timeout or lower --steps"
     if old["end"] == "fault":
         return _error("verify itself failed", old["error"])
     if old["end"] == "crash":
-        said = _error("the old side crashed", old["error"])
+        said = _failing_test(old, "on the old side") or _error("the old side crashed", old["error"])
         advise = old["emulated"] and "--tf1-python" not in said
         return said + " (TensorFlow 1 was emulated; if it runs on the real one, pass --tf1-python)" * advise
-    if not old["runs"]:
+    if old["unwatched"]:
+        return f"verify cannot watch the run at {shown(old['unwatched'][0])}, which is made while another is under way"
+    if not old["runs"] and (on_samples or not (old["written"] or old["tests"] or old["printed"])):
         cause = next((_error(", after a statement failed", error) for error in old["samples"].get("skipped", ())), "")
         return f"the old side ran no step{cause}"
     if unpinned := next((run for run in old["runs"] if run["unpinned"]), None):
         return f"verify cannot give both sides the same {unpinned['unpinned'][0]}, used at {shown(unpinned['stack'])}"
     return None
+
+
+def _failing_test(side: Recording, where: str, passed: Container[str] | None = None) -> str | None:
+    failed = [name for name, message in side["tests"].items() if message and (passed is None or name in passed)]
+    others = f", as do {len(failed) - 1} more" if len(failed) > 1 else ""
+    return f"the test {failed[0]} fails {where}{others}: {side['tests'][failed[0]]}" if failed else None
 
 
 def _error(event: str, error: dict[str, Any]) -> str:
@@ -47,16 +58,23 @@ def judge(check: Check, old: Recording, new: Recording, record: dict[str, Any], 
     shapes = structure.compare(old, new, record)
     fetched = values.compare(old, new, record, tolerance, steps)
     lines = printed.compare(old["printed"], new["printed"], old["end"] == "finished", tolerance, fetched.raced)
-    _cover(check, old, new, record, shapes, fetched, lines)
+    _cover(check, old, new, steps, shapes, fetched, lines)
 
     later = [fetched.difference, failure and _state_difference(old, new, failure), lines.difference if ended else None]
+    later.append(rehearsed.other_length(new))
     numbers = min(filter(None, later), key=lambda found: found.step or len(old["runs"]) + 1, default=None)
     if numbers:
         numbers.cause = _cause(new, numbers)
     crash = new["end"] == "crash" and not _lacks_package(old, new)
     found = (shapes.difference if ended else None) or numbers
-    if astray := rehearsed.astray(new, found, crash):
+    passed = {name for name, message in old["tests"].items() if not message}
+    test = _failing_test(new, "on the new side", None if crash else passed)
+    if found and old["threads"] > 1 and (old["unordered"] or new["unordered"]):
+        check.summary = f"{found.what}, but verify could not make the threads take their steps in one order"
+    elif astray := rehearsed.astray(new, found, crash, check.command is None):
         check.summary = astray
+    elif test:
+        _differs(check, Difference(None, test, cause=found and found.what or None))
     elif crash and (numbers is None or (numbers.step or 0) > new["reached"]):
         what = f"the new side crashed: {new['error']['text']}"
         _differs(check, Difference(new["reached"] + 1, what, new=shown(new["error"]["stack"])))
@@ -66,11 +84,35 @@ def judge(check: Check, old: Recording, new: Recording, record: dict[str, Any], 
         _differs(check, difference)
     elif not ended:
         check.summary = _unfinished(new)
-    elif lacking := _lacking_evidence(new, fetched, lines):
-        check.summary = lacking
+    elif blank := _blank(new, fetched):
+        check.summary = blank
     else:
         check.verdict = Verdict.EQUAL
-        check.summary = f"no difference in {counted(check.coverage.steps, 'step')}"
+        check.coverage.tests = len(passed & set(new["tests"]))
+        check.coverage.not_compared += [
+            f"the test {name}, which did not run" for name in sorted(passed - set(new["tests"]))
+        ]
+
+
+def conclude(check: Check, files: Written) -> None:
+    """Takes a check in whose steps nothing differed, and lets it stand only if nothing else is left open."""
+    coverage = check.coverage
+    coverage.files = files.count
+    coverage.not_compared += files.not_compared
+    check.notes += files.notes
+    check.evidence += [
+        counted(count, noun) for count, noun in ((files.count, "file"), (coverage.tests, "test")) if count
+    ]
+    if files.difference:
+        _differs(check, files.difference)
+    elif not (coverage.updates or coverage.values or coverage.fractions or files.count or coverage.tests):
+        check.verdict = Verdict.UNVERIFIED
+        check.summary = "nothing was compared: no variable was updated, and no result was returned, printed or written"
+    elif coverage.not_compared:
+        check.verdict = Verdict.UNVERIFIED
+        check.summary = "no difference was found, but some of what the old side computed has no counterpart to compare"
+    else:
+        check.summary = f"no difference in {counted(coverage.steps, 'step')}"
 
 
 def _differs(check: Check, difference: Difference) -> None:
@@ -94,19 +136,17 @@ def _unfinished(new: Recording) -> str:
     return f"the new side's Python lacks {new['error']['missing']}: install it, or pass --tf2-python"
 
 
-def _lacking_evidence(new: Recording, fetched: values.Values, lines: printed.Printed) -> str | None:
+def _blank(new: Recording, fetched: values.Values) -> str | None:
     finite, blank = (sum(match[kind] for match in new["matched"]) for kind in ("finite", "blank"))
     if (blank and not finite) or (fetched.blank and not (fetched.floats or finite)):
         return "the results are NaN or infinite on both sides, which shows nothing"
-    if not (finite or fetched.count or lines.fractions):
-        return "nothing was compared: no variable was updated, and no result was returned or printed"
     return None
 
 
 def _state_difference(old: Recording, new: Recording, failure: dict[str, Any]) -> Difference:
     variable = old["variables"][failure["variable"]]
     number = new["cursor"] if failure["run"] is None else failure["run"]
-    run = old["runs"][min(number, len(old["runs"]) - 1)]
+    run = old["runs"][min(number, len(old["runs"]) - 1)] if old["runs"] else {"stack": []}
     kind = "optimizer slot" if variable["role"] == "slot" else "variable"
     what = f"the update of {kind} {variable['name']} differs"
     errors = failure["max_abs"], failure["max_rel"]
@@ -114,12 +154,19 @@ def _state_difference(old: Recording, new: Recording, failure: dict[str, Any]) -
 
 
 def _shuffling(old: Recording, new: Recording) -> Difference | None:
-    if bool(old["shuffles"]) == bool(new["shuffles"]):
-        return None
     old_place, new_place = (shown(side["shuffles"][0]["stack"]) if side["shuffles"] else None for side in (old, new))
-    return Difference(
-        None, f"only the {'old' if old['shuffles'] else 'new'} side shuffles its data set", old_place, new_place
-    )
+    if bool(old["shuffles"]) != bool(new["shuffles"]):
+        what = f"only the {'old' if old['shuffles'] else 'new'} side shuffles its data set"
+        return Difference(None, what, old_place, new_place)
+    # Reading ahead may start a pass that is never used.
+    passes = min(len(old["orders"]), len(new["orders"]))
+    old_orders, new_orders = (len(set(side["orders"][:passes])) for side in (old, new))
+    repeats = [len(set(side["orders"])) < len(side["orders"]) for side in (old, new)]
+    if old_orders == new_orders or (len(old["orders"]) != len(new["orders"]) and repeats[0] == repeats[1]):
+        return None
+    what = f"{passes} passes over shuffled data saw {counted(old_orders, 'order')}, and now see {new_orders}"
+    cause = "with a seed, TensorFlow 1 repeated the order for each new iterator, so `take` and `skip` did not overlap"
+    return Difference(None, what, old_place, new_place, cause=cause if old_orders < new_orders else None)
 
 
 def _cause(new: Recording, difference: Difference) -> str | None:
@@ -140,24 +187,28 @@ def _cover(
     check: Check,
     old: Recording,
     new: Recording,
-    record: dict[str, Any],
+    steps: int,
     shapes: structure.Structure,
     fetched: values.Values,
     lines: printed.Printed,
 ) -> None:
-    stacks = [place for run in old["runs"] for place in run["stack"]]
-    loaded = {place[0] for place in stacks}
-    sites = (site for site in record["runs"] if site["steps"] and site["place"]["path"] in {*loaded, *record["files"]})
-    missed = (site["place"] for site in sites if not holds(stacks, site["place"]["path"], site["place"]["line"]))
     updates = sum(bool(match["finite"]) for match in new["matched"])
+    reached = [place for run in old["runs"] for place in run["stack"][:1]]
+    sites = list(dict.fromkeys(shown([place]) for place in [*(old["sites"] or ()), *reached]))
+    missed = [site for site in sites if site not in {shown([place]) for place in reached}]
     check.coverage = Coverage(
         len(old["runs"]),
         updates,
         fetched.count,
         shapes.paired.total(),
         lines.count,
-        [*dict.fromkeys(f"the run at {place['path']}:{place['line']}" for place in missed), *shapes.never_reached],
-        [*fetched.not_compared, *shapes.not_compared],
+        fractions=lines.fractions,
+        sites=None if old["sites"] is None else len(sites),
+        sites_compared=len({shown(run["stack"]) for run in old["runs"][:steps] if run["stack"]}),
+        loops_left=len({shown(loop["stack"]) for loop in old["samples"].get("left", {}).values()}),
+        cut=old["end"] == "cut",
+        never_reached=[*(f"the run at {site}" for site in missed), *shapes.never_reached],
+        not_compared=[*fetched.not_compared, *shapes.not_compared],
     )
     check.series = list(fetched.series.values())
     slots = sum(old["variables"][index]["role"] == "slot" for index in new["compared"])
@@ -170,7 +221,7 @@ def _cover(
         counted(lines.count, "printed number"): lines.count,
     }
     check.evidence = [text for text, count in evidence.items() if count]
-    check.notes += [*rehearsed.notes(old), *_notes(old, new, shapes, fetched)]
+    check.notes += [*rehearsed.notes(old, check.command is None), *_notes(old, new, shapes, fetched)]
 
 
 def _notes(old: Recording, new: Recording, shapes: structure.Structure, fetched: values.Values) -> list[str]:
@@ -184,6 +235,8 @@ def _notes(old: Recording, new: Recording, shapes: structure.Structure, fetched:
         notes.append(f"TensorFlow 1 races in the run at {place}, so either order was accepted")
     if widened := sum(match["widened"] for match in new["matched"]):
         notes.append(f"{counted(widened, 'update')} agreed only within 5%, where rounding can switch a ReLU or a pool")
+    if shapes.constants:
+        notes.append(f"the new side has no variable for {', '.join(shapes.constants[:5])}, which no step changed")
     if shapes.alike:
         notes.append(f"initial values were compared only by their distribution for {', '.join(shapes.alike[:5])}")
     if fetched.blank or any(match["blank"] for match in new["matched"]):

@@ -4,7 +4,7 @@ import ast
 import posixpath
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
@@ -21,6 +21,10 @@ class Launch:
     samples: bool = False
     # With sample inputs: a call that builds a model, to make in place of running the script as a program.
     build: str | None = None
+    # For `-m`. `script` is then its file, or the same name if it is not in the tree.
+    module: str | None = None
+    # It starts from the files that the launch before it left.
+    follows: bool = False
 
     def __post_init__(self) -> None:
         for path in (self.entry, posixpath.normpath(self.cwd)):
@@ -33,7 +37,18 @@ class Launch:
 
     @property
     def command(self) -> str | None:
-        return None if self.samples else shlex.join([self.entry, *self.arguments])
+        start = ["-m", self.module] if self.module else [self.entry]
+        return None if self.samples else shlex.join([*start, *self.arguments])
+
+    @property
+    def is_installed(self) -> bool:
+        """Whether it runs a module that is not the project's, such as pytest."""
+        return self.script == self.module
+
+    def found_in(self, has: Callable[[str], bool]) -> "Launch":
+        stem = (self.module or "").replace(".", "/")
+        files = (f"{stem}.py", f"{stem}/__main__.py") if self.module else ()
+        return next((each for each in (replace(self, script=file) for file in files) if has(each.entry)), self)
 
     @property
     def title(self) -> str:
@@ -63,14 +78,20 @@ def from_command(command: str, cwd: str = ".") -> Launch:
         raise VerifyError(f"--run cannot be split into words: {error}") from error
     if words and re.fullmatch(r"python[\d.]*", words[0]):
         words.pop(0)
+    if words[:1] == ["pytest"]:
+        words.insert(0, "-m")
+    if words[:1] == ["-m"] and words[1:] and all(part.isidentifier() for part in words[1].split(".")):
+        return Launch(words[1], words[2:], cwd, module=words[1])
     if not words or words[0].startswith("-"):
-        raise VerifyError('--run needs a script and its arguments, such as "train.py --epochs 1"')
+        raise VerifyError('--run needs a script or -m and a module, such as "train.py --epochs 1"')
     return Launch(words[0], words[1:], cwd)
 
 
 def record_for(launch: Launch, programs: Sequence[Program]) -> dict[str, Any]:
     """The part of the rewrite's record that the two sides need, as plain data."""
     own = [program for program in programs if launch.entry in (*program.entry_points, *program.files)]
+    # A test runner, or a driver that is no program itself, may reach any of them.
+    own = own or list(programs)
     return {
         "rewritten": bool(own),
         "runs": [asdict(run) for program in own for run in program.runs],

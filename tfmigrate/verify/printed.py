@@ -24,6 +24,9 @@ _INCIDENTAL = re.compile(
 )
 _NUMBER = re.compile(r"(?<![A-Za-z_\d.])[-+]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?|(?:nan|inf)\b)")
 _SYMBOLIC = re.compile(r"""(?<![\w.])Tensor\("|<tf\.(Variable|Tensor|Operation) '""")
+_TRUTH = re.compile(r"\b(True|False)\b")
+# What numpy 2 and eager tensors put around a value.
+_WRAPPING = re.compile(r"\bnp\.\w+\(|\btf\.Tensor\(|\bnumpy=")
 _VERSION = re.compile(r"\d+\.\d+\.\d+")
 
 
@@ -58,9 +61,33 @@ class Printed:
 def numbers(lines: Iterable[dict[str, Any]]) -> list[Number]:
     found = []
     for line in lines:
-        text = _VERSION.sub(" ", _INCIDENTAL.sub(" ", line["text"]))
-        found += [Number(number, line) for number in _NUMBER.findall(text)]
+        found += [Number(number, line) for number in _NUMBER.findall(_essence(line["text"]))]
     return found
+
+
+def _essence(text: str) -> str:
+    return _VERSION.sub(" ", _INCIDENTAL.sub(" ", text))
+
+
+def have_same_words(old_lines: Sequence[Any], new_lines: Sequence[Any], is_table: bool) -> bool:
+    """In a table, `np.float32(1)` in the place of `1` is another word."""
+    if any(_SYMBOLIC.search(line["text"]) for line in old_lines):
+        return True
+    texts = (_NUMBER.sub(" ", _essence("\n".join(line["text"] for line in side))) for side in (old_lines, new_lines))
+    old, new = (re.findall(r"[^\W\d]\w*", text if is_table else _WRAPPING.sub(" ", text)) for text in texts)
+    return old == new
+
+
+def _other_truth(old_lines: Sequence[Any], new_lines: Sequence[Any]) -> Difference | None:
+    """The first `True` or `False` that changed in a line that is otherwise the same."""
+    sides = ([line for line in side if _TRUTH.search(line["text"])] for side in (old_lines, new_lines))
+    for old, new in zip(*sides, strict=False):
+        old_rest, new_rest = ([{"text": _TRUTH.sub("", line["text"])}] for line in (old, new))
+        alike = have_same_words(old_rest, new_rest, is_table=False)
+        if alike and _TRUTH.findall(old["text"]) != _TRUTH.findall(new["text"]):
+            what = f"the program printed {quoted(old)} and now prints {quoted(new)}"
+            return Difference(old["step"], what, shown(old["stack"]), shown(new["stack"]))
+    return None
 
 
 def compare(
@@ -97,11 +124,12 @@ def compare(
         result.fractions += math.isfinite(old.value) and not old.is_whole
     if len(news) < len(olds):
         line = olds[len(news)].line
-        what = f"the new side did not print {_quoted(line)}"
+        what = f"the new side did not print {quoted(line)}"
         result.difference = Difference(line["step"], what, shown(line["stack"]))
     elif complete and len(news) > len(olds):
         line = news[len(olds)].line
-        result.difference = Difference(None, f"only the new side printed {_quoted(line)}", new=shown(line["stack"]))
+        result.difference = Difference(None, f"only the new side printed {quoted(line)}", new=shown(line["stack"]))
+    result.difference = result.difference or _other_truth(old_lines, new_lines)
     return result
 
 
@@ -113,7 +141,7 @@ def _without_shown_tensors(old_lines: Sequence[Any], new_lines: Sequence[Any]) -
     return [{**line, "text": shown_value.sub(" ", line["text"])} for line in new_lines]
 
 
-def _quoted(line: dict[str, Any]) -> str:
+def quoted(line: dict[str, Any]) -> str:
     text = " ".join(line["text"].split())
     return f'"{text[:57]}..."' if len(text) > 60 else f'"{text}"'
 
@@ -123,7 +151,7 @@ def _difference(old: Number, new: Number) -> Difference:
     known = math.isfinite(error)
     return Difference(
         old.line["step"],
-        f"a printed number was {old.text} and is {new.text}, in {_quoted(old.line)}",
+        f"a printed number was {old.text} and is {new.text}, in {quoted(old.line)}",
         shown(old.line["stack"]),
         shown(new.line["stack"]),
         error if known else None,

@@ -44,6 +44,17 @@ class Coverage:
     values: int = 0
     variables: int = 0
     printed: int = 0
+    # Those of the printed numbers that are not whole, and so say more than a count of steps does.
+    fractions: int = 0
+    files: int = 0
+    tests: int = 0
+    # The statements that run a graph in the files that the old side loaded, and how many of them were compared.
+    # A recording of version 1 does not have the first.
+    sites: int | None = None
+    sites_compared: int = 0
+    loops_left: int = 0
+    # Whether the run was stopped before the program's end.
+    cut: bool = False
     never_reached: list[str] = field(default_factory=list)
     not_compared: list[str] = field(default_factory=list)
 
@@ -72,6 +83,8 @@ class Check:
     coverage: Coverage = field(default_factory=Coverage)
     notes: list[str] = field(default_factory=list)
     series: list[Series] = field(default_factory=list)
+    # A command that may get further.
+    suggestion: str | None = None
 
 
 def counted(count: int, noun: str) -> str:
@@ -118,14 +131,29 @@ def as_text(check: Check) -> list[str]:
         rows.append(("likely cause", difference.cause))
     if check.reference:
         version = f"TensorFlow {check.reference['tensorflow']}"
-        rows.append(("reference", f"emulated, on {version} with compat.v1" if check.reference["emulated"] else version))
+        way = "tfmigrate's own support code" if check.reference.get("support") else "compat.v1"
+        rows.append(("reference", f"emulated, on {version} with {way}" if check.reference["emulated"] else version))
     rows.append(("evidence", "; ".join(check.evidence)))
     rows.append(("never reached", _some(check.coverage.never_reached)))
     rows.append(("not compared", _some(check.coverage.not_compared)))
     rows += [("note", note) for note in check.notes]
-    lines = [f"{heading}: {check.title}", f"  {check.summary}"]
+    rows.append(("try", check.suggestion))
+    lines = [f"{heading}: {check.title}{extent(check)}", f"  {check.summary}"]
     lines += [f"  {label + ':':<15}{text}" for label, text in rows if text]
     return [_harmless(line) for line in lines]
+
+
+def extent(check: Check) -> str:
+    """How much of the program the verdict speaks for."""
+    if check.reference is None:
+        return ""
+    coverage = check.coverage
+    whole = "" if coverage.sites is None else f"{coverage.sites_compared} of "
+    parts = [f"{whole}{counted(coverage.sites or coverage.sites_compared, 'run site')} compared"]
+    parts += [f"{counted(coverage.loops_left, 'loop')} cut short"] * bool(coverage.loops_left)
+    parts.append(f"run cut after {counted(coverage.steps, 'step')}" if coverage.cut else "ran to its end")
+    parts += ["both sides on tfmigrate's support code"] * bool(check.reference.get("support"))
+    return f" ({'; '.join(parts)})"
 
 
 def _harmless(line: str) -> str:

@@ -18,6 +18,8 @@ class Structure:
     # How many variables were matched, by each kind of evidence.
     paired: Counter[str] = field(default_factory=Counter)
     alike: list[str] = field(default_factory=list)
+    # Variables without a counterpart that no step changed. Their values show in those that were computed from them.
+    constants: list[str] = field(default_factory=list)
     never_reached: list[str] = field(default_factory=list)
     not_compared: list[str] = field(default_factory=list)
 
@@ -29,7 +31,7 @@ def compare(old: Recording, new: Recording, record: dict[str, Any]) -> Structure
     lost = []
     for index, variable in enumerate(old["variables"]):
         name, used = f"variable {variable['name']}", variable["last_use"] is not None
-        if variable["role"] == "slot" and index in changed and index not in new["compared"]:
+        if variable["role"] == "slot" and index in changed and index not in (*new["compared"], *new["held"]):
             found.not_compared.append(f"optimizer slot {variable['name']}")
         if variable["role"] != "weight":
             continue
@@ -39,11 +41,14 @@ def compare(old: Recording, new: Recording, record: dict[str, Any]) -> Structure
             found.paired[pairing.grounds(variable, partners[index], record["variables"])] += 1
             found.difference = found.difference or _mismatch(variable, partners[index], recorded)
             found.alike += [variable["name"]] * (partners[index].get("start") == starts.ALIKE)
-        elif index in changed and "float" in variable["dtype"] and (variable["trainable"] or size_of(variable) > 1):
+        elif index in changed and _is_weight(variable) and (variable["trainable"] or index not in new["held"]):
             lost.append(variable)
-        elif used:
-            # Counters and rates live on in Keras's own objects, and a variable that never changes may be a constant.
+        elif index in new["held"]:
+            found.paired["value"] += 1
+        elif index in changed:
             found.not_compared.append(f"{name}, which has no counterpart")
+        elif used:
+            found.constants.append(variable["name"])
     extra = [variable for variable in new["variables"] if variable["role"] == "weight" and variable["old"] is None]
     trained = [variable for variable in extra if variable["trainable"] and variable.get("changed_alone")]
     if lost and not recorded and sum(map(size_of, lost)) == sum(size_of(each) for each in extra if each["trainable"]):
@@ -62,6 +67,10 @@ def compare(old: Recording, new: Recording, record: dict[str, Any]) -> Structure
         what = f"only the new side trains a variable {trained[0]['name']} of shape {trained[0]['shape']}"
         found.difference = Difference(None, what, new=shown(trained[0]["stack"]), cause="weights are no longer shared")
     return found
+
+
+def _is_weight(variable: dict[str, Any]) -> bool:
+    return "float" in variable["dtype"] and bool(variable["trainable"] or size_of(variable) > 1)
 
 
 def unshared(new: Recording) -> str | None:

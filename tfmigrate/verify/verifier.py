@@ -11,19 +11,20 @@ from types import TracebackType
 from typing import Any, Self
 
 from tfmigrate.core.outcome import Program
-from tfmigrate.verify import attempts, judge, workspace
+from tfmigrate.verify import attempts, judge, sandbox, workspace, written
 from tfmigrate.verify.interpreter import LEGACY_KERAS, Interpreter
 from tfmigrate.verify.launch import Launch, record_for
 from tfmigrate.verify.probe.closeness import Tolerance
-from tfmigrate.verify.probe.recording import Recording
+from tfmigrate.verify.probe.recording import EVENTS, FILES, Recording
+from tfmigrate.verify.probe.suites import RUNNERS
 from tfmigrate.verify.result import Check, Difference, Verdict
 from tfmigrate.verify.workspace import Tree
 
-DEFAULT_STEPS = 100
-# Loops are shortened for sample inputs, so this limit is seldom reached.
-_SAMPLE_STEPS = 300
-# With the default number of steps, a slow program is stopped sooner.
-_DEFAULT_SECONDS = 10
+# A loop is left after so many steps or, unless a number was asked for, seconds.
+_LOOP_STEPS, _SAMPLE_LOOP_STEPS, _LOOP_SECONDS = 100, 20, 5
+# Some loops cannot be left, so the whole run may take this many times as much.
+_LOOPS_IN_A_RUN = 12
+_MOST_REFUSALS = 8
 _RECORDING_BYTES = 4 << 30
 _MNIST_LOADER = Path(__file__).parents[1] / "transforms" / "support" / "inputs" / "mnist.py"
 
@@ -40,11 +41,15 @@ class Options:
 class Verifier:
     """Holds a scratch folder and the two interpreters, for any number of comparisons."""
 
-    def __init__(self, tf1_python: str | None = None, tf2_python: str | None = None) -> None:
+    def __init__(self, tf1_python: str | None = None, tf2_python: str | None = None, protected: bool = True) -> None:
+        self.protection = sandbox.choose() if protected else None
         self._pythons = {"old": tf1_python or sys.executable, "new": tf2_python or sys.executable}
         self._legacy_keras = {"old": tf1_python is None, "new": _is_on(os.environ.get(LEGACY_KERAS))}
         self._scratch = tempfile.TemporaryDirectory(prefix="tfmigrate-", ignore_cleanup_errors=True)
         self.folder = Path(self._scratch.name).resolve()
+        self._area = workspace.Area(self.folder)
+        # The paths that the protection could not give a private copy of by itself.
+        self._refused: set[Path] = set()
         self._interpreters: dict[tuple[str, bool], Interpreter] = {}
 
     def __enter__(self) -> Self:
@@ -55,6 +60,7 @@ class Verifier:
     ) -> None:
         for interpreter in self._interpreters.values():
             interpreter.close()
+        workspace.clear(self.folder)
         self._scratch.cleanup()
 
     def interpreter(self, side: str, legacy_keras: bool = False) -> Interpreter:
@@ -66,49 +72,76 @@ class Verifier:
     def _run(
         self, side: str, tree: Tree, launch: Launch, options: Options, legacy_keras: bool = False, **more: Any
     ) -> Recording | str:
-        # Both sides run at one path, since programs print it.
-        root = self.folder / "copy" / "tree"
-        workspace.clear(root.parent)
-        workspace.copy(tree, root, workspace.COPY_BYTES)
-        workspace.make_runnable(root, launch.entry, python2=side == "old")
-        job = {
-            **vars(launch),
-            "side": side,
-            "root": str(root),
-            "out": str(self.folder / side),
-            "timeout": options.timeout,
-            "rtol": options.rtol,
-            "atol": options.atol,
-        }
-        return self.interpreter(side, legacy_keras).run({**job, **more})
+        area = self._area
+        for _ in range(_MOST_REFUSALS):
+            area.start(side, tree)
+            workspace.make_runnable(area.root, launch.entry, python2=side == "old")
+            relocated = sandbox.make_room(self.protection, self._refused, area) if self.protection else []
+            job = {**vars(launch), **self._job(self.folder / side, options), "side": side, "relocated": relocated}
+            recording = self.interpreter(side, legacy_keras).run({**job, **more})
+            refused = sandbox.refused(self.folder / side / "log", area.root / launch.cwd, area)
+            if refused <= self._refused or not self.protection:
+                break
+            self._refused |= refused
+        if refused and self.protection and isinstance(recording, Recording):
+            recording.events["refused"] = str(min(refused))
+        return recording
+
+    def _job(self, out: Path, options: Options) -> dict[str, Any]:
+        places = {name: str(getattr(self._area, name)) for name in ("scratch", "root", "layer", "temporary")}
+        limits = {"timeout": options.timeout, "rtol": options.rtol, "atol": options.atol}
+        return {**places, **limits, "out": str(out), "protection": self.protection}
+
+    def _read_files(self, side: str, ran: Recording, options: Options, old: Recording | None) -> Recording | str | None:
+        """What the files hold that the side has just written. None if there are none."""
+        if not ran["written"]:
+            return None
+        job = {"written": ran["written"], "side": side, "reference": old and old.folder}
+        return self.interpreter(side).run({**self._job(Path(ran.folder, FILES), options), **job})
 
     def record(self, tree: Tree, launch: Launch, options: Options) -> Recording | str:
         """The old side's recording, which lasts until the next, or why there is none."""
-        if not tree.has(launch.entry):
+        if not launch.follows:
+            self._area.forget("old")
+        if not (launch.is_installed or tree.has(launch.entry)):
             return f"the old tree has no {launch.entry}"
+        steps = options.steps or (_SAMPLE_LOOP_STEPS if launch.samples else _LOOP_STEPS)
         old = self._run(
             "old",
             tree,
             launch,
             options,
-            steps=options.steps or (_SAMPLE_STEPS if launch.samples else DEFAULT_STEPS),
-            seconds=None if options.steps else _DEFAULT_SECONDS,
+            # A test would fail with its loops left.
+            loop_steps=None if launch.module in RUNNERS else steps,
+            loop_seconds=None if options.steps else _LOOP_SECONDS,
+            steps=steps * _LOOPS_IN_A_RUN,
+            seconds=None if options.steps else _LOOP_SECONDS * _LOOPS_IN_A_RUN,
             bytes=_RECORDING_BYTES,
             mnist_loader=str(_MNIST_LOADER.resolve()),
             inputs=options.inputs and str(options.inputs.resolve()),
         )
         if isinstance(old, str):
-            return "the old side ran out of time" if old == "timeout" else f"the old side crashed: {old}"
-        return judge.unusable(old) or old
+            found: Recording | str = (
+                "the old side ran out of time" if old == "timeout" else f"the old side crashed: {old}"
+            )
+        else:
+            found = _refusal(old) or judge.unusable(old, launch.samples) or old
+        if isinstance(found, Recording) and isinstance(files := self._read_files("old", found, options, None), str):
+            found = f"the files that the old side wrote cannot be read: {files}"
+        self._area.keep("old")
+        return found
 
     def compare(
         self, old: Recording | str, tree: Tree, launch: Launch, options: Options, programs: Sequence[Program] = ()
     ) -> Check:
+        if not launch.follows:
+            self._area.forget("new")
         blank = Check(launch.entry, launch.command, launch.title)
-        if isinstance(old, str) or not tree.has(launch.entry):
+        if isinstance(old, str) or not (launch.is_installed or tree.has(launch.entry)):
             blank.summary = old if isinstance(old, str) else f"the new tree has no {launch.entry}"
             return blank
         blank.reference = {"tensorflow": old["tensorflow"], "emulated": old["emulated"]}
+        tolerance = Tolerance(options.rtol, options.atol)
         legacy_keras = False
 
         def attempt(plan: dict[str, Any], record: dict[str, Any]) -> tuple[Check, Recording | None]:
@@ -119,15 +152,43 @@ class Verifier:
             if isinstance(new, Recording) and _is_on(new["legacy_keras"]) and not legacy_keras:
                 legacy_keras = True
                 return attempt(plan, record)
+            if isinstance(new, Recording) and (refusal := _refusal(new)):
+                check.summary = refusal
+                return check, None
             if isinstance(new, Recording):
-                judge.judge(check, old, new, record, Tolerance(options.rtol, options.atol))
+                judge.judge(check, old, new, record, tolerance)
                 return check, new
             check.summary = "the new side ran out of time" if new == "timeout" else f"the new side crashed: {new}"
             if new != "timeout":
                 check.verdict, check.difference = Verdict.DIFFERS, Difference(None, check.summary)
             return check, None
 
-        return attempts.best(attempt, old, record_for(launch, programs))
+        check = attempts.best(attempt, old, record_for(launch, programs))
+        # The search ends at an attempt that is equal, so its files are still there.
+        if check.verdict is Verdict.EQUAL:
+            judge.conclude(check, self._compare_files(old, Recording(str(self.folder / "new")), options))
+        self._area.keep("new")
+        return check
+
+    def _compare_files(self, old: Recording, new: Recording, options: Options) -> written.Written:
+        if old["written"] is None:
+            return written.Written(
+                notes=["written files are not compared, since this recording holds none: make it again"]
+            )
+        if old["end"] != "finished" and not (old["broke"] and new["broke"]):
+            return written.Written(notes=["written files are not compared, since the run was cut"])
+        if new["end"] != "finished" and not new["broke"]:
+            return written.Written(not_compared=["the written files, since the new side did not come to an end"])
+        old_files = Recording(str(Path(old.folder, FILES))) if Path(old.folder, FILES, EVENTS).exists() else None
+        new_files = self._read_files("new", new, options, old_files)
+        if isinstance(new_files, str):
+            return written.Written(not_compared=[f"the written files, which cannot be read: {new_files}"])
+        return written.compare(old_files, new_files, old["variables"], Tolerance(options.rtol, options.atol))
+
+
+def _refusal(side: Recording) -> str | None:
+    path = side.events.get("refused")
+    return path and f"the program writes to {path}, and this system's protection cannot give it a private copy of that"
 
 
 def _is_on(setting: str | None) -> bool:

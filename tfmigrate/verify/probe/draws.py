@@ -7,7 +7,6 @@ the op's own seeds, which repeats exactly when the real op would have repeated i
 from __future__ import annotations
 
 import importlib
-import itertools
 import os
 import zlib
 from typing import Any, Callable, NamedTuple
@@ -15,6 +14,7 @@ from typing import Any, Callable, NamedTuple
 import numpy as np
 import tensorflow as tf
 
+from . import callbacks
 from .places import Places, frames
 
 # Random ops that are left as they are, so two runs that use them cannot be compared.
@@ -31,6 +31,8 @@ UNPINNED = frozenset(
         "TruncatedNormal",
     }
 )
+# The numbers of the ops in a loaded graph start here.
+_LOADED = 1 << 40
 _PIPELINE_FILES = ("structured_function.py", "dataset_ops.py")
 _INITIALIZING_FILES = ("resource_variable_ops.py", "random_initializers.py", "init_ops_v2.py", "init_ops.py")
 
@@ -58,16 +60,18 @@ class Draws:
     def __init__(self, places: Places, choose: Callable[[Draw], int]) -> None:
         self.places, self.choose = places, choose
         self.number_of: dict[Any, int] = {}
-        self.shuffles: list[dict[str, Any]] = []
         # Above 0 while traced ops are run again, to give a variable its initial value.
         self.initializing = 0
-        self._numbers = itertools.count()
+        # For each op: where it was made, and in what context.
+        self._made: list[tuple[list[Any], str]] = []
+        # Tells this process's ops from those in a graph that an earlier command saved.
+        self._process = int.from_bytes(os.urandom(7), "big")
         self._stateful = _ops("gen_random_ops")
         self._uniform = self._stateful.random_uniform
-        # A graph holds its Python callbacks weakly.
-        self._callbacks: list[Any] = []
 
     def install(self, by_contest: bool) -> None:
+        callbacks.answer("seed", self._answer)
+        callbacks.answer("candidates", candidates)
         stateless = _ops("gen_stateless_random_ops")
         uniform = stateless.stateless_random_uniform
         floats = {
@@ -79,26 +83,27 @@ class Draws:
             self._pin_floats(kind, name, twin, getattr(stateless, twin))
         self._pin_choices(stateless, uniform if by_contest else None)
         self._pin_samplers()
-        self._pin_dataset_order()
 
     def _seed(self, kind: str, shape: Any, identity: Any) -> Any:
-        number, stack, context = next(self._numbers), self.places.here(), _context()
-
-        def ask(size: Any, identity: Any, _: Any = None) -> Any:
-            now = "initializer" if self.initializing else context
-            draw = Draw(kind, int(size), number, np.asarray(identity).tobytes().hex(), stack, now)
-            return np.array([self.choose(draw), 7], np.int64)
-
+        op = np.array([self._process, len(self._made)], np.int64)
+        self._made.append((self.places.here(), _context()))
         size = tf.reduce_prod(tf.cast(tf.convert_to_tensor(shape), tf.int64))
         if tf.executing_eagerly():
-            return ask(np.asarray(size), np.asarray(identity))
-        self._callbacks.append(ask)
-        # Stateless, so that it is pruned when the real op would be. The last input stops constant folding.
-        inputs = [size, identity, self._uniform([1], tf.float32, seed=1, seed2=1)]
-        seed = tf.compat.v1.py_func(ask, inputs, tf.int64, stateful=False)
+            return self._answer(op, kind.encode(), np.asarray(size), np.asarray(identity))
+        # The last input stops constant folding.
+        inputs = [op, kind, size, identity, self._uniform([1], tf.float32, seed=1, seed2=1)]
+        (seed,) = callbacks.ask("seed", inputs, [tf.int64])
         seed.set_shape([2])
-        self.number_of[seed.op] = number
+        self.number_of[seed.op] = int(op[1])
         return seed
+
+    def _answer(self, op: Any, kind: Any, size: Any, identity: Any, _: Any = None) -> Any:
+        process, number = map(int, op)
+        stack, context = self._made[number] if process == self._process else ([], "graph")
+        number += 0 if process == self._process else _LOADED
+        context = "initializer" if self.initializing else context
+        draw = Draw(_text(kind), int(size), number, np.asarray(identity).tobytes().hex(), stack, context)
+        return np.array([self.choose(draw), 7], np.int64)
 
     def _stream(self, seed: int, seed2: int) -> Any:
         return self._uniform([4], tf.float32, seed=seed, seed2=seed2)
@@ -162,13 +167,10 @@ class Draws:
 
         def sampler(kind: str) -> Any:
             def sample(true_classes: Any, num_true: int, count: int, unique: bool, top: int, **rest: Any) -> Any:
-                def choose(true: Any, seed: Any) -> Any:
-                    return _candidates(kind, true, count, unique, top, seed[0])
-
-                self._callbacks.append(choose)
                 true = tf.convert_to_tensor(true_classes, tf.int64)
                 seed = self._seed(kind, [count], self._stream(rest.get("seed", 0), rest.get("seed2", 0)))
-                results = tf.compat.v1.py_func(choose, [true, seed], [tf.int64, tf.float32, tf.float32], False)
+                inputs = [kind, true, count, unique, np.int64(top), seed[0]]
+                results = callbacks.ask("candidates", inputs, [tf.int64, tf.float32, tf.float32])
                 for result, shape in zip(results, ([count], true.shape, [count])):
                     result.set_shape(shape)
                 return tuple(results)
@@ -177,18 +179,6 @@ class Draws:
 
         for kind in ("log_uniform", "uniform"):
             setattr(_ops("gen_candidate_sampling_ops"), kind + "_candidate_sampler", sampler(kind + " candidate"))
-
-    def note_shuffle(self) -> None:
-        self.shuffles.append({"stack": self.places.here()})
-
-    def _pin_dataset_order(self) -> None:
-        """No seed gives one order on both versions. So the order is kept, and the requests are compared."""
-
-        def shuffle(dataset: Any, buffer_size: Any, seed: Any = None, *_: Any, **__: Any) -> Any:
-            self.note_shuffle()
-            return dataset
-
-        importlib.import_module("tensorflow.python.data.ops.dataset_ops").DatasetV2.shuffle = shuffle  # type: ignore[attr-defined,unused-ignore]
 
 
 def _context() -> str:
@@ -202,9 +192,13 @@ def _joined(key: Any, counter: Any) -> Any:
     return tf.concat([tf.bitcast(key, tf.int64), tf.bitcast(counter, tf.int64)], 0)
 
 
-def _candidates(kind: str, true: Any, count: int, unique: bool, top: int, seed: int) -> list[Any]:
+def _text(value: Any) -> str:
+    return str(np.asarray(value).item().decode())
+
+
+def candidates(kind: Any, true: Any, count: int, unique: bool, top: int, seed: int) -> list[Any]:
     """The samples, and how often each true and each sampled class is expected among them."""
-    random, logarithmic = np.random.RandomState(seed), kind.startswith("log")
+    random, logarithmic = np.random.RandomState(seed), _text(kind).startswith("log")
     if unique and count > top:
         raise ValueError(f"cannot sample {count} different classes out of {top}")
     chosen: list[int] = []

@@ -14,7 +14,6 @@ import tensorflow as tf
 from . import ordering
 from .places import Places, frames, support_module
 from .subgraph import WRITER
-from .surroundings import on_main_thread
 
 _ASSIGNMENTS = {
     "assign",
@@ -57,7 +56,7 @@ class Eager:
         self._layers: dict[int, dict[str, Any]] = {}
         self._weights: dict[int, dict[str, Any]] = {}
         self._index: dict[int, int] = {}
-        self._unlifted: dict[int, dict[str, Any]] = {}
+        self._unlifted: dict[int, dict[str, Any] | None] = {}
         # Keeps variables and layers alive, so that their ids stay theirs.
         self._kept: list[Any] = []
 
@@ -88,7 +87,7 @@ class Eager:
             _wrap(tf.raw_ops, name, self._assign)
 
     def _at_top(self) -> bool:
-        return bool(not self.follower.busy and tf.executing_eagerly() and on_main_thread())
+        return bool(not self.follower.busy and tf.executing_eagerly() and self.follower.threads.is_watched())
 
     def _load(self, real: Any, loader: Any, module: Any) -> None:
         """Watches the rewrite's support code, where it does what TensorFlow 1 did inside."""
@@ -105,7 +104,7 @@ class Eager:
         elif name == "weight_store" and hasattr(getattr(module, "WeightStore", None), "initialize"):
             _wrap(module.WeightStore, "initialize", self._initialize)
         elif name == "input_queues" and hasattr(module, "input_producer"):
-            module.input_producer = ordering.unshuffled(module.input_producer, self.follower.draws.note_shuffle)
+            module.input_producer = ordering.unshuffled(module.input_producer, self.follower.shuffles.note)
 
     def _initialize(self, real: Any, store: Any, variables: Any = None) -> None:
         """A variable is drawn when it is made, so the old side's first run of the initializer is over by now."""
@@ -179,7 +178,9 @@ class Eager:
         return info
 
     def _announce(self, variable: Any, info: dict[str, Any] | None) -> None:
-        if info is not None:
+        if info is None:
+            self.follower.on_bookkeeping(variable)
+        else:
             self._kept.append(variable)
             info = {"name": variable.name.rpartition(":")[0], "exact": "name" not in info, **info}
             index = self.follower.on_variable(variable, info)
@@ -209,13 +210,14 @@ class Eager:
             with tf.init_scope():
                 tf.raw_ops.AssignVariableOp(resource=variable.handle, value=value)
             self._announce(variable, info)
-        elif info is not None:
+        else:
             self._unlifted[id(variable)] = info
 
     def _initialize_lifted(self, real: Any, function: Any, initializers: Any) -> None:
         real(function, initializers)
         for variable, _ in initializers or ():
-            self._announce(variable, self._unlifted.pop(id(variable), None))
+            if id(variable) in self._unlifted:
+                self._announce(variable, self._unlifted.pop(id(variable)))
 
     def _define(self, real: Any, function: Any, *args: Any, **kwargs: Any) -> None:
         # XLA cannot call back for a random draw.
@@ -274,6 +276,7 @@ class Eager:
     def _assign(self, real: Any, *args: Any, **kwargs: Any) -> Any:
         if self._at_top():
             self.follower.dirty = True
+            self.follower.activity += 1
         return real(*args, **kwargs)
 
 

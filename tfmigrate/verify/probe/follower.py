@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 from typing import Any, Callable, Iterator
 
 import numpy as np
@@ -59,6 +60,9 @@ class Follower(Side):
         """The old run that the program is at, or else the earliest that it can be at."""
         return max(self.state.cursor, self.sites.last + 1) if paired is None else paired
 
+    def is_through(self) -> bool:
+        return not self.state.upcoming() and self.sites.upcoming() is None
+
     def repeat(self) -> None:
         self.noise.repeat()
 
@@ -83,10 +87,12 @@ class Follower(Side):
         if self.old["end"] == "cut":
             self.finish("cut")
 
+    def on_bookkeeping(self, variable: Any) -> None:
+        """A variable of Keras's own, such as an optimizer's count of steps or a metric's total."""
+        self.state.bookkeeping.append(functools.partial(_value_of, variable))
+
     def on_variable(self, variable: Any, info: dict[str, Any]) -> int | None:
-        def read() -> Any:
-            with tf.init_scope():
-                return plain(variable.read_value_no_copy().numpy())
+        read = functools.partial(_value_of, variable)
 
         def write(value: Any) -> None:
             with tf.init_scope():
@@ -127,6 +133,7 @@ class Follower(Side):
     def on_update(self) -> None:
         """An optimizer has been applied outside any step function."""
         self._eager_updates += 1
+        self.activity += 1
         self._settle(False, shown(self.places.here()), conclusive=True)
         if self._misses and self._eager_updates > len(self.old["runs"]) + _PATIENCE:
             self.finish("cut")
@@ -145,6 +152,7 @@ class Follower(Side):
 
     def on_read(self, value: Any) -> None:
         array = plain(value)
+        self.activity += 1
         if array is None or digest(array) in self._returned:
             return
         self.settle_if_dirty()
@@ -183,6 +191,7 @@ class Follower(Side):
     @contextlib.contextmanager
     def _stepping(self, paired: int | None) -> Iterator[None]:
         self._calls += 1
+        self.activity += not self._starting
         runs = len(self.old["runs"])
         if self._calls > (runs + _PATIENCE if self._misses > _PATIENCE else 50 * runs + 1000):
             self.finish("cut")
@@ -198,12 +207,12 @@ class Follower(Side):
     def on_call(self, call: Call, execute: Callable[..., Any]) -> Any:
         self.settle_if_dirty()
         step = self.sites.steps.get((call.path, call.qualname))
-        if step is not None and self.sites.upcoming() is None and not self.state.upcoming():
+        if step is not None and self.is_through():
             self._stop_if_cut()
         paired = self.sites.pair((call.path, call.qualname)) if step else None
         args, kwargs = self.finder.arguments(call.function, call.args, call.kwargs, self.position(paired))
         place, before = call.place or shown(self.places.here()), self.state.cursor
-        with self._stepping(paired):
+        with self.threads.step(), self._stepping(paired):
             result = execute(*args, **kwargs)
             self._settle(paired is not None and self.old["runs"][paired]["writes"], place, conclusive=True)
             arrays = [(plain(leaf), origin) for leaf, origin in _leaves(result, step)]
@@ -270,11 +279,13 @@ class Follower(Side):
                 if self.dirty and self._misses <= _PATIENCE and (end == "finished" or self.state.upcoming()):
                     self.state.settle(False, None, True)
                 self.state.drain()
+                self.state.look_for_holders()
         return {
             "variables": [{**tracked.info, "old": tracked.old} for tracked in self.state.tracked],
             "results": self.results,
             "matched": self.state.matched,
             "compared": sorted(self.state.compared),
+            "held": sorted(self.state.held),
             "failure": self.state.failure,
             "cursor": self.state.cursor,
             "reached": max(self.state.cursor, self.sites.last),
@@ -283,6 +294,11 @@ class Follower(Side):
             "surplus_draws": list(self.noise.surplus),
             "undrawn": self.noise.undrawn(),
         }
+
+
+def _value_of(variable: Any) -> Any:
+    with tf.init_scope():
+        return plain(variable.read_value_no_copy().numpy())
 
 
 def _leaves(result: Any, step: dict[str, Any] | None) -> Iterator[tuple[Any, Any]]:

@@ -34,11 +34,54 @@ def _targets(target: Any) -> list[Any]:
     return [target] if is_attribute or isinstance(target, ast.Name) else []
 
 
-class Guards(ast.NodeTransformer):
+class Loops(ast.NodeTransformer):
     def __init__(self) -> None:
+        self.keys: set[str] = set()
+        self._in_generator = False
+
+    def _shorten(self, node: ast.For, key: str) -> None:
+        if not self._in_generator:
+            self.keys.add(key)
+            call = _parsed(f"{HOOK}.shortened({key!r}, _)", node).value
+            call.args[1], node.iter = node.iter, call
+
+    def visit_For(self, node: ast.For) -> Any:
+        self.generic_visit(node)
+        self._shorten(node, _words(node.target, node.iter))
+        return node
+
+    def visit_While(self, node: ast.While) -> Any:
+        self.generic_visit(node)
+        if self._in_generator:
+            return node
+        key, turns = "while " + _words(node.test), f"{HOOK}_turns_{node.lineno}"
+        self.keys.add(key)
+        start = _parsed(f"{turns} = {HOOK}.turns({key!r})", node)
+        test = _parsed(f"{turns}.__next__() and _", node).value
+        test.values[1], node.test = node.test, test
+        return [start, node]
+
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> Any:
+        # Special methods raise errors as answers.
+        if node.name.startswith("__") and node.name.endswith("__") and node.name not in _GUARDED_METHODS:
+            return node
+        outer = self._in_generator
+        self._in_generator = any(isinstance(part, (ast.Yield, ast.YieldFrom)) for part in ast.walk(node))
+        self.generic_visit(node)
+        self._in_generator = outer
+        return node
+
+    def visit_AsyncFunctionDef(self, node: ast.AsyncFunctionDef) -> Any:
+        return node
+
+
+class Guards(Loops):
+    """Also lets each statement be skipped."""
+
+    def __init__(self) -> None:
+        super().__init__()
         # The lines whose errors the program may handle itself.
         self.tried: set[int] = set()
-        self._in_generator = False
 
     def _guarded(self, statement: Any, key: str, targets: list[Any]) -> Any:
         guard = _parsed(f"try: pass\nexcept Exception:\n if not {HOOK}.skips({key!r}): raise", statement)
@@ -97,34 +140,10 @@ class Guards(ast.NodeTransformer):
         self.generic_visit(node)
         key = _words(node.target, node.iter)
         guard, node.iter = self._hoisted(node.iter, node)
-        if not self._in_generator:
-            node.iter = _parsed(f"{HOOK}.shortened({key!r}, {HOOK}_value)", node).value
+        self._shorten(node, key)
         return [guard, node]
-
-    def visit_While(self, node: ast.While) -> Any:
-        self.generic_visit(node)
-        if self._in_generator:
-            return node
-        turns = f"{HOOK}_turns_{node.lineno}"
-        start = _parsed(f"{turns} = {HOOK}.turns({'while ' + _words(node.test)!r})", node)
-        test = _parsed(f"{turns}.__next__() and _", node).value
-        test.values[1], node.test = node.test, test
-        return [start, node]
 
     def visit_Try(self, node: ast.Try) -> Any:
         for statement in node.body if node.handlers else ():
             self.tried.update(getattr(part, "lineno", 0) for part in ast.walk(statement))
         return self.generic_visit(node)
-
-    def visit_FunctionDef(self, node: ast.FunctionDef) -> Any:
-        # Special methods raise errors as answers.
-        if node.name.startswith("__") and node.name.endswith("__") and node.name not in _GUARDED_METHODS:
-            return node
-        outer = self._in_generator
-        self._in_generator = any(isinstance(part, (ast.Yield, ast.YieldFrom)) for part in ast.walk(node))
-        self.generic_visit(node)
-        self._in_generator = outer
-        return node
-
-    def visit_AsyncFunctionDef(self, node: ast.AsyncFunctionDef) -> Any:
-        return node

@@ -9,6 +9,7 @@ from typing import Any, Callable
 import numpy as np
 import tensorflow as tf
 
+from . import run_sites
 from .draws import Draw, key_for
 from .filling import Maker
 from .recording import plain
@@ -38,6 +39,7 @@ class Recorder(Side):
         self._updates = 0
         self._started = 0.0
         self._limit = ""
+        self._starts: list[Any] = []
 
     def on_line(self, text: str, stack: list[Any]) -> None:
         self.printed.append({"text": text, "stack": stack[:1], "step": len(self.runs)})
@@ -71,7 +73,9 @@ class Recorder(Side):
         kinks = run.graph.kinks()
         results = run.settled(kinks)
         changes = self._changes(run)
-        if not starting:
+        if starting:
+            self._starts.extend(run.stack[:1])
+        else:
             self._add(run, results, changes, others, tokens)
         return results
 
@@ -171,6 +175,7 @@ class Recorder(Side):
                 )
         states = [{index: value for index, value in other["state"].items() if index in changes} for other in others]
         self._updates += bool(changes)
+        self.activity += 1
         self.runs.append(
             {
                 "stack": run.stack,
@@ -219,6 +224,7 @@ class Recorder(Side):
             "built": sorted(set(map(tuple, built))),
             "variables": self.variables,
             "runs": self.runs,
+            "sites": [site for site in run_sites.in_loaded_files(self.places) if site not in self._starts],
             "limit": self._limit,
             "emulated": emulated,
             "steady_input": True,

@@ -13,9 +13,21 @@ from typing import Any
 import numpy as np
 
 FORMAT = "tfmigrate-recording"
-VERSION = 1
+VERSION = 2
 EVENTS = "events.json"
 ARRAYS = "arrays.bin"
+# A recording within a recording, of the files that the program wrote.
+FILES = "files"
+_ABSENT_FROM_VERSION_1: dict[str, Any] = {
+    "broke": None,
+    "orders": [],
+    "sites": None,
+    "tests": {},
+    "threads": 1,
+    "unordered": False,
+    "unwatched": [],
+    "written": None,
+}
 _KINDS = "biufcS"
 _MAPPED = 1 << 22
 
@@ -74,6 +86,9 @@ class Recording:
         self.folder = folder
         with open(os.path.join(folder, EVENTS)) as source:
             self.events: dict[str, Any] = json.load(source)
+
+        if self.events["version"] == 1:
+            self.events = {**_ABSENT_FROM_VERSION_1, **self.events}
 
     def __getitem__(self, key: str) -> Any:
         return self.events[key]

@@ -1,7 +1,7 @@
-"""Takes a program through all its steps quickly, and without its data.
+"""Takes a program through all its steps quickly and, for sample inputs, without its data.
 
-The old side leads: it skips the statements that fail for want of data, and leaves each loop once that has run a few
-steps. The new side may skip only what the old side skipped, and leaves the same loops at the same turn.
+The old side leads: it leaves each loop once that has run enough steps, and skips the statements that fail for want of
+data. The new side leaves the same loops at the same turn, and may skip only what the old side skipped.
 """
 
 from __future__ import annotations
@@ -9,21 +9,41 @@ from __future__ import annotations
 import ast
 import builtins
 import collections
+import itertools
+import operator
 import socket
 import sys
+import threading
 import traceback
-from typing import Any, Callable, Iterable, Iterator
+from time import monotonic
+from typing import Any, Iterable, Iterator, NamedTuple
 
 from . import absent
 from .absent import Absent, NoData
 from .emulation import NeedsTensorFlow1
-from .guarding import HOOK, Guards
+from .guarding import HOOK, Guards, Loops
 from .places import Places, frames
-from .surroundings import on_main_thread
+from .recorder import Recorder
+from .side import Side
 
-_STEPS_IN_A_LOOP = 20
 _FEWEST_TURNS = 2
+# A loop over so few things, such as phases or models, does something else at each turn.
+_SHORT_LIST = 8
+_LONGEST = 1 << 62
 _LIBRARIES = ("tensorflow", "keras", "tf_keras", "tf_support", "absl")
+
+
+class Loop(NamedTuple):
+    """A loop at the start of a turn."""
+
+    # The same on both sides.
+    name: str
+    key: str
+    turn: int
+    length: int | None
+    is_short: bool
+    steps: int
+    began: float
 
 
 class Offline(OSError):
@@ -35,21 +55,27 @@ def _refuse_network(*_: Any, **__: Any) -> Any:
 
 
 class Rehearsal:
-    def __init__(self, places: Places) -> None:
-        self.places = places
+    def __init__(self, side: Side) -> None:
+        self.side, self.places = side, side.places
+        self.skipping: bool = side.job["samples"]
+        # The keys of the loops in the modules that have been loaded.
+        self.keys: set[str] = set()
+        self.skipped: list[dict[str, Any]] = []
         self._tried: dict[str, set[int]] = {}
         self._absences: collections.Counter[str] = collections.Counter()
-        self._loops: collections.Counter[str] = collections.Counter()
+        self._counts: collections.Counter[str] = collections.Counter()
 
     def install(self) -> None:
         setattr(builtins, HOOK, self)
-        absent.pass_through_numpy()
-        socket.getaddrinfo = _refuse_network
+        if self.skipping:
+            absent.pass_through_numpy()
+            socket.getaddrinfo = _refuse_network
 
     def change(self, tree: ast.Module, filename: str) -> ast.Module:
-        guards = Guards()
-        self._tried[filename] = guards.tried
-        changed: ast.Module = guards.visit(tree)
+        changer = Guards() if self.skipping else Loops()
+        changed: ast.Module = changer.visit(tree)
+        self._tried[filename] = getattr(changer, "tried", set())
+        self.keys |= changer.keys
         return changed
 
     def absent(self, name: str) -> Absent:
@@ -59,22 +85,37 @@ class Rehearsal:
     def skips(self, key: str) -> bool:
         error: Any = sys.exc_info()[1]
         tried = any(frame.f_lineno in self._tried.get(frame.f_code.co_filename, ()) for frame in frames())
-        if not on_main_thread() or isinstance(error, StopIteration) or (tried and not isinstance(error, NoData)):
+        elsewhere = threading.current_thread() is not threading.main_thread()
+        if elsewhere or isinstance(error, StopIteration) or (tried and not isinstance(error, NoData)):
             return False
         return self._skips(key, error)
 
     def shortened(self, key: str, items: Iterable[Any]) -> Iterator[Any]:
-        return (item for _, item in zip(iter(self.turns(key).__next__, False), items))
+        is_list = isinstance(items, (list, tuple, dict, type({}.items())))
+        length = len(items[:_LONGEST]) if isinstance(items, range) else len(items) if is_list else None  # type: ignore[arg-type]
+        turns = self.turns(key, length, is_short=is_list and (length or 0) <= _SHORT_LIST)
+        return map(operator.itemgetter(1), zip(iter(turns.__next__, False), items))
 
-    def turns(self, key: str) -> Iterator[bool]:
+    def turns(self, key: str, length: int | None = None, is_short: bool = False) -> Iterator[bool]:
         """True for each turn that a loop may take."""
-        self._loops[key] += 1
-        return self._turns(f"{key} {self._loops[key]}")
+        start, began = self._activity(), monotonic()
+        for turn in itertools.count():
+            if turn >= _FEWEST_TURNS and turn != length and self._activity() > start:
+                # Only loops that take steps are counted: those that build run more often in a trace than in a graph.
+                self._counts[f"{key} at {turn}"] += 1
+                name = f"{key} at {turn} #{self._counts[f'{key} at {turn}']}"
+                if self._leaves(Loop(name, key, turn, length, is_short, self._activity() - start, began)):
+                    break
+            yield True
+        yield False
+
+    def _activity(self) -> int:
+        return self.side.activity + len(self.skipped) + absent.truth_tests()
 
     def _skips(self, key: str, error: Exception) -> bool:
         raise NotImplementedError
 
-    def _turns(self, loop: str) -> Iterator[bool]:
+    def _leaves(self, loop: Loop) -> bool:
         raise NotImplementedError
 
     def events(self) -> dict[str, Any]:
@@ -82,11 +123,10 @@ class Rehearsal:
 
 
 class Leading(Rehearsal):
-    def __init__(self, places: Places, steps: Callable[[], int]) -> None:
-        super().__init__(places)
-        self._steps = steps
-        self._skipped: list[dict[str, Any]] = []
-        self._left: dict[str, dict[str, Any]] = {}
+    def __init__(self, side: Recorder) -> None:
+        super().__init__(side)
+        self._recorder = side
+        self.left: dict[str, dict[str, Any]] = {}
 
     def _skips(self, key: str, error: Exception) -> bool:
         missing = error.name if isinstance(error, ModuleNotFoundError) else None
@@ -95,34 +135,39 @@ class Leading(Rehearsal):
         modules = [frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_tb(error.__traceback__)]
         in_library = any(module.startswith((*_LIBRARIES, __name__.partition(".")[0])) for module in modules)
         # Skipped statements and shortened loops make later ones fail, such as a plot of every step's loss.
-        follows = (self._skipped or self._left) and not in_library
+        follows = (self.skipped or self.left) and not in_library
         if not (missing or follows or isinstance(error, (NoData, OSError))):
             return False
         text = f"{type(error).__name__}: {error}".splitlines()[0][:200]
-        place = {"stack": self.places.here()[:1], "step": self._steps()}
-        self._skipped.append({"key": key, "kind": type(error).__name__, "text": text, "missing": missing, **place})
+        self.skipped.append(
+            {"key": key, "kind": type(error).__name__, "text": text, "missing": missing, **self._here()}
+        )
         return True
 
-    def _activity(self) -> int:
-        return self._steps() + len(self._skipped) + absent.truth_tests()
+    def _here(self) -> dict[str, Any]:
+        return {"stack": self.places.here()[:1], "step": len(self._recorder.runs)}
 
-    def _turns(self, loop: str) -> Iterator[bool]:
-        start, turn = self._activity(), 0
-        while turn < _FEWEST_TURNS or self._activity() - start < _STEPS_IN_A_LOOP or not on_main_thread():
-            turn += 1
-            yield True
-        self._left[loop] = {"turns": turn, "stack": self.places.here()[:1], "step": self._steps()}
-        yield False
+    def _leaves(self, loop: Loop) -> bool:
+        job = self.side.job
+        slow = job["loop_seconds"] and monotonic() - loop.began > job["loop_seconds"]
+        large = self.side.writer.size > job["bytes"] / 4
+        enough = job["loop_steps"] and (loop.steps >= job["loop_steps"] or slow or large)
+        if not enough or loop.is_short or not self.side.threads.is_alone():
+            return False
+        self.left[loop.name] = {"key": loop.key, "turns": loop.turn, "length": loop.length, **self._here()}
+        return True
 
     def events(self) -> dict[str, Any]:
-        return {"skipped": self._skipped, "left": self._left}
+        return {"skipped": self.skipped, "left": self.left, "keys": sorted(self.keys)}
 
 
 class Following(Rehearsal):
-    def __init__(self, places: Places, old: dict[str, Any]) -> None:
-        super().__init__(places)
-        self._to_skip, self._to_leave = list(old["skipped"]), dict(old["left"])
+    def __init__(self, side: Side, old: dict[str, Any]) -> None:
+        super().__init__(side)
+        self._to_skip, self._to_leave = list(old.get("skipped", ())), dict(old.get("left", {}))
         self._missing = {skip["missing"] for skip in self._to_skip}
+        self._old_keys = old.get("keys")
+        self._other_lengths: list[dict[str, Any]] = []
 
     def install(self) -> None:
         super().install()
@@ -140,18 +185,34 @@ class Following(Rehearsal):
             fitting += [skip for skip in self._to_skip if skip["kind"] == NoData.__name__]
         if fitting:
             self._to_skip.remove(fitting[0])
+            self.skipped.append(fitting[0])
         return bool(fitting)
 
-    def _turns(self, loop: str) -> Iterator[bool]:
-        while loop not in self._to_leave:
-            yield True
-        yield from [True] * self._to_leave[loop]["turns"]
-        del self._to_leave[loop]
-        yield False
+    def turns(self, key: str, length: int | None = None, is_short: bool = False) -> Iterator[bool]:
+        if self._old_keys is not None:
+            return super().turns(key, length, is_short)
+        # Version 1 of the recording names a loop by how often it has been entered.
+        self._counts[key] += 1
+        left = self._to_leave.pop(f"{key} {self._counts[key]}", None)
+        return iter([True] * left["turns"] + [False]) if left else itertools.repeat(True)
+
+    def _leaves(self, loop: Loop) -> bool:
+        name = loop.name
+        if loop.key not in self._old_keys and self._to_leave:  # type: ignore[operator]
+            # The migration may have reworded the loop that is next to be left.
+            name, left = next(iter(self._to_leave.items()))
+            lengths = {left["length"], loop.length} - {None}
+            if left["key"] in self.keys or left["turns"] != loop.turn or len(lengths) > 1:
+                return False
+        left = self._to_leave.pop(name, None)
+        if left and len({left["length"], loop.length} - {None}) > 1:
+            self._other_lengths.append({**left, "new_length": loop.length, "new_stack": self.places.here()[:1]})
+        return left is not None
 
     def events(self) -> dict[str, Any]:
         """Where the old side skipped or left something and this side did not."""
-        return {"unfollowed": sorted([*self._to_skip, *self._to_leave.values()], key=lambda each: each["step"])[:1]}
+        unfollowed = sorted([*self._to_skip, *self._to_leave.values()], key=lambda each: each["step"])
+        return {"unfollowed": unfollowed[:1], "other_lengths": self._other_lengths[:1]}
 
 
 def involves_absent_data(error: BaseException, places: Places) -> bool:

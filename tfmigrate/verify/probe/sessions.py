@@ -7,6 +7,7 @@ import functools
 import importlib
 import itertools
 import os
+import threading
 from typing import Any, Callable, Iterable, Iterator
 
 import numpy as np
@@ -17,7 +18,7 @@ from .draws import Draws
 from .places import Places, frames
 from .recording import plain
 from .subgraph import Subgraph, reachable
-from .surroundings import on_main_thread
+from .threads import Threads
 
 _session: Any = importlib.import_module("tensorflow.python.client.session")
 _real_run = _session.BaseSession.run
@@ -53,6 +54,12 @@ class Run:
             and all(map(is_global_step, results))
             and self.comes_from("session_manager.py", "basic_session_run_hooks.py")
         )
+
+    def only_feeds(self) -> bool:
+        """Whether it fills or closes a queue. What was put in shows in the steps that take it out."""
+        kinds = {op.type for op in self.graph.ops}
+        fills = any(kind.startswith(("QueueEnqueue", "QueueClose")) for kind in kinds)
+        return fills and not self.graph.writers and threading.current_thread() is not threading.main_thread()
 
     def freely(self, extra: list[Any]) -> list[Any]:
         return list(_real_run(self.session, self.fetches + extra, self.feeds, *self._options))
@@ -97,9 +104,11 @@ class Run:
 
 
 class Sessions:
-    def __init__(self, places: Places, draws: Draws, on_repeat: Callable[[], None]) -> None:
+    def __init__(self, places: Places, draws: Draws, threads: Threads, on_repeat: Callable[[], None]) -> None:
         """`on_repeat` is told when part of the current run is about to be executed again."""
-        self.places, self.draws, self.on_repeat = places, draws, on_repeat
+        self.places, self.draws, self.threads, self.on_repeat = places, draws, threads, on_repeat
+        # Runs that were made while another thread's was under way.
+        self.unwatched: list[Any] = []
         self.variables: dict[Any, Any] = {}
         # The op of the variable that an optimizer's variable belongs to, or None for its counters.
         self._primaries: dict[Any, Any] = {}
@@ -112,12 +121,17 @@ class Sessions:
         def run(
             session: Any, fetches: Any, feed_dict: Any = None, options: Any = None, run_metadata: Any = None
         ) -> Any:
-            if not on_main_thread() or session._closed:
+            if not self.threads.is_watched() or session._closed:
                 return _real_run(session, fetches, feed_dict, options, run_metadata)
             pending = Run(self, session, fetches, feed_dict, (options, run_metadata))
-            if skips_chores and pending.is_chore():
-                return _real_run(session, fetches, feed_dict, options, run_metadata)
-            return pending.mapper.build_results(handle(pending)[: len(pending.fetches)])
+            if pending.only_feeds():
+                self.threads.leave()
+            elif self.threads.in_step:
+                self.unwatched.append(pending.stack[:1])
+            elif not (skips_chores and pending.is_chore()):
+                with self.threads.step():
+                    return pending.mapper.build_results(handle(pending)[: len(pending.fetches)])
+            return _real_run(session, fetches, feed_dict, options, run_metadata)
 
         _session.BaseSession.run = run
         optimizer = tf.compat.v1.train.Optimizer

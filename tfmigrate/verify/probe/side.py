@@ -10,10 +10,14 @@ from typing import Any, Callable, NoReturn
 
 import tensorflow as tf
 
+from . import suites
 from .draws import Draw, Draws
 from .places import Places
 from .recording import Writer
 from .sessions import Run, Sessions
+from .shuffles import Shuffles
+from .threads import Threads
+from .writes import Writes
 
 
 class Side:
@@ -22,10 +26,17 @@ class Side:
         self.places = Places(job["root"])
         self.writer = Writer(job["out"])
         self.draws = Draws(self.places, self.choose)
-        self.sessions = Sessions(self.places, self.draws, self.repeat)
+        self.shuffles = Shuffles(self.places)
+        self.threads = Threads(self.places)
+        self.writes = Writes(job["root"], job["layer"])
+        self.sessions = Sessions(self.places, self.draws, self.threads, self.repeat)
+        # Grows with each step, and with whatever stands for one in eager code.
+        self.activity = 0
+        # The error that ended the program after loops were left, perhaps for that reason.
+        self.broke: dict[str, Any] | None = None
         self.printed: list[dict[str, Any]] = []
         self.seeded: set[str] = set()
-        # With sample inputs, these add what they did to the recording.
+        # The parts of a rehearsal add what they did to the recording.
         self.reporters: list[Callable[[], dict[str, Any]]] = []
         self._ending = threading.Lock()
 
@@ -55,7 +66,14 @@ class Side:
                 "error": error,
                 "printed": self.printed,
                 "seeded": sorted(self.seeded),
-                "shuffles": self.draws.shuffles,
+                "broke": self.broke,
+                "shuffles": self.shuffles.requests,
+                "orders": list(self.shuffles.orders),
+                "threads": len(self.threads.stepping),
+                "unordered": self.threads.unordered,
+                "unwatched": self.sessions.unwatched[:1],
+                "tests": suites.outcomes,
+                "written": self.writes.files() if end == "finished" or self.broke else {},
                 "samples": {key: value for report in self.reporters for key, value in report().items()},
                 "packages": sorted({name.partition(".")[0] for name in list(sys.modules)}),
             }

@@ -45,6 +45,10 @@ class State:
         self.matched: list[dict[str, Any]] = []
         self.failure: dict[str, Any] | None = None
         self.compared: set[int] = set()
+        self.bookkeeping: list[Callable[[], Any]] = []
+        # The old variables without a partner whose latest value some variable of the new side has held.
+        self.held: set[int] = set()
+        self._unheld: set[int] = set()
         self._current = {index: variable["start"] for index, variable in enumerate(old["variables"])}
         self._moves: dict[Any, float] = {}
         self._largest: dict[int, float] = {}
@@ -99,6 +103,17 @@ class State:
         """At the end: passes the updates that needed nothing of the new side, and fails on the first that did."""
         while self.failure is None and self.upcoming():
             self.settle(True, None, True)
+
+    def look_for_holders(self) -> None:
+        """Counters and the totals of metrics live on inside Keras's objects, where only their values can be found."""
+        self._unheld -= self.compared
+        readers = [*self.bookkeeping, *(tracked.read for tracked in self.tracked if tracked.old is None)]
+        values = [value for value in (read() for read in readers) if value is not None] if self._unheld else []
+        for index in list(self._unheld):
+            old = self.old.array(self._current[index])
+            if any(value_gap(old, value, self.tolerance).close for value in values):
+                self._unheld.remove(index)
+                self.held.add(index)
 
     def _changed(self) -> set[Tracked]:
         changed = set()
@@ -238,7 +253,11 @@ class State:
         for tracked in changed - {result[0] for result in results}:
             tracked.digest = digest(tracked.read())
             tracked.info["changed_alone"] = True
+        moved = {index for index, value in expected.items() if value != self._current[index]} - self.compared
+        self.held -= moved
+        self._unheld |= {index for index in moved if self.old["variables"][index]["role"] != "counter"}
         self._current, self.failure = expected, None
+        self.look_for_holders()
         if target is not None:
             gaps: Sequence[Gap] = [gap for tracked, _, gap, _ in results if "float" in tracked.info["dtype"]]
             self.matched.append(

@@ -4,19 +4,20 @@ from __future__ import annotations
 
 import argparse
 import builtins
-import io
+import datetime
 import itertools
-import os
 import random
-import shutil
 import sys
 import threading
 import time
+import types
 from typing import Any, Callable, Collection, Iterator
 
 import numpy as np
 
 from .places import Places
+
+_SOME_DAY = 1_500_000_000
 
 
 class _AnySet(type):
@@ -83,27 +84,42 @@ def pin_clocks(places: Places) -> None:
         if hasattr(time, name):
             setattr(time, name, steady(getattr(time, name)))
     sleep = time.sleep
-    time.sleep = lambda seconds: sleep(min(seconds, 0.001) if on_main_thread() else seconds)  # type: ignore[type-var,unused-ignore]
+    main = threading.main_thread()
+    time.sleep = lambda seconds: sleep(min(seconds, 0.001) if threading.current_thread() is main else seconds)  # type: ignore[type-var,unused-ignore]
     # Python 3.9 stopped sorting these when it prints them.
     argparse.Namespace._get_kwargs = lambda self: sorted(vars(self).items())  # type: ignore[method-assign]
 
 
-def on_main_thread() -> bool:
-    return threading.current_thread() is threading.main_thread()
+def pin_dates(places: Places) -> None:
+    """The program's own code sees one date, which it often puts into the names of files."""
+    ticks, real_import = itertools.count(_SOME_DAY), builtins.__import__
 
+    def is_programs() -> bool:
+        return bool(places.path_of(sys._getframe(2).f_code.co_filename))
 
-def copy_on_write(root: str) -> None:
-    """Large files are links to the user's own. Opening one to write swaps the link for a copy first."""
-    real = builtins.open
+    def at_some_day(real: Any, arguments: int, moment: Any) -> Any:
+        return lambda *given: real(*given, *[moment] * (len(given) == arguments and is_programs()))
 
-    def guarded(file: Any, mode: str = "r", *args: Any, **kwargs: Any) -> Any:
-        if set(mode) & set("wa+") and not isinstance(file, int):
-            path = os.path.abspath(os.fsdecode(file))
-            if path.startswith(root + os.sep) and os.path.islink(path) and not os.path.realpath(path).startswith(root):
-                source = os.path.realpath(path)
-                os.unlink(path)
-                if "w" not in mode:
-                    shutil.copyfile(source, path)
-        return real(file, mode, *args, **kwargs)
+    time.strftime = at_some_day(time.strftime, 1, time.gmtime(_SOME_DAY))
+    time.asctime = at_some_day(time.asctime, 0, time.gmtime(_SOME_DAY))
+    for name in ("localtime", "gmtime", "ctime"):
+        setattr(time, name, at_some_day(getattr(time, name), 0, _SOME_DAY))
 
-    builtins.open = io.open = guarded
+    class AnyMoment(type):
+        def __instancecheck__(cls, instance: Any) -> bool:
+            return isinstance(instance, datetime.datetime)
+
+    def now(tz: Any = None) -> Any:
+        return datetime.datetime.fromtimestamp(next(ticks), tz)
+
+    members = {"__new__": lambda _, *args, **kwargs: datetime.datetime(*args, **kwargs)}
+    members.update(dict.fromkeys(("now", "today", "utcnow"), staticmethod(now)))
+    steady = types.ModuleType("datetime")
+    vars(steady).update(vars(datetime), datetime=AnyMoment("datetime", (datetime.datetime,), members))
+
+    # Compiled libraries need the real class, so only the program is given the other.
+    def import_steady(name: str, globals: Any = None, *args: Any, **kwargs: Any) -> Any:
+        found = real_import(name, globals, *args, **kwargs)
+        return steady if found is datetime and places.path_of((globals or {}).get("__file__") or "<none>") else found
+
+    builtins.__import__ = import_steady

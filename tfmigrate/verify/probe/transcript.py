@@ -1,4 +1,4 @@
-"""Keeps the lines with digits that the program's own code prints or logs."""
+"""Keeps the lines with numbers or truth values that the program's own code prints or logs."""
 
 from __future__ import annotations
 
@@ -10,14 +10,19 @@ from typing import Any, Callable
 
 from .places import Places, frames, support_module
 
-_DIGIT = re.compile(r"\d|nan|inf")
+_RESULT = re.compile(r"\d|nan|inf|True|False")
 _RELAYS = ("pprint.py", "six.py", "py_builtins.py", "api.py", "transcript.py")
 
 
 class Transcript(io.TextIOWrapper):
-    def __init__(self, places: Places, keep: Callable[[str, list[Any]], None]) -> None:
+    def __init__(self, places: Places, keep: Callable[[str, list[Any]], None], layer: str) -> None:
         super().__init__(io.FileIO(os.devnull, "w"), encoding="utf-8")
-        self._places, self._keep, self._line = places, keep, ""
+        self._places, self._line = places, ""
+        self._keep_as_is, self._layer = keep, layer
+
+    def _keep(self, text: str, stack: list[Any]) -> None:
+        # The names of verify's folders have digits, which a recording would not share with a later run.
+        self._keep_as_is(text.replace(self._places.root[:-1], ".").replace(self._layer, ""), stack)
 
     def write(self, text: str) -> int:
         files = (frame.f_code.co_filename for frame in frames())
@@ -30,7 +35,7 @@ class Transcript(io.TextIOWrapper):
 
     def end_line(self) -> None:
         line, self._line = self._line, ""
-        if _DIGIT.search(line):
+        if _RESULT.search(line):
             self._keep(line.strip(), self._places.here())
 
     def capture_logs(self) -> None:
@@ -42,7 +47,7 @@ class Transcript(io.TextIOWrapper):
                 os.path.basename(frame.f_code.co_filename) in ("deprecation.py", "module_wrapper.py", "lazy_loader.py")
                 for frame in frames()
             )
-            if ours and not _is_from_support() and _DIGIT.search(record.getMessage()):
+            if ours and not _is_from_support() and _RESULT.search(record.getMessage()):
                 self._keep(record.getMessage().strip(), self._places.here())
             handle(logger, record)
 
