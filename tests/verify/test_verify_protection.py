@@ -21,7 +21,7 @@ WRITES = {
     "gfile": "file = tf.io.gfile.GFile({path}, 'wb'); file.write({word}); file.close()",
     "h5py": "import h5py; file = h5py.File({path}, 'w'); file['x'] = {word}; file.close()",
     "subprocess": "subprocess.run(['sh', '-c', 'echo $0 > $1', {word}, {path}], check=True)",
-    "delete": "tf.io.gfile.rmtree(folder := os.path.dirname({path})); os.mkdir(folder); open({path}, 'w').write({word})",
+    "delete": "tf.io.gfile.rmtree(top := os.path.dirname({path})); os.mkdir(top); open({path}, 'w').write({word})",
 }
 
 

@@ -36,7 +36,7 @@ def compare(old: Recording | None, new: Recording | None, variables: list[Any], 
     counters = {variable["name"] for variable in variables if variable["role"] == "counter"}
     differences, plots = [], []
     for name, file in olds.items():
-        other = news.get(partner_of.get(name))
+        other = news[partner_of[name]] if name in partner_of else None
         if other is None and (file["kind"] in _DISPENSABLE):
             found.notes += [f"only the old side describes its graph, in {name}"] * (file["kind"] == "graph")
         elif other is None:

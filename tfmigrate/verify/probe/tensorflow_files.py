@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import collections
 import importlib
+import os
 from typing import Any, Iterator, Tuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from .recording import plain
 from .subgraph import reachable
 
 Parts = Iterator[Tuple[str, Any]]
+_RECORD_FRAME = 16
 _v1 = tf.compat.v1
 _PLACEHOLDERS = ("Placeholder", "PlaceholderV2")
 
@@ -36,6 +38,7 @@ def checkpoint(prefix: str) -> Parts:
 
 def records(path: str) -> list[Any]:
     found: list[Any] = []
+    unread = os.path.getsize(path)
     for record in _v1.io.tf_record_iterator(path):
         features = tf.train.Example.FromString(record).features.feature
         kinds = {name: features[name].WhichOneof("kind") or "bytes_list" for name in features}
@@ -46,6 +49,9 @@ def records(path: str) -> list[Any]:
         # Anything that is no plain Example has to be the same bytes.
         whole = tf.train.Example(features={"feature": dict(features)}).ByteSize() == len(record)
         found.append(arrays if whole else record)
+        unread -= len(record) + _RECORD_FRAME
+    if unread:
+        raise ValueError("this is no file of records")
     return found
 
 
