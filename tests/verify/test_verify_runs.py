@@ -118,7 +118,7 @@ def test_the_verdict_says_how_much_of_it_rests_on_the_record(against):
     [
         (OLD.replace("range(3)", "1 / 0"), NEW, "the old side crashed at main.py:9: ZeroDivisionError"),
         ("w = tf.Variable(1.0)\n" + SESSION + "for batch in []: sess.run(w)", NEW, "ran no step"),
-        ("tf.contrib.layers", NEW, "--tf1-python"),
+        ("tf.contrib.no_such_module.f()", NEW, "--tf1-python"),
         (SESSION + "sess.run(tf.sqrt(-1.0))", "tf.sqrt(-1.0).numpy()", "NaN"),
         (SESSION + "sess.run(tf.sqrt(2.0))", "", "nothing was compared"),
         (SESSION + "sess.run(tf.random_gamma([], 1.0))", "", "RandomGamma"),
@@ -409,6 +409,34 @@ assert np.asfarray([1]).dtype == np.float64
 """
     assert against(removed + OLD)(NEW).verdict == "equal"
     assert "pass --tf1-python" in against("np.no_such_name" + OLD)(NEW).summary
+
+
+def test_contrib_gets_a_verdict_without_tensorflow_1(command, write):
+    folder = write(
+        "project",
+        """
+        x = tf.placeholder(tf.float32, [None, 2])
+        loss = tf.reduce_mean(tf.square(tf.contrib.layers.fully_connected(x, 3) - 1))
+        train = tf.train.GradientDescentOptimizer(0.25).minimize(loss)
+        with tf.Session() as sess:
+            sess.run(tf.global_variables_initializer())
+            for step in range(3):
+                sess.run([train, loss], {x: np.random.rand(4, 2)})
+        """,
+    )
+    assert command("rewrite", folder)[0] == 0
+    code, text = command("verify", folder, "--run", "main.py")
+    assert code == 0 and "both sides share tfmigrate's support code" in text.splitlines()[0], text
+    (folder / "main.py").write_text((folder / "main.py").read_text().replace("0.25", "0.5"))
+    code, text = command("verify", folder, "--run", "main.py")
+    assert code == 1 and "old:           main.py:8" in text
+
+
+def test_random_crops_are_the_same_on_both_sides(against):
+    crop = "tf.image.sample_distorted_bounding_box([40, 30, 3], [[[0, 0, 1.0, 1]]], area_range=[0.1, 0.5])[1]"
+    check = against(f"size = {crop}\n{SESSION}for _ in range(3): print(sess.run(size))")
+    new = f"size = tf.function(lambda: {crop})\nfor _ in range(3): print(size().numpy())"
+    assert [check(new.replace("0.5", area)).verdict for area in ("0.5", "0.9")] == ["equal", "differs"]
 
 
 def test_a_difference_in_a_notebook_names_its_cell(command, tmp_path):

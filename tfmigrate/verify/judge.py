@@ -15,6 +15,10 @@ _LIMITS = {
     "time": "stopped early to stay quick; pass --steps to go further",
     "size": "stopped early, since the recording had reached its size limit",
 }
+_ON_FLOOR = (
+    "the original ran as `rewrite --target compat` leaves it, so a fault in that rewrite or in the support code "
+    "cannot show; pass --tf1-python to check those too"
+)
 _NOT_THE_ENVIRONMENT = ("tensorflow", "tf_support", "keras", "absl")
 
 
@@ -36,6 +40,13 @@ def unusable(old: Recording, on_samples: bool) -> str | None:
     if unpinned := next((run for run in old["runs"] if run["unpinned"]), None):
         return f"verify cannot give both sides the same {unpinned['unpinned'][0]}, used at {shown(unpinned['stack'])}"
     return None
+
+
+def needs_more_than_compat(old: Recording) -> bool:
+    """Whether the emulated old side failed in a way that TensorFlow 1 and the libraries of its time may not have."""
+    error = old["error"]
+    lacks_data = error and error["text"].startswith(("FileNotFoundError", "NoData", "Offline", "UnrecognizedFlag"))
+    return bool(error) and old["end"] != "fault" and not lacks_data
 
 
 def _failing_test(side: Recording, where: str, passed: Container[str] | None = None) -> str | None:
@@ -226,6 +237,8 @@ def _cover(
 
 def _notes(old: Recording, new: Recording, shapes: structure.Structure, fetched: values.Values) -> list[str]:
     notes = [_LIMITS[old["limit"]]] if old["limit"] in _LIMITS else []
+    if old.events.get("support"):
+        notes.append(_ON_FLOOR)
     raced = [
         *fetched.raced_at,
         *(shown(old["runs"][match["run"]]["stack"]) for match in new["matched"] if match["raced"]),

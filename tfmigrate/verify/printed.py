@@ -79,9 +79,13 @@ def have_same_words(old_lines: Sequence[Any], new_lines: Sequence[Any], is_table
 
 
 def _other_truth(old_lines: Sequence[Any], new_lines: Sequence[Any]) -> Difference | None:
-    """The first `True` or `False` that changed in a line that is otherwise the same."""
+    """A `True` or `False` that is no longer printed, or that changed in a line that is otherwise the same."""
     sides = ([line for line in side if _TRUTH.search(line["text"])] for side in (old_lines, new_lines))
-    for old, new in zip(*sides, strict=False):
+    olds, news = sides
+    if len(olds) > len(news) and not any(_SYMBOLIC.search(line["text"]) for line in olds):
+        lost = next((line for line in olds if line["text"] not in {each["text"] for each in news}), olds[-1])
+        return Difference(lost["step"], f"the new side did not print {quoted(lost)}", shown(lost["stack"]))
+    for old, new in zip(olds, news, strict=False):
         old_rest, new_rest = ([{"text": _TRUTH.sub("", line["text"])}] for line in (old, new))
         alike = have_same_words(old_rest, new_rest, is_table=False)
         if alike and _TRUTH.findall(old["text"]) != _TRUTH.findall(new["text"]):

@@ -152,7 +152,7 @@ def extent(check: Check) -> str:
     parts = [f"{whole}{counted(coverage.sites or coverage.sites_compared, 'run site')} compared"]
     parts += [f"{counted(coverage.loops_left, 'loop')} cut short"] * bool(coverage.loops_left)
     parts.append(f"run cut after {counted(coverage.steps, 'step')}" if coverage.cut else "ran to its end")
-    parts += ["both sides on tfmigrate's support code"] * bool(check.reference.get("support"))
+    parts += ["both sides share tfmigrate's support code"] * (check.reference.get("support") == "both")
     return f" ({'; '.join(parts)})"
 
 

@@ -88,10 +88,16 @@ class _Search:
             return Gap(False)
         return value_gap(self.old.array(reference), self.new.array(output.described["array"]), self.tolerance)
 
+    def _has_other_type(self, reference: dict[str, Any], output: _Output) -> bool:
+        if output.event["run"] is not None:
+            return _retyped(reference, output)
+        # A person may count in floats on purpose. The rewrite does not.
+        return self.record["rewritten"] and ("f" in reference["dtype"]) != ("f" in output.described["dtype"])
+
     def _claim(self, number: int, value: dict[str, Any], shared: bool = False) -> bool:
         for reference in [value["array"], *value["others"]]:
             for output in self._candidates(number, value):
-                if (output.claimed and not shared) or (output.event["run"] is not None and _retyped(reference, output)):
+                if (output.claimed and not shared) or self._has_other_type(reference, output):
                     continue
                 gap = self._gap(reference, output)
                 if gap.close:

@@ -12,6 +12,7 @@ from typing import Any, Self
 
 from tfmigrate.core.outcome import Program
 from tfmigrate.verify import attempts, judge, sandbox, workspace, written
+from tfmigrate.verify.floor import Floor
 from tfmigrate.verify.interpreter import LEGACY_KERAS, Interpreter
 from tfmigrate.verify.launch import Launch, record_for
 from tfmigrate.verify.probe.closeness import Tolerance
@@ -44,12 +45,16 @@ class Verifier:
     def __init__(self, tf1_python: str | None = None, tf2_python: str | None = None, protected: bool = True) -> None:
         self.protection = sandbox.choose() if protected else None
         self._pythons = {"old": tf1_python or sys.executable, "new": tf2_python or sys.executable}
-        self._legacy_keras = {"old": tf1_python is None, "new": _is_on(os.environ.get(LEGACY_KERAS))}
+        self._emulates = tf1_python is None
+        self._legacy_keras = {"old": self._emulates, "new": _is_on(os.environ.get(LEGACY_KERAS))}
         self._scratch = tempfile.TemporaryDirectory(prefix="tfmigrate-", ignore_cleanup_errors=True)
         self.folder = Path(self._scratch.name).resolve()
         self._area = workspace.Area(self.folder)
         # The paths that the protection could not give a private copy of by itself.
         self._refused: set[Path] = set()
+        self._floor: Floor | None = None
+        # Whether the old side's working copy has been rewritten.
+        self._on_floor = False
         self._interpreters: dict[tuple[str, bool], Interpreter] = {}
 
     def __enter__(self) -> Self:
@@ -64,17 +69,28 @@ class Verifier:
         self._scratch.cleanup()
 
     def interpreter(self, side: str, legacy_keras: bool = False) -> Interpreter:
-        key = self._pythons[side], legacy_keras or self._legacy_keras[side]
+        wants_keras_2 = self._legacy_keras[side] and not (side == "old" and self._on_floor)
+        key = self._pythons[side], legacy_keras or wants_keras_2
         if key not in self._interpreters:
             self._interpreters[key] = Interpreter(key[0], self.folder / f"python-{len(self._interpreters)}", key[1])
         return self._interpreters[key]
 
-    def _run(
-        self, side: str, tree: Tree, launch: Launch, options: Options, legacy_keras: bool = False, **more: Any
+    def _run(self, side: str, tree: Tree, launch: Launch, options: Options, **more: Any) -> Recording | str:
+        recording = self._run_on(side, False, tree, launch, options, more)
+        # TensorFlow was loaded before the program could choose its Keras.
+        chose_keras_2 = isinstance(recording, Recording) and _is_on(recording["legacy_keras"])
+        if chose_keras_2 and self.interpreter(side, True) is not self.interpreter(side):
+            return self._run_on(side, True, tree, launch, options, more)
+        return recording
+
+    def _run_on(
+        self, side: str, legacy_keras: bool, tree: Tree, launch: Launch, options: Options, more: dict[str, Any]
     ) -> Recording | str:
         area = self._area
         for _ in range(_MOST_REFUSALS):
             area.start(side, tree)
+            for path, content in self._floor.files.items() if self._floor and more.get("on_floor") else ():
+                workspace.put(area.root / path, content)
             workspace.make_runnable(area.root, launch.entry, python2=side == "old")
             relocated = sandbox.make_room(self.protection, self._refused, area) if self.protection else []
             job = {**vars(launch), **self._job(self.folder / side, options), "side": side, "relocated": relocated}
@@ -103,23 +119,15 @@ class Verifier:
         """The old side's recording, which lasts until the next, or why there is none."""
         if not launch.follows:
             self._area.forget("old")
+            self._on_floor = False
         if not (launch.is_installed or tree.has(launch.entry)):
             return f"the old tree has no {launch.entry}"
-        steps = options.steps or (_SAMPLE_LOOP_STEPS if launch.samples else _LOOP_STEPS)
-        old = self._run(
-            "old",
-            tree,
-            launch,
-            options,
-            # A test would fail with its loops left.
-            loop_steps=None if launch.module in RUNNERS else steps,
-            loop_seconds=None if options.steps else _LOOP_SECONDS,
-            steps=steps * _LOOPS_IN_A_RUN,
-            seconds=None if options.steps else _LOOP_SECONDS * _LOOPS_IN_A_RUN,
-            bytes=_RECORDING_BYTES,
-            mnist_loader=str(_MNIST_LOADER.resolve()),
-            inputs=options.inputs and str(options.inputs.resolve()),
-        )
+        old = self._run_old(tree, launch, options)
+        if self._emulates and not self._on_floor and isinstance(old, Recording) and judge.needs_more_than_compat(old):
+            if self._floor is None or self._floor.tree is not tree:
+                self._floor = Floor(tree, self.folder / "floor")
+            self._on_floor = True
+            old = self._run_old(tree, launch, options)
         if isinstance(old, str):
             found: Recording | str = (
                 "the old side ran out of time" if old == "timeout" else f"the old side crashed: {old}"
@@ -131,6 +139,27 @@ class Verifier:
         self._area.keep("old")
         return found
 
+    def _run_old(self, tree: Tree, launch: Launch, options: Options) -> Recording | str:
+        steps = options.steps or (_SAMPLE_LOOP_STEPS if launch.samples else _LOOP_STEPS)
+        old = self._run(
+            "old",
+            tree,
+            launch,
+            options,
+            on_floor=self._on_floor,
+            # A test would fail with its loops left.
+            loop_steps=None if launch.module in RUNNERS else steps,
+            loop_seconds=None if options.steps else _LOOP_SECONDS,
+            steps=steps * _LOOPS_IN_A_RUN,
+            seconds=None if options.steps else _LOOP_SECONDS * _LOOPS_IN_A_RUN,
+            bytes=_RECORDING_BYTES,
+            mnist_loader=str(_MNIST_LOADER.resolve()),
+            inputs=options.inputs and str(options.inputs.resolve()),
+        )
+        if self._floor and self._on_floor and isinstance(old, Recording):
+            self._floor.as_original(old)
+        return old
+
     def compare(
         self, old: Recording | str, tree: Tree, launch: Launch, options: Options, programs: Sequence[Program] = ()
     ) -> Check:
@@ -141,17 +170,13 @@ class Verifier:
             blank.summary = old if isinstance(old, str) else f"the new tree has no {launch.entry}"
             return blank
         blank.reference = {"tensorflow": old["tensorflow"], "emulated": old["emulated"]}
+        if old.events.get("support"):
+            blank.reference["support"] = "both" if programs else "old"
         tolerance = Tolerance(options.rtol, options.atol)
-        legacy_keras = False
 
         def attempt(plan: dict[str, Any], record: dict[str, Any]) -> tuple[Check, Recording | None]:
-            nonlocal legacy_keras
             check = copy.deepcopy(blank)
-            new = self._run("new", tree, launch, options, legacy_keras, reference=old.folder, plan=plan, record=record)
-            # TensorFlow was loaded before the program could choose its Keras.
-            if isinstance(new, Recording) and _is_on(new["legacy_keras"]) and not legacy_keras:
-                legacy_keras = True
-                return attempt(plan, record)
+            new = self._run("new", tree, launch, options, reference=old.folder, plan=plan, record=record)
             if isinstance(new, Recording) and (refusal := _refusal(new)):
                 check.summary = refusal
                 return check, None

@@ -14,7 +14,7 @@ from typing import Any, Callable, NamedTuple
 import numpy as np
 import tensorflow as tf
 
-from . import callbacks
+from . import callbacks, sampling
 from .places import Places, frames
 
 # Random ops that are left as they are, so two runs that use them cannot be compared.
@@ -27,7 +27,6 @@ UNPINNED = frozenset(
         "RandomPoissonV2",
         "RandomShuffleQueueV2",
         "RandomStandardNormal",
-        "SampleDistortedBoundingBoxV2",
         "TruncatedNormal",
     }
 )
@@ -71,7 +70,7 @@ class Draws:
 
     def install(self, by_contest: bool) -> None:
         callbacks.answer("seed", self._answer)
-        callbacks.answer("candidates", candidates)
+        sampling.install()
         stateless = _ops("gen_stateless_random_ops")
         uniform = stateless.stateless_random_uniform
         floats = {
@@ -83,6 +82,7 @@ class Draws:
             self._pin_floats(kind, name, twin, getattr(stateless, twin))
         self._pin_choices(stateless, uniform if by_contest else None)
         self._pin_samplers()
+        self._pin_crops()
 
     def _seed(self, kind: str, shape: Any, identity: Any) -> Any:
         op = np.array([self._process, len(self._made)], np.int64)
@@ -102,7 +102,7 @@ class Draws:
         stack, context = self._made[number] if process == self._process else ([], "graph")
         number += 0 if process == self._process else _LOADED
         context = "initializer" if self.initializing else context
-        draw = Draw(_text(kind), int(size), number, np.asarray(identity).tobytes().hex(), stack, context)
+        draw = Draw(sampling.text(kind), int(size), number, np.asarray(identity).tobytes().hex(), stack, context)
         return np.array([self.choose(draw), 7], np.int64)
 
     def _stream(self, seed: int, seed2: int) -> Any:
@@ -180,6 +180,25 @@ class Draws:
         for kind in ("log_uniform", "uniform"):
             setattr(_ops("gen_candidate_sampling_ops"), kind + "_candidate_sampler", sampler(kind + " candidate"))
 
+    def _pin_crops(self) -> None:
+        def crop(image_size: Any, bounding_boxes: Any, seed: int = 0, seed2: int = 0, **rest: Any) -> Any:
+            size = tf.convert_to_tensor(image_size)
+            ranges = [rest.get("aspect_ratio_range") or (0.75, 1.33), rest.get("area_range") or (0.05, 1.0)]
+            drawn = self._seed("crop", [4], self._stream(seed, seed2))[0]
+            inputs = [size, bounding_boxes, rest["min_object_covered"], np.array(ranges, np.float64), drawn]
+            results = callbacks.ask("crop", inputs, [size.dtype, size.dtype, tf.float32])
+            for result, shape in zip(results, ([3], [3], [1, 1, 4])):
+                result.set_shape(shape)
+            return _Crop(*results)
+
+        _ops("gen_image_ops").sample_distorted_bounding_box_v2 = crop
+
+
+class _Crop(NamedTuple):
+    begin: Any
+    size: Any
+    bboxes: Any
+
 
 def _context() -> str:
     files = {os.path.basename(frame.f_code.co_filename) for frame in frames()}
@@ -190,29 +209,3 @@ def _context() -> str:
 
 def _joined(key: Any, counter: Any) -> Any:
     return tf.concat([tf.bitcast(key, tf.int64), tf.bitcast(counter, tf.int64)], 0)
-
-
-def _text(value: Any) -> str:
-    return str(np.asarray(value).item().decode())
-
-
-def candidates(kind: Any, true: Any, count: int, unique: bool, top: int, seed: int) -> list[Any]:
-    """The samples, and how often each true and each sampled class is expected among them."""
-    random, logarithmic = np.random.RandomState(seed), _text(kind).startswith("log")
-    if unique and count > top:
-        raise ValueError(f"cannot sample {count} different classes out of {top}")
-    chosen: list[int] = []
-    tries = 0
-    while len(chosen) < count:
-        tries += 1
-        share = random.random_sample()
-        candidate = int((top + 1) ** share) - 1 if logarithmic else int(share * top)
-        if not unique or candidate not in chosen:
-            chosen.append(candidate)
-
-    def expected(classes: Any) -> Any:
-        chance = np.log1p(1 / (classes + 1)) / np.log(top + 1) if logarithmic else np.full(classes.shape, 1 / top)
-        return (chance * count if tries == count else 1 - (1 - chance) ** tries).astype(np.float32)
-
-    samples = np.array(chosen, np.int64)
-    return [samples, expected(true), expected(samples)]

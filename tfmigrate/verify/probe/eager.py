@@ -11,7 +11,7 @@ from typing import Any, Callable, NamedTuple
 
 import tensorflow as tf
 
-from . import ordering
+from . import ordering, traced
 from .places import Places, frames, support_module
 from .subgraph import WRITER
 
@@ -103,6 +103,8 @@ class Eager:
             _wrap(module, "evaluate", self._evaluate)
         elif name == "weight_store" and hasattr(getattr(module, "WeightStore", None), "initialize"):
             _wrap(module.WeightStore, "initialize", self._initialize)
+        elif name == "trace_store":
+            traced.install(module, self.follower.sessions)
         elif name == "input_queues" and hasattr(module, "input_producer"):
             module.input_producer = ordering.unshuffled(module.input_producer, self.follower.shuffles.note)
 
@@ -189,7 +191,9 @@ class Eager:
 
     def _create(self, real: Any, variable: Any, *args: Any, **kwargs: Any) -> None:
         real(variable, *args, **kwargs)
-        if not variable._in_graph_mode and kwargs.get("handle") is None:
+        # A traced program's variables are watched in its record.
+        files = (support_module(frame.f_code.co_filename) for frame in frames())
+        if not variable._in_graph_mode and kwargs.get("handle") is None and "trace_store" not in files:
             self._announce(variable, self._describe())
 
     def _create_in_trace(self, real: Any, variable: Any, initial_value: Any = None, **kwargs: Any) -> None:

@@ -45,7 +45,7 @@ class Follower(Side):
         self._returned: set[str] = set()
         self._sizes = {size_of(value["array"]) for run in self.old["runs"] for value in run["values"]}
         self._index: dict[Any, int] = {}
-        self._session_of: dict[Any, Any] = {}
+        self._runner_of: dict[Any, Any] = {}
         self._read_ahead: dict[Any, Any] = {}
 
     @contextlib.contextmanager
@@ -252,18 +252,17 @@ class Follower(Side):
         return None
 
     def _take_in(self, run: Run) -> None:
-        if run.graph.initialized and run.session not in self._session_of.values():
+        if run.graph.initialized and run.runner not in self._runner_of.values():
             self.noise.era += 1
-        for op, value in self.sessions.read(run.session, run.graph.written):
-            self._session_of[op], self._read_ahead[op] = run.session, value
+        for op, value in run.runner.read(run.graph.written):
+            self._runner_of[op], self._read_ahead[op] = run.runner, value
             if op not in self._index:
                 self._adopt_in_session(run, op, value)
 
     def _adopt_in_session(self, run: Run, op: Any, value: Any) -> None:
         def write(array: Any) -> None:
             self._read_ahead[op] = np.array(array)
-            if not self._session_of[op]._closed:
-                self.sessions.write(self._session_of[op], [(op, array)])
+            self._runner_of[op].write([(op, array)])
 
         info = self.sessions.describe(op, value, self._index)
         numbers = self.sessions.initial_draws(op) if op in run.graph.initialized else []

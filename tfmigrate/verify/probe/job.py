@@ -37,6 +37,7 @@ _RELAYS = (
     "shuffles",
     "surroundings",
     "threads",
+    "traced",
     "writes",
 )
 
@@ -93,7 +94,7 @@ def _steady(side: Recorder | Follower) -> None:
     )
     if isinstance(side, Follower):
         Eager(side.places, side).install()
-    elif not tf.__version__.startswith("1."):
+    elif not tf.__version__.startswith("1.") and not side.job["on_floor"]:
         emulation.install(side.places, side.job["mnist_loader"])
     steady_input = old.get("steady_input", False)
     side.draws.install(by_contest=steady_input)

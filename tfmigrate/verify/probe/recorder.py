@@ -66,7 +66,7 @@ class Recorder(Side):
         if not starting:
             self._stop_at_limit()
         self._drawn = {}
-        self._initializing = run.session if run.graph.initialized else None
+        self._initializing = run.runner if run.graph.initialized else None
         tokens = self.maker.fill(run)
         others = self._other_orders(run)
         self.repeat()
@@ -101,12 +101,12 @@ class Recorder(Side):
             orders.append(lambda: run.in_turn(backwards=True))
         if graph.racing_fetches:
             orders.append(lambda: run.in_turn(writes_first=True))
-        before = {op: self.writer.add(value) for op, value in self.sessions.read(run.session, run.graph.written)}
+        before = {op: self.writer.add(value) for op, value in run.runner.read(run.graph.written)}
         others = []
         for number, order in enumerate(orders):
             self.repeat()
             results = enumerate(map(plain, order()))
-            state = self.sessions.read(run.session, before)
+            state = run.runner.read(before)
             others.append(
                 {
                     "values": {
@@ -117,12 +117,12 @@ class Recorder(Side):
                     "state": {self._index[op]: self.writer.add(value) for op, value in state if op in self._index},
                 }
             )
-            self.sessions.write(run.session, ((op, self.writer.array(value)) for op, value in before.items()))
+            run.runner.write((op, self.writer.array(value)) for op, value in before.items())
         return others
 
     def _changes(self, run: Run) -> dict[int, dict[str, Any]]:
         changes = {}
-        for op, value in self.sessions.read(run.session, run.graph.written):
+        for op, value in run.runner.read(run.graph.written):
             stored = self.writer.add(value)
             if op not in self._index:
                 self._introduce(run, op, value, stored)

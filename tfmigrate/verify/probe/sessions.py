@@ -25,20 +25,67 @@ _real_run = _session.BaseSession.run
 _BATCH = 1 << 24
 
 
-class Run:
-    """One call of `Session.run`, not yet executed."""
+class SessionRunner:
+    """Executes on one Session, unwatched."""
 
-    def __init__(self, sessions: Sessions, session: Any, fetches: Any, feeds: Any, options: tuple[Any, Any]) -> None:
-        self.sessions, self.session, self._options = sessions, session, options
+    def __init__(self, sessions: Sessions, session: Any) -> None:
+        self.graph, self._session, self._variables = session.graph, session, sessions.variables
+        self.options: tuple[Any, Any] = (None, None)
+        self._setters: dict[Any, Any] = {}
+
+    def run(self, fetches: list[Any], feeds: dict[str, Any]) -> list[Any]:
+        return list(_real_run(self._session, fetches, feeds, *self.options))
+
+    def read(self, ops: Iterable[Any]) -> Iterator[tuple[Any, Any]]:
+        """Each variable's value, a few at a time. Leaves out those that have none yet."""
+        batches: list[list[Any]] = []
+        size = _BATCH
+        for op in sorted(ops, key=lambda op: op._id):
+            if size >= _BATCH:
+                batches.append([])
+                size = 0
+            batches[-1].append(op)
+            size += self._variables[op].shape.num_elements() or 1
+        for batch in batches:
+            try:
+                values = _real_run(self._session, [self._variables[op] for op in batch])
+            except tf.errors.FailedPreconditionError:
+                for op in batch if len(batch) > 1 else ():
+                    yield from self.read([op])
+            else:
+                yield from ((op, array) for op, array in zip(batch, map(plain, values)) if array is not None)
+
+    def write(self, values: Iterable[tuple[Any, Any]]) -> None:
+        feeds: dict[Any, Any] = {}
+        setters = []
+        for op, value in () if self._session._closed else values:
+            given, setter = self._setter(op)
+            feeds[given.name] = value
+            setters.append(setter)
+            if sum(array.size for array in feeds.values()) >= _BATCH:
+                _real_run(self._session, setters, feeds)
+                feeds, setters = {}, []
+        if setters:
+            _real_run(self._session, setters, feeds)
+
+    def _setter(self, op: Any) -> Any:
+        if op not in self._setters:
+            with _reopened(op.graph):
+                given = tf.compat.v1.placeholder(self._variables[op].dtype.base_dtype, name="verify_value")
+                self._setters[op] = given, tf.compat.v1.assign(self._variables[op], given, name="verify_set").op
+        return self._setters[op]
+
+
+class Run:
+    """One run of a graph, not yet executed. `runner` is a `SessionRunner`, or its like for a traced program."""
+
+    def __init__(self, sessions: Sessions, runner: Any, fetches: list[Any], feeds: dict[str, Any]) -> None:
+        self.sessions, self.runner, self.fetches, self.feeds = sessions, runner, fetches, feeds
         self.stack = sessions.places.here()
-        with session.graph.as_default():
-            self.mapper = _session._FetchMapper.for_fetch(fetches)
-        self.fetches = list(self.mapper.unique_fetches())
-        self.feeds = {session.graph.as_graph_element(key).name: value for key, value in _flat_feeds(feeds or {})}
-        self.graph = sessions.subgraph(session.graph, self.fetches, frozenset(self.feeds))
+        self.graph = sessions.subgraph(runner.graph, fetches, frozenset(feeds))
 
     def tensor(self, name: str) -> Any:
-        return self.session.graph.get_tensor_by_name(name)
+        return self.runner.graph.get_tensor_by_name(name)
 
     def comes_from(self, *files: str) -> bool:
         """Whether one of these files of TensorFlow stands between the program and this run."""
@@ -62,25 +109,25 @@ class Run:
         return fills and not self.graph.writers and threading.current_thread() is not threading.main_thread()
 
     def freely(self, extra: list[Any]) -> list[Any]:
-        return list(_real_run(self.session, self.fetches + extra, self.feeds, *self._options))
+        return list(self.runner.run(self.fetches + extra, self.feeds))
 
     def would_work(self) -> bool:
         """Tries the run, and puts the variables back."""
-        before = [(op, np.array(value)) for op, value in self.sessions.read(self.session, self.graph.written)]
+        before = [(op, np.array(value)) for op, value in self.runner.read(self.graph.written)]
         try:
             self.freely([])
         except tf.errors.InvalidArgumentError:
             return False
         finally:
-            self.sessions.write(self.session, before)
+            self.runner.write(before)
             self.sessions.on_repeat()
         return True
 
     def reads_first(self, extra: list[Any]) -> list[Any]:
         """Settles each race between a read and a write for the read, which is one order that TensorFlow 1 allows."""
-        values = dict(self.sessions.read(self.session, set(self.graph.racing_reads.values())))
+        values = dict(self.runner.read(set(self.graph.racing_reads.values())))
         feeds = {**self.feeds, **{name: values[op] for name, op in self.graph.racing_reads.items()}}
-        return list(_real_run(self.session, self.fetches + extra, feeds, *self._options))
+        return list(self.runner.run(self.fetches + extra, feeds))
 
     def in_turn(self, backwards: bool = False, writes_first: bool = False) -> list[Any]:
         """Runs the fetches that write one after the other, and the rest before or after them."""
@@ -93,7 +140,7 @@ class Run:
         values: dict[str, Any] = {}
         for turn in [*turns, reading] if writes_first else [reading, *turns]:
             self.sessions.on_repeat()
-            values.update(zip((fetch.name for fetch in turn), _real_run(self.session, turn, self.feeds)))
+            values.update(zip((fetch.name for fetch in turn), self.runner.run(turn, self.feeds)))
         return [values[fetch.name] for fetch in self.fetches]
 
     def settled(self, extra: list[Any]) -> list[Any]:
@@ -113,31 +160,43 @@ class Sessions:
         # The op of the variable that an optimizer's variable belongs to, or None for its counters.
         self._primaries: dict[Any, Any] = {}
         self._subgraphs: dict[Any, Subgraph] = {}
-        self._setters: dict[Any, Any] = {}
 
     def install(self, handle: Callable[[Run], list[Any]], skips_chores: bool) -> None:
         """`handle` executes a run."""
+        self._handle, self._skips_chores = handle, skips_chores
+        runners: dict[Any, SessionRunner] = {}
 
         def run(
             session: Any, fetches: Any, feed_dict: Any = None, options: Any = None, run_metadata: Any = None
         ) -> Any:
             if not self.threads.is_watched() or session._closed:
                 return _real_run(session, fetches, feed_dict, options, run_metadata)
-            pending = Run(self, session, fetches, feed_dict, (options, run_metadata))
-            if pending.only_feeds():
-                self.threads.leave()
-            elif self.threads.in_step:
-                self.unwatched.append(pending.stack[:1])
-            elif not (skips_chores and pending.is_chore()):
-                with self.threads.step():
-                    return pending.mapper.build_results(handle(pending)[: len(pending.fetches)])
-            return _real_run(session, fetches, feed_dict, options, run_metadata)
+            with session.graph.as_default():
+                mapper = _session._FetchMapper.for_fetch(fetches)
+            feeds = {session.graph.as_graph_element(key).name: value for key, value in _flat_feeds(feed_dict or {})}
+            runner = runners.setdefault(session, SessionRunner(self, session))
+            runner.options = options, run_metadata
+            results = self.watch(Run(self, runner, list(mapper.unique_fetches()), feeds))
+            if results is None:
+                return _real_run(session, fetches, feed_dict, options, run_metadata)
+            return mapper.build_results(results)
 
         _session.BaseSession.run = run
         optimizer = tf.compat.v1.train.Optimizer
         for name in ("_zeros_slot", "_get_or_make_slot", "_get_or_make_slot_with_initializer"):
             setattr(optimizer, name, self._noting(getattr(optimizer, name), is_slot=True))
         optimizer._create_non_slot_variable = self._noting(optimizer._create_non_slot_variable, is_slot=False)
+
+    def watch(self, run: Run) -> list[Any] | None:
+        """Executes the run, or returns None if it is no step."""
+        if run.only_feeds():
+            self.threads.leave()
+        elif self.threads.in_step:
+            self.unwatched.append(run.stack[:1])
+        elif not (self._skips_chores and run.is_chore()):
+            with self.threads.step():
+                return self._handle(run)[: len(run.fetches)]
+        return None
 
     def _noting(self, create: Any, is_slot: bool) -> Any:
         @functools.wraps(create)
@@ -182,45 +241,6 @@ class Sessions:
 
         behind = reachable([self.variables[op].initializer], parents)
         return sorted(self.draws.number_of[parent] for parent in behind if parent in self.draws.number_of)
-
-    def read(self, session: Any, ops: Iterable[Any]) -> Iterator[tuple[Any, Any]]:
-        """Each variable's value, a few at a time. Leaves out those that have none yet."""
-        batches: list[list[Any]] = []
-        size = _BATCH
-        for op in sorted(ops, key=lambda op: op._id):
-            if size >= _BATCH:
-                batches.append([])
-                size = 0
-            batches[-1].append(op)
-            size += self.variables[op].shape.num_elements() or 1
-        for batch in batches:
-            try:
-                values = _real_run(session, [self.variables[op] for op in batch])
-            except tf.errors.FailedPreconditionError:
-                for op in batch if len(batch) > 1 else ():
-                    yield from self.read(session, [op])
-            else:
-                yield from ((op, array) for op, array in zip(batch, map(plain, values)) if array is not None)
-
-    def write(self, session: Any, values: Iterable[tuple[Any, Any]]) -> None:
-        feeds: dict[Any, Any] = {}
-        setters = []
-        for op, value in values:
-            given, setter = self._setter(op)
-            feeds[given.name] = value
-            setters.append(setter)
-            if sum(array.size for array in feeds.values()) >= _BATCH:
-                _real_run(session, setters, feeds)
-                feeds, setters = {}, []
-        if setters:
-            _real_run(session, setters, feeds)
-
-    def _setter(self, op: Any) -> Any:
-        if op not in self._setters:
-            with _reopened(op.graph):
-                given = tf.compat.v1.placeholder(self.variables[op].dtype.base_dtype, name="verify_value")
-                self._setters[op] = given, tf.compat.v1.assign(self.variables[op], given, name="verify_set").op
-        return self._setters[op]
 
 
 def is_global_step(fetch: Any) -> bool:

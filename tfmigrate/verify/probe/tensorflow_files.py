@@ -10,7 +10,7 @@ from typing import Any, Iterator, Tuple
 import numpy as np
 import tensorflow as tf
 
-from . import callbacks, draws, samples
+from . import callbacks, samples, sampling
 from .absent import SIZE
 from .names import OPTIONAL, PIXELS
 from .recording import plain
@@ -25,7 +25,7 @@ _PLACEHOLDERS = ("Placeholder", "PlaceholderV2")
 def install() -> None:
     """The graphs were built under verify, so their random ops ask for a seed."""
     callbacks.answer("seed", lambda *_: np.array([1, 7], np.int64))
-    callbacks.answer("candidates", draws.candidates)
+    sampling.install()
 
 
 def checkpoint(prefix: str) -> Parts:
