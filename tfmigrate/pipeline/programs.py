@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 
 from tfmigrate.analysis.tensorflow.modules import Modules
 from tfmigrate.analysis.tensorflow.names.neighbourhood import Neighbourhood
@@ -10,6 +11,7 @@ from tfmigrate.transforms import api
 
 # A file may feed or run a graph without importing TensorFlow.
 _HANDLES_GRAPH = re.compile(r"placeholders?\[|\bfeed(_dict)?\b|\bsess(ion)?\b")
+_OTHER_FRAMEWORK = re.compile(r"(?m)^(?:import|from) (?:torch|jax)\b")
 
 
 @dataclass(frozen=True)
@@ -51,10 +53,18 @@ def lone_files(
 ) -> list[Members]:
     """The files of no program that a rule for another library may change."""
     trees, taken = modules.trees, {path for members in programs for path in members.files}
-    with_tf1 = (one for one in programs if one.helpers and api.tf1_files({p: trees[p] for p in one.files}, near))
-    old = {path for one in with_tf1 for path in one.helpers}
+    with_tf1 = [one for one in programs if api.tf1_files({path: trees[path] for path in one.files}, near)]
+    helpers = {path for one in with_tf1 for path in one.helpers}
+    folders = {folder for path in taken for folder in PurePosixPath(path).parents}
+    of_tf1 = {folder for one in with_tf1 for path in one.files for folder in PurePosixPath(path).parents}
+
+    def is_old(path: str) -> bool:
+        """A script that prepares data or draws plots is as old as the TensorFlow code nearest to it."""
+        nearest = next((folder for folder in PurePosixPath(path).parents if folder in folders), None)
+        return path in helpers or (nearest in of_tf1 and not _OTHER_FRAMEWORK.search(sources[path]))
+
     others = (path for path in trees if path not in taken and api.may_matter(sources[path], None))
-    return [Members([path], [], [], path in old) for path in others]
+    return [Members([path], [], [], is_old(path)) for path in others]
 
 
 def _entry_points(modules: Modules, group: set[str]) -> list[str]:

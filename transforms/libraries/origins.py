@@ -16,7 +16,7 @@ _DISPLAYS = (ast.Tuple, ast.List)
 
 
 def last_name(call: ast.AST | None) -> str:
-    return _name(call.func) if isinstance(call, ast.Call) else ""
+    return name_of(call.func) if isinstance(call, ast.Call) else ""
 
 
 def item_of(node: ast.expr, index: int | None = None) -> ast.expr:
@@ -53,14 +53,14 @@ class Origins:
         if isinstance(holder, ast.Tuple) and isinstance(outer := self.source.parents[holder], ast.Assign):
             targets = getattr(outer.targets[0], "elts", ())
             target = targets[holder.elts.index(made)] if len(targets) == len(holder.elts) else None
-        calls = self._appends.get(_name(target), ())
+        calls = self._appends.get(name_of(target), ())
         return [value for receiver, value in calls if made in self.of(receiver)]
 
     @cached_property
     def _appends(self) -> dict[str, list[tuple[ast.expr, ast.expr]]]:
         found = defaultdict(list)
         for call in self._calls["append"]:
-            if isinstance(call.func, ast.Attribute) and len(call.args) == 1 and (name := _name(call.func.value)):
+            if isinstance(call.func, ast.Attribute) and len(call.args) == 1 and (name := name_of(call.func.value)):
                 found[name].append((call.func.value, call.args[0]))
         return found
 
@@ -165,7 +165,7 @@ class Origins:
             yield from self.items(whole)
 
 
-def _name(node: ast.AST | None) -> str:
+def name_of(node: ast.AST | None) -> str:
     return str(getattr(node, "id", None) or getattr(node, "attr", ""))
 
 

@@ -33,6 +33,7 @@ _ENOUGH = (
     "tf_slim",
     SUPPORT,
     "import *",
+    ".run(",
     *changed_calls.RENAMED_METHODS,
     *changed_keywords.PLOTTERS,
     *plots.PREAMBLES,

@@ -9,33 +9,33 @@ from tfmigrate.transforms.editing.imports import SUPPORT
 from tfmigrate.transforms.libraries.origins import last_name, origins_of
 
 
-def _words(text: str) -> frozenset[str]:
+def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
 # By the last part of their names, which numpy, TF1, TF2 and the support package mostly share.
 _PACKAGES = ("numpy", "tensorflow", "keras", SUPPORT)
-_ELEMENTWISE = _words("""
+ELEMENTWISE = words("""
     abs absolute add around astype cast ceil clip clip_by_value copy cos cumsum div divide dropout elu exp floor
     identity leaky_relu log log10 log2 maximum minimum multiply negative pow power relu round sigmoid sign sin softmax
     softplus sqrt square squared_difference stop_gradient subtract tanh to_double to_float to_int32 to_int64 transpose
 """)
-_CONVERTING = _words("Variable array asarray constant convert_to_tensor new")
-_REDUCING = _words("""
+_CONVERTING = words("Variable array asarray constant convert_to_tensor new")
+REDUCING = words("""
     amax amin arg_max arg_min argmax argmin average max mean median min norm prod reduce_max reduce_mean reduce_min
     reduce_prod reduce_sum std sum var
 """)
-_SHAPED = _words("""
+_SHAPED = words("""
     TensorSpec empty full ones random random_normal random_sample random_uniform standard_normal truncated_normal zeros
 """)
-_SHAPE_SECOND = _words("get get_variable placeholder reshape")
-_JOINING = _words("append concat concatenate hstack")
-_MATRICES = _words("""
+_SHAPE_SECOND = words("get get_variable placeholder reshape")
+_JOINING = words("append concat concatenate hstack")
+_MATRICES = words("""
     Dense asmatrix atleast_2d categorical dense eye fully_connected inv mat matrix multinomial vstack xw_plus_b
 """)
 # What is computed from these keeps two axes.
-ALWAYS_MATRICES = _words("asmatrix mat matrix")
-_VECTORS = _words("""
+ALWAYS_MATRICES = words("asmatrix mat matrix")
+_VECTORS = words("""
     arange argsort flatten linspace ravel softmax_cross_entropy_with_logits softmax_cross_entropy_with_logits_v2
     sparse_softmax_cross_entropy_with_logits
 """)
@@ -114,11 +114,13 @@ class Ranks:
             return self._length(first)
         if name in _SHAPE_SECOND:
             return self._length(second)
-        if name in _ELEMENTWISE:
+        if name in ELEMENTWISE:
             return max(self._converted(first), self.of(second))
+        if name == "constant" and len(arguments) > 2:
+            return self._length(arguments[2])
         if name in _CONVERTING:
             return self._converted(first or keywords.get("initial_value"))
-        if name in _REDUCING:
+        if name in REDUCING:
             second = None if name == "norm" else second  # which is the order
             return self._reduced(self._converted(first), second or keywords.get("axis", "reduction_indices"), keywords)
         if name in ("dot", "matmul") and first and second:

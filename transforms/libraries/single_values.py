@@ -1,27 +1,107 @@
-"""numpy 2.4 no longer takes an array of one element for a number. `squeeze` mends that, and does a number no harm."""
+"""numpy 2.4 no longer takes an array of one element for a number.
+
+Where the file shows that a value has axes it is squeezed. Where it cannot be told, a helper looks at run time.
+"""
 
 import ast
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
-from tfmigrate.analysis.tensorflow.names.source import Source
+from tfmigrate.analysis.tensorflow.names.source import Source, package_of
 from tfmigrate.transforms.editing.arguments import literal
+from tfmigrate.transforms.editing.imports import SUPPORT
 from tfmigrate.transforms.editing.plan import EditPlan
 from tfmigrate.transforms.libraries.origins import last_name, origins_of
-from tfmigrate.transforms.libraries.ranks import ALWAYS_MATRICES, ranks_of
+from tfmigrate.transforms.libraries.plain_values import plain_values_of
+from tfmigrate.transforms.libraries.ranks import ALWAYS_MATRICES, ELEMENTWISE, ranks_of
 
+_NUMBER = f"{SUPPORT}.old_numpy.number"
 _FIELD = re.compile(r"%[-+ #0-9.]*([a-zA-Z%])")
-_MATH = re.compile(r"math\.(a?(cos|sin|tan)h?|atan2|ceil|exp|fabs|floor|isinf|isnan|log(2|10)?|pow|sqrt)")
+_MATH = re.compile(r"math\.(a?(cos|sin|tan)h?|atan2|ceil|exp|fabs|floor|isinf|isnan|log(2|10)?|pow|sqrt)|numpy\.arange")
 _BLANK_ARRAYS = ("numpy.zeros", "numpy.ones", "numpy.empty", "numpy.full")
+_LOGGING = ("debug", "error", "info", "warn", "warning")
+# What is fetched under such a name has no axes, unless the file shows that it has.
+_USUALLY_NUMBERS = re.compile(r"(?i)loss|cost|acc|err|step|epoch|rate|lr|mean|norm|perplex|entropy|kl|mse|auc|elbo|lb")
 
 
 def migrate(plan: EditPlan) -> None:
-    source = plan.source
-    for number in (*_numbers(source), *_elements(source)):
-        if not isinstance(number, ast.Starred) and ranks_of(source).of(number) and not _is_traced(source, number):
+    source, ranks = plan.source, ranks_of(plan.source)
+    stores = {value: target for target, value in _stores(source)}
+    for value in (*numbers(source), *stores):
+        if isinstance(value, ast.Starred) or last_name(value) == "number" or _is_traced(source, value):
+            continue
+        target = stores.get(value)
+        if ranks.of(value) and (target is None or _is_element(source, target)):
             # A matrix keeps both its axes when it is squeezed.
-            array = f"{plan.spell('numpy.asarray', number)}({{1}})" if _may_be_matrix(source, number) else "{1}"
-            plan.replace(number, f"{{0}}({array})", plan.spell("numpy.squeeze", number), number)
+            array = f"{plan.spell('numpy.asarray', value)}({{1}})" if _may_be_matrix(source, value) else "{1}"
+            plan.replace(value, f"{{0}}({array})", plan.spell("numpy.squeeze", value), value)
+        elif plan.assume_tf1 and (
+            _may_fill_an_element(source, target, value) if target else _is_fetched(source, value)
+        ):
+            as_number(plan, value)
+
+
+def as_number(plan: EditPlan, value: ast.expr) -> None:
+    plan.replace(value, "{0}({1})", plan.spell(_NUMBER, value), value)
+
+
+def _may_fill_an_element(source: Source, target: ast.expr, value: ast.expr) -> bool:
+    """Were the target a row after all, a number would fill it just as the array did."""
+    array, keys = _split(target)
+    if any(isinstance(key, ast.Slice) or literal(key) is None or literal(key, 0) is ... for key in keys):
+        return False
+    made = origins_of(source).of(array)
+    axes = {2 if last_name(origin).startswith("predict") else _axes(source, origin) for origin in made}
+    if axes != {len(keys)} or any(ranks_of(source).of(key) for key in keys):
+        return False
+    return bool(ranks_of(source).of(value)) or any(_comes_from_outside(source, leaf) for leaf in _leaves(source, value))
+
+
+def _leaves(source: Source, value: ast.expr) -> set[ast.expr]:
+    """The origins of the operands, apart from plain numbers."""
+    seen: set[ast.expr] = set()
+    pending = [value]
+    while pending:
+        new = [origin for origin in origins_of(source).of(pending.pop()) if origin not in seen]
+        seen.update(new)
+        pending += [operand for origin in new for operand in _operands(source, origin)]
+    return {leaf for leaf in seen if not _operands(source, leaf) and not plain_values_of(source).is_count(leaf)}
+
+
+def _operands(source: Source, node: ast.expr) -> list[ast.expr]:
+    if isinstance(node, ast.Call) and last_name(node) in ELEMENTWISE and package_of(source.callee(node)) == "numpy":
+        return node.args
+    return [node.left, node.right] if isinstance(node, ast.BinOp) else []
+
+
+def _comes_from_outside(source: Source, leaf: ast.expr) -> bool:
+    """A parameter, a fetch, or the result of a function that this file does not have."""
+    while isinstance(leaf, ast.Subscript) and leaf not in source.parents:  # It was unpacked.
+        leaf = leaf.value
+    is_own = isinstance(leaf, ast.Call) and package_of(source.callee(leaf)) == "numpy"
+    return leaf in _fetches(source) or (isinstance(leaf, ast.Name | ast.Call) and not is_own)
+
+
+def _is_fetched(source: Source, value: ast.expr) -> bool:
+    """Whether it may be made from a tensor whose shape the file does not show."""
+    if not _fetches(source) or _USUALLY_NUMBERS.search(ast.unparse(value)):
+        return False
+    for leaf in _leaves(source, value):
+        while isinstance(leaf, ast.Subscript):
+            leaf = leaf.value
+        for tensor in _fetches(source).intersection(origins_of(source).of(leaf)):
+            if package_of(source.callee(tensor)) != "tensorflow" and not _USUALLY_NUMBERS.search(ast.unparse(tensor)):
+                return True
+    return False
+
+
+@lru_cache(maxsize=2)
+def _fetches(source: Source) -> set[ast.expr]:
+    origins = origins_of(source)
+    runs = [call for call in source.nodes(ast.Call) if last_name(call) in ("run", "eval", "numpy", "to_numpy")]
+    wholes = [whole for run in runs for whole in origins.of(run) if whole is not run]
+    return {*wholes, *(part for whole in wholes for item in origins.items(whole) for part in origins.of(item))}
 
 
 def _may_be_matrix(source: Source, node: ast.expr) -> bool:
@@ -29,18 +109,25 @@ def _may_be_matrix(source: Source, node: ast.expr) -> bool:
     return ranks_of(source).of(node) == 2 and not ALWAYS_MATRICES.isdisjoint(made)
 
 
-def _numbers(source: Source) -> Iterator[ast.expr]:
+def numbers(source: Source) -> Iterator[ast.expr]:
+    """The expressions that have to be one number."""
     for call in source.nodes(ast.Call):
         if getattr(call.func, "id", "") in ("int", "float") and len(call.args) == 1:
             yield call.args[0]
         elif _MATH.fullmatch(source.callee(call)):
             yield from call.args
+        elif last_name(call) in _LOGGING and len(call.args) > 1:
+            yield from _formatted(_text(source, call.args[0]), call.args[1:])
+        yield from (keyword.value for keyword in call.keywords if keyword.arg == "simple_value")
     for node in source.nodes(ast.BinOp):
         if isinstance(node.op, ast.Mod) and (text := _text(source, node.left)):
-            kinds = [kind for kind in _FIELD.findall(text) if kind != "%"]
-            values = node.right.elts if isinstance(node.right, ast.Tuple) else [node.right]
-            pairs = zip(kinds, values, strict=True) if len(kinds) == len(values) else ()
-            yield from (value for kind, value in pairs if kind in "diefgEFG")
+            yield from _formatted(text, node.right.elts if isinstance(node.right, ast.Tuple) else [node.right])
+
+
+def _formatted(text: str, values: list[ast.expr]) -> Iterator[ast.expr]:
+    kinds = [kind for kind in _FIELD.findall(text) if kind != "%"]
+    if len(kinds) == len(values):
+        yield from (value for kind, value in zip(kinds, values, strict=True) if kind in "diefgEFG")
 
 
 def _text(source: Source, node: ast.expr) -> str:
@@ -54,21 +141,25 @@ def _text(source: Source, node: ast.expr) -> str:
     return ""
 
 
-def _elements(source: Source) -> Iterator[ast.expr]:
-    """The values that are assigned to one element of an array."""
+def _stores(source: Source) -> Iterator[tuple[ast.expr, ast.expr]]:
+    """Each subscript that is assigned to, with its value."""
     for target in source.nodes(ast.Subscript) if source.uses("numpy") else ():
         match source.parents[target]:
             case ast.Assign(targets=[only], value=value) | ast.AugAssign(target=only, value=value) if only is target:
-                if _is_element(source, target):
-                    yield value
+                yield target, value
 
 
-def _is_element(source: Source, target: ast.expr) -> bool:
-    """`squeeze` would harm a value for a row or a list, so here a guess at the target is not enough."""
+def _split(target: ast.expr) -> tuple[ast.expr, list[ast.expr]]:
     keys: list[ast.expr] = []
     while isinstance(target, ast.Subscript):
         keys += target.slice.elts if isinstance(target.slice, ast.Tuple) else [target.slice]
         target = target.value
+    return target, keys
+
+
+def _is_element(source: Source, target: ast.expr) -> bool:
+    """`squeeze` would harm a value for a row or a list, so here a guess at the target is not enough."""
+    target, keys = _split(target)
     bound = source.values_of(target)
     if not bound or any(isinstance(value, ast.arg) for value in bound) or not all(_is_index(source, k) for k in keys):
         return False

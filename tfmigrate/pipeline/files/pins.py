@@ -16,6 +16,7 @@ from tfmigrate.project.errors import Unusable
 from tfmigrate.project.writing import Change
 from tfmigrate.transforms import bundling
 
+_USES = re.compile(r"tensorflow|(?:from|import) keras\b")
 _IMPORT = re.compile(r"(?m)^[ \t]*(?:from|import) +(\w+)")
 _OLD_SHEBANG = re.compile(r"(?m)\A#! *\S*?(?:/env +|/)python(?:2(?:\.\d)?|3\.(?:\d|10))(?= *$)")
 _LISTS = (Kind.REQUIREMENTS, Kind.SETUP_PY, Kind.INI, Kind.TOML, Kind.YAML)
@@ -39,7 +40,7 @@ def update(
 ) -> None:
     """Adds to `programs` and `changes`. Pins only move when code that uses TensorFlow does."""
     pairs = {path: (sources.loaded[path].text, new) for program in programs for path, new in program.texts.items()}
-    migrated = {folder for path, (old, _) in pairs.items() if "tensorflow" in old for folder in _above(path)}
+    migrated = {folder for path, (old, _) in pairs.items() if _USES.search(old) for folder in _above(path)}
     if not migrated:
         return
     support = [("", change.new.decode()) for path, change in changes.items() if path not in sources.loaded]

@@ -5,7 +5,8 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import count
 from pathlib import PurePosixPath
 
@@ -49,7 +50,37 @@ class Support:
         earlier = self._earlier_name(program)
         if not users and not earlier:
             return None
-        return self._named(self._placement(program, users or program.files), program, earlier)
+        return self._named(self._placement(self._as_run(program), users or program.files), program, earlier)
+
+    def _as_run(self, program: Program) -> Program:
+        """A file without TensorFlow is a program of its own, but finds the copy only where its scripts do."""
+        if program.entry_points:
+            return program
+        files = reachable(program.files, self._importers.__getitem__)
+        starts = [path for path in sorted(files) if self._is_start(path, program)]
+        return replace(program, files=sorted(files), entry_points=starts) if starts else program
+
+    def _is_start(self, path: str, program: Program) -> bool:
+        source = self.sources.loaded[path]
+        if "__main__" in source.text or path.endswith(".ipynb"):
+            return True
+        acts = (isinstance(node, ast.For | ast.While | ast.With) or _is_call(node) for node in source.tree.body)
+        return not self._importers[path] and (path not in program.files or any(acts))
+
+    @cached_property
+    def _importers(self) -> dict[str, set[str]]:
+        """An import that finds no file may go through `sys.path`, to any module of that name."""
+        found: dict[str, set[str]] = defaultdict(set)
+        by_name = defaultdict(list)
+        for path in self.sources.loaded:
+            by_name[PurePosixPath(path).stem].append(path)
+        for path, source in self.sources.loaded.items():
+            imported = self.sources.imported.get(path, {})
+            unfound = (i for i in source.imports if i not in imported.values()) if "sys.path" in source.text else ()
+            names = (name for statement in unfound for name in (statement.module.rpartition(".")[2], *statement.names))
+            for file in (*imported, *(file for name in names for file in by_name.get(name, ()))):
+                found[file].add(path)
+        return found
 
     def adjusted(self, program: Program, placement: Placement) -> dict[str, str]:
         """The program's new texts, importing the support package by the name that it will have."""
@@ -170,6 +201,10 @@ class Support:
             for name, text in needed.items()
             if name in existing
         )
+
+
+def _is_call(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Call)
 
 
 def _as_standard(texts: Iterable[str], module: str) -> list[str]:

@@ -35,7 +35,7 @@ _BELOW_THOSE = """
 """
 # Older releases have no build for Python 3.11, or fail on it.
 _ON_PYTHON = """
-    cffi=1.15.1 cloudpickle=1.6 coverage=6.5 cython=0.29.33 dill=0.3.6 dm-tree=0.1.8 editdistance=0.6.2 flask=2.2
+    cffi=1.15.1 cloudpickle=1.6 gym=0.17.3 coverage=6.5 cython=0.29.33 dill=0.3.6 dm-tree=0.1.8 editdistance=0.6.2 flask=2.2
     gevent=22.10.2 greenlet=2.0 ipykernel=6.17 ipython=8.6 itsdangerous=2.0 jinja2=3.0 lxml=4.9.2 mpi4py=3.1.4 nltk=3.6
     pip=22.3 pluggy=1.0 psutil=5.9.4 psycopg2=2.9.5 psycopg2-binary=2.9.5 pygame=2.1.3 pytest=7.2 pyyaml=6.0.1
     pyzmq=24.0.1 regex=2022.10.31 sentencepiece=0.1.98 sphinx=5.3 tornado=6.2 ujson=5.6
@@ -45,6 +45,8 @@ FLOORS = {
     for table in (_BELOW_TENSORFLOW, _ON_TENSORFLOW, _ON_NUMPY, _BELOW_THOSE, _ON_PYTHON)
     for name, floor in (pair.split("=") for pair in table.split())
 }
+# Later releases have another interface.
+CEILINGS = {"gym": "0.18"}
 SUCCESSORS = {
     **dict.fromkeys(("tf-nightly", "tf-nightly-gpu", "tensorflow-gpu", "tensorflow-mkl"), "tensorflow"),
     "keras-gpu": "keras",
@@ -57,7 +59,7 @@ SUCCESSORS = {
 # Parts of TensorFlow 1, and copies of Python's own modules that hide the real ones or cannot be installed.
 OBSOLETE = re.compile(
     r"tensorflow-(base|estimator|gpu-estimator|tensorboard)|tf-estimator-nightly|-tflow-.*|keras-base|python-abi"
-    r"|backports-weakref|dataclasses|enum34|functools32|futures|pkg-resources|subprocess32|typing"
+    r"|backports-weakref|dataclasses|enum34|functools32|futures|logging|pkg-resources|subprocess32|typing"
 )
 # They were built on TensorFlow 1, and have no release for the current one that keeps their names.
 LEFT_BEHIND = re.compile(

@@ -100,12 +100,13 @@ class Lifter:
         if versions.is_open(pin.versions):
             return pin
         if (floor := known.FLOORS.get(name)) and not versions.allows(pin.versions, floor):
-            return replace(pin, versions=f">={floor}")
+            ceiling = f",<{known.CEILINGS[name]}" if name in known.CEILINGS else ""
+            return replace(pin, versions=f">={floor}{ceiling}")
         # The code cannot depend on the interface of a package that it does not import.
         if (is_freeze and not self._is_imported(name)) or _FOR_ONE_PYTHON.search(pin.versions):
             lowest = re.match(r"[\s=~^>]*(\d\w*(?:\.\w+)*)", pin.versions)
             return replace(pin, versions=f">={lowest[1]}" if lowest else "")
-        if not floor:
+        if not floor or name in known.CEILINGS:
             self.kept[pin.name] = None
         return pin
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+from collections import deque
 from typing import Any
 
 import numpy as np
@@ -15,17 +16,49 @@ def array(values: Any, dtype: Any = None) -> Any:
         if "inhomogeneous" not in str(error):
             raise
     objects = np.array(values, object)
-    if dtype is None and (objects.ndim > 1 or not all(map(_is_one_number, objects))):
+    if dtype is None and not _holds_numbers(objects):
         return objects
     return np.array([np.asarray(item).item() for item in objects.flat], dtype).reshape(objects.shape)
 
 
-def _is_one_number(item: Any) -> bool:
-    return isinstance(item, int | float | np.number) or isinstance(item, np.ndarray) and item.size == 1
+def _holds_numbers(objects: Any) -> bool:
+    """False for records in which one field is always an array, even of one element."""
+    if not all(isinstance(item, int | float | np.number | np.ndarray) and np.size(item) == 1 for item in objects.flat):
+        return False
+    fields = objects.T if objects.ndim == 2 and len(objects) > 1 else ()
+    return not any(all(np.ndim(item) for item in field) for field in fields)
 
 
 def asarray(values: Any, dtype: Any = None) -> Any:
-    return array(values, dtype) if isinstance(values, list | tuple) else np.asarray(values, dtype)
+    try:
+        return np.asarray(values, dtype)
+    except ValueError:
+        return array(values, dtype)
+
+
+def asanyarray(values: Any, dtype: Any = None) -> Any:
+    return np.asanyarray(values, dtype) if isinstance(values, np.ndarray) else asarray(values, dtype)
+
+
+def rows(values: Any) -> Any:
+    """An argument that numpy makes an array of, and whose rows may be of unequal length."""
+    return array(values) if isinstance(values, list | tuple | deque) else values
+
+
+def number(value: Any) -> Any:
+    """The item of an array that has only one. Any other value stays as it is."""
+    return value.flat[0] if isinstance(value, np.ndarray) and value.size == 1 else value
+
+
+def weak(value: Any) -> Any:
+    """A numpy number as Python's own, which does not widen the float32 array that it meets."""
+    return value.item() if isinstance(value, np.number) else value
+
+
+def index(key: Any) -> Any:
+    """A short list that holds sequences or slices stood for a tuple, with one item for each axis."""
+    is_nested = isinstance(key, list) and any(part is None or not np.isscalar(part) for part in key)
+    return tuple(key) if is_nested and len(key) < 32 else key
 
 
 def argsort(values: Any, axis: int | None = -1) -> Any:

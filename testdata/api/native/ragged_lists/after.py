@@ -25,7 +25,7 @@ for k in range(2):
         targets.append(rewards[k] + 0.5 * scores[k])
 
 weights = [np.ones((3, 2)), np.zeros(2)]
-np.save("weights.npy", old_numpy.asarray(weights))
+np.save("weights.npy", old_numpy.rows(weights))
 
 grown = []
 for step in range(3):
@@ -43,7 +43,7 @@ for seed in np.arange(2):
 results = {
     "even": even,
     "states": np.vstack(batch[:, 0]),
-    "targets": np.reshape(old_numpy.asarray(targets), (2, 1)).astype(np.float32),
+    "targets": np.reshape(old_numpy.rows(targets), (2, 1)).astype(np.float32),
     "mixed": old_numpy.array([scores[0], 2.0], dtype=np.float32),
     "saved": list(np.load("weights.npy", allow_pickle=True)),
     "grown": grown,
