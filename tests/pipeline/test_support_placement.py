@@ -111,3 +111,19 @@ def test_an_edited_copy_is_never_overwritten(project, cli):
     assert (result.code, project.read("tf_support/optimizers.py")) == (1, edited)
     assert "a.py:1: TFM105" in result.out
     assert "from tf_support2 import optimizers" in project.read("b.py")
+
+
+@pytest.mark.parametrize(
+    ("script", "imports"),
+    [("main.py", "import utils.rows"), ("run/main.py", "import sys\nsys.path.insert(0, 'utils')\nimport rows")],
+)
+def test_a_helper_finds_the_copy_of_the_script_that_imports_it(project, cli, run, script, imports):
+    project.write({"utils/rows.py": LIBRARY.format("utils/rows.py"), script: imports + "\n"})
+    cli("rewrite", ".")
+    assert run(script) == ["tf_support.mnist"]
+
+
+def test_a_script_without_tensorflow_in_a_package_has_a_copy_beside_it(project, cli, run):
+    project.write({"data/__init__.py": "", "data/prepare.py": LIBRARY.format("data/prepare.py")})
+    cli("rewrite", ".")
+    assert run("data/prepare.py") == ["tf_support.mnist"]

@@ -133,7 +133,8 @@ class Origins:
                 index = next(index for index, target in enumerate(targets) if target is store)
                 yield from (item_of(value, index) for value in self._stored(whole))
             case ast.arguments() as parameters if isinstance(store, ast.arg):
-                yield from self._passed(store.arg, parameters)
+                # The name with a mark is bound nowhere, and stands for what another file passes.
+                yield from list(self._passed(store.arg, parameters)) or [ast.Name(f"{store.arg}?", ast.Load())]
 
     def _passed(self, parameter: str, parameters: ast.arguments) -> Iterator[ast.expr]:
         function = self.source.parents[parameters]

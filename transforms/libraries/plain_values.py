@@ -39,7 +39,7 @@ _OF_ARRAYS = (
 _OF_TENSORS = ("keras", "tensorflow", SUPPORT)
 _GIVE_PIECES = words("array_split get_weights gradients hsplit split trainable_variables vsplit")
 _COUNT = re.compile(
-    r"(?i)(?:.*_)?(?:n|num|nb)(?:_.*)?|.*(?:size|count|len|length|num|number|dim|width|height|epochs?)|[a-n]"
+    r"(?i)(?:.*_)?(?:n|num|nb)(?:_.*)?|.*(?:size|count|len|length|num|number|dim|width|height|epochs?)|[i-n]"
 )
 _LOOKUP = re.compile(r"(?i).*(?:vocab.*|(?:2|to)_?(?:id|ix|idx|int|index|num)s?|_(?:dic|dict|index|indices))")
 _NEVER_ON_LISTS = (ast.Sub, ast.Div, ast.FloorDiv, ast.Pow, ast.MatMult)
@@ -91,7 +91,11 @@ class PlainValues:
                 return name_of(values) == "shape" or bool(_LOOKUP.fullmatch(name_of(values))) or all(is_flat)
             case ast.Call():
                 return self._gives_a_number(node)
-        return self.source.name_of(node).startswith(("math.", "numpy.")) or name_of(node) == "size"
+        return (
+            self.source.name_of(node).startswith(("math.", "numpy."))
+            or name_of(node) == "size"
+            or (isinstance(node, ast.Name) and bool(_COUNT.fullmatch(node.id.rstrip("?"))))
+        )
 
     def _gives_a_number(self, call: ast.Call) -> bool:
         callee, name = self.source.callee(call), last_name(call)

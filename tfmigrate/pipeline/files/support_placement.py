@@ -65,7 +65,11 @@ class Support:
         if "__main__" in source.text or path.endswith(".ipynb"):
             return True
         acts = (isinstance(node, ast.For | ast.While | ast.With) or _is_call(node) for node in source.tree.body)
-        return not self._importers[path] and (path not in program.files or any(acts))
+        is_installed = (top := self.sources.modules.top_package(path)) and self._is_distributed(top)
+        return not self._importers[path] and (path not in program.files or (any(acts) and not is_installed))
+
+    def _is_distributed(self, top: PurePosixPath) -> bool:
+        return any(self.sources.modules.is_file(str(above / file)) for above in top.parents for file in _PACKAGING)
 
     @cached_property
     def _importers(self) -> dict[str, set[str]]:
@@ -136,10 +140,9 @@ class Support:
             name = top.name or root.name
             importers = {path for path in program.files if self._imports_package(path, top, name)}
             reaching = [reachable([entry], self._needs) & importers for entry in program.entry_points]
-            distributed = any(modules.is_file(str(above / file)) for above in top.parents for file in _PACKAGING)
             if program.entry_points:
                 inside = any(PurePosixPath(entry).is_relative_to(top) for entry in program.entry_points)
-                suits = all(reaching) and (inside or distributed)
+                suits = all(reaching) and (inside or self._is_distributed(top))
             else:
                 suits = bool(importers) or (bool(top.name) and not self._imports_siblings_bare(program, top))
             if suits and name.isidentifier():
