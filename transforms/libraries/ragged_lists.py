@@ -55,9 +55,9 @@ def _conversion(plan: EditPlan, reference: Reference, call: ast.Call) -> None:
     source, name = plan.source, reference.spelled
     if name in _CONSTRUCTORS:
         arguments = Arguments(call, ("values", "dtype", "other"))
-        if call.args and arguments.complete and arguments.given.keys() <= {"values", "dtype"}:
-            if _needs_helper(plan, call, call.args[0], arguments.get("dtype")):
-                plan.respell(reference, f"{_HELPERS}.{name.removeprefix('numpy.')}")
+        is_plain = call.args and arguments.complete and arguments.given.keys() <= {"values", "dtype"}
+        if is_plain and _needs_helper(plan, call, call.args[0], arguments.get("dtype")):
+            plan.respell(reference, f"{_HELPERS}.{name.removeprefix('numpy.')}")
         return
     named = [keyword.value for keyword in call.keywords if keyword.arg and "savez" in name]
     values = [*call.args[_CONVERTERS.get(name, slice(0, 1))], *named]

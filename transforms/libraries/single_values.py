@@ -12,7 +12,7 @@ from tfmigrate.analysis.tensorflow.names.source import Source, package_of
 from tfmigrate.transforms.editing.arguments import literal
 from tfmigrate.transforms.editing.imports import SUPPORT
 from tfmigrate.transforms.editing.plan import EditPlan
-from tfmigrate.transforms.libraries.origins import last_name, origins_of
+from tfmigrate.transforms.libraries.origins import last_name, name_of, origins_of
 from tfmigrate.transforms.libraries.plain_values import plain_values_of
 from tfmigrate.transforms.libraries.ranks import ALWAYS_MATRICES, ELEMENTWISE, ranks_of
 
@@ -88,12 +88,22 @@ def _is_fetched(source: Source, value: ast.expr) -> bool:
     if not _fetches(source) or _USUALLY_NUMBERS.search(ast.unparse(value)):
         return False
     for leaf in _leaves(source, value):
-        while isinstance(leaf, ast.Subscript):
+        while isinstance(leaf, ast.Subscript) and not isinstance(leaf.slice, ast.Tuple):
             leaf = leaf.value
         for tensor in _fetches(source).intersection(origins_of(source).of(leaf)):
-            if package_of(source.callee(tensor)) != "tensorflow" and not _USUALLY_NUMBERS.search(ast.unparse(tensor)):
+            if _is_foreign(source, tensor) and not _USUALLY_NUMBERS.search(ast.unparse(tensor)):
                 return True
     return False
+
+
+def _is_foreign(source: Source, tensor: ast.expr) -> bool:
+    """True for `model.value` and `model.predict(x)`, where another file has the model."""
+    member = tensor.func if isinstance(tensor, ast.Call) else tensor
+    if not isinstance(member, ast.Attribute) or name_of(member.value) == "self":
+        return False
+    makers = {package_of(source.callee(owner)) for owner in origins_of(source).of(member.value)}
+    is_passed = any(name_of(owner).endswith("?") for owner in origins_of(source).of(member.value))
+    return is_passed or bool(makers - {"", "keras", "numpy", "tensorflow", SUPPORT})
 
 
 @lru_cache(maxsize=2)

@@ -50,3 +50,29 @@ results = {
 }
 np.savetxt("column.txt", [1, 2])
 results["column"] = np.loadtxt("column.txt", delimiter="\n")
+
+
+def batches(pairs):
+    pairs = np.array(pairs)
+    return pairs[[1, 0]]
+
+
+class Buffer:
+    def __init__(self, size):
+        self.values = np.zeros(size, np.float32)
+
+    def store(self, place, value):
+        self.values[place] = value
+
+
+elsewhere = {"batches": batches, "store": Buffer.store}
+zipped = elsewhere["batches"](list(zip(np.ones((2, 3)), np.eye(2))))
+print(zipped.shape, zipped.dtype, [part.tolist() for part in zipped[0]])
+buffer = Buffer(2)
+elsewhere["store"](buffer, 1, np.array([0.25]))
+results["stored"] = buffer.values
+paths = []
+for length in (1, 2):
+    paths.append(list(range(length)))
+print(np.append(paths, [[4], [5, 6]]).tolist(), [part.tolist() for part in np.array_split(paths, 2)])
+print(np.asarray([np.zeros((2, 3)), np.zeros(3)]).shape, np.array([float(len(path)) for path in paths]).tolist())
