@@ -37,8 +37,8 @@ _BELOW_THOSE = """
 _ON_PYTHON = """
     cffi=1.15.1 cloudpickle=1.6 coverage=6.5 cython=0.29.33 dill=0.3.6 dm-tree=0.1.8 editdistance=0.6.2 flask=2.2
     gevent=22.10.2 greenlet=2.0 ipykernel=6.17 ipython=8.6 itsdangerous=2.0 jinja2=3.0 lxml=4.9.2 mpi4py=3.1.4 nltk=3.6
-    gym=0.17.3 pip=22.3 pluggy=1.0 psutil=5.9.4 psycopg2=2.9.5 psycopg2-binary=2.9.5 pygame=2.1.3 pytest=7.2 pyyaml=6.0.1
-    pyzmq=24.0.1 regex=2022.10.31 sentencepiece=0.1.98 sphinx=5.3 tornado=6.2 ujson=5.6
+    gym=0.17.3 pip=22.3 pluggy=1.0 psutil=5.9.4 psycopg2=2.9.5 psycopg2-binary=2.9.5 pygame=2.1.3 pytest=7.2
+    pyyaml=6.0.1 pyzmq=24.0.1 regex=2022.10.31 sentencepiece=0.1.98 sphinx=5.3 tornado=6.2 ujson=5.6
 """
 FLOORS = {
     name: floor
