@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
 
+from tfmigrate.analysis.tensorflow import saved_graphs
 from tfmigrate.analysis.tensorflow.modules import Modules
 from tfmigrate.analysis.tensorflow.names.neighbourhood import Neighbourhood
 from tfmigrate.analysis.tensorflow.names.source import Source, package_of, source_of
@@ -35,6 +36,13 @@ class Project:
     modules: Modules
     neighbourhoods: Mapping[str, Neighbourhood]
     options: Options
+
+    @cached_property
+    def graph_readers(self) -> list[saved_graphs.Access]:
+        """Every line of the project that may read a graph from a file."""
+        trees = {path: tree for path, tree in self.modules.trees.items() if saved_graphs.may_read(self.sources[path])}
+        files = {path: source_of(tree, self.neighbourhoods[path].inherited) for path, tree in trees.items()}
+        return [reader for path, source in files.items() for reader in saved_graphs.readers(path, source)]
 
 
 class Job:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from tfmigrate.core.findings import Finding, Status
 from tfmigrate.core.outcome import Program
 from tfmigrate.core.target import Target
+from tfmigrate.pipeline import graph_files
 from tfmigrate.pipeline.job import Job
 from tfmigrate.pipeline.rungs import compat, native, set_aside
 
@@ -22,7 +23,7 @@ _REPORT_IT = "This is a fault in tfmigrate. Please report it, with the program i
 
 def climb(job: Job) -> Program:
     try:
-        return _highest(job)
+        return graph_files.with_notes(job, _highest(job))
     except Exception as error:
         fault = _fault(job, error, "tfmigrate failed on this program ({}), and left it as it was.", Status.SKIPPED)
         return Program(job.members.files, job.members.entry_points, Status.SKIPPED, findings=[fault])

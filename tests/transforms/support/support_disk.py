@@ -22,6 +22,11 @@ def checkpointed_model():
         return loss, minimize(optimizer, loss, step)
 
 
+def files_in(folder):
+    """Without graphs, of which a native program has none."""
+    return sorted(name for name in os.listdir(folder) if not name.endswith(".meta"))
+
+
 def checkpoint_files(folder, *session):
     """What a few saves leave in an absolute and in a relative folder."""
     os.chdir(folder)
@@ -33,7 +38,7 @@ def checkpoint_files(folder, *session):
         ]
         parent = os.path.dirname(prefix) or "."
         with open(os.path.join(parent, "checkpoint")) as state:
-            found += [*paths, *saver.last_checkpoints, state.read(), *sorted(os.listdir(parent))]
+            found += [*paths, *saver.last_checkpoints, state.read(), *files_in(parent)]
         found += [tf.train.latest_checkpoint(parent), *(str(v1.train.checkpoint_exists(path)) for path in paths)]
     return [item.replace(folder, "") for item in found]
 

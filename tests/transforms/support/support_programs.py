@@ -10,6 +10,7 @@ import re
 
 import numpy as np
 import tensorflow as tf
+from support_disk import files_in
 from support_harness import IS_TF1, assign, cases, describe, fixed_draws, group, minimize, resolve, scenario, v1
 from tensorflow.core.protobuf import saved_model_pb2
 
@@ -513,7 +514,7 @@ def kept_files():
         v1.train.remove_checkpoint(paths[0])
         v1.train.update_checkpoint_state("run", paths[1], paths[2:])
         with open("run/checkpoint") as file:
-            yield file.read(), sorted(os.listdir("run")), len(v1.train.get_checkpoint_mtimes(paths))
+            yield file.read(), files_in("run"), len(v1.train.get_checkpoint_mtimes(paths))
         summary = run(lambda: v1.summary.tensor_summary("rows", X[:1], "about", display_name="Rows"))
     for item in (summary, v1.Summary()):
         v1.summary.FileWriterCache.get("log").add_summary(item)

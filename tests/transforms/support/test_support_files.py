@@ -140,6 +140,15 @@ def test_saves_leave_the_files_that_tf1_left(store, tmp_path, monkeypatch):
     assert support_disk.checkpoint_files(str(tmp_path)) == RECORDED["checkpoint_files"]
 
 
+def test_no_file_poses_as_a_meta_graph(tmp_path):
+    Saver([tf.Variable(1.0)]).save(tmp_path / "model")
+    assert sorted(file.name for file in tmp_path.iterdir()) == [
+        "checkpoint",
+        "model.data-00000-of-00001",
+        "model.index",
+    ]
+
+
 def test_a_real_meta_graph_is_not_overwritten(tmp_path):
     (tmp_path / "model.meta").write_bytes(b"graph")
     Saver([tf.Variable(1.0)]).save(tmp_path / "model")

@@ -7,7 +7,7 @@ from tfmigrate.analysis.tensorflow.program_interpreter import lines_that_may_res
 from tfmigrate.core.blocked import Blocked
 from tfmigrate.core.findings import Finding, Status, worst
 from tfmigrate.core.outcome import Program
-from tfmigrate.pipeline import checks, old_frameworks
+from tfmigrate.pipeline import checks, graph_files, old_frameworks
 from tfmigrate.pipeline.job import Job
 from tfmigrate.transforms import api
 from tfmigrate.transforms.native import Lowered, Tactics, lower
@@ -19,7 +19,7 @@ _KERAS_MODEL_FORMS = (1, 2, 3)
 
 
 def attempt(job: Job, above: list[Finding]) -> Program | list[Finding]:
-    findings = [*above, *job.api_findings(), *old_frameworks.findings(job)]
+    findings = [*above, *job.api_findings(), *old_frameworks.findings(job), *graph_files.blockers(job)]
     firm = [finding for finding in findings if not _may_be_cured(job, finding)]
     if any(map(blocks, firm)):
         return findings

@@ -12,8 +12,6 @@ import tensorflow as tf
 
 from ..state.variables import name_of, reject, required_store, unwrap
 
-_META_NOTE = "This file only marks the checkpoint beside it. The model is defined by the program, not by a graph.\n"
-
 
 class Saver:
     """Saves and restores variables.
@@ -79,7 +77,7 @@ class Saver:
         strip_default_attrs: bool = False,
         save_debug_info: bool = False,
     ) -> str | None:
-        """Writes a checkpoint, and returns the path to restore it from."""
+        """Writes a checkpoint, and returns the path to restore it from. There is no graph for a `.meta` file."""
         path = os.fspath(save_path)
         state_file = os.path.join(os.path.dirname(path), latest_filename or "checkpoint")
         if global_step is not None:
@@ -93,9 +91,6 @@ class Saver:
         tf.raw_ops.SaveV2(
             prefix=path, tensor_names=list(variables), shape_and_slices=[""] * len(tensors), tensors=tensors
         )
-        # Programs look for this file to see whether there is a checkpoint. A real graph in its place is kept.
-        if write_meta_graph and not tf.io.gfile.exists(f"{path}.{meta_graph_suffix}"):
-            _write_text(f"{path}.{meta_graph_suffix}", _META_NOTE)
         if write_state:
             self._record(path, state_file, meta_graph_suffix)
         return str(path)
