@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from tfmigrate import pipeline
+from tfmigrate.core.target import Target
 from tfmigrate.pipeline import checks, job
 
 PROGRAMS = Path(__file__).parents[2] / "testdata/programs"
@@ -24,8 +25,8 @@ optimizer.apply_gradients([(tape.gradient(loss, w), w)])
 """
 
 
-def migrated(text):
-    [program] = pipeline.migrate({"main.py": text}, pipeline.Options())
+def migrated(text, target=Target.NATIVE):
+    [program] = pipeline.migrate({"main.py": text}, pipeline.Options(target=target))
     return program.status, program.texts.get("main.py", text)
 
 
@@ -47,10 +48,11 @@ def test_eager_program_is_not_taken_for_native_if_it_needs_more(line):
         "tf.train.import_meta_graph('a')\ndef unused(x):\n    return tf.moments(x)\n",
     ],
 )
-def test_second_run_leaves_a_compat_program_as_it_is(code):
-    status, text = migrated(TF + code)
-    assert status == "compat"
-    assert migrated(text) == (status, text)
+@pytest.mark.parametrize("target", [Target.NATIVE, Target.COMPAT])
+def test_second_run_leaves_a_program_that_is_not_native_as_it_is(code, target):
+    status, text = migrated(TF + code, target)
+    assert status == ("compat" if target is Target.COMPAT else "traced")
+    assert migrated(text, target) == (status, text)
 
 
 def test_jobs_and_hash_seed_do_not_show(tmp_path):
@@ -88,7 +90,7 @@ def test_the_files_of_one_program_may_be_spread(monkeypatch):
     ],
 )
 def test_code_above_the_first_edit_keeps_its_bytes(opening):
-    status, text = migrated(f"{opening}{TF}tf.train.import_meta_graph('a')\n")
+    status, text = migrated(f"{opening}{TF}tf.train.import_meta_graph('a')\n", Target.COMPAT)
     assert status == "compat"
     assert text.startswith(f"{opening}import tensorflow.compat.v1 as tf\n")
 

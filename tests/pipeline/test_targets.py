@@ -33,9 +33,9 @@ def test_compat_needs_no_analysis(broken_analysis):
     assert "with tf.Session() as sess:" in program.texts["main.py"]
 
 
-def test_a_fault_in_the_analysis_leaves_the_floor(broken_analysis):
+def test_a_fault_in_the_analysis_leaves_the_rung_below(broken_analysis):
     program = migrated(GRAPH, "native")
-    assert (program.status, {finding.code for finding in program.findings}) == ("compat", {"TFM300"})
+    assert (program.status, {finding.code for finding in program.findings}) == ("traced", {"TFM300"})
 
 
 def test_a_higher_target_goes_on_from_a_lower_one():

@@ -83,8 +83,8 @@ def test_compat_v1_without_a_graph_keeps_its_updates(name, tmp_path):
 @pytest.mark.parametrize(
     ("option", "status"),
     [
-        ("activation=keras.activations.hard_sigmoid", Status.COMPAT),
-        ("kernel_initializer=keras.initializers.he_normal()", Status.COMPAT),
+        ("activation=keras.activations.hard_sigmoid", Status.TRACED),
+        ("kernel_initializer=keras.initializers.he_normal()", Status.TRACED),
         ("kernel_initializer=keras.initializers.Ones()", Status.NATIVE),
     ],
 )
@@ -105,15 +105,15 @@ def test_a_namesake_in_a_file_for_either_version_blocks_at_its_line(tmp_path):
     text = PLAIN + "tf.compat.v1.disable_eager_execution()\n" + upgraded("tf.losses.mean_squared_error(x, x)")
     (tmp_path / "main.py").write_text(text)
     findings = rewrite(tmp_path).programs[0].findings
-    assert (4, "TFM202", Status.COMPAT) in [(finding.line, finding.code, finding.status) for finding in findings]
+    assert (4, "TFM202", Status.TRACED) in [(finding.line, finding.code, finding.status) for finding in findings]
 
 
 @pytest.mark.parametrize(
     ("opening", "tensor", "status"),
     [
-        ("def log(lib, x):\n    return lib.log(x)\n", "log(tf, x)", Status.COMPAT),
-        ("class Net:\n    nn = tf.nn\n", "Net.nn.dropout(x, 0.75)", Status.COMPAT),
-        ("nn = tf.nn if input() else None\n", "nn.dropout(x, 0.75)", Status.COMPAT),
+        ("def log(lib, x):\n    return lib.log(x)\n", "log(tf, x)", Status.TRACED),
+        ("class Net:\n    nn = tf.nn\n", "Net.nn.dropout(x, 0.75)", Status.TRACED),
+        ("nn = tf.nn if input() else None\n", "nn.dropout(x, 0.75)", Status.TRACED),
         ("nn = tf.nn\n", "nn.dropout(x, 0.75)", Status.NATIVE),
         ("def exp(lib, x):\n    return lib.exp(x)\n", "exp(tf, x)", Status.NATIVE),
     ],
@@ -154,5 +154,5 @@ def test_a_blocker_on_a_line_that_was_rewritten_names_that_line(tmp_path):
     case = Case("gradients_overridden")
     text = (case.folder / "before/main.py").read_text().replace("tf.Graph", "Graph")
     (tmp_path / "main.py").write_text(text := text.replace(PLAIN, f"{PLAIN}from tensorflow import Graph\n"))
-    [blocker] = [found for found in rewrite(tmp_path).programs[0].findings if found.status is Status.COMPAT]
+    [blocker] = [found for found in rewrite(tmp_path).programs[0].findings if found.status is Status.TRACED]
     assert "Graph" in text.split("\n")[blocker.line - 1]

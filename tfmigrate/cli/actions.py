@@ -71,7 +71,7 @@ class _Run:
     def exit_code(self, survey: Survey) -> int:
         if any(finding.code == _INTERNAL_ERROR for program in self.outcome.programs for finding in program.findings):
             return 2
-        enough = {Status.NATIVE, Status.COMPAT} if self._target is Target.COMPAT else {Status.NATIVE}
+        enough = {Status.NATIVE, Status.TRACED, *([Status.COMPAT] if self._target is Target.COMPAT else [])}
         return int(any(program.status not in enough for program in survey.programs))
 
 

@@ -10,6 +10,7 @@ class Status(StrEnum):
     """The state that a program ends in, from best to worst."""
 
     NATIVE = "native"
+    TRACED = "traced"
     PARTIAL = "partial"
     COMPAT = "compat"
     MANUAL = "manual"

@@ -8,7 +8,7 @@ from tfmigrate.core.outcome import Program
 from tfmigrate.core.target import Target
 from tfmigrate.pipeline import graph_files
 from tfmigrate.pipeline.job import Job
-from tfmigrate.pipeline.rungs import compat, native, set_aside
+from tfmigrate.pipeline.rungs import compat, native, set_aside, traced
 
 # Given the findings of the rungs above, it returns the migrated program, or the findings to hand further down.
 Rung = Callable[[Job, list[Finding]], Program | list[Finding]]
@@ -16,6 +16,7 @@ Rung = Callable[[Job, list[Finding]], Program | list[Finding]]
 # From the top. Below them lies `compat`, which takes every program.
 RUNGS: list[tuple[Target, Rung]] = [
     (Target.NATIVE, native.attempt),
+    (Target.TRACED, traced.attempt),
 ]
 
 _REPORT_IT = "This is a fault in tfmigrate. Please report it, with the program if you can."
@@ -30,6 +31,8 @@ def climb(job: Job) -> Program:
 
 
 def _highest(job: Job) -> Program:
+    if traced.is_traced(job):
+        return Program(job.members.files, job.members.entry_points, Status.TRACED)
     # Code with nothing of TensorFlow 1 in it has no graph to analyse, and no use for `compat.v1`.
     target = job.project.options.target if job.uses_tf1 else Target.NATIVE
     findings: list[Finding] = []

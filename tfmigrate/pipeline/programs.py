@@ -10,7 +10,7 @@ from tfmigrate.analysis.tensorflow.names.neighbourhood import Neighbourhood
 from tfmigrate.transforms import api
 
 # A file may feed or run a graph without importing TensorFlow.
-_HANDLES_GRAPH = re.compile(r"placeholders?\[|\bfeed(_dict)?\b|\bsess(ion)?\b")
+_HANDLES_GRAPH = re.compile(r"placeholders?\[|\bfeed(_dict)?\b|\bsess(ion)?\b|\.eval\(\)")
 _OTHER_FRAMEWORK = re.compile(r"(?m)^(?:import|from) (?:torch|jax)\b")
 
 

@@ -14,7 +14,7 @@ from tfmigrate.report.escaping import printable
 from tfmigrate.report.survey import Survey
 
 JSON_VERSION = 1
-_LEVELS = {Status.NATIVE: "note", Status.PARTIAL: "warning", Status.COMPAT: "warning"}
+_LEVELS = {Status.NATIVE: "note", Status.TRACED: "note", Status.PARTIAL: "warning", Status.COMPAT: "warning"}
 
 
 def _level(finding: Finding) -> str:

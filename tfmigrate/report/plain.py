@@ -11,6 +11,7 @@ from tfmigrate.report.survey import TRACED_ONCE, TRACED_ONCE_NOTE, Survey, form_
 Line = tuple[str, str]
 _STYLES = {
     Status.NATIVE: "green",
+    Status.TRACED: "green",
     Status.PARTIAL: "yellow",
     Status.COMPAT: "yellow",
     Status.MANUAL: "red",

@@ -88,7 +88,7 @@ class Arguments:
                 argument = argument.with_changes(keyword=cst.Name(keyword), equal=equals)
             kept.append(None if original in self._dropped else argument)
         added = [cst.Arg(cst.parse_expression(code), cst.Name(name), _EQUALS) for name, code in self._added.items()]
-        return _with_arguments(call, kept, added)
+        return with_arguments(call, kept, added)
 
 
 def in_written_order(call: ast.Call, written: Sequence[cst.Arg]) -> list[Argument]:
@@ -96,7 +96,7 @@ def in_written_order(call: ast.Call, written: Sequence[cst.Arg]) -> list[Argumen
     return [next(keywords) if argument.keyword or argument.star == "**" else next(positional) for argument in written]
 
 
-def _with_arguments(call: cst.Call, kept: list[cst.Arg | None], added: list[cst.Arg]) -> cst.Call:
+def with_arguments(call: cst.Call, kept: list[cst.Arg | None], added: list[cst.Arg]) -> cst.Call:
     """`kept` has None for each argument to drop."""
     arguments: list[cst.Arg] = []
     opening = call.whitespace_before_args

@@ -59,5 +59,6 @@ def test_past_the_budget_no_other_plan_is_tried(monkeypatch):
     monkeypatch.setattr(lowering, "PLAN_BUDGET", 10)
     text = "import tensorflow as tf\ntf.Session().run(tf.get_variable('w', [1]))\n"
     [program] = pipeline.migrate({"main.py": text}, pipeline.Options())
-    assert (program.status, [(found.line, found.code) for found in program.findings]) == ("compat", [(2, "TFM305")])
+    blockers = [(found.line, found.code) for found in program.findings if found.is_blocker]
+    assert (program.status, blockers) == ("traced", [(2, "TFM305")])
     assert 1 < len(tried) < 10

@@ -4,7 +4,8 @@ const data = JSON.parse(document.getElementById("data").textContent);
 
 const MEANINGS = {
   native: "eager code and Keras 3, with no Session",
-  partial: "native, but some settings raise NotImplementedError",
+  traced: "eager steps cut from a graph that tf.compat.v1 code builds once, with no Session",
+  partial: "native or traced, but some settings raise NotImplementedError",
   compat: "runs through tf.compat.v1",
   manual: "needs your edits before it runs",
   skipped: "left as it was",

@@ -21,3 +21,4 @@ from .trace_steps import (
     weights,
 )
 from .trace_store import register_composite
+from .trace_tests import TestCase

@@ -1,0 +1,87 @@
+"""The middle rung: the floor's text, with steps in place of its Sessions."""
+
+import difflib
+from dataclasses import replace
+
+from tfmigrate.analysis.tensorflow.names.groups import LEAVING_EAGER_MODE
+from tfmigrate.core.findings import Finding, Status, worst
+from tfmigrate.core.outcome import Place, Program
+from tfmigrate.pipeline import checks
+from tfmigrate.pipeline.job import Job
+from tfmigrate.pipeline.rungs import compat, native
+from tfmigrate.transforms.editing.imports import SUPPORT
+from tfmigrate.transforms.traced import Traced, rewrite_traced
+
+_STAYS = "The program keeps its Sessions. Change this line and rewrite again to have steps in their place."
+
+
+def attempt(job: Job, above: list[Finding]) -> Program | list[Finding]:
+    floor, members = compat.migrate(job, []), job.members
+    texts = job.sources | floor.texts
+    if floor.status is Status.MANUAL or not _is_in_graph_mode(job, texts):
+        return above
+    lines = _Lines(job, texts)
+    inherited = {path: job.inherited(path) for path in texts}
+    traced = rewrite_traced(texts, job.project.modules, members.entry_points, inherited, job.is_tf1)
+    if isinstance(traced, list):
+        causes = {b.cause: lines.original(Place(b.path, b.line)) for b in reversed(traced)}
+        return [*above, *(_finding(place, "TFM320", cause, _STAYS, Status.COMPAT) for cause, place in causes.items())]
+    new = {path: text for path, text in traced.texts.items() if text != job.sources[path]}
+    for fault in checks.damage(job.sources, new):
+        raise ValueError(f"the new {fault.path} {fault.cause}")
+    found = {*map(_restated, above), *floor.findings, *_notes(traced, lines)}
+    findings = sorted({replace(f, status=Status.TRACED) if f.status is Status.COMPAT else f for f in found})
+    status = worst(Status.TRACED, *(finding.status for finding in findings))
+    changes = [replace(change, place=lines.original(change.place)) for change in traced.signature_changes]
+    return Program(members.files, members.entry_points, status, findings=findings, signature_changes=changes, texts=new)
+
+
+def is_traced(job: Job) -> bool:
+    """Whether this is the output of an earlier rewrite."""
+    return any(
+        binding.target.endswith(f"{SUPPORT}.trace") for path in job.trees for binding in job.source(path).bindings
+    )
+
+
+def _is_in_graph_mode(job: Job, texts: dict[str, str]) -> bool:
+    """Code that ran eagerly has nothing to record."""
+    leaves = any(f"{switch}(" in text for text in texts.values() for switch in LEAVING_EAGER_MODE)
+    return leaves and not any(job.source(path).enables_eager for path in job.members.entry_points)
+
+
+def _restated(finding: Finding) -> Finding:
+    """What keeps a program from the top rung does not keep it from this one."""
+    return replace(finding, status=Status.TRACED) if native.blocks(finding) else finding
+
+
+def _notes(traced: Traced, lines: "_Lines") -> list[Finding]:
+    notes = []
+    for place in map(lines.original, traced.computed):
+        cause = "what this run fetches or feeds is computed here, so its step is cut at run time and then kept"
+        notes.append(_finding(place, "TFM321", cause, "If it builds new operations each time, build them once."))
+    for place in map(lines.original, traced.profiled):
+        cause = "the `options` and `run_metadata` of this run were left out, so the metadata stays empty"
+        notes.append(_finding(place, "TFM310", cause, "Profile steps with `tf.profiler.experimental`."))
+    for path, names in traced.remaining.items():
+        cause = f"these names stay on `tf.compat.v1`: {', '.join(f'`{name}`' for name in sorted(names))}"
+        notes.append(_finding(Place(path, 1), "TFM322", cause, "They only build the record. Nothing needs to be done."))
+    return notes
+
+
+def _finding(place: Place, code: str, cause: str, advice: str, status: Status = Status.NATIVE) -> Finding:
+    return Finding(place.path, place.line, code, f"{cause[0].upper()}{cause[1:]}.", advice, status)
+
+
+class _Lines:
+    """From a line of the floor's text back to the author's."""
+
+    def __init__(self, job: Job, texts: dict[str, str]) -> None:
+        self._old, self._new = job.sources, texts
+        self._blocks: dict[str, list[tuple[str, int, int, int, int]]] = {}
+
+    def original(self, place: Place) -> Place:
+        if place.path not in self._blocks:
+            old, new = self._old[place.path].split("\n"), self._new[place.path].split("\n")
+            self._blocks[place.path] = list(difflib.SequenceMatcher(None, old, new).get_opcodes())
+        _, first, last, start, _ = next(block for block in self._blocks[place.path] if place.line <= block[4])
+        return Place(place.path, max(min(first + place.line - start, last), 1))

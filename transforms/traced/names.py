@@ -1,0 +1,161 @@
+"""Gives a file plain `import tensorflow as tf`. A name with a TensorFlow 2 twin takes it; the rest say `compat.v1`."""
+
+import ast
+import re
+from pathlib import Path
+
+from tfmigrate.analysis.tensorflow.names import catalog
+from tfmigrate.analysis.tensorflow.names.meaning import is_private, relative
+from tfmigrate.analysis.tensorflow.names.source import Reference, Source, package_of
+from tfmigrate.analysis.tensorflow.names.spellings import canonical
+from tfmigrate.transforms.api.renames import SWITCHES
+from tfmigrate.transforms.api.rules import size_values
+from tfmigrate.transforms.editing.fresh_names import label
+from tfmigrate.transforms.editing.import_edits import edit_imports
+from tfmigrate.transforms.editing.importer import Import, is_root
+from tfmigrate.transforms.editing.imports import SUPPORT
+from tfmigrate.transforms.editing.plan import EditPlan
+
+IN_TRACE = {
+    "placeholder": "input",
+    "placeholder_with_default": "optional_input",
+    "sparse_placeholder": "sparse_input",
+    "sparse.placeholder": "sparse_input",
+    "Session": "Weights",
+    "InteractiveSession": "interactive",
+    "get_default_session": "default_weights",
+    "reset_default_graph": "reset",
+    "train.Saver": "Saver",
+    "train.import_meta_graph": "import_meta_graph",
+    "train.Supervisor": "Supervisor",
+    "train.MonitoredTrainingSession": "monitored_training",
+    "train.MonitoredSession": "monitored",
+    "train.SingularMonitoredSession": "monitored_once",
+    "train.ChiefSessionCreator": "Start",
+    "test.TestCase": "TestCase",
+    "python.client.session.register_session_run_conversion_functions": "register_composite",
+}
+# `compat.v1` and TensorFlow 2 export the very same object. scripts/derive_twins.py writes the list.
+_LINES = Path(__file__).with_name("twins.txt").read_text().splitlines()
+_TWINS = {line.split()[0]: line.split()[-1] for line in _LINES}
+# TensorFlow 2 has another function of this name, which does the same for the arguments that it still takes.
+_ALIKE = re.compile(
+    r"(math\.)?(reduce_\w+|argm(ax|in)|count_nonzero)$|(expand_dims|squeeze|shape|size|(zeros|ones)_like|pad|transpose)$"
+    r"|(gather|gather_nd|norm|boolean_mask|convert_to_tensor|gradients|constant|Variable|name_scope)$"
+    r"|nn\.((log_)?softmax|conv2d|moments|l2_normalize|(sigmoid|sparse_softmax)_cross_entropy_with_logits)$"
+)
+_MEANS_SOMETHING_ELSE = {"constant": ("shape",), "Variable": ("validate_shape", "constraint", "shape")}
+_SOUNDS_LIKE_A_SIZE = re.compile(r"shape|dim|size|depth|len|width|height|channel|units", re.IGNORECASE)
+_COMPAT = "tensorflow.compat.v1"
+
+
+def modernized(
+    path: str, text: str, source: Source, trace: str, is_tf1: bool, keeps_root: bool
+) -> tuple[str, set[str]]:
+    """The new text, and the `compat.v1` names in it. With `keeps_root`, `tf` goes on meaning `compat.v1`."""
+    plan = EditPlan(path, source, False, imported=True)
+    uses = [use for use in source.references.values() if package_of(use.spelled) == "tensorflow"]
+    roots = [binding for binding in source.bindings if is_root(binding) and binding.local == "tf"]
+    moved = set() if keeps_root else {b for b in roots if b.target == _COMPAT or is_tf1 and not b.statement}
+    plan.importer.rebound |= {binding for binding in moved if binding.statement}
+    plan.importer.needed |= set(source.bindings)
+    lines = [node.lineno for node in source.nodes(ast.Name) if node.id == trace and _runs_at_once(source, node)]
+    remaining, needs_trace = set(), trace in source.used_names
+    for use in uses:
+        name = relative(use.name)
+        if name in SWITCHES and use.call and plan.remove_call(use):
+            continue
+        prefix = catalog.longest_prefix(name, IN_TRACE)
+        if prefix and (use.through_compat or is_tf1):
+            plan.substitute(use, f"{trace}.{IN_TRACE[prefix]}{name.removeprefix(prefix)}")
+            lines += [use.node.lineno] if _runs_at_once(source, use.node) else []
+            needs_trace = True
+            if isinstance(use.binding.statement, ast.ImportFrom) and use.binding.target == use.spelled:
+                plan.importer.stale[use.binding] = None
+                plan.importer.needed.discard(use.binding)
+        elif use.binding in moved:
+            written = relative(canonical(use.spelled))
+            twin = _twin(written, use)
+            plan.substitute(use, f"tf.{twin or f'compat.v1.{written}'}".rstrip("."))
+            remaining |= set() if twin else {written}
+        elif use.through_compat:
+            remaining.add(name)
+    for alias in (binding.statement for binding in source.bindings if isinstance(binding.statement, ast.Assign)):
+        root = next(node for node in ast.walk(alias.value) if isinstance(node, ast.Name))
+        if root.id == "tf" and moved and ".compat." not in ast.unparse(alias.value):  # `nn = tf.nn`
+            plan.replace(root, "tf.compat.v1")
+    _read_sizes(plan)
+    _look_up_variables(plan, trace)
+    if needs_trace or _lookups(source):
+        lines += [call.lineno for call in _lookups(source) if _runs_at_once(source, call)]
+        plan.importer.added[None].add(Import(f"{SUPPORT}.trace", trace))
+        plan.importer.first_need = min([plan.importer.first_need, *lines])
+    edit_imports(plan, tidy=False)
+    return plan.apply(text).text, {catalog.longest_prefix(name, catalog.TF1) or name for name in remaining} - {""}
+
+
+def _runs_at_once(source: Source, node: ast.AST) -> bool:
+    return isinstance(source.scope_of(node), ast.Module | ast.ClassDef)
+
+
+def _twin(name: str, use: Reference) -> str | None:
+    if name.startswith("compat.") or is_private(name) or name == "__version__":
+        return name.removeprefix("compat.v2.")
+    if prefix := catalog.longest_prefix(name, _TWINS):
+        return _TWINS[prefix] + name.removeprefix(prefix)
+    call = use.call
+    if not call or not _ALIKE.match(name) or any(isinstance(argument, ast.Starred) for argument in call.args):
+        return None
+    old, new = list(catalog.tf1_parameters(name)), list(catalog.tf2_parameters(name))
+    if name in ("Variable", "name_scope"):
+        old, new = ["first"], ["first", "name", "dtype", "trainable"] if name == "Variable" else ["first"]
+    if name == "name_scope" and not (call.args and isinstance(getattr(call.args[0], "value", None), str)):
+        return None
+    given = [*old[: len(call.args)], *(keyword.arg for keyword in call.keywords)]
+    # The first parameters kept their places, though not always their names.
+    keeps_places = len(call.args) <= len(old) and old[2 : len(call.args)] == new[2 : len(call.args)]
+    is_plain = all(keyword.arg in new for keyword in call.keywords) and len(call.args) <= len(new)
+    return name if keeps_places and is_plain and not set(given) & {*_MEANS_SOMETHING_ELSE.get(name, ())} else None
+
+
+def _read_sizes(plan: EditPlan) -> None:
+    """A shape holds plain numbers now, which have no `value`."""
+    source = plan.source
+    for node in source.nodes(ast.Attribute):
+        if node.attr != "value" or not isinstance(node.ctx, ast.Load) or source.whole_chain(node) in source.references:
+            continue
+        parent = source.parents[node]
+        is_whole = isinstance(parent, ast.Attribute | ast.Subscript) and parent.value is node
+        if is_whole or getattr(parent, "func", None) is node:
+            continue
+        if size_values.is_size(source, node.value) and "dims" not in ast.unparse(node):
+            plan.replace(node, "{0}", node.value)
+        elif _may_be_size(source, node.value):
+            plan.replace(node, 'getattr({0}, "value", {0})', node.value)
+
+
+def _may_be_size(source: Source, node: ast.expr) -> bool:
+    for value in (node, *source.values_of(node)):
+        holder = source.parents[value]
+        taken_from = getattr(holder, "iter", None) or value
+        is_item = isinstance(value, ast.Subscript) and not isinstance(getattr(value.slice, "value", 0), str)
+        if is_item or _SOUNDS_LIKE_A_SIZE.search(f"{label(value) or getattr(value, 'arg', '')} {label(taken_from)}"):
+            return True
+        if isinstance(holder, ast.Tuple) and "shape" in ast.unparse(source.statement_of(value)):
+            return True
+    return False
+
+
+def _lookups(source: Source) -> list[ast.Call]:
+    """Calls of `get_tensor_by_name` that may mean a variable, in a file that goes on to compute with TensorFlow."""
+    calls = [call for call in source.method_calls("get_tensor_by_name") if len(call.args) == 1]
+    names = [use.name for use in source.references.values() if use.call] if calls else []
+    computes = any(
+        relative(name) in catalog.KERNELS or _ALIKE.match(relative(name)) or "matmul" in name for name in names
+    )
+    return [call for call in calls if computes or isinstance(source.parents[call], ast.BinOp)]
+
+
+def _look_up_variables(plan: EditPlan, trace: str) -> None:
+    for call in _lookups(plan.source):
+        plan.method_to_function(call, f"{trace}.by_name")
