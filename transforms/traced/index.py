@@ -75,7 +75,7 @@ class Index:
         scope = self.source(function).scope_of(function)
         return scope if isinstance(scope, ast.ClassDef) else None
 
-    def owner_of(self, node: ast.AST) -> ast.ClassDef | None:
+    def owner_of(self, node: object) -> ast.ClassDef | None:
         """For a method's `self`, the class."""
         if not isinstance(node, ast.Name) or node.id != "self":
             return None

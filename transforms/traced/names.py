@@ -104,6 +104,8 @@ def _twin(name: str, use: Reference) -> str | None:
     if prefix := catalog.longest_prefix(name, _TWINS):
         return _TWINS[prefix] + name.removeprefix(prefix)
     call = use.call
+    if name == "Variable" and not call:  # no resource variable is an instance of the old class
+        return name
     if not call or not _ALIKE.match(name) or any(isinstance(argument, ast.Starred) for argument in call.args):
         return None
     old, new = list(catalog.tf1_parameters(name)), list(catalog.tf2_parameters(name))

@@ -19,6 +19,7 @@ from tfmigrate.transforms.traced.recording import Recording
 from tfmigrate.transforms.traced.refusals import refusals
 from tfmigrate.transforms.traced.sessions import Sessions
 from tfmigrate.transforms.traced.steps import Steps
+from tfmigrate.transforms.traced.variables import mend_variables, unmendable
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ def rewrite_traced(
         return {**sources, **{path: Source(ast.parse(new[path]), inherited[path]) for path in changed}}
 
     index = Index(read(texts, {}, {}), modules, entry_points)
-    if blockers := list(refusals(index)):
+    if blockers := [*refusals(index), *unmendable(index)]:
         return blockers
     taken = {name for source in index.files.values() for name in source.used_names}
     taken |= {node.arg for node in index.nodes(ast.arg)} | {node.asname or node.name for node in index.nodes(ast.alias)}
@@ -60,6 +61,7 @@ def rewrite_traced(
         erasure = Erasure(Sessions(index))
         plumbing = Plumbing(erasure, editors, trace)
         plumbing.rewrite()
+        mend_variables(index, editors, trace)
     except Blocked as blocked:
         return [blocked]
     steps = Steps(erasure, editors, trace, {trace, *plumbing.new_names.values()})

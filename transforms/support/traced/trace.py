@@ -22,3 +22,4 @@ from .trace_steps import (
 )
 from .trace_store import register_composite
 from .trace_tests import TestCase
+from .trace_variables import OwnDenseUpdate, OwnSparseUpdate, initialized_value

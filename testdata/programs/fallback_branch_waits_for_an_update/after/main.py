@@ -1,27 +1,30 @@
 """An update from outside a `cond` runs whichever branch is taken."""
-import tensorflow.compat.v1 as tf
+import tensorflow as tf
 
-tf.disable_v2_behavior()
+from tf_support import trace
 
-x = tf.placeholder(tf.float32, [2])
-gain = tf.Variable([0.5, 1.5])
-loss = tf.reduce_mean(tf.square(gain * x - 2))
-go = tf.placeholder(tf.bool, [])
-averages = tf.train.ExponentialMovingAverage(0.5)
-track = averages.apply([loss])
+with trace.recording():
+    x = trace.input(tf.float32, [2])
+    gain = tf.Variable([0.5, 1.5])
+    loss = tf.reduce_mean(tf.square(gain * x - 2))
+    go = trace.input(tf.bool, [])
+    averages = tf.train.ExponentialMovingAverage(0.5)
+    track = averages.apply([loss])
 
 
 def fresh():
-    # tfmigrate: not native: A branch waits for an update that was made outside it.
     with tf.control_dependencies([track]):
         return tf.identity(loss)
 
 
-shown = tf.cond(go, fresh, lambda: 0.0)
-average = averages.average(loss)
+with trace.recording():
+    shown = tf.compat.v1.cond(go, fresh, lambda: 0.0)
+    average = averages.average(loss)
 
-with tf.Session() as sess:
-    sess.run(tf.global_variables_initializer())
+with trace.Weights():
+    trace.initialize()
+    shown_step = trace.function([x, go], shown)
+    average_step = trace.function([], average)
     for _ in range(2):
-        sess.run(shown, {x: [1.0, 2.0], go: False})
-        print(sess.run(average))
+        shown_step([1.0, 2.0], False)
+        print(average_step.numpy())

@@ -1,13 +1,13 @@
-import tensorflow.compat.v1 as tf
+import tensorflow as tf
 
-tf.disable_v2_behavior()
+from tf_support import trace
 
-other = tf.Graph()
-with other.as_default():
-    tf.Variable(1.0, name="a")
-b = tf.Variable(2.0, name="b")
-# tfmigrate: not native: This uses a collection of a graph that may not be the default.
-print([v.name for v in other.get_collection("variables")])
-with tf.Session() as sess:
-    sess.run(tf.global_variables_initializer())
-    print(sess.run(b))
+with trace.recording():
+    other = tf.Graph()
+    with other.as_default():
+        tf.Variable(1.0, name="a")
+    b = tf.Variable(2.0, name="b")
+    print([v.name for v in other.get_collection("variables")])
+with trace.Weights():
+    trace.initialize()
+    print(trace.evaluate(b))

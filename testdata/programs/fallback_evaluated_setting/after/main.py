@@ -3,13 +3,14 @@ import argparse
 
 import tensorflow.compat.v1 as tf
 
-tf.disable_v2_behavior()
+from tf_support import trace
 
 parser = argparse.ArgumentParser()
 parser.add_argument("--output", default="x * 2")
 args = parser.parse_args()
-x = tf.placeholder(tf.float32, [None])
-# tfmigrate: not native: This can reach graph values by their names.
-output = tf.identity(eval(args.output))
-with tf.Session() as sess:
-    print(sess.run(output, {x: [1.0, -2.0]}))
+with trace.recording():
+    x = trace.input(tf.float32, [None])
+    output = tf.identity(eval(args.output))
+with trace.Weights():
+    output_step = trace.function([x], output)
+    print(output_step.numpy([1.0, -2.0]))

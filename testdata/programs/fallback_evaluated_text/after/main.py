@@ -3,15 +3,16 @@ import sys
 
 import tensorflow.compat.v1 as tf
 
-tf.disable_v2_behavior()
+from tf_support import trace
 
-x = tf.placeholder(tf.float32, [None])
-w = tf.Variable(0.5)
-# tfmigrate: not native: This can reach graph values by their names.
-loss = tf.reduce_mean(eval(sys.argv[1]))
-train = tf.train.GradientDescentOptimizer(0.1).minimize(loss)
+with trace.recording():
+    x = trace.input(tf.float32, [None])
+    w = tf.Variable(0.5)
+    loss = tf.reduce_mean(eval(sys.argv[1]))
+    train = tf.train.GradientDescentOptimizer(0.1).minimize(loss)
 
-with tf.Session() as sess:
-    sess.run(tf.global_variables_initializer())
+with trace.Weights():
+    trace.initialize()
+    train_step = trace.function([x], [loss, train])
     for _ in range(3):
-        print("%.5f" % sess.run([loss, train], {x: [1.0, 2.0]})[0])
+        print("%.5f" % train_step.numpy([1.0, 2.0])[0])

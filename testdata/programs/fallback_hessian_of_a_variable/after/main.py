@@ -1,14 +1,15 @@
 """Takes second derivatives with respect to a variable."""
-import tensorflow.compat.v1 as tf
+import tensorflow as tf
 
-tf.disable_v2_behavior()
+from tf_support import trace
 
-x = tf.placeholder(tf.float32, [2])
-gain = tf.Variable([0.5, 1.5])
-loss = tf.reduce_mean(tf.square(gain * x - 2))
-# tfmigrate: not native: `tf.hessians` no longer takes a variable.
-curvature = tf.hessians(loss, gain)
+with trace.recording():
+    x = trace.input(tf.float32, [2])
+    gain = tf.Variable([0.5, 1.5])
+    loss = tf.reduce_mean(tf.square(gain * x - 2))
+    curvature = tf.compat.v1.hessians(loss, gain)
 
-with tf.Session() as sess:
-    sess.run(tf.global_variables_initializer())
-    print(sess.run(curvature, {x: [1.0, 2.0]})[0])
+with trace.Weights():
+    trace.initialize()
+    curvature_step = trace.function([x], curvature)
+    print(curvature_step.numpy([1.0, 2.0])[0])

@@ -1,16 +1,16 @@
 """With no Saver of its own, the import restores copies of the variables, and the program's own stay as they are."""
-import tensorflow.compat.v1 as tf
+import tensorflow as tf
 
-tf.disable_v2_behavior()
+from tf_support import trace
 
-with tf.Graph().as_default(), tf.Session() as sess:
+with tf.Graph().as_default(), trace.Weights():
     tf.Variable(2.5, name="gain")
-    sess.run(tf.global_variables_initializer())
-    tf.train.Saver().save(sess, "./first")
+    trace.initialize()
+    trace.Saver().save("./first")
 
-gain = tf.Variable(0.5, name="gain")
-with tf.Session() as sess:
-    sess.run(tf.global_variables_initializer())
-    # tfmigrate: not native: `tf.train.import_meta_graph` has no native rewrite
-    tf.train.import_meta_graph("./first.meta").restore(sess, "./first")
-    print(sess.run(gain))
+with trace.recording():
+    gain = tf.Variable(0.5, name="gain")
+with trace.Weights():
+    trace.initialize()
+    trace.import_meta_graph("./first.meta").restore("./first")
+    print(trace.evaluate(gain))

@@ -1,14 +1,14 @@
 """A loop takes several batches, and each run needs one of them."""
-import tensorflow.compat.v1 as tf
+import tensorflow as tf
 
-tf.disable_v2_behavior()
+from tf_support import trace
 
-x = tf.placeholder(tf.float32, [2])
-gain = tf.Variable([0.5, 1.5])
-loss = tf.reduce_mean(tf.square(gain * x - 2))
-rows = tf.data.Dataset.range(9).make_one_shot_iterator()
-# tfmigrate: not native: This would take a batch in a step whose run, on line 11, did not need it.
-halves = [tf.to_float(rows.get_next()) / 2 for _ in range(2)]
+with trace.recording():
+    x = trace.input(tf.float32, [2])
+    gain = tf.Variable([0.5, 1.5])
+    loss = tf.reduce_mean(tf.square(gain * x - 2))
+    rows = tf.compat.v1.data.Dataset.range(9).make_one_shot_iterator()
+    halves = [tf.compat.v1.to_float(rows.get_next()) / 2 for _ in range(2)]
 
-with tf.Session() as sess:
-    print(sess.run(halves[0]), sess.run(halves[1]), sess.run(halves[0]))
+with trace.Weights():
+    print(trace.evaluate(halves[0]), trace.evaluate(halves[1]), trace.evaluate(halves[0]))

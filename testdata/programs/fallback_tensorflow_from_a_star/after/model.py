@@ -1,6 +1,7 @@
-import tensorflow.compat.v1 as tf
+import tensorflow as tf
 
-tf.disable_v2_behavior()
+from tf_support import trace
 
-x = tf.placeholder(tf.float32, [None])
-total = tf.reduce_sum(x * 1.5)
+with trace.recording():
+    x = trace.input(tf.float32, [None])
+    total = tf.reduce_sum(x * 1.5)

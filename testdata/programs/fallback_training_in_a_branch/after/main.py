@@ -1,17 +1,17 @@
 """Trains under a switch, on a loss that was computed outside the branch."""
-import tensorflow.compat.v1 as tf
+import tensorflow as tf
 
-tf.disable_v2_behavior()
+from tf_support import trace
 
-x = tf.placeholder(tf.float32, [2])
-gain = tf.Variable([0.5, 1.5])
-loss = tf.reduce_mean(tf.square(gain * x - 2))
-go = tf.placeholder(tf.bool, [])
-# tfmigrate: not native: This takes a gradient inside control flow, of what was computed outside
-# it.
-train = tf.cond(go, lambda: tf.train.GradientDescentOptimizer(0.1).minimize(loss), tf.no_op)
+with trace.recording():
+    x = trace.input(tf.float32, [2])
+    gain = tf.Variable([0.5, 1.5])
+    loss = tf.reduce_mean(tf.square(gain * x - 2))
+    go = trace.input(tf.bool, [])
+    train = tf.compat.v1.cond(go, lambda: tf.compat.v1.train.GradientDescentOptimizer(0.1).minimize(loss), tf.no_op)
 
-with tf.Session() as sess:
-    sess.run(tf.global_variables_initializer())
-    sess.run(train, {x: [1.0, 2.0], go: True})
-    print(sess.run(gain))
+with trace.Weights():
+    trace.initialize()
+    train_step = trace.function([x, go], train)
+    train_step([1.0, 2.0], True)
+    print(trace.evaluate(gain))

@@ -1,16 +1,18 @@
 """Two sessions on one graph hold separate values of its variables."""
-import tensorflow.compat.v1 as tf
+import tensorflow as tf
 
-tf.disable_v2_behavior()
+from tf_support import trace
 
-amount = tf.placeholder(tf.float32, [])
-balance = tf.Variable(10.0)
-deposit = tf.assign_add(balance, amount)
+with trace.recording():
+    amount = trace.input(tf.float32, [])
+    balance = tf.Variable(10.0)
+    deposit = tf.compat.v1.assign_add(balance, amount)
 
-mine, yours = tf.Session(), tf.Session()
-mine.run(tf.global_variables_initializer())
-yours.run(tf.global_variables_initializer())
-mine.run(deposit, {amount: 1.5})
-# tfmigrate: not native: Two Sessions hold different values of one variable.
-yours.run(deposit, {amount: -4.0})
-print(mine.run(balance), yours.run(balance))
+    mine, yours = trace.Weights(), trace.Weights()
+    mine.initialize()
+    yours.initialize()
+    deposit_step = mine.function([amount], deposit)
+    deposit_step(1.5)
+    deposit_fn = yours.function([amount], deposit)
+    deposit_fn(-4.0)
+    print(mine.evaluate(balance), yours.evaluate(balance))

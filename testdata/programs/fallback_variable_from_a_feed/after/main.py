@@ -1,12 +1,12 @@
 """Starts a variable from something computed of a value that its initializer is fed."""
-import tensorflow.compat.v1 as tf
+import tensorflow as tf
 
-tf.disable_v2_behavior()
+from tf_support import trace
 
-x = tf.placeholder(tf.float32, [2])
-# tfmigrate: not native: This variable starts from a value that is fed.
-table = tf.Variable(x * 2, trainable=False)
+with trace.recording():
+    x = trace.input(tf.float32, [2])
+    table = tf.Variable(x * 2, trainable=False)
 
-with tf.Session() as sess:
-    sess.run(tf.global_variables_initializer(), {x: [1.0, 2.5]})
-    print(sess.run(table))
+with trace.Weights():
+    trace.function([x], tf.compat.v1.global_variables_initializer())([1.0, 2.5])
+    print(trace.evaluate(table))

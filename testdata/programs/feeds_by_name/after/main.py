@@ -1,20 +1,23 @@
 """Feeds and fetches tensors by their names."""
-import tensorflow.compat.v1 as tf
+import tensorflow as tf
 
-tf.disable_v2_behavior()
+from tf_support import trace
 
 
+@trace.recorded
 def build():
-    celsius = tf.placeholder(tf.float32, [None], name="celsius")
+    celsius = trace.input(tf.float32, [None], name="celsius")
     with tf.name_scope("convert"):
         factor = tf.Variable(1.8, name="factor")
         tf.add(celsius * factor, 32.0, name="fahrenheit")
 
 
-build()
-with tf.Session() as sess:
-    sess.run(tf.global_variables_initializer())
-    # tfmigrate: not native: This looks a tensor up by name, and nothing here holds it.
-    print(sess.run("convert/fahrenheit:0", {"celsius:0": [0, 100]}))
-    fahrenheit = tf.get_default_graph().get_tensor_by_name("convert/fahrenheit:0")
-    print(sess.run(fahrenheit, {"celsius:0": [37.5]}))
+with trace.recording():
+    build()
+with trace.Weights():
+    trace.initialize()
+    convert_fahrenheit_step = trace.function(["celsius:0"], "convert/fahrenheit:0")
+    print(convert_fahrenheit_step.numpy([0, 100]))
+    fahrenheit = trace.by_name(tf.compat.v1.get_default_graph(), "convert/fahrenheit:0")
+    fahrenheit_step = trace.function(["celsius:0"], fahrenheit)
+    print(fahrenheit_step.numpy([37.5]))

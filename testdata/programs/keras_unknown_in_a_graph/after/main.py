@@ -3,15 +3,15 @@ import os
 
 import numpy as np
 os.environ["TF_USE_LEGACY_KERAS"] = "1"
-import tensorflow.compat.v1 as tf
+import tensorflow as tf
 
-tf.disable_v2_behavior()
+from tf_support import trace
 
-x = tf.placeholder(tf.float32, [None, 3, 2])
-# tfmigrate: not native: `tf.keras.layers.LSTMCell` is not known to do in Keras 3 what it did in a
-# graph.
-cell = tf.keras.layers.LSTMCell(2, kernel_initializer="ones", recurrent_initializer="ones")
-outputs, _ = tf.nn.dynamic_rnn(cell, x, dtype=tf.float32)
-with tf.Session() as sess:
-    sess.run(tf.global_variables_initializer())
-    print("%.4f" % sess.run(outputs, {x: np.ones([1, 3, 2])}).sum())
+with trace.recording():
+    x = trace.input(tf.float32, [None, 3, 2])
+    cell = tf.compat.v1.keras.layers.LSTMCell(2, kernel_initializer="ones", recurrent_initializer="ones")
+    outputs, _ = tf.compat.v1.nn.dynamic_rnn(cell, x, dtype=tf.float32)
+with trace.Weights():
+    trace.initialize()
+    outputs_step = trace.function([x], outputs)
+    print("%.4f" % outputs_step.numpy(np.ones([1, 3, 2])).sum())

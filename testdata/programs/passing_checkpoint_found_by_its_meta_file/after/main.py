@@ -1,20 +1,22 @@
 """Without the `.meta` file, the second run would start afresh and say nothing."""
 import os
 
-import tensorflow.compat.v1 as tf
+import tensorflow as tf
 
-tf.disable_v2_behavior()
+from tf_support import trace
 
-w = tf.Variable(2.0, name="w")
-loss = tf.square(w - 0.5)
-step = tf.train.MomentumOptimizer(0.1, 0.5).minimize(loss)
-saver = tf.train.Saver()
-with tf.Session() as sess:
-    sess.run(tf.global_variables_initializer())
+with trace.recording():
+    w = tf.Variable(2.0, name="w")
+    loss = tf.square(w - 0.5)
+    step = tf.compat.v1.train.MomentumOptimizer(0.1, 0.5).minimize(loss)
+    saver = trace.Saver()
+with trace.Weights():
+    trace.initialize()
     if any(name.endswith("meta") for name in os.listdir(".")):
-        saver.restore(sess, "./model")
+        saver.restore("./model")
+    step_step = trace.function([], step)
+    loss_step = trace.function([], loss)
     for _ in range(2):
-        sess.run(step)
-        print(sess.run(loss))
-    # tfmigrate: not native: main.py may need the `.meta` file that this writes.
-    saver.save(sess, "./model")
+        step_step()
+        print(loss_step.numpy())
+    saver.save("./model")

@@ -1,12 +1,14 @@
-import tensorflow.compat.v1 as tf
+import tensorflow as tf
 
-tf.disable_v2_behavior()
+from tf_support import trace
 
-# tfmigrate: not native: `tf.GraphDef` has no native rewrite
-graph_def = tf.GraphDef()
-with open("model.pb", "rb") as file:
-    graph_def.ParseFromString(file.read())
-tf.import_graph_def(graph_def, name="")
-with tf.Session() as sess:
-    sess.run("save/restore_all", {"save/Const:0": "./model"})
-    print(sess.run("MatMul:0", {"Placeholder:0": [[2.0, 1.0]]}))
+with trace.recording():
+    graph_def = tf.compat.v1.GraphDef()
+    with open("model.pb", "rb") as file:
+        graph_def.ParseFromString(file.read())
+    tf.import_graph_def(graph_def, name="")
+with trace.Weights():
+    save_restore_all_step = trace.function(["save/Const:0"], "save/restore_all")
+    save_restore_all_step("./model")
+    MatMul_step = trace.function(["Placeholder:0"], "MatMul:0")
+    print(MatMul_step.numpy([[2.0, 1.0]]))

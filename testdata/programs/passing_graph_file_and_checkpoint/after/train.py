@@ -1,17 +1,18 @@
 """Names no tensor, so only the reader beside it shows that the graph file is needed."""
-import tensorflow.compat.v1 as tf
+import tensorflow as tf
 
-tf.disable_v2_behavior()
+from tf_support import trace
 
-x = tf.placeholder(tf.float32, [None, 2])
-w = tf.Variable([[0.5], [-0.5]])
-loss = tf.reduce_mean(tf.square(tf.matmul(x, w) - 1.0))
-step = tf.train.GradientDescentOptimizer(0.1).minimize(loss)
-saver = tf.train.Saver()
-with tf.Session() as sess:
-    sess.run(tf.global_variables_initializer())
+with trace.recording():
+    x = trace.input(tf.float32, [None, 2])
+    w = tf.Variable([[0.5], [-0.5]])
+    loss = tf.reduce_mean(tf.square(tf.matmul(x, w) - 1.0))
+    step = tf.compat.v1.train.GradientDescentOptimizer(0.1).minimize(loss)
+    saver = trace.Saver()
+with trace.Weights() as weights:
+    trace.initialize()
+    loss_step = trace.function([x], [loss, step])
     for _ in range(2):
-        print(sess.run([loss, step], {x: [[1.0, 2.0], [0.5, -1.0]]})[0])
-    saver.save(sess, "./model")
-    # tfmigrate: not native: predict.py may need the graph file that this writes.
-    tf.train.write_graph(sess.graph_def, ".", "model.pb", as_text=False)
+        print(loss_step.numpy([[1.0, 2.0], [0.5, -1.0]])[0])
+    saver.save("./model")
+    tf.io.write_graph(weights.graph_def, ".", "model.pb", as_text=False)

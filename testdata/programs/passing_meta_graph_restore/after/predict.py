@@ -1,12 +1,12 @@
 import sys
 
-import tensorflow.compat.v1 as tf
+import tensorflow as tf
 
-tf.disable_v2_behavior()
+from tf_support import trace
 
-with tf.Session() as sess:
-    # tfmigrate: not native: `tf.train.import_meta_graph` has no native rewrite
-    tf.train.import_meta_graph(sys.argv[1] + ".meta").restore(sess, sys.argv[1])
-    x = sess.graph.get_tensor_by_name("x:0")
-    guess = sess.graph.get_tensor_by_name("guess:0")
-    print("guess %.5f" % sess.run(guess, {x: [[2.0, 1.0]]})[0, 0])
+with trace.Weights() as weights:
+    trace.import_meta_graph(sys.argv[1] + ".meta").restore(sys.argv[1])
+    x = weights.graph.get_tensor_by_name("x:0")
+    guess = weights.graph.get_tensor_by_name("guess:0")
+    guess_step = trace.function([x], guess)
+    print("guess %.5f" % guess_step.numpy([[2.0, 1.0]])[0, 0])

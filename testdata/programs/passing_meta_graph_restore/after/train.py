@@ -1,18 +1,19 @@
 import sys
 
-import tensorflow.compat.v1 as tf
+import tensorflow as tf
 
-tf.disable_v2_behavior()
+from tf_support import trace
 
-x = tf.placeholder(tf.float32, [None, 2], name="x")
-w = tf.Variable([[0.5], [-0.5]], name="w")
-guess = tf.matmul(x, w, name="guess")
-loss = tf.reduce_mean(tf.square(guess - 1.0))
-step = tf.train.GradientDescentOptimizer(0.1).minimize(loss)
-saver = tf.train.Saver()
-with tf.Session() as sess:
-    sess.run(tf.global_variables_initializer())
+with trace.recording():
+    x = trace.input(tf.float32, [None, 2], name="x")
+    w = tf.Variable([[0.5], [-0.5]], name="w")
+    guess = tf.matmul(x, w, name="guess")
+    loss = tf.reduce_mean(tf.square(guess - 1.0))
+    step = tf.compat.v1.train.GradientDescentOptimizer(0.1).minimize(loss)
+    saver = trace.Saver()
+with trace.Weights():
+    trace.initialize()
+    loss_step = trace.function([x], [loss, step])
     for _ in range(3):
-        print("loss %.5f" % sess.run([loss, step], {x: [[1.0, 2.0], [0.5, -1.0]]})[0])
-    # tfmigrate: not native: predict.py may need the `.meta` file that this writes.
-    saver.save(sess, sys.argv[1])
+        print("loss %.5f" % loss_step.numpy([[1.0, 2.0], [0.5, -1.0]])[0])
+    saver.save(sys.argv[1])

@@ -1,10 +1,11 @@
 import sys
 
-import tensorflow.compat.v1 as tf
+import tensorflow as tf
 
-tf.disable_v2_behavior()
+from tf_support import trace
 
-with tf.Session(graph=tf.Graph()) as sess:
-    # tfmigrate: not native: `tf.saved_model.loader.load` has no native rewrite
-    tf.saved_model.loader.load(sess, ["serve"], sys.argv[1])
-    print("guess %.5f" % sess.run("guess:0", {"x:0": [[2.0, 1.0]]})[0, 0])
+with trace.recording():
+    with trace.Weights(graph=tf.Graph()) as weights:
+        tf.compat.v1.saved_model.loader.load(trace.runner(weights), ["serve"], sys.argv[1])
+        guess_step = trace.function(["x:0"], "guess:0")
+        print("guess %.5f" % guess_step.numpy([[2.0, 1.0]])[0, 0])

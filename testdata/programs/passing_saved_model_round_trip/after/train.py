@@ -1,17 +1,18 @@
 import sys
 
-import tensorflow.compat.v1 as tf
+import tensorflow as tf
 
-tf.disable_v2_behavior()
+from tf_support import trace
 
-x = tf.placeholder(tf.float32, [None, 2], name="x")
-w = tf.Variable([[0.5], [-0.5]], name="w")
-guess = tf.matmul(x, w, name="guess")
-loss = tf.reduce_mean(tf.square(guess - 1.0))
-step = tf.train.GradientDescentOptimizer(0.1).minimize(loss)
-with tf.Session() as sess:
-    sess.run(tf.global_variables_initializer())
+with trace.recording():
+    x = trace.input(tf.float32, [None, 2], name="x")
+    w = tf.Variable([[0.5], [-0.5]], name="w")
+    guess = tf.matmul(x, w, name="guess")
+    loss = tf.reduce_mean(tf.square(guess - 1.0))
+    step = tf.compat.v1.train.GradientDescentOptimizer(0.1).minimize(loss)
+with trace.Weights() as weights:
+    trace.initialize()
+    loss_step = trace.function([x], [loss, step])
     for _ in range(3):
-        print("loss %.5f" % sess.run([loss, step], {x: [[1.0, 2.0], [0.5, -1.0]]})[0])
-    # tfmigrate: not native: predict.py may need the SavedModel that this writes.
-    tf.saved_model.simple_save(sess, sys.argv[1], {"x": x}, {"guess": guess})
+        print("loss %.5f" % loss_step.numpy([[1.0, 2.0], [0.5, -1.0]])[0])
+    tf.compat.v1.saved_model.simple_save(trace.runner(weights), sys.argv[1], {"x": x}, {"guess": guess})
