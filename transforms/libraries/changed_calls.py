@@ -9,6 +9,7 @@ from tfmigrate.transforms.editing.imports import SUPPORT
 from tfmigrate.transforms.editing.plan import EditPlan
 from tfmigrate.transforms.libraries.moved_names import report_gone, spell_member
 from tfmigrate.transforms.libraries.origins import last_name, origins_of
+from tfmigrate.transforms.libraries.ranks import ranks_of
 
 Fix = Callable[[EditPlan, Reference, ast.Call], None]
 FIXES: dict[str, Fix] = {}
@@ -24,6 +25,15 @@ _STACKING = "column_stack dstack hstack stack vstack"
 _LAZY_SEQUENCES = ("map", "filter", "zip", "values", "keys", "items")
 _SETS = ("set", "frozenset", "keys", "items", "nodes", "edges", "difference", "intersection", "union")
 _INTEGER_ARRAYS = ("numpy.arange", "numpy.random.choice", "numpy.random.permutation", "numpy.random.randint")
+# The parameters that have to be whole numbers.
+_COUNTS = {
+    "matplotlib.pyplot.subplot": "nrows ncols index",
+    "numpy.linspace": "_ _ num",
+    "numpy.logspace": "_ _ num",
+    "random.randint": "a b",
+    "random.randrange": "start stop",
+}
+_GIVE_FLOATS = ("np.ceil", "np.floor", "np.round", "sqrt")
 RENAMED_METHODS = {"tostring": "tobytes", "isAlive": "is_alive"}
 METHODS = (*RENAMED_METHODS, "argsort", "itemset", "ptp")
 
@@ -226,6 +236,53 @@ def _argument_names(plan: EditPlan, reference: Reference, call: ast.Call) -> Non
     field = user.attr if isinstance(user, ast.Attribute) else literal(getattr(user, "slice", None))
     if field in ("args", "varargs", "defaults", 0, 1, 2, 3):
         plan.respell(reference, "inspect.getfullargspec")
+
+
+@_fixes("cgi.escape")
+def _escape(plan: EditPlan, reference: Reference, call: ast.Call) -> None:
+    if len(call.args) == 1 and not call.keywords:
+        plan.arguments(call).add("quote", "False")
+
+
+@_fixes("numpy.load")
+def _load(plan: EditPlan, reference: Reference, call: ast.Call) -> None:
+    """Up to 1.16.2 it read pickles unasked. Only code that plainly expects one is allowed to again."""
+    arguments, user = Arguments(call, ("file", "mmap_mode", "allow_pickle")), plan.source.parents[call]
+    is_unwrapped = getattr(user, "attr", "") == "item" or getattr(getattr(user, "slice", None), "elts", None) == []
+    if plan.assume_tf1 and "allow_pickle" not in arguments and (is_unwrapped or "encoding" in arguments):
+        plan.arguments(call).add("allow_pickle", "True")
+
+
+@_fixes("numpy.set_printoptions")
+def _print_options(plan: EditPlan, reference: Reference, call: ast.Call) -> None:
+    threshold = Arguments(call).get("threshold")
+    if threshold and ast.unparse(threshold).lower().strip("')").endswith("nan"):
+        plan.replace(threshold, plan.spell("sys.maxsize", call))
+
+
+@_fixes("numpy.unique")
+def _unique(plan: EditPlan, reference: Reference, call: ast.Call) -> None:
+    """The inverse was flat, and now has the shape of the input."""
+    arguments = Arguments(call)
+    is_asked = "return_inverse" in arguments and "axis" not in arguments and plan.assume_tf1
+    if is_asked and call.args and ranks_of(plan.source).of(call.args[0]) > 1:
+        plan.replace(call.args[0], "{0}({1})", plan.spell("numpy.ravel", reference), call.args[0])
+
+
+@_fixes(*_COUNTS)
+def _whole_numbers(plan: EditPlan, reference: Reference, call: ast.Call) -> None:
+    """They took a float."""
+    parameters = _COUNTS[reference.spelled].split()
+    arguments = Arguments(call, parameters)
+    for count in filter(None, (arguments.get(name) for name in parameters if name != "_")):
+        if any(_is_float(origin) for origin in origins_of(plan.source).of(count)):
+            plan.replace(count, "int({0})", count)
+
+
+def _is_float(node: ast.expr) -> bool:
+    if isinstance(node, ast.BinOp):
+        return isinstance(node.op, ast.Div) or _is_float(node.left) or _is_float(node.right)
+    return isinstance(literal(node), float) or ast.unparse(getattr(node, "func", node)).endswith(_GIVE_FLOATS)
 
 
 def _cast(plan: EditPlan, reference: Reference) -> None:

@@ -9,6 +9,8 @@ from tfmigrate.transforms.libraries.origins import last_name
 
 # "old=new" renames a keyword. A bare one goes, since it had no effect on the result.
 _FUNCTIONS = {
+    "json.load": "encoding",
+    "json.loads": "encoding",
     "matplotlib.use": "warn",
     "networkx.draw_networkx_edges": "with_labels",
     "networkx.draw_networkx_nodes": "with_labels font_size",
@@ -18,6 +20,16 @@ _FUNCTIONS = {
     "numpy.histogramdd": "normed=density",
     "numpy.save": "fix_imports",
     "numpy.unravel_index": "dims=shape",
+    "pandas.date_range": "closed=inclusive",
+    "pandas.read_csv": "infer_datetime_format mangle_dupe_cols verbose",
+    "pandas.read_excel": "sheetname=sheet_name encoding",
+    "pandas.to_datetime": "infer_datetime_format",
+    **{f"scipy.sparse.linalg.{name}": "tol=rtol" for name in ("bicg", "bicgstab", "cg", "cgs", "gmres", "minres")},
+    "sklearn.ensemble.AdaBoostClassifier": "base_estimator=estimator",
+    "sklearn.calibration.CalibratedClassifierCV": "base_estimator=estimator",
+    "sklearn.decomposition.LatentDirichletAllocation": "n_topics=n_components",
+    "sklearn.impute.SimpleImputer": "verbose",
+    "sklearn.linear_model.BayesianRidge": "n_iter=max_iter",
     "scipy.linalg.eigh": "eigvals=subset_by_index turbo",
     "scipy.linalg.eigvalsh": "eigvals=subset_by_index turbo",
     "sklearn.cluster.AgglomerativeClustering": "affinity=metric",
@@ -32,6 +44,7 @@ _FUNCTIONS = {
 _PLOTTING = {
     "annotate": "s=text",
     "boxplot": "labels=tick_labels",
+    **dict.fromkeys(("add_subplot", "axes", "subplot"), "axisbg=facecolor"),
     "grid": "b=visible",
     "hist": "normed=density",
     "hist2d": "normed=density",
@@ -49,6 +62,8 @@ _DEFAULTS = {
     "pandas.get_dummies": ("data prefix prefix_sep dummy_na columns sparse drop_first dtype", '"uint8"'),
     "scipy.stats.mode": ("a axis nan_policy keepdims", "True"),
     "sklearn.cluster.KMeans": ("n_clusters init n_init", "10"),
+    "sklearn.cluster.MiniBatchKMeans": ("n_clusters init max_iter n_init", "3"),
+    "sklearn.manifold.MDS": ("n_components metric n_init", "4"),
 }
 _DEFAULTS |= {
     name.replace(".", module): default
@@ -58,6 +73,22 @@ _DEFAULTS |= {
 }
 # Their parameters, and how many of them may still be positional.
 _KEYWORD_ONLY = {
+    "librosa.feature.melspectrogram": ("y sr S n_fft hop_length", 0),
+    "librosa.feature.mfcc": ("y sr S n_mfcc", 0),
+    "librosa.filters.mel": ("sr n_fft n_mels fmin fmax", 0),
+    "librosa.istft": ("stft_matrix hop_length win_length", 1),
+    "librosa.load": ("path sr mono", 1),
+    "librosa.resample": ("y orig_sr target_sr", 1),
+    "librosa.stft": ("y n_fft hop_length win_length", 1),
+    "sklearn.decomposition.PCA": ("n_components copy whiten", 1),
+    "sklearn.metrics.accuracy_score": ("y_true y_pred normalize sample_weight", 2),
+    "sklearn.metrics.average_precision_score": ("y_true y_score average", 2),
+    "sklearn.metrics.precision_recall_curve": ("y_true y_score pos_label", 2),
+    "sklearn.metrics.roc_auc_score": ("y_true y_score average sample_weight", 2),
+    "sklearn.model_selection.KFold": ("n_splits shuffle random_state", 1),
+    "sklearn.model_selection.StratifiedKFold": ("n_splits shuffle random_state", 1),
+    "sklearn.model_selection.StratifiedShuffleSplit": ("n_splits test_size train_size random_state", 1),
+    "sklearn.preprocessing.label_binarize": ("y classes", 1),
     "pandas.concat": ("objs axis join", 1),
     "pandas.read_csv": ("filepath_or_buffer sep delimiter header names", 1),
     "pandas.read_table": ("filepath_or_buffer sep delimiter header names", 1),
@@ -95,6 +126,10 @@ def _function(plan: EditPlan, call: ast.Call, name: str) -> None:
     # Code for today's libraries looks the same, and must keep today's default.
     if default and plan.assume_tf1 and arguments.complete and names[-1] not in arguments:
         arguments.add(names[-1], default)
+    if name == "sklearn.manifold.TSNE" and plan.assume_tf1 and arguments.complete and len(call.args) < 2:
+        for keyword, old in (("init", '"random"'), ("learning_rate", "200.0")):
+            if keyword not in arguments:
+                arguments.add(keyword, old)
     if name == "pandas.read_csv" or name == "pandas.read_table":
         _reading(plan, arguments)
 

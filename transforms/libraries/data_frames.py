@@ -1,6 +1,7 @@
 """What pandas 2 and 3 removed from frames and series, or made read-only."""
 
 import ast
+import re
 
 import libcst as cst
 
@@ -11,7 +12,7 @@ from tfmigrate.transforms.editing.blocks import Line, Statement
 from tfmigrate.transforms.editing.imports import SUPPORT
 from tfmigrate.transforms.editing.plan import EditPlan
 from tfmigrate.transforms.libraries.moved_names import report_gone
-from tfmigrate.transforms.libraries.origins import last_name, origins_of
+from tfmigrate.transforms.libraries.origins import last_name, name_of, origins_of
 
 _HELPERS = f"{SUPPORT}.old_pandas"
 _FILLS = {"ffill": "ffill", "pad": "ffill", "bfill": "bfill", "backfill": "bfill"}
@@ -21,29 +22,78 @@ _KEYWORD_ONLY = {
     "any": (("axis",), 0),
     "drop": (("labels", "axis"), 1),
     "dropna": (("axis", "how"), 0),
+    "reset_index": (("level", "drop"), 1),
+    "to_csv": (("path_or_buf", "sep"), 1),
     "pivot": (("index", "columns", "values"), 0),
     "sort_values": (("by", "axis", "ascending"), 1),
 }
 _IN_PLACE = ("bfill", "clip", "ffill", "fillna", "interpolate", "mask", "replace", "where")
 _NO_FRAMES = ("values", "to_numpy", "as_matrix", "tolist", "to_list", "to_dict", "unique", "shape", "str", "dtype")
+_OBJECT_TEST = re.compile(r"dtypes? [=!]= (?:\S*object\b|'O')")
+_TEXT_TEST = re.compile(r"[=!]= '")
+_TEXT_OPTION = "future.infer_string"
+_GONE = {
+    "convert_objects": "Use `infer_objects`, or `pandas.to_numeric`.",
+    "lookup": "Index `to_numpy()` with the positions from `get_indexer`.",
+    "mad": "Use `(table - table.mean()).abs().mean()`.",
+    "reindex_axis": "Use `reindex` with `axis`.",
+    "sortlevel": "Use `sort_index`.",
+}
+WORDS = (".ix[",)
 _INDEXERS = ("loc", "iloc", "at", "iat", "ix")
 
 
 def migrate(plan: EditPlan) -> None:
     source = plan.source
+    for node in source.nodes(ast.Attribute):
+        if node.attr == "ix" and _is_indexer(source, node):
+            plan.replace(node, "{0}({1})", plan.spell(f"{_HELPERS}.ix", node), node.value)
     if not source.uses("pandas"):
         return
+    if plan.assume_tf1:
+        _keep_object_columns(plan)
     for call in source.nodes(ast.Call):
         if isinstance(call.func, ast.Attribute) and call.func not in source.references:
             _method(plan, call, call.func)
     for node in source.nodes(ast.Attribute):
         if node.attr == "values" and plan.assume_tf1 and _is_kept(source, node) and _is_frame(source, node.value):
             plan.replace(node, "{0}({1})", plan.spell(f"{_HELPERS}.writable", node), node)
-        elif node.attr == "ix" and _is_frame(source, node.value):
-            report_gone(plan, node, "The indexer `ix`", "Use `loc` for labels, and `iloc` for positions.")
     for target in source.nodes(ast.Subscript) if plan.assume_tf1 else ():
         if isinstance(target.ctx, ast.Store):
             _assignment(plan, target)
+        elif _is_place_in_a_row(source, target):
+            plan.replace(target.value, "{0}({1})", plan.spell(f"{_HELPERS}.ix", target), target.value)
+
+
+def _is_indexer(source: Source, node: ast.Attribute) -> bool:
+    """A file that is handed a frame need not import pandas."""
+    is_own = any(other.attr == "ix" and not isinstance(other.ctx, ast.Load) for other in source.nodes(ast.Attribute))
+    is_indexed = getattr(source.parents[node], "value", None) is node and isinstance(
+        source.parents[node], ast.Subscript
+    )
+    return is_indexed and not is_own and node not in source.references and name_of(node.value) != "self"
+
+
+def _is_place_in_a_row(source: Source, item: ast.Subscript) -> bool:
+    """`row[0]` was the first field, whatever its label."""
+    if not isinstance(item.value, ast.Name) or not re.fullmatch(r"-?\d+", ast.unparse(item.slice)):
+        return False
+    match origins_of(source).of(item.value):
+        case [ast.Subscript(value=ast.Subscript(value=rows), slice=ast.Constant(value=1))]:
+            return last_name(rows) == "iterrows"
+    return False
+
+
+def _keep_object_columns(plan: EditPlan) -> None:
+    """Text now has a type of its own, which fails a test for `object` and takes no number."""
+    source = plan.source
+    tests = [node for node in source.nodes(ast.Compare) if _OBJECT_TEST.search(ast.unparse(node))]
+    stores = [n for n in source.nodes(ast.Assign) if name_of(getattr(n.targets[0], "value", None)) == "loc"]
+    recodes = [store for store in stores if _TEXT_TEST.search(ast.unparse(store.targets[0]))]
+    is_set = any(constant.value == _TEXT_OPTION for constant in source.nodes(ast.Constant))
+    imports = (b.statement for b in source.bindings if b.target == "pandas" and b.statement in source.tree.body)
+    if (tests or recodes) and not is_set and (statement := next(imports, None)):
+        plan.define(f'{plan.spell("pandas.set_option", statement)}("{_TEXT_OPTION}", False)', after=statement)
 
 
 def _is_frame(source: Source, node: ast.expr, depth: int = 0) -> bool:
@@ -83,12 +133,30 @@ def _method(plan: EditPlan, call: ast.Call, method: ast.Attribute) -> None:
         _assign_result(plan, call, method)
     elif name == "append" and is_used and ("ignore_index" in arguments or _is_frame(source, method.value)):
         plan.method_to_function(call, plan.spell(f"{_HELPERS}.append", call))
-    elif name == "as_matrix" and not call.args and not call.keywords and _is_frame(source, method.value):
+    elif name == "as_matrix" and not call.args and not call.keywords and "Rotation" not in source.used_names:
         plan.replace(call, "{0}({1:atom}.values)", plan.spell(f"{_HELPERS}.writable", call), method.value)
     elif name == "to_numpy" and plan.assume_tf1 and _is_kept(source, call) and _is_frame(source, method.value):
         plan.replace(call, "{0}({1})", plan.spell(f"{_HELPERS}.writable", call), call)
     elif name == "iteritems" and not call.args:
         plan.rename_attribute(method, "items")
+    elif name == "as_matrix" and (columns := Arguments(call, ("columns",)).get("columns")):
+        plan.replace(call, "{0:atom}[{1}].to_numpy(copy=True)", method.value, columns)
+    elif name == "get_value" and len(call.args) == 2 and _is_frame(source, method.value):
+        plan.replace(call, "{0:atom}.at[{1}, {2}]", method.value, *call.args)
+    elif name == "set_value" and len(call.args) == 3 and not is_used and _is_frame(source, method.value):
+        table, row, column, value = (ast.unparse(part) for part in (method.value, *call.args))
+        plan.edits.replace_statement(source.statement_of(call), f"{table}.at[{row}, {column}] = {value}")
+    elif name in _GONE and _is_frame(source, method.value):
+        report_gone(plan, call, f"The method `{name}`", _GONE[name])
+    elif name == "to_csv" and "line_terminator" in arguments:
+        plan.arguments(call).rename("line_terminator", "lineterminator")
+    elif name == "replace" and name_of(method.value) == "str":
+        pattern = literal(call.args[0]) if call.args else None
+        is_pattern = isinstance(pattern, str) and len(pattern) > 1 and re.search(r"[][\\^$.|?*+(){}]", pattern)
+        if plan.assume_tf1 and is_pattern and "regex" not in arguments:
+            plan.arguments(call).add("regex", "True")
+    elif _left_out_text(source, call, name) and plan.assume_tf1 and _is_frame(source, method.value):
+        plan.arguments(call).add("numeric_only", "True")
     elif name == "applymap":
         plan.rename_attribute(method, "map")
     elif name == "fillna":
@@ -101,6 +169,16 @@ def _method(plan: EditPlan, call: ast.Call, method: ast.Attribute) -> None:
         match call.args:
             case [ast.List(elts=[ast.Constant() as key]) as keys]:  # its groups' keys were no tuples
                 plan.replace(keys, "{0}", key)
+
+
+def _left_out_text(source: Source, call: ast.Call, name: str) -> bool:
+    """These passed over columns of text, and now raise."""
+    receiver = getattr(call.func, "value", None)
+    is_of_a_table = last_name(receiver) == "groupby" or (
+        isinstance(receiver, ast.Name) and last_name(source.parents[call]) == "fillna"
+    )
+    is_summary = name in ("corr", "cov") or (name in ("mean", "median", "std") and is_of_a_table)
+    return is_summary and not call.args and not call.keywords
 
 
 def _fill(plan: EditPlan, arguments: Arguments, method: ast.Attribute) -> None:

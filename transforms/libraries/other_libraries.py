@@ -10,18 +10,24 @@ from tfmigrate.transforms.libraries import (
     changed_calls,
     changed_keywords,
     class_counts,
+    data_files,
     data_frames,
+    learners,
     moved_names,
+    name_tables,
+    networks,
+    numpy_meanings,
     plots,
     ragged_lists,
     single_values,
     sparse_matrices,
+    standard_library,
 )
 
 _WORD = re.compile(r"\w+")
-_NUMBER_OR_COMPARISON = re.compile(r"%[-+ #0-9.]*[diefg]|\] *[-+*/]?=|[=!]= *\[\]")
+_NUMBER_OR_COMPARISON = re.compile(r"%[-+ #0-9.]*[diefg]|\] *[-+*/]?=|[=!]= *\[\]|float32|slice\(|\[\[|print")
 _NAMES = (
-    *(*moved_names.BUILTINS, *moved_names.MOVED, *moved_names.CONSTANTS, *moved_names.GONE),
+    *(*name_tables.BUILTINS, *name_tables.MOVED, *name_tables.CONSTANTS, *name_tables.GONE),
     *(*changed_calls.FIXES, *changed_keywords.NAMES, *ragged_lists.NAMES, "numpy.ptp", "numpy.itemset"),
     "scipy.A",
 )
@@ -39,6 +45,11 @@ _ENOUGH = (
     *plots.PREAMBLES,
     "networkx",
     "pandas",
+    "sklearn",
+    *data_files.PACKAGES,
+    *data_frames.WORDS,
+    *networks.WORDS,
+    *standard_library.WORDS,
 )
 
 
@@ -56,6 +67,10 @@ def migrate(plan: EditPlan) -> None:
     moved_names.retire_imports(plan)
     changed_calls.migrate(plan)
     changed_keywords.migrate(plan)
+    standard_library.migrate(plan)
+    learners.migrate(plan)
+    data_files.migrate(plan)
+    networks.migrate(plan)
     class_counts.migrate(plan)
     ragged_lists.migrate(plan)
     plots.migrate(plan)
@@ -63,3 +78,4 @@ def migrate(plan: EditPlan) -> None:
     moved_names.migrate(plan)
     sparse_matrices.migrate(plan)
     single_values.migrate(plan)
+    numpy_meanings.migrate(plan)

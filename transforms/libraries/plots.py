@@ -9,7 +9,9 @@ from tfmigrate.transforms.libraries.changed_keywords import PLOTTERS
 from tfmigrate.transforms.libraries.origins import last_name
 
 PREAMBLES = ("pgf.preamble", "text.latex.preamble")
+_ARTISTS = ("artists", "collections", "images", "lines", "patches", "texts")
 _ATTRIBUTES = {"w_xaxis": "xaxis", "w_yaxis": "yaxis", "w_zaxis": "zaxis", "legendHandles": "legend_handles"}
+_ATTRIBUTES |= {"get_axis_bgcolor": "get_facecolor", "set_axis_bgcolor": "set_facecolor"}
 
 
 def migrate(plan: EditPlan) -> None:
@@ -22,6 +24,8 @@ def migrate(plan: EditPlan) -> None:
     for call in plan.source.method_calls("gca"):
         if "projection" in Arguments(call) and isinstance(call.func, ast.Attribute):
             _current_axes(plan, call, ast.unparse(call.func.value))
+    for call in plan.source.method_calls("remove", "tostring_rgb", "set_adjustable"):
+        _method(plan, call)
     for node in plan.source.nodes(ast.Attribute):
         _attribute(plan, node)
 
@@ -41,12 +45,30 @@ def _function(plan: EditPlan, reference: Reference, call: ast.Call) -> None:
         for style in (node for argument in call.args for node in getattr(argument, "elts", [argument])):
             if str(literal(style)).startswith("seaborn") and "v0_8" not in str(literal(style)):
                 plan.replace(style, ast.unparse(style).replace("seaborn", "seaborn-v0_8", 1))
+    elif name.endswith(".hold") and all(literal(argument) for argument in call.args):
+        plan.remove_call(reference)  # Axes now always keep what is drawn.
+    elif name.endswith(".subplot") and len(call.args) == 1 and isinstance(literal(call.args[0]), str):
+        plan.replace(call.args[0], "int({0})", call.args[0])
     elif name == "matplotlib.pyplot.gca" and "projection" in Arguments(call):
         _current_axes(plan, call, f"{plan.spell('matplotlib.pyplot.gcf', reference)}()")
     elif name.endswith(".Axes3D") and plan.assume_tf1 and last_name(plan.source.parents[call]) != "add_axes":
         match call:
             case ast.Call(args=[ast.Name(id=figure)], keywords=[]):  # they added themselves to it
                 plan.replace(call, "{0}.add_axes({1})", figure, call)
+
+
+def _method(plan: EditPlan, call: ast.Call) -> None:
+    match call:
+        case ast.Call(func=ast.Attribute(value=ast.Attribute(value=axes, attr=kind), attr="remove"), args=[artist]) if (
+            kind in _ARTISTS and "ax" in ast.unparse(axes)
+        ):
+            plan.replace(call, "{0:atom}.remove()", artist)
+        case ast.Call(func=ast.Attribute(value=canvas, attr="tostring_rgb")):
+            plan.replace(
+                call, "{0}({1:atom}.buffer_rgba())[..., :3].tobytes()", plan.spell("numpy.asarray", call), canvas
+            )
+        case ast.Call(args=[ast.Constant(value="box-forced") as way]):
+            plan.replace(way, '"box"')
 
 
 def _current_axes(plan: EditPlan, call: ast.Call, figure: str) -> None:

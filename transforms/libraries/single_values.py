@@ -55,10 +55,10 @@ def _may_fill_an_element(source: Source, target: ast.expr, value: ast.expr) -> b
     axes = {2 if last_name(origin).startswith("predict") else _axes(source, origin) for origin in made}
     if axes != {len(keys)} or any(ranks_of(source).of(key) for key in keys):
         return False
-    return bool(ranks_of(source).of(value)) or any(_comes_from_outside(source, leaf) for leaf in _leaves(source, value))
+    return bool(ranks_of(source).of(value)) or any(_comes_from_outside(source, leaf) for leaf in leaves(source, value))
 
 
-def _leaves(source: Source, value: ast.expr) -> set[ast.expr]:
+def leaves(source: Source, value: ast.expr) -> set[ast.expr]:
     """The origins of the operands, apart from plain numbers."""
     seen: set[ast.expr] = set()
     pending = [value]
@@ -80,17 +80,17 @@ def _comes_from_outside(source: Source, leaf: ast.expr) -> bool:
     while isinstance(leaf, ast.Subscript) and leaf not in source.parents:  # It was unpacked.
         leaf = leaf.value
     is_own = isinstance(leaf, ast.Call) and package_of(source.callee(leaf)) == "numpy"
-    return leaf in _fetches(source) or (isinstance(leaf, ast.Name | ast.Call) and not is_own)
+    return leaf in fetches(source) or (isinstance(leaf, ast.Name | ast.Call) and not is_own)
 
 
 def _is_fetched(source: Source, value: ast.expr) -> bool:
     """Whether it may be made from a tensor whose shape the file does not show."""
-    if not _fetches(source) or _USUALLY_NUMBERS.search(ast.unparse(value)):
+    if not fetches(source) or _USUALLY_NUMBERS.search(ast.unparse(value)):
         return False
-    for leaf in _leaves(source, value):
+    for leaf in leaves(source, value):
         while isinstance(leaf, ast.Subscript) and not isinstance(leaf.slice, ast.Tuple):
             leaf = leaf.value
-        for tensor in _fetches(source).intersection(origins_of(source).of(leaf)):
+        for tensor in fetches(source).intersection(origins_of(source).of(leaf)):
             if _is_foreign(source, tensor) and not _USUALLY_NUMBERS.search(ast.unparse(tensor)):
                 return True
     return False
@@ -107,7 +107,7 @@ def _is_foreign(source: Source, tensor: ast.expr) -> bool:
 
 
 @lru_cache(maxsize=2)
-def _fetches(source: Source) -> set[ast.expr]:
+def fetches(source: Source) -> set[ast.expr]:
     origins = origins_of(source)
     runs = [call for call in source.nodes(ast.Call) if last_name(call) in ("run", "eval", "numpy", "to_numpy")]
     wholes = [whole for run in runs for whole in origins.of(run) if whole is not run]

@@ -70,7 +70,9 @@ def assert_same(new, old, name):
 
 @pytest.mark.parametrize("case", RUNNABLE)
 def test_gives_what_tf1_gave(case, outcomes):
-    for package in re.findall(r"(?m)^(?:import|from) (matplotlib|networkx|pandas|sklearn)\b", read(case, "before.py")):
+    for package in re.findall(
+        r"(?m)^(?:import|from) (imageio|matplotlib|networkx|pandas|sklearn)\b", read(case, "before.py")
+    ):
         pytest.importorskip(package)
     new, old = outcomes[case], json.loads(read(case, "tf1.json"))
     assert "error" not in new, new["error"]

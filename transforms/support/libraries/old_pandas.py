@@ -31,3 +31,35 @@ def append(table: Any, other: Any, *args: Any, **options: Any) -> Any:
     if isinstance(table, pd.DataFrame) and not len(table) and isinstance(other, dict | pd.Series):
         return joined.infer_objects()
     return joined
+
+
+class ix:
+    """`table.ix`: whole numbers are positions on an axis whose labels are no numbers, and all else is a label."""
+
+    def __init__(self, table: Any) -> None:
+        self.table = table
+
+    def __getitem__(self, key: Any) -> Any:
+        indexer, key = self._resolved(key)
+        return indexer[key]
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        indexer, key = self._resolved(key)
+        indexer[key] = value
+
+    def _resolved(self, key: Any) -> tuple[Any, Any]:
+        pairs = list(zip(self.table.axes, key if isinstance(key, tuple) else (key,), strict=False))
+        if not any(_is_position(axis, part) for axis, part in pairs):
+            return self.table.loc, key
+        places = [
+            part if _is_position(axis, part) else np.asarray(pd.Series(range(len(axis)), axis).loc[part]).tolist()
+            for axis, part in pairs
+        ]
+        return self.table.iloc, tuple(places) if isinstance(key, tuple) else places[0]
+
+
+def _is_position(axis: Any, key: Any) -> bool:
+    if axis.inferred_type in ("integer", "floating", "mixed-integer", "empty") or axis.nlevels > 1:
+        return False
+    parts = [end for end in (key.start, key.stop) if end is not None] if isinstance(key, slice) else key
+    return np.size(parts) > 0 and np.asarray(parts).dtype.kind in "iu"

@@ -16,7 +16,10 @@ LIBRARIES = ("tensorflow", "keras", "numpy", "scipy")
 # What these names mean when a star import brings them and nothing says otherwise.
 _CONVENTIONS = {"tf": "tensorflow", "np": "numpy", "slim": "tensorflow.contrib.slim"}
 # What code that opens with `from numpy import *` commonly uses, and numpy 2 lacks.
-_REMOVED_FROM_STAR = ("Inf", "NaN", "NAN", "alltrue", "asscalar", "float_", "infty", "mat", "sometrue", "trapz")
+_REMOVED_FROM_STAR = (
+    *("Inf", "Infinity", "NaN", "NAN", "PINF", "alltrue", "asfarray", "asscalar", "complex_", "cumproduct", "float_"),
+    *("in1d", "infty", "mat", "round_", "sometrue", "string_", "trapz"),
+)
 
 
 @dataclass(eq=False)

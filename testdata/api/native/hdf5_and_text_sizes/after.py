@@ -1,0 +1,15 @@
+import h5py
+from PIL import Image, ImageDraw, ImageFont
+
+with h5py.File("data.h5", mode="a") as file:
+    file.create_dataset("group/x", data=[1.5, 2.5])
+with h5py.File("data.h5", "r") as file:
+    results = {"x": file["group"]["x"][()]}
+    for name in file["group"]:
+        stored = file["group"][name]
+        results["again"] = stored[()]
+
+font = ImageFont.load_default()
+draw = ImageDraw.Draw(Image.new("L", (9, 9)))
+width, height = font.getbbox("label")[2:]
+print(width > height > 0, draw.textbbox((0, 0), "label", font)[2:] == (width, height))

@@ -1,0 +1,116 @@
+"""Code that numpy 2 still accepts, and gives another meaning."""
+
+import ast
+import re
+
+from tfmigrate.analysis.tensorflow.names.source import Source, package_of
+from tfmigrate.transforms.editing.arguments import literal
+from tfmigrate.transforms.editing.imports import SUPPORT
+from tfmigrate.transforms.editing.plan import EditPlan
+from tfmigrate.transforms.libraries.origins import last_name, name_of, origins_of
+from tfmigrate.transforms.libraries.plain_values import plain_values_of
+from tfmigrate.transforms.libraries.ranks import REDUCING, ranks_of
+from tfmigrate.transforms.libraries.single_values import fetches, leaves
+
+# `from numpy import *` now brings these too, and numpy's `max(a, b)` takes `b` for an axis.
+_NEWLY_HIDDEN = ("abs", "bool", "max", "min", "pow", "round")
+_GIVE_FLOAT64 = tuple(f"numpy.{name}" for name in ("exp", "float64", "log", "log2", "power", "prod", "sqrt"))
+_FLOAT32 = re.compile(r"float32|floatX")
+_TEXT_MAKERS = ("print", "pprint", "str", "repr", "format", "info")
+
+
+def migrate(plan: EditPlan) -> None:
+    _keep_builtins(plan)
+    if not plan.assume_tf1:
+        return
+    _keep_plain_printing(plan)
+    if plan.source.uses("numpy"):
+        for operation in plan.source.nodes(ast.BinOp):
+            _keep_float32(plan, operation)
+        for subscript in plan.source.nodes(ast.Subscript):
+            if name_of(subscript.value) not in ("loc", "iloc", "ix") and _is_nested_list(plan.source, subscript.slice):
+                plan.replace(
+                    subscript.slice, "{0}({1})", plan.spell(f"{SUPPORT}.old_numpy.index", subscript), subscript.slice
+                )
+
+
+def _keep_builtins(plan: EditPlan) -> None:
+    source = plan.source
+    for star in (binding for binding in source.bindings if (binding.local, binding.target) == ("*", "numpy")):
+        names = [name for name in _NEWLY_HIDDEN if name in source.used_names and not source.stores(name, source.tree)]
+        if names and star.statement:
+            plan.insert_after(star.statement, f"from builtins import {', '.join(names)}")
+
+
+def _keep_float32(plan: EditPlan, operation: ast.BinOp) -> None:
+    """`weights / np.sqrt(n)` stayed float32. A float64 start makes a variable that the other tensors do not fit."""
+    source = plan.source
+    for array, number in ((operation.left, operation.right), (operation.right, operation.left)):
+        if _is_float32(source, array) and _is_float64_number(source, number):
+            is_plain = plain_values_of(source).is_number(number)
+            plan.replace(
+                number, "{0}({1})", "float" if is_plain else plan.spell(f"{SUPPORT}.old_numpy.weak", number), number
+            )
+
+
+def _is_float32(source: Source, node: ast.expr) -> bool:
+    for origin in origins_of(source).of(node):
+        is_made = last_name(origin) == "astype" or source.callee(origin).startswith("numpy.")
+        if isinstance(origin, ast.Call) and is_made:
+            types = [*origin.args[-1:], *(keyword.value for keyword in origin.keywords)]
+            if any(_FLOAT32.fullmatch(name_of(kind) or str(literal(kind))) for kind in types):
+                return True
+    return False
+
+
+def _is_float64_number(source: Source, node: ast.expr) -> bool:
+    def is_numpys(value: ast.expr) -> bool:
+        return any(source.callee(part) in _GIVE_FLOAT64 for part in ast.walk(value))
+
+    origins = [origin for origin in origins_of(source).of(node) if last_name(origin) not in ("float", "int", "weak")]
+    return any(map(is_numpys, origins)) and not ranks_of(source).of(node) and not _is_float32(source, node)
+
+
+def _is_nested_list(source: Source, key: ast.expr) -> bool:
+    origins = origins_of(source)
+    for origin in origins.of(key) if isinstance(key, ast.Name | ast.List) else ():
+        whole = origin.left if isinstance(origin, ast.BinOp) else origin
+        for item in origins.items(whole) if isinstance(whole, ast.List | ast.ListComp) else ():
+            is_written_out = whole is key and (isinstance(item, ast.List) or ranks_of(source).of(item) > 0)
+            if last_name(item) in ("slice", "range", "arange") or is_written_out:
+                return True
+    return False
+
+
+def _keep_plain_printing(plan: EditPlan) -> None:
+    """numpy's numbers in a list now print as `np.float32(0.5)`, in logs and in the files that they are written to."""
+    source = plan.source
+    if any(keyword.arg == "legacy" for keyword in source.nodes(ast.keyword)):
+        return
+    printed = [value for call in source.nodes(ast.Call) if last_name(call) in _TEXT_MAKERS for value in call.args]
+    printed += [field.value for field in source.nodes(ast.FormattedValue)]
+    for node in source.nodes(ast.BinOp):
+        if isinstance(node.op, ast.Mod) and re.search("%[sr]", str(literal(node.left, ""))):
+            printed += node.right.elts if isinstance(node.right, ast.Tuple) else ()
+    imports = [
+        b.statement for b in source.bindings if b.statement in source.tree.body and b.alias and b.target == "numpy"
+    ]
+    imports += [b.statement for b in source.bindings if b.statement in source.tree.body and b.alias and b.local == "tf"]
+    if imports and imports[0] and any(_holds_numpy_numbers(source, value) for value in printed):
+        plan.define(f'{plan.spell("numpy.set_printoptions", imports[0])}(legacy="1.25")', after=imports[0])
+
+
+def _holds_numpy_numbers(source: Source, value: ast.expr) -> bool:
+    origins = origins_of(source)
+    for whole in origins.of(value):
+        is_container = isinstance(whole, ast.List | ast.Tuple | ast.ListComp)
+        items = whole.values if isinstance(whole, ast.Dict) else origins.items(whole) if is_container else ()
+        for item in (item for item in items if not ranks_of(source).of(item)):
+            found = [*origins.of(item), *leaves(source, item)]
+            if not fetches(source).isdisjoint(found) or any(_is_reduction(source, leaf) for leaf in found):
+                return True
+    return False
+
+
+def _is_reduction(source: Source, node: ast.expr) -> bool:
+    return package_of(source.callee(node)) == "numpy" and last_name(node) in REDUCING
