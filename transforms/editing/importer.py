@@ -161,7 +161,8 @@ class Importer:
         early = top and (top[0].lineno <= _line(at) or self.source.scope_of(at) is not self.source.tree)
         # A function that imports a global name would keep a new import to itself.
         declared = origin and origin.statement and self.source.scope_of(origin.statement) is not origin.scope
-        if early or declared or not origin or not origin.statement or not imports_tensorflow(new.target):
+        is_plain = origin and origin.statement in self.source.tree.body and not imports_tensorflow(origin.target)
+        if early or declared or is_plain or not origin or not origin.statement or not imports_tensorflow(new.target):
             self.added[None].add(new)
             if self.source.scope_of(at) is self.source.tree:
                 self.first_need = min(self.first_need, _line(at))

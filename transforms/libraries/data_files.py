@@ -23,7 +23,8 @@ def migrate(plan: EditPlan) -> None:
     for reference in source.references.values() if source.uses("imageio") and plan.assume_tf1 else ():
         if reference.spelled in _WRITERS and reference.call:
             pictures = Arguments(reference.call, ("uri", "im")).get("im", "ims")
-            if pictures and not all(_is_bytes(origin) for origin in origins_of(source).of(pictures)):
+            is_film = ".mp4" in ast.unparse(reference.call)
+            if pictures and not is_film and not all(_is_bytes(origin) for origin in origins_of(source).of(pictures)):
                 writer = "mimwrite" if ".mim" in reference.spelled else "imwrite"
                 plan.respell(reference, f"{SUPPORT}.old_imageio.{writer}")
 

@@ -53,7 +53,7 @@ def _may_fill_an_element(source: Source, target: ast.expr, value: ast.expr) -> b
         return False
     made = origins_of(source).of(array)
     axes = {2 if last_name(origin).startswith("predict") else _axes(source, origin) for origin in made}
-    if axes != {len(keys)} or any(ranks_of(source).of(key) for key in keys):
+    if axes != {len(keys)} or source.callee(value) in _BLANK_ARRAYS or any(ranks_of(source).of(key) for key in keys):
         return False
     return bool(ranks_of(source).of(value)) or any(_comes_from_outside(source, leaf) for leaf in leaves(source, value))
 

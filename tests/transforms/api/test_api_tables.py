@@ -21,7 +21,10 @@ ROOT = Path(__file__).parents[3]
 FATES = {name: fate_of(public_name(f"tensorflow.{name}").partition(".")[2]) for name in catalog.TF1}
 OTHER_PACKAGES = (
     "PIL",
+    "h5py",
     "joblib",
+    "librosa",
+    "skimage",
     "matplotlib",
     "networkx",
     "pandas",

@@ -1,5 +1,4 @@
 import numpy as np
-from tf_support import old_numpy
 
 from tf_support import old_numpy
 

@@ -1,13 +1,12 @@
 import io
 
 import imageio
-from tf_support import old_imageio
 import matplotlib
 import networkx as nx
 import numpy as np
 import pandas as pd
 
-from tf_support import old_pandas
+from tf_support import old_imageio, old_pandas
 
 pd.set_option("future.infer_string", False)
 

@@ -1,7 +1,6 @@
 from numpy import *
 from builtins import abs, max, min, round
 import numpy as np
-from tf_support import old_numpy
 
 from tf_support import old_numpy
 

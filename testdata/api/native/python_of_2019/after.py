@@ -1,8 +1,9 @@
 import html
-from tf_support import old_python
 import json
 import random
 import xml.etree.ElementTree as ElementTree
+
+from tf_support import old_python
 
 
 def function(a, b=1, **more):

@@ -2,7 +2,6 @@ import io
 import random
 
 import numpy as np
-from tf_support import old_numpy
 
 from tf_support import old_numpy
 

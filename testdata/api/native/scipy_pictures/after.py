@@ -1,6 +1,7 @@
 import numpy as np
-from tf_support import scipy_misc
 from tf_support.scipy_misc import imread, imsave
+
+from tf_support import scipy_misc
 
 shades = np.arange(60.0).reshape(4, 5, 3) ** 2 % 23 - 4
 imsave("colour.png", shades)

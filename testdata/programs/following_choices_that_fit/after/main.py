@@ -2,7 +2,10 @@
 import argparse
 
 import tensorflow as tf
+import numpy as np
 from tf_support import calls
+
+np.set_printoptions(legacy="1.25")
 
 parser = argparse.ArgumentParser()
 parser.add_argument("--plain", action="store_true")

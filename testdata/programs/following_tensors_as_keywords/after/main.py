@@ -5,6 +5,8 @@ import keras
 
 from tf_support import calls, feeds, optimizers
 
+np.set_printoptions(legacy="1.25")
+
 
 class Problem(object):
     def __init__(self, **parts):

@@ -1,0 +1,51 @@
+import pytest
+
+from tfmigrate import pipeline
+from tfmigrate.core.target import Target
+
+MODEL = """\
+import tensorflow as tf
+
+
+class Model:
+    def __init__(self):
+        self.loss = tf.Variable(1.0) + 1
+        self.reg_loss = tf.constant(0.5, tf.float32{})
+        self.value = tf.Variable([2.0])
+"""
+MAIN = """\
+import tensorflow as tf
+
+from model import Model
+
+model = Model()
+with tf.Session() as sess:
+    sess.run(tf.global_variables_initializer())
+    extra_loss, value = sess.run([model.reg_loss, model.value])
+    print("%.2f" % extra_loss, float(value))
+"""
+
+
+def migrated(sources, target=Target.NATIVE):
+    programs = pipeline.migrate(sources, pipeline.Options(target=target))
+    return sources | {path: text for program in programs for path, text in program.texts.items()}
+
+
+@pytest.mark.parametrize("target", Target)
+def test_a_loss_is_looked_at_only_if_another_file_gives_one_an_axis(target):
+    shaped, plain = (migrated({"model.py": MODEL.format(shape), "main.py": MAIN}, target) for shape in (", [1]", ""))
+    assert '"%.2f" % old_numpy.number(extra_loss)' in shaped["main.py"]
+    assert '"%.2f" % extra_loss' in plain["main.py"]
+
+
+def test_a_value_from_a_model_in_another_file_may_have_an_axis():
+    texts = migrated({"model.py": MODEL.format(""), "main.py": MAIN}, Target.COMPAT)
+    assert "float(old_numpy.number(value))" in texts["main.py"]
+
+
+def test_a_script_without_tensorflow_is_as_old_as_the_code_near_it():
+    script = "import numpy as np\n\n\ndef keep(rows):\n    return np.array(rows)\n"
+    current = "import tensorflow as tf\ntf.optimizers.Adam()\n"
+    sources = {"old/main.py": MAIN, "old/tools/prepare.py": script, "new/main.py": current, "new/prepare.py": script}
+    texts = migrated(sources | {"old/port.py": "import torch\n" + script}, Target.COMPAT)
+    assert [path for path, text in texts.items() if "old_numpy.array" in text] == ["old/tools/prepare.py"]
