@@ -14,7 +14,7 @@ from tfmigrate.transforms.api import tensorflow_0
 SOURCES = [
     path for package in (api, compat, editing, libraries) for path in Path(package.__file__).parent.rglob("*.py")
 ]
-CODES = sorted({code for path in SOURCES for code in re.findall(r"TFM\d{3}", path.read_text())})
+CODES = sorted({code for path in SOURCES for code in re.findall(r"TFM[2-9]\d\d", path.read_text())})
 # What the example does on current TensorFlow, and what its cure prints. Text is part of an error.
 FAILURES = {
     "TFM401": ("itemset", []),

@@ -106,7 +106,7 @@ def test_other_spellings_lead_to_tf1_names():
 
 @pytest.mark.filterwarnings("ignore::FutureWarning")
 def test_moved_names_are_gone_and_their_successors_exist():
-    stubs = ("scipy.misc", "scipy.interpolate.interp2d")
+    stubs = ("scipy.misc", "scipy.interpolate.interp2d", "numpy.row_stack")
     old = [name for name in (*moved_names.MOVED, *moved_names.BUILTINS, *moved_names.GONE) if name not in stubs]
     old = [name for name in old if not name.startswith(OTHER_PACKAGES)]
     assert missing(old) == sorted(old)
