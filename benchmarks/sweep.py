@@ -92,7 +92,7 @@ def blockers_of(program: Program) -> dict[str, Finding]:
     """The first finding of each kind: the library that is missing, or else what its code stands for."""
     found = {}
     for finding in reversed(program.findings):
-        if finding.is_blocker and "only in a native program" not in finding.cause:
+        if finding.is_blocker:
             name = re.match(r"`(tf(\.\w+){1,2})", finding.cause) if finding.code in ("TFM202", "TFM203") else None
             found[f"`{name[1]}`" if name else f"{finding.code} {codes.title(finding.code)}"] = finding
     return found

@@ -2,13 +2,33 @@
 
 import ast
 from collections import defaultdict
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from tfmigrate.core.walking import imports_in
+from tfmigrate.core.walking import imports_in, walk
 
 FOLDER = Path(__file__).parent / "support"
 _LINE_LENGTH = 120
+_FOR_GRAPHS = ("graph_estimators", "removed")
+
+Member = tuple[str, str]  # a module, and a top-level name in it
+
+
+@dataclass(frozen=True)
+class Module:
+    lines: list[str]
+    body: list[ast.stmt]
+    definitions: dict[str, list[ast.stmt]]
+    imported: dict[str, Member]
+    # All that it defines, or imports from the package or from TensorFlow.
+    members: set[str]
+    # The modules that it offers under a name, as `contrib` offers `layers`.
+    renamed: set[str]
+    # What it calls when it is imported.
+    calls: list[ast.stmt]
+    # Whether it serves only programs that still build a graph.
+    is_for_graphs: bool
 
 
 @cache
@@ -51,8 +71,50 @@ def _flat_imports(run: list[ast.ImportFrom]) -> list[str]:
     indent, lines = " " * run[0].col_offset, []
     for (module, _), names in sorted(members.items(), key=lambda item: item[0][0]):
         names = names if module else sorted(names)
-        opening = f"{indent}from .{module} import "
-        if len(line := opening + ", ".join(names)) > _LINE_LENGTH:
-            line = "\n".join([f"{opening}(", *(f"{indent}    {name}," for name in names), f"{indent})"])
-        lines.append(line + "\n")
+        lines += import_lines(f".{module}", names, indent)
     return lines
+
+
+def import_lines(module: str, names: list[str], indent: str = "") -> list[str]:
+    opening = f"{indent}from {module} import "
+    if len(line := opening + ", ".join(names)) <= _LINE_LENGTH:
+        return [f"{line}\n"]
+    return [f"{opening}(\n", *(f"{indent}    {name},\n" for name in names), f"{indent})\n"]
+
+
+def relative_imports(node: ast.ImportFrom) -> dict[str, Member]:
+    """What each name stands for. A module itself has an empty member."""
+    if not node.level:
+        return {}
+    if node.module and node.names[0].name == "*":
+        return {name: (node.module, name) for name in parsed(node.module).members if not name.startswith("_")}
+    return {a.asname or a.name: (node.module, a.name) if node.module else (a.name, "") for a in node.names}
+
+
+@cache
+def parsed(module: str) -> Module:
+    text = flat_text(module)
+    tree = ast.parse(text)
+    definitions: dict[str, list[ast.stmt]] = defaultdict(list)
+    imports = [node for node in imports_in(tree) if isinstance(node, ast.ImportFrom)]
+    # A star brings nothing that the module imports by name.
+    imports.sort(key=lambda node: node.names[0].name != "*")
+    imported = {name: member for node in imports for name, member in relative_imports(node).items()}
+    for statement in tree.body:
+        if isinstance(statement, ast.FunctionDef | ast.ClassDef):
+            definitions[statement.name].append(statement)
+        else:
+            for node in walk(statement):
+                if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+                    definitions[node.id].append(statement)
+    stock = {a.name for node in imports if (node.module or "").startswith("tensorflow") for a in node.names}
+    return Module(
+        lines=text.splitlines(keepends=True),
+        body=tree.body,
+        definitions=dict(definitions),
+        imported=imported,
+        members={*definitions, *imported, *stock},
+        renamed={a.asname for node in imports if node.level and not node.module for a in node.names if a.asname},
+        calls=[s for s in tree.body if isinstance(s, ast.Expr) and isinstance(s.value, ast.Call)],
+        is_for_graphs=module_files()[module].parent.name in _FOR_GRAPHS,
+    )

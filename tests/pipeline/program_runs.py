@@ -51,7 +51,7 @@ def run_new(jobs):
     # A program that asks for Keras 2 does so before it imports TensorFlow, which a batch has already done.
     groups = defaultdict(list)
     for index, job in enumerate(jobs):
-        groups["1" if job.mentions("TF_USE_LEGACY_KERAS") else ""].append(index)
+        groups["1" if job.mentions("TF_USE_LEGACY_KERAS") or job.mentions("stand_ins") else ""].append(index)
     results = {}
     for legacy, indices in groups.items():
         batch = _batch(sys.executable, [jobs[index] for index in indices], TF_USE_LEGACY_KERAS=legacy)

@@ -1,7 +1,6 @@
 """The real pipeline, on what no single pass can be tested for."""
 
 import ast
-import json
 import os
 import shutil
 import subprocess
@@ -76,7 +75,7 @@ def test_the_files_of_one_program_may_be_spread(monkeypatch):
     sources = {f"{name}.py": f"{TF}tf.log(1.0)\ntf.contrib.{name}.gone()\n" for name in "abc"}
     sources["main.py"] = f"{TF}import a, b, c\n"
     [program] = pipeline.migrate(sources, pipeline.Options(jobs=2))
-    assert {finding.path for finding in program.findings} == {"a.py", "b.py", "c.py"}
+    assert {finding.path for finding in program.findings} == set(sources)
     assert [program] == pipeline.migrate(sources, pipeline.Options(jobs=1))
 
 
@@ -111,11 +110,3 @@ def test_a_script_may_not_read_a_name_above_its_value(new, lines):
     opening = "from library import Model, Saver\n"
     faults = checks.dangling({"a.py": ast.parse(opening)}, {"a.py": opening + new})
     assert [fault.line for fault in faults] == lines
-
-
-def test_report_ranks_the_cause_and_not_what_follows_from_it(tmp_path, cli):
-    (tmp_path / "main.py").write_text(f"{TF}tf.train.import_meta_graph('a')\ntf.estimator.RunConfig()\n")
-    content = json.loads(cli("report", tmp_path, "--format", "json").out)
-    assert [finding["code"] for finding in content["programs"][0]["findings"]] == ["TFM202", "TFM203"]
-    assert [blocker["code"] for blocker in content["blockers"]] == ["TFM202"]
-    assert "TFM202 `tf.train.import_meta_graph`" in cli("rewrite", tmp_path).out

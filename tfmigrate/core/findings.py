@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-REMOVE_THE_OTHERS = "Remove what else keeps this program from being native, and rewrite again."
-
 
 class Status(StrEnum):
     """The state that a program ends in, from best to worst."""
@@ -35,5 +33,5 @@ class Finding:
 
     @property
     def is_blocker(self) -> bool:
-        """False for a note, and for what goes away with the program's other findings."""
-        return self.status != Status.NATIVE and self.advice != REMOVE_THE_OTHERS
+        """False for a note."""
+        return self.status != Status.NATIVE

@@ -11,6 +11,7 @@ from tfmigrate.core.parallel import parallel_map
 from tfmigrate.pipeline import ladder
 from tfmigrate.pipeline.job import Job, Options, Project
 from tfmigrate.pipeline.programs import Members, find_programs, lone_files
+from tfmigrate.pipeline.rungs import compat
 from tfmigrate.pipeline.rungs.set_aside import is_stopped
 
 __all__ = ["Options", "migrate"]
@@ -33,7 +34,7 @@ def migrate(
     groups += lone_files(project.modules, sources, project.neighbourhoods, groups)
 
     # Take each program to the highest rung that it can reach.
-    programs = _migrated(project, groups)
+    programs = [part for program in _migrated(project, groups) for part in compat.apart(program)]
 
     return sorted(programs, key=lambda program: program.files)
 

@@ -77,7 +77,7 @@ class Job:
     def uses_tf1(self) -> bool:
         """False for TensorFlow 2 code, and for code without TensorFlow."""
         return any(
-            use.through_compat or (self.is_tf1[path] and package_of(use.name) == "tensorflow")
+            use.through_compat or (self.is_tf1[path] and package_of(use.name) in ("tensorflow", "keras"))
             for path in self.trees
             for use in self.source(path).references.values()
         )

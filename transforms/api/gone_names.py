@@ -4,7 +4,7 @@ import ast
 import re
 
 from tfmigrate.analysis.tensorflow.names.meaning import is_guarded, is_optional, relative
-from tfmigrate.analysis.tensorflow.names.source import Reference
+from tfmigrate.analysis.tensorflow.names.source import Reference, Source
 from tfmigrate.core.findings import Status
 from tfmigrate.transforms.api.advice import advice_for
 from tfmigrate.transforms.api.signatures import report_never_worked
@@ -24,7 +24,7 @@ def report(plan: EditPlan, node: ast.AST, name: str, status: Status) -> None:
     plan.report(node, "TFM203", f"`tf.{name}` is gone from TensorFlow", advice_for(name) or _NEVER_THERE, status)
 
 
-def report_removed(plan: EditPlan, reference: Reference) -> None:
+def report_removed(plan: EditPlan, reference: Reference, status: Status = Status.MANUAL) -> None:
     name = relative(reference.name)
     if not advice_for(name):
         if is_guarded(plan.source, reference.node):
@@ -32,7 +32,12 @@ def report_removed(plan: EditPlan, reference: Reference) -> None:
         is_typo = (plan.assume_tf1 or reference.through_compat) and not _ONLY_IN_TENSORFLOW_0.match(name)
         if is_typo and report_never_worked(plan, reference, "is not in TF 1.15 either"):
             return
-    report(plan, reference.node, name, Status.MANUAL)
+    report(plan, reference.node, name, status)
+
+
+def raises_at_once(reference: Reference) -> bool:
+    """False for a class or function that is only stored or subclassed here."""
+    return bool(reference.call) or reference.name.rpartition(".")[2].isupper()
 
 
 def fence_off(plan: EditPlan, reference: Reference) -> bool:
@@ -50,9 +55,13 @@ def raiser(plan: EditPlan, name: str, near: Reference | ast.AST) -> str:
     return f'{plan.spell(_RAISER, near)}("tf.{name}")'
 
 
-def report_fenced(plan: EditPlan) -> None:
-    """A program stays partial for as long as it has such a call."""
-    for reference in plan.source.references.values():
-        if reference.call and re.search(rf"\b{SUPPORT}\d*\.ops\.removed$", reference.spelled):
-            for argument in reference.call.args[:1]:
-                report(plan, reference.node, relative(str(literal(argument, ""))), Status.PARTIAL)
+def raisers(source: Source) -> dict[Reference, str]:
+    """The calls that an earlier rewrite put in place of such names, each with its name."""
+    calls = (r for r in source.references.values() if re.search(rf"\b{SUPPORT}\d*\.ops\.(removed|gone)$", r.spelled))
+    return {r: relative(str(literal(r.call.args[0], ""))) for r in calls if r.call and r.call.args}
+
+
+def report_fenced(plan: EditPlan, status: Status = Status.PARTIAL) -> None:
+    """A program keeps its findings for as long as it has such calls."""
+    for reference, name in raisers(plan.source).items():
+        report(plan, reference.node, name, status)

@@ -1,14 +1,12 @@
 """An `if` that imports one name from TensorFlow or from elsewhere. The uses must stay, so only the import changes."""
 
-from tfmigrate.analysis.tensorflow.names.meaning import is_private, relative
+from tfmigrate.analysis.tensorflow.names.meaning import relative
 from tfmigrate.analysis.tensorflow.names.source import Binding
 from tfmigrate.analysis.tensorflow.names.spellings import public_name
 from tfmigrate.core.findings import Status
 from tfmigrate.transforms.api import gone_names
-from tfmigrate.transforms.api.graph_mode import equivalent, runs_in_compat
 from tfmigrate.transforms.api.tf1_names import Way, fate_of
 from tfmigrate.transforms.editing.blocks import lines, with_comments_of
-from tfmigrate.transforms.editing.imports import SUPPORT
 from tfmigrate.transforms.editing.plan import EditPlan
 
 
@@ -22,17 +20,6 @@ def make_native(plan: EditPlan) -> None:
         elif plan.assume_tf1:
             cause = f"`{binding.local}` is `tf.{name}` in one branch and something else in another"
             plan.report(binding.statement, "TFM202", cause, "Give each import a name of its own.", Status.COMPAT)
-
-
-def keep_running(plan: EditPlan) -> None:
-    for binding in plan.source.rivals if plan.assume_tf1 else ():
-        assert binding.statement
-        name = relative(public_name(binding.target))
-        if not runs_in_compat(name):
-            gone_names.report(plan, binding.statement, name, Status.MANUAL)
-        elif not is_private(name):
-            target = f"{SUPPORT}.{support}" if (support := equivalent(name)) else f"tensorflow.{name}"
-            _assign(plan, binding, plan.spell(target, binding.statement))
 
 
 def _assign(plan: EditPlan, binding: Binding, code: str) -> None:

@@ -26,7 +26,7 @@ def migrate(case, text):
     assume_tf1 = not case.startswith("tf2/")
     findings = check_api("main.py", ast.parse(text), assume_tf1=assume_tf1)
     if "compat" in case:
-        result = rewrite_compat("main.py", text, findings, assume_tf1=assume_tf1)
+        result = rewrite_compat("main.py", text, findings, assume_tf1=assume_tf1, borrowed=())
         return result.text, sorted({*findings, *result.findings})
     return rewrite_native("main.py", text, assume_tf1=assume_tf1, imported=False).text, findings
 
@@ -44,7 +44,7 @@ def run_programs(texts, folder, python=sys.executable, path=None):
         (home / "main.py").write_text(text)
         for module, code in support_files([text]).items():
             (home / "tf_support" / module).write_text(code)
-        tf_keras = "TF_USE_LEGACY_KERAS" in text and "without_tf_keras" not in name
+        tf_keras = ("TF_USE_LEGACY_KERAS" in text or "stand_ins" in text) and "without_tf_keras" not in name
         jobs[name] = {"folder": str(home), "arguments": ARGUMENTS, "tf_keras": tf_keras}
     Path(folder, "jobs.json").write_text(json.dumps(jobs))
     environment = {**os.environ, "PYTHONPATH": path or "", "TF_CPP_MIN_LOG_LEVEL": "3"}

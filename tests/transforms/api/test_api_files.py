@@ -152,10 +152,12 @@ def test_tf_slim_is_slim():
     assert rewrite_native("a.py", text).text == "from tf_support import slim\nslim.flatten(x)\n"
 
 
-def test_compat_drops_the_import_of_a_removed_module():
+def test_compat_replaces_the_import_of_a_removed_module():
     text = V1 + "from tensorflow.compat.v1 import estimator as e\ntf.log(e.ModeKeys.EVAL)\n"
     new = rewrite_compat("a.py", text, assume_tf1=False).text
-    assert new == 'import tensorflow.compat.v1 as tf\ntf.log("eval")\n'
+    assert (
+        new == "import tensorflow.compat.v1 as tf\nfrom tf_support import tf_estimator as e\ntf.log(e.ModeKeys.EVAL)\n"
+    )
 
 
 @pytest.mark.parametrize(
@@ -346,12 +348,6 @@ def test_canned_estimator_that_may_be_of_tf2_is_refused():
     assert [finding.code for finding in findings] == ["TFM204"]
 
 
-def test_compat_says_when_only_native_code_has_a_replacement():
-    text = TF + "tf.estimator.Estimator(f)\ntf.estimator.BoostedTreesClassifier(a)\n"
-    replaced, gone = rewrite_compat("a.py", text).findings
-    assert "only in a native program" in replaced.cause and "native" not in gone.cause
-
-
 @pytest.mark.parametrize(
     ("loading", "largest", "widened"),
     [
@@ -373,7 +369,7 @@ def test_count_of_classes_is_no_byte(loading, largest, widened):
 @pytest.mark.parametrize(("name", "supported"), [("'mnist'", True), ("'iris'", False), ("chosen", False)])
 def test_only_mnist_is_loaded_by_name(rewrite, name, supported):
     new = rewrite("a.py", f"{TF}sets = tf.contrib.learn.datasets.load_dataset({name})\n")
-    assert ("mnist.load_dataset(" in new.text) == supported
+    assert (".load_dataset(" in new.text and "tf.contrib" not in new.text) == supported
     assert any("load_dataset" in finding.cause for finding in new.findings) != supported
 
 

@@ -12,6 +12,7 @@ from tfmigrate.analysis.tensorflow.names import catalog, keras_names
 from tfmigrate.analysis.tensorflow.names.spellings import SAME_AS, public_name
 from tfmigrate.transforms.api import renames
 from tfmigrate.transforms.api.advice import advice_for
+from tfmigrate.transforms.api.graph_mode import replacement, spelling_in_compat
 from tfmigrate.transforms.api.rules import kernels, update_kernels
 from tfmigrate.transforms.api.tf1_names import Way, fate_of
 from tfmigrate.transforms.libraries import moved_names
@@ -66,8 +67,10 @@ def test_support_targets_exist():
 
 
 def test_names_left_on_compat_exist_there():
-    left = (name for name, fate in FATES.items() if fate.way is Way.COMPAT and not name.startswith("layers."))
-    assert missing(f"tensorflow.compat.v1.{name}" for name in left) == []
+    left = [name for name, fate in FATES.items() if fate.way is Way.COMPAT and not name.startswith("layers.")]
+    kept = filter(None, map(spelling_in_compat, left))
+    assert missing(f"tensorflow.compat.v1.{name}" for name in kept) == []
+    assert missing(f"tf_support.{replacement(name).path}" for name in left if not spelling_in_compat(name)) == []
 
 
 def test_every_name_that_is_not_rewritten_has_advice():

@@ -27,11 +27,13 @@ class Library:
 
     def __getattr__(self, name):
         from tfmigrate.analysis.tensorflow.names import support_names
+        from tfmigrate.transforms.api.graph_mode import replacement
 
         path = f"{self._path}.{name}"
         names = support_names.LIBRARY_NAMES
-        if IN_GRAPH and path in names and path not in support_names.GRAPH_MODE_SAFE | support_names.NEEDS_GRAPH_STORE:
-            return functools.reduce(getattr, path.split(".")[1:], tf.compat.v1)
+        if IN_GRAPH and path in names:
+            found = replacement(path.partition(".")[2])
+            return resolve(found.path) if found else functools.reduce(getattr, path.split(".")[1:], tf.compat.v1)
         if path in names:
             return resolve(names[path])
         if not any(known.startswith(path + ".") for known in names):

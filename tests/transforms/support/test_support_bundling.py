@@ -11,7 +11,7 @@ import pytest
 
 from tfmigrate.analysis.tensorflow.names import support_names
 from tfmigrate.transforms.bundling import support_files
-from tfmigrate.transforms.support_sources import FOLDER, flat_text, import_name, module_files
+from tfmigrate.transforms.support_sources import FOLDER, flat_text, import_name, module_files, parsed
 
 MODULES = sorted(module_files())
 
@@ -52,6 +52,20 @@ def test_the_first_and_last_member_of_each_module_stand_alone(module):
     for target in targets[:1] + targets[-1:]:
         assert_complete(support_files([use_of(target)]))
     assert_complete(support_files([f"from tf_support.{module} import *\n"]))
+
+
+@pytest.mark.parametrize("module", [module for module in MODULES if parsed(module).is_for_graphs])
+def test_a_member_of_a_removed_namespace_stands_alone(module):
+    members = sorted(parsed(module).members - parsed(module).renamed)
+    for member in members[:1] + members[-1:]:
+        assert_complete(support_files([use_of(f"{module}.{member}")]))
+
+
+def test_a_removed_namespace_holds_only_what_is_used():
+    files = support_files(["from tf_support import contrib\ncontrib.training.HParams()"])
+    assert set(files) == {"__init__.py", "contrib.py", "contrib_training.py", "hparams.py", "variables.py"}
+    files = support_files(["from tf_support.contrib import slim\nslim.conv2d"])
+    assert "import graph_store" in files["contrib_slim.py"] and "slim_learning.py" not in files
 
 
 def test_a_keras_program_gets_neither_the_store_nor_other_optimizers():
@@ -100,6 +114,9 @@ def test_modules_use_only_public_tensorflow(module):
     if re.fullmatch(r"trace(_\w+)?", module):  # a record is a `compat.v1` graph
         assert not re.search(r"tensorflow\.python|tf_keras|tfmigrate|Session\(", text)
         return
+    if parsed(module).is_for_graphs:
+        assert "tfmigrate" not in text and (module == "runners" or not re.search(r"\bSession\(", text))
+        return
     assert not re.search(r"compat\.v1|tensorflow\.python|tf_keras|tfmigrate|Session|placeholder|feed_dict", text)
     imports = [node for node in ast.walk(ast.parse(text)) if isinstance(node, ast.Import | ast.ImportFrom)]
     packages = {
@@ -119,7 +136,6 @@ def test_every_listed_name_exists():
     tables = (
         support_names.STATEFUL_NAMES,
         support_names.COLLECTS,
-        support_names.GRAPH_MODE_SAFE,
         support_names.UNSUPPORTED_ARGUMENTS,
     )
     assert set().union(*tables) <= set(support_names.LIBRARY_NAMES)

@@ -102,9 +102,9 @@ class Support:
     def changes(self) -> Iterator[Change]:
         for folder, texts in self._served.items():
             existing = self._existing(folder) or {}
-            for name, text in bundling.support_files([*texts, *_uses_of(existing)]).items():
+            for name, text in bundling.support_files(texts, _kept_from(existing)).items():
                 old, new = existing.get(name), stamps.stamped(text)
-                if old is None or (stamps.is_unedited(old) and not _members(new) <= _members(old)):
+                if old is None or (stamps.is_unedited(old) and new != old):
                     yield Change(str(folder / name), old, new)
 
     def _added_imports(self, path: str, text: str) -> set[str]:
@@ -232,19 +232,16 @@ def _members(data: bytes) -> set[str]:
         for method in node.body
         if isinstance(method, ast.FunctionDef)
     }
+    names |= {a.asname or a.name for node in body if isinstance(node, ast.ImportFrom) for a in node.names}
     targets = [target for node in body if isinstance(node, ast.Assign) for target in node.targets]
     targets += [node.target for node in body if isinstance(node, ast.AnnAssign)]
     return names | {target.id for target in targets if isinstance(target, ast.Name)}
 
 
-def _uses_of(existing: Mapping[str, bytes]) -> list[str]:
-    """Code that uses every member of an earlier copy, so that extending it drops none."""
+def _kept_from(existing: Mapping[str, bytes]) -> list[tuple[str, str]]:
+    """Every member of an earlier copy, so that extending it drops none."""
     modules = {name.removesuffix(".py"): data for name, data in existing.items() if stamps.is_unedited(data)}
-    return [
-        f"from {SUPPORT} import {module}\n" + "".join(f"{module}.{member}\n" for member in sorted(_members(data)))
-        for module, data in modules.items()
-        if module != "__init__"
-    ]
+    return [(module, member) for module, data in modules.items() for member in sorted(_members(data))]
 
 
 def _renamed(text: str, ours: set[str], placement: Placement) -> str:

@@ -1,20 +1,43 @@
 """The floor: only names change, and Sessions stay. It reads each file alone, so no analysis can block it."""
 
+from dataclasses import replace
+
+from tfmigrate.analysis.tensorflow.names.meaning import relative
+from tfmigrate.analysis.tensorflow.names.source import Reference, Source, package_of
 from tfmigrate.core.findings import Finding, Status, worst
 from tfmigrate.core.outcome import Program
 from tfmigrate.pipeline import checks, old_frameworks
 from tfmigrate.pipeline.job import Job
-from tfmigrate.transforms.compat import rewrite_compat
+from tfmigrate.transforms.api.gone_names import raisers, raises_at_once
+from tfmigrate.transforms.api.graph_mode import runs_in_compat
+from tfmigrate.transforms.compat import Mode, rewrite_compat
+from tfmigrate.transforms.compat.reach import always_reached
 from tfmigrate.transforms.editing.plan import Rewritten
+
+_GONE, _STOPS = "TFM203", "TFM212"
+_RESTATED = ((_GONE, Status.MANUAL), (_GONE, Status.PARTIAL), ("TFM204", Status.MANUAL))
 
 
 def migrate(job: Job, above: list[Finding]) -> Program:
     """`above` says why the program has no higher rung. It is empty if none was tried."""
+    mode = Mode.of([job.source(path) for path in job.members.files])
+    # Which of the removed names still cannot run, and at what cost, is for this rung to say.
+    above = [finding for finding in above if (finding.code, finding.status) not in _RESTATED]
     findings = [*above, *(found for found in old_frameworks.findings(job) if found not in above)]
 
     def rewrite(path: str) -> Rewritten:
         old, tree, inherited = job.sources[path], job.trees[path], job.inherited(path)
-        new = rewrite_compat(path, old, findings, assume_tf1=job.is_tf1[path], inherited=inherited, tree=tree)
+        borrowed = {"tf", *job.project.neighbourhoods[path].borrowed}
+        new = rewrite_compat(
+            path,
+            old,
+            findings,
+            assume_tf1=job.is_tf1[path],
+            inherited=inherited,
+            borrowed=borrowed,
+            tree=tree,
+            mode=mode,
+        )
         for fault in checks.damage(job.sources, {path: new.text}) if new.text != old else ():
             raise ValueError(f"the new {fault.path} {fault.cause}")
         return new
@@ -22,5 +45,52 @@ def migrate(job: Job, above: list[Finding]) -> Program:
     files = job.for_each(job.members.files, rewrite)
     texts = {path: new.text for path, new in files.items() if new.text != job.sources[path]}
     found = sorted({*findings, *(finding for new in files.values() for finding in new.findings)})
-    status = worst(Status.COMPAT, *(finding.status for finding in found))
+    stops = _stops(job, found)
+    scripts = [stop for path, stop in stops.items() if not job.project.neighbourhoods[path].imported]
+    doomed = bool(stops) and len(stops) == len(job.members.entry_points)
+    status = worst(Status.MANUAL if doomed else Status.COMPAT, *(finding.status for finding in found))
+    found = sorted({*found, *(stops.values() if doomed else scripts)})
     return Program(job.members.files, job.members.entry_points, status, findings=found, texts=texts)
+
+
+def _stops(job: Job, findings: list[Finding]) -> dict[str, Finding]:
+    """A finding for each script whose every run comes to a line that raises."""
+    gone = {(finding.path, finding.line): finding for finding in findings if finding.code == _GONE}
+    stops = {}
+    for entry in job.members.entry_points if gone else ():
+        sources = {path: job.source(path) for path in job.project.modules.closure(entry) if path in job.trees}
+        for path, node in always_reached(entry, sources) if any(path in sources for path, _ in gone) else ():
+            use = sources[path].references.get(node)
+            if use and (found := gone.get((path, use.node.lineno))) and _raises(sources[path], use):
+                cause = f"Every run of this script comes to line {found.line} of {path}, where {found.cause}"
+                stops[entry] = Finding(
+                    entry, found.line if path == entry else 1, _STOPS, cause, found.advice, Status.MANUAL
+                )
+                break
+    return stops
+
+
+def _raises(source: Source, use: Reference) -> bool:
+    if package_of(use.name) != "tensorflow":
+        return use in raisers(source) and use.name.endswith(".removed")
+    return raises_at_once(use) and not runs_in_compat(relative(use.name))
+
+
+def apart(program: Program) -> list[Program]:
+    """A script that cannot run is a program of its own, so that the others keep their status."""
+    stopped = {finding.path for finding in program.findings if finding.code == _STOPS}
+    if not stopped or program.status is Status.MANUAL:
+        return [program]
+
+    def part(is_stopped: bool, status: Status) -> Program:
+        paths = {path for path in program.files if (path in stopped) == is_stopped}
+        return replace(
+            program,
+            files=[path for path in program.files if path in paths],
+            entry_points=[path for path in program.entry_points if path in paths],
+            status=status,
+            findings=[finding for finding in program.findings if finding.path in paths],
+            texts={path: text for path, text in program.texts.items() if path in paths},
+        )
+
+    return [part(False, program.status), part(True, Status.MANUAL)]

@@ -74,7 +74,7 @@ SIGNS_OF_A_FREEZE = frozenset(
 # Conda's channels are behind with these.
 ONLY_FROM_PIP = re.compile(r"tensorflow.*|tensorboard.*|keras.*|tf-.*")
 _NEEDED_FOR = {
-    "tf-keras": r"tf_keras\b|TF_USE_LEGACY_KERAS",
+    "tf-keras": r"tf_keras\b|TF_USE_LEGACY_KERAS|stand_ins\.for_",
     "tensorboard": r"tf\.summary\.(?:scalar|histogram|image|text|audio)\b|from tensorboard\b",
     "pillow": r"(?m)^[ \t]*(?:from|import) PIL\b",
     "imageio": r"(?m)^[ \t]*(?:from|import) imageio\b",

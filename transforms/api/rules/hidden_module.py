@@ -24,7 +24,11 @@ def check(plan: EditPlan) -> None:
             function = getattr(user.func, "id", "") if isinstance(user, ast.Call) else ""
             if function not in _INSPECTING and not (is_v1 and function == "getattr"):
                 plan.report(use.node, "TFM211", f"`{dotted(use.node)}` is handed on as a value", _ADVICE, Status.COMPAT)
-    for member in (node for node in source.nodes(ast.Attribute) if node.attr in _TELLING):
+    check_unfollowed(plan)
+
+
+def check_unfollowed(plan: EditPlan) -> None:
+    for member in (node for node in plan.source.nodes(ast.Attribute) if node.attr in _TELLING):
         if _USUAL_NAME.fullmatch(owner := dotted(member.value) or "") and not _is_followed(plan, member):
             cause = f"`{owner}` looks like TensorFlow 1, and does not come from an import that can be followed"
             plan.report(member, "TFM211", cause, _ADVICE, Status.MANUAL)

@@ -13,6 +13,10 @@ from ..training import optimizers
 from . import columns, exports, heads
 from .estimator import Estimator, EstimatorSpec, ModeKeys
 
+_KIT = heads.Kit(
+    *(metrics.mean, metrics.accuracy, metrics.precision, metrics.recall, metrics.auc),
+    *(exports.RegressionOutput, exports.ClassificationOutput),
+)
 _OPTIMIZERS: dict[str, Any] = {
     "Adagrad": optimizers.Adagrad,
     "Adam": optimizers.Adam,
@@ -145,7 +149,7 @@ class DNNClassifier(_Canned):
     ) -> None:
         reject(input_layer_partitioner=input_layer_partitioner)
         body = _Deep(feature_columns, hidden_units, activation_fn, dropout, batch_norm)
-        head = heads.classification(n_classes, label_vocabulary)
+        head = heads.classification(_KIT, n_classes, label_vocabulary)
         super().__init__(body, head, weight_column, optimizer, loss_reduction, model_dir, config, warm_start_from)
 
 
@@ -168,7 +172,7 @@ class DNNRegressor(_Canned):
     ) -> None:
         reject(input_layer_partitioner=input_layer_partitioner)
         body = _Deep(feature_columns, hidden_units, activation_fn, dropout, batch_norm)
-        head = heads.Regression(label_dimension)
+        head = heads.Regression(_KIT, label_dimension)
         super().__init__(body, head, weight_column, optimizer, loss_reduction, model_dir, config, warm_start_from)
 
 
@@ -189,7 +193,7 @@ class LinearClassifier(_Canned):
     ) -> None:
         reject(partitioner=partitioner)
         body = _Linear(feature_columns, sparse_combiner)
-        head = heads.classification(n_classes, label_vocabulary)
+        head = heads.classification(_KIT, n_classes, label_vocabulary)
         super().__init__(body, head, weight_column, optimizer, loss_reduction, model_dir, config, warm_start_from)
 
 
@@ -209,5 +213,5 @@ class LinearRegressor(_Canned):
     ) -> None:
         reject(partitioner=partitioner)
         body = _Linear(feature_columns, sparse_combiner)
-        head = heads.Regression(label_dimension)
+        head = heads.Regression(_KIT, label_dimension)
         super().__init__(body, head, weight_column, optimizer, loss_reduction, model_dir, config, warm_start_from)

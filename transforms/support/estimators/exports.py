@@ -1,7 +1,5 @@
 """What an Estimator serves, and how it is exported."""
 
-import os
-import time
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
@@ -9,7 +7,9 @@ import tensorflow as tf
 
 from ..files import serving
 from ..state.weight_store import store
-from ..training.early_stopping import read_results
+from .exporters import BestExporter as BestExporter
+from .exporters import FinalExporter as FinalExporter
+from .exporters import LatestExporter as LatestExporter
 
 
 class TensorServingInputReceiver(NamedTuple):
@@ -58,23 +58,11 @@ def ClassificationOutput(scores: Any = None, classes: Any = None) -> _Output:
     return _Output(given, tf.saved_model.CLASSIFY_METHOD_NAME)
 
 
-def export(estimator: Any, base: Any, receiver: Any, assets: Mapping[str, str], checkpoint_path: Any) -> bytes:
-    if not (checkpoint_path := checkpoint_path or estimator.latest_checkpoint()):
-        raise ValueError(f"There is no trained model in {estimator.model_dir}.")
-    while tf.io.gfile.exists(folder := os.path.join(os.fsdecode(base), str(time.time_ns() // 10**9))):
-        time.sleep(0.2)
+def export(estimator: Any, folder: str, receiver: Any, checkpoint_path: Any) -> None:
     with estimator.variables_for(checkpoint_path):
         signatures, spec = _signatures(estimator, receiver)
         estimator.restored(spec, checkpoint_path).close()
-        # A server that watches the base folder must not see half a model.
-        serving.save(
-            unfinished := os.path.join(os.path.dirname(folder), f"temp-{os.path.basename(folder)}"), signatures
-        )
-    for name, source in assets.items():
-        tf.io.gfile.makedirs(os.path.dirname(target := os.path.join(unfinished, "assets.extra", name)))
-        tf.io.gfile.copy(source, target)
-    tf.io.gfile.rename(unfinished, folder)
-    return os.fsencode(folder)
+        serving.save(folder, signatures)
 
 
 def _signatures(estimator: Any, receiver: TensorServingInputReceiver) -> tuple[dict[str, serving.Signature], Any]:
@@ -107,83 +95,3 @@ def _signatures(estimator: Any, receiver: TensorServingInputReceiver) -> tuple[d
             keys = ["inputs"] if takes_examples else list(specs)
             signatures[name] = serving.Signature(only(name), dict(zip(keys, specs.values(), strict=True)), method)
     return signatures, traced["spec"]
-
-
-class FinalExporter:
-    """Exports after the evaluation at `max_steps`."""
-
-    def __init__(
-        self, name: str, serving_input_receiver_fn: Any, assets_extra: Any = None, as_text: bool = False
-    ) -> None:
-        self.name, self._arguments = name, (serving_input_receiver_fn, assets_extra, as_text)
-
-    def export(
-        self, estimator: Any, export_path: str, checkpoint_path: str, eval_result: Any, is_the_final_export: bool
-    ) -> Any:
-        if not self._is_wanted(estimator.model_dir, eval_result, is_the_final_export):
-            return None
-        path = estimator.export_saved_model(export_path, *self._arguments, checkpoint_path)
-        self._tidy(export_path)
-        return path
-
-    def _is_wanted(self, model_dir: str, results: Any, is_final: bool) -> bool:
-        return is_final
-
-    def _tidy(self, folder: str) -> None:
-        pass
-
-
-class LatestExporter(FinalExporter):
-    """Exports after each evaluation, and keeps the last few."""
-
-    def __init__(
-        self,
-        name: str,
-        serving_input_receiver_fn: Callable[[], Any],
-        assets_extra: Any = None,
-        as_text: bool = False,
-        exports_to_keep: int | None = 5,
-    ) -> None:
-        super().__init__(name, serving_input_receiver_fn, assets_extra, as_text)
-        self._kept = exports_to_keep
-
-    def _is_wanted(self, model_dir: str, results: Any, is_final: bool) -> bool:
-        return True
-
-    def _tidy(self, folder: str) -> None:
-        names = (name.rstrip("/") for name in tf.io.gfile.listdir(folder))
-        times = sorted(name for name in names if name.isdigit() and len(name) == 10)
-        for name in times[: -self._kept] if self._kept else ():
-            tf.io.gfile.rmtree(os.path.join(folder, name))
-
-
-def _has_lower_loss(best_eval_result: Any, current_eval_result: Any) -> bool:
-    return bool(current_eval_result["loss"] < best_eval_result["loss"])
-
-
-class BestExporter(LatestExporter):
-    """Exports after an evaluation that beats all in the event files. The first is among those, and never does."""
-
-    def __init__(
-        self,
-        name: str = "best_exporter",
-        serving_input_receiver_fn: Any = None,
-        event_file_pattern: str | None = "eval/*.tfevents.*",
-        compare_fn: Any = _has_lower_loss,
-        *args: Any,
-        **options: Any,
-    ) -> None:
-        super().__init__(name, serving_input_receiver_fn, *args, **options)
-        self._unread, self._is_better = event_file_pattern, compare_fn
-        self._best: Any = None
-
-    def _is_wanted(self, model_dir: str, results: Any, is_final: bool) -> bool:
-        pattern, self._unread = self._unread, None
-        for earlier in read_results(os.path.join(model_dir, pattern)).values() if pattern else ():
-            self._wins(earlier)
-        return self._wins(results)
-
-    def _wins(self, results: Any) -> bool:
-        wins = self._best is None or bool(self._is_better(best_eval_result=self._best, current_eval_result=results))
-        self._best = results if wins else self._best
-        return wins

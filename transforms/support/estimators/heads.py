@@ -1,22 +1,31 @@
 """What a canned Estimator makes of its logits: predictions, losses, metrics and what it serves."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import tensorflow as tf
 
-from ..scores import metrics
-from . import exports
+
+class Kit(NamedTuple):
+    """The metrics and the export outputs of a traced Estimator, or those of a graph's."""
+
+    mean: Any
+    accuracy: Any
+    precision: Any
+    recall: Any
+    auc: Any
+    RegressionOutput: Any
+    ClassificationOutput: Any
 
 
 class Regression:
-    def __init__(self, units: int) -> None:
-        self.units = units
+    def __init__(self, kit: Kit, units: int) -> None:
+        self.kit, self.units = kit, units
 
     def predictions(self, logits: Any) -> dict[str, Any]:
         return {"predictions": logits}
 
     def served(self, predictions: dict[str, Any]) -> dict[str, Any]:
-        return dict.fromkeys(("serving_default", "regression"), exports.RegressionOutput(predictions["predictions"]))
+        return dict.fromkeys(("serving_default", "regression"), self.kit.RegressionOutput(predictions["predictions"]))
 
     def targets(self, labels: Any) -> Any:
         return tf.cast(_rows(labels, self.units), tf.float32)
@@ -26,16 +35,16 @@ class Regression:
 
     def measures(self, targets: Any, predictions: dict[str, Any], weights: Any) -> dict[str, Any]:
         return {
-            "label/mean": metrics.mean(targets, weights),
-            "prediction/mean": metrics.mean(predictions["predictions"], weights),
+            "label/mean": self.kit.mean(targets, weights),
+            "prediction/mean": self.kit.mean(predictions["predictions"], weights),
         }
 
 
 class Classes:
-    def __init__(self, count: int, vocabulary: Any) -> None:
+    def __init__(self, kit: Kit, count: int, vocabulary: Any) -> None:
         if count < 2:
             raise ValueError(f"A classifier needs two classes or more, and n_classes is {count}.")
-        self.units, self.count, self.vocabulary = count, count, vocabulary
+        self.kit, self.units, self.count, self.vocabulary = kit, count, count, vocabulary
 
     def predictions(self, logits: Any) -> dict[str, Any]:
         names = tf.constant(list(self.vocabulary or map(str, range(self.count))))
@@ -50,7 +59,7 @@ class Classes:
         }
 
     def served(self, predictions: dict[str, Any]) -> dict[str, Any]:
-        output = exports.ClassificationOutput(predictions["probabilities"], predictions["all_classes"])
+        output = self.kit.ClassificationOutput(predictions["probabilities"], predictions["all_classes"])
         return dict.fromkeys(("serving_default", "classification"), output)
 
     def targets(self, labels: Any) -> Any:
@@ -69,14 +78,14 @@ class Classes:
         return tf.nn.sparse_softmax_cross_entropy_with_logits(tf.cast(targets[:, 0], tf.int64), logits)[:, None]
 
     def measures(self, targets: Any, predictions: dict[str, Any], weights: Any) -> dict[str, Any]:
-        return {"accuracy": metrics.accuracy(targets, predictions["class_ids"], weights)}
+        return {"accuracy": self.kit.accuracy(targets, predictions["class_ids"], weights)}
 
 
 class TwoClasses(Classes):
     """There is one logit, that of the second class."""
 
-    def __init__(self, vocabulary: Any) -> None:
-        super().__init__(2, vocabulary)
+    def __init__(self, kit: Kit, vocabulary: Any) -> None:
+        super().__init__(kit, 2, vocabulary)
         self.units = 1
 
     def predictions(self, logits: Any) -> dict[str, Any]:
@@ -84,7 +93,7 @@ class TwoClasses(Classes):
         return {"logits": logits, "logistic": tf.sigmoid(logits)} | of_both | {"logits": logits}
 
     def served(self, predictions: dict[str, Any]) -> dict[str, Any]:
-        return {**super().served(predictions), "regression": exports.RegressionOutput(predictions["logistic"])}
+        return {**super().served(predictions), "regression": self.kit.RegressionOutput(predictions["logistic"])}
 
     def targets(self, labels: Any) -> Any:
         return tf.cast(super().targets(labels), tf.float32)
@@ -94,21 +103,21 @@ class TwoClasses(Classes):
 
     def measures(self, targets: Any, predictions: dict[str, Any], weights: Any) -> dict[str, Any]:
         chosen, chance = predictions["class_ids"], predictions["logistic"]
-        share, counting = metrics.mean(targets, weights)
+        share, counting = self.kit.mean(targets, weights)
         return {
             **super().measures(targets, predictions, weights),
-            "precision": metrics.precision(targets, chosen, weights),
-            "recall": metrics.recall(targets, chosen, weights),
+            "precision": self.kit.precision(targets, chosen, weights),
+            "recall": self.kit.recall(targets, chosen, weights),
             "label/mean": (share, counting),
-            "prediction/mean": metrics.mean(chance, weights),
+            "prediction/mean": self.kit.mean(chance, weights),
             "accuracy_baseline": (tf.maximum(share, 1 - share), counting),
-            "auc": metrics.auc(targets, chance, weights),
-            "auc_precision_recall": metrics.auc(targets, chance, weights, curve="PR"),
+            "auc": self.kit.auc(targets, chance, weights),
+            "auc_precision_recall": self.kit.auc(targets, chance, weights, curve="PR"),
         }
 
 
-def classification(count: int, vocabulary: Any) -> Classes:
-    return TwoClasses(vocabulary) if count == 2 else Classes(count, vocabulary)
+def classification(kit: Kit, count: int, vocabulary: Any) -> Classes:
+    return TwoClasses(kit, vocabulary) if count == 2 else Classes(kit, count, vocabulary)
 
 
 def _rows(labels: Any, width: int) -> Any:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from ..state.variables import reject
-from . import estimator
+from . import estimator, estimator_specs
 
 
 class InputPipelineConfig:
@@ -28,7 +28,7 @@ class TPUConfig:
 
 
 @dataclasses.dataclass(kw_only=True)
-class RunConfig(estimator.RunConfig):
+class RunConfig(estimator_specs.RunConfig):
     tpu_config: TPUConfig = dataclasses.field(default_factory=TPUConfig)
     evaluation_master: Any = None
     master: Any = None
@@ -54,7 +54,7 @@ def TPUEstimatorSpec(
     scaffold_fn: Callable[[], Any] | None = None,
     host_call: Any = None,
     **hooks: Any,
-) -> estimator.EstimatorSpec:
+) -> estimator_specs.EstimatorSpec:
     """`eval_metrics` is a function that returns the metrics, and its arguments."""
     reject(host_call=host_call)
     metrics = None
@@ -62,12 +62,12 @@ def TPUEstimatorSpec(
         function, arguments = eval_metrics
         metrics = function(**arguments) if isinstance(arguments, Mapping) else function(*arguments)
     scaffold = scaffold_fn() if scaffold_fn else None
-    return estimator.EstimatorSpec(
+    return estimator_specs.EstimatorSpec(
         mode, predictions, loss, train_op, metrics, export_outputs, scaffold=scaffold, **hooks
     )
 
 
-class TPUEstimator(estimator.Estimator):
+class WithBatchSizes(estimator_specs.BaseEstimator):
     """Adds the mode's `batch_size`, and `use_tpu`, to the params."""
 
     def __init__(
@@ -85,8 +85,10 @@ class TPUEstimator(estimator.Estimator):
         export_to_tpu: bool = True,
         export_to_cpu: bool = True,
         warm_start_from: Any = None,
+        embedding_config_spec: Any = None,
+        export_saved_model_api_version: Any = None,
     ) -> None:
-        reject(use_tpu=use_tpu)
+        reject(use_tpu=use_tpu, embedding_config_spec=embedding_config_spec)
         super().__init__(model_fn, model_dir, config, params, warm_start_from)
         self._batch_sizes = {"train": train_batch_size, "eval": eval_batch_size, "infer": predict_batch_size}
 
@@ -98,3 +100,7 @@ class TPUEstimator(estimator.Estimator):
             elif value is not None:
                 (params.set_hparam if key in params else params.add_hparam)(key, value)
         return params
+
+
+class TPUEstimator(WithBatchSizes, estimator.Estimator):
+    pass

@@ -191,6 +191,11 @@ class FileWriterCache:
 
 
 def summary_iterator(path: Any) -> Iterator[Any]:
-    """The events in an event file."""
-    for record in tf.data.TFRecordDataset(os.fspath(path)).as_numpy_iterator():
-        yield Event.FromString(record)
+    """The events in an event file, up to one that is still being written."""
+    with tf.io.gfile.GFile(os.fspath(path), "rb") as file:
+        # A record is its length, a checksum of that, the event, and a checksum of the event.
+        while len(head := file.read(12)) == 12:
+            size = int.from_bytes(head[:8], "little")
+            if len(record := file.read(size + 4)) < size + 4:
+                return
+            yield Event.FromString(record[:size])

@@ -203,6 +203,26 @@ def removed(name: str) -> NoReturn:
     raise NotImplementedError(f"{name} is gone from TensorFlow, so this branch has to be ported by hand.")
 
 
+def gone(name: str) -> Any:
+    """Stands for such a name where it is only stored or subclassed. It raises once it is used."""
+
+    def fail(*_: Any, **__: Any) -> NoReturn:
+        removed(name)
+
+    def attribute(_: Any, key: str) -> NoReturn:
+        if key.startswith("_"):  # Python and its tools ask every class for such names
+            raise AttributeError(key)
+        removed(name)
+
+    kind = type("Gone", (type,), {"__call__": fail, "__getattr__": attribute})
+    return kind(name.rpartition(".")[2], (), {})
+
+
+def class_of(value: Any) -> Any:
+    """`type(value)`, but `tf.Tensor` for the tensors of a graph, which now have a subclass of their own."""
+    return tf.Tensor if tf.is_symbolic_tensor(value) else type(value)
+
+
 def never_set(attribute: str) -> NoReturn:
     """Stands where the program asked for a part of its model that nothing builds."""
     raise AttributeError(f"Nothing sets the attribute `{attribute}`.")

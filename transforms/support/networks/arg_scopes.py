@@ -30,6 +30,10 @@ def has_arg_scope(func: Any) -> bool:
     return hasattr(func, "arg_scope_key")
 
 
+def arg_scope_func_key(op: Any) -> Any:
+    return getattr(op, "arg_scope_key", op)
+
+
 def current_arg_scope() -> dict[Any, dict[str, Any]]:
     return _open.defaults
 

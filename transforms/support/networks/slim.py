@@ -205,6 +205,19 @@ def separable_conv2d(
 
 
 @add_arg_scope
+def conv2d_in_plane(
+    inputs: Any, kernel_size: Any, stride: Any = 1, padding: str = "SAME", *args: Any, **options: Any
+) -> Any:
+    """One filter for all channels."""
+
+    def linear_map(inputs: Any, channels: int, kernel: Any) -> Any:
+        weights = tf.tile(kernel([*layer_ops.per_axis(kernel_size, 2), 1, 1]), [1, 1, int(channels), 1])
+        return layer_ops.convolve_each_channel(inputs, weights, stride, padding, None, 1)
+
+    return _affine("ConvInPlane", inputs, linear_map, None, *args, **options)
+
+
+@add_arg_scope
 def bias_add(
     inputs: Any,
     activation_fn: Any = None,
@@ -464,9 +477,15 @@ def one_hot_encoding(
 
 @add_arg_scope
 def softmax(logits: Any, scope: Any = None) -> Any:
-    return tf.nn.softmax(logits)
+    """The ops have the names that frozen graphs know them by."""
+    logits = tf.convert_to_tensor(logits)
+    with store.scope(scope, "softmax"):
+        outputs = tf.reshape(tf.nn.softmax(tf.reshape(logits, [-1, logits.shape[-1]])), tf.shape(logits))
+    outputs.set_shape(logits.shape)
+    return outputs
 
 
+@add_arg_scope
 def unit_norm(inputs: Any, dim: Any, epsilon: float = 1e-7, scope: Any = None) -> Any:
     return inputs / tf.sqrt(epsilon + tf.reduce_sum(tf.square(inputs), dim, keepdims=True))
 

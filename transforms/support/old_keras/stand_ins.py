@@ -1,4 +1,4 @@
-"""`tf.compat.v1` takes its layers and cells from tf-keras. Where that is not installed, these stand in for them."""
+"""`tf.compat.v1` has no layers and cells of its own. These calls give it those of tf-keras, or else stand-ins."""
 
 import importlib.util
 import types
@@ -8,7 +8,7 @@ import tensorflow as tf
 
 from ..networks import layers
 from ..sequences import cell_wrappers, cells
-from ..state import graph_store
+from ..state import graph_store  # noqa: F401
 from . import graph_keras
 
 
@@ -17,10 +17,11 @@ class _Module(types.SimpleNamespace):
         raise AttributeError(f"`{name}` has no stand-in. Install tf-keras.")
 
 
-def _serve(package: Any, name: str, members: list[Any], **more: Any) -> None:
-    graph_store.enable()
+def _from_tf_keras(path: str, members: list[Any], **more: Any) -> Any:
+    """TensorFlow would take the module only if the whole process had chosen Keras 2."""
     if importlib.util.find_spec("tf_keras") is None:
-        setattr(package, name, _Module(**{member.__name__: member for member in members}, **more))
+        return _Module(**{member.__name__: member for member in members}, **more)
+    return importlib.import_module(f"tf_keras.api._v1.keras{path}")
 
 
 def for_layers() -> None:
@@ -35,7 +36,7 @@ def for_layers() -> None:
     for rank in "123":
         pooling |= {f"max_pooling{rank}d": layers.max_pooling, f"average_pooling{rank}d": layers.average_pooling}
         pooling |= {f"MaxPooling{rank}D": layers.MaxPooling, f"AveragePooling{rank}D": layers.AveragePooling}
-    _serve(tf.compat.v1, "layers", members, **pooling)
+    tf.compat.v1.layers = _from_tf_keras(".__internal__.legacy.layers", members, **pooling)
 
 
 def for_cells() -> None:
@@ -44,7 +45,8 @@ def for_cells() -> None:
         *(cell_wrappers.MultiRNNCell, cell_wrappers.DropoutWrapper, cell_wrappers.ResidualWrapper),
         cell_wrappers.DeviceWrapper,
     ]
-    _serve(tf.compat.v1.nn, "rnn_cell", members)
+    tf.compat.v1.nn.rnn_cell = _from_tf_keras(".__internal__.legacy.rnn_cell", members)
+    cells.RNNCell.state_tuple = tf.compat.v1.nn.rnn_cell.LSTMStateTuple
 
 
 def for_keras() -> None:
@@ -54,4 +56,4 @@ def for_keras() -> None:
     ]
     stock = _Module(**{member.__name__: member for member in members})
     models = _Module(Sequential=graph_keras.Sequential)
-    _serve(tf.compat.v1, "keras", [graph_keras.Sequential], layers=stock, models=models)
+    tf.compat.v1.keras = _from_tf_keras("", [graph_keras.Sequential], layers=stock, models=models)

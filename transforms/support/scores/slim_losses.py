@@ -53,3 +53,10 @@ def softmax_cross_entropy(
 
 def sparse_softmax_cross_entropy(logits: Any, labels: Any, weights: Any = 1.0, scope: Any = None) -> Any:
     return _weighted(losses.sparse_softmax_cross_entropy(labels, logits, **_EACH), weights)
+
+
+def cosine_distance(
+    predictions: Any, labels: Any = None, axis: Any = None, weights: Any = 1.0, scope: Any = None, dim: Any = None
+) -> Any:
+    products = tf.cast(predictions, tf.float32) * tf.cast(labels, tf.float32)
+    return _weighted(1 - tf.reduce_sum(products, dim if axis is None else axis), weights)

@@ -176,7 +176,7 @@ class DropoutWrapper(_Unscoped):
 
 
 def _lstm_memories(state: Any) -> list[Any]:
-    if isinstance(state, LSTMStateTuple):
+    if isinstance(state, LSTMStateTuple | RNNCell.state_tuple):
         return [state.c]
     return [memory for part in state for memory in _lstm_memories(part)] if isinstance(state, list | tuple) else []
 
@@ -185,11 +185,28 @@ def linear(
     args: Any, output_size: int, bias: bool, bias_initializer: Any = None, kernel_initializer: Any = None
 ) -> Any:
     """Maps the joined matrices with the `kernel` and `bias` of the open variable scope."""
-    store, joined = required_store("A linear map by scope"), tf.concat(tf.nest.flatten(args), 1)
-    outputs = tf.matmul(joined, store.get("kernel", [joined.shape[1], output_size], joined.dtype, kernel_initializer))
-    if not bias:
-        return outputs
-    return outputs + store.get("bias", [output_size], joined.dtype, bias_initializer or tf.zeros_initializer)
+    return Linear(args, output_size, bias, bias_initializer, kernel_initializer)(args)
+
+
+class Linear:
+    """`linear` as an object, which takes its weights when it is made."""
+
+    def __init__(
+        self,
+        args: Any,
+        output_size: int,
+        build_bias: bool,
+        bias_initializer: Any = None,
+        kernel_initializer: Any = None,
+    ) -> None:
+        store, joined = required_store("A linear map by scope"), tf.concat(tf.nest.flatten(args), 1)
+        self._weights = store.get("kernel", [joined.shape[1], output_size], joined.dtype, kernel_initializer)
+        start = bias_initializer or tf.zeros_initializer
+        self._biases = store.get("bias", [output_size], joined.dtype, start) if build_bias else None
+
+    def __call__(self, args: Any) -> Any:
+        outputs = tf.matmul(tf.concat(tf.nest.flatten(args), 1), self._weights)
+        return outputs if self._biases is None else outputs + self._biases
 
 
 def _named_linear(args: Any, size: int, kernel: str, bias: str | None, start: float) -> Any:

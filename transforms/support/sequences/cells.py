@@ -34,6 +34,8 @@ class RNNCell(Layer):
 
     state_size: Any
     output_size: Any
+    # Beside the cells of tf-keras, this is their class.
+    state_tuple: Any = LSTMStateTuple
 
     def __call__(self, inputs: Any, state: Any, scope: Any = None) -> Any:  # type: ignore[override]
         store = active_store()
@@ -164,7 +166,7 @@ class LSTMCell(_Units):
 
     @property
     def state_size(self) -> Any:
-        sizes = LSTMStateTuple(self._num_units, self.output_size)
+        sizes = self.state_tuple(self._num_units, self.output_size)
         return sizes if self._state_is_tuple else sum(sizes)
 
     @property
@@ -189,16 +191,16 @@ class LSTMCell(_Units):
         keep += self._forget_bias
         if self._use_peepholes:
             keep, write = keep + self._w_f_diag * memory, write + self._w_i_diag * memory
-        memory = _clip(tf.sigmoid(keep) * memory + tf.sigmoid(write) * self._activation(candidate), self._cell_clip)
+        memory = clip(tf.sigmoid(keep) * memory + tf.sigmoid(write) * self._activation(candidate), self._cell_clip)
         if self._use_peepholes:
             read += self._w_o_diag * memory
         output = tf.sigmoid(read) * self._activation(memory)
         if self._num_proj:
-            output = _clip(tf.matmul(output, self._proj_kernel), self._proj_clip)
-        return output, LSTMStateTuple(memory, output) if self._state_is_tuple else tf.concat([memory, output], 1)
+            output = clip(tf.matmul(output, self._proj_kernel), self._proj_clip)
+        return output, self.state_tuple(memory, output) if self._state_is_tuple else tf.concat([memory, output], 1)
 
 
-def _clip(values: Any, limit: Any) -> Any:
+def clip(values: Any, limit: Any) -> Any:
     return values if limit is None else tf.clip_by_value(values, -limit, limit)
 
 

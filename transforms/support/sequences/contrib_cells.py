@@ -8,7 +8,7 @@ from ..networks.layer_ops import standardize
 from ..state import seeds
 from ..state.initializers import RandomUniform
 from ..state.variables import reject
-from .cells import BasicRNNCell, GRUCell, LayerRNNCell, LSTMCell, LSTMStateTuple, RNNCell
+from .cells import BasicRNNCell, GRUCell, LayerRNNCell, LSTMCell, RNNCell, clip
 from .rnn import dynamic_rnn, reversed_in_time
 
 
@@ -48,7 +48,7 @@ class LSTMBlockFusedCell(LSTMBlockCell):
         self, inputs: Any, initial_state: Any = None, dtype: Any = None, sequence_length: Any = None, scope: Any = None
     ) -> Any:
         steps = tf.convert_to_tensor(inputs)
-        state = None if initial_state is None else LSTMStateTuple(*initial_state)
+        state = None if initial_state is None else self.state_tuple(*initial_state)
         self._choose_scope(scope)
         outputs, state = dynamic_rnn(
             _Steps(self), steps, sequence_length, state, steps.dtype, time_major=True, scope=self._scope
@@ -98,7 +98,7 @@ class ConvLSTMCell(RNNCell):
         self._kernel_shape, self._use_bias, self._forget_bias = kernel_shape, use_bias, forget_bias
         self._output_channels = output_channels
         self.output_size = tf.TensorShape([*input_shape[:-1], output_channels])
-        self.state_size = LSTMStateTuple(self.output_size, self.output_size)
+        self.state_size = self.state_tuple(self.output_size, self.output_size)
 
     def call(self, inputs: Any, state: Any) -> Any:
         memory, output = state
@@ -110,7 +110,7 @@ class ConvLSTMCell(RNNCell):
         write, candidate, keep, read = tf.split(gates, 4, -1)
         memory = tf.sigmoid(keep + self._forget_bias) * memory + tf.sigmoid(write) * tf.tanh(candidate)
         output = tf.tanh(memory) * tf.sigmoid(read)
-        return output, LSTMStateTuple(memory, output)
+        return output, self.state_tuple(memory, output)
 
 
 class Conv2DLSTMCell(ConvLSTMCell):
@@ -136,7 +136,7 @@ class LayerNormBasicLSTMCell(RNNCell):
         self._num_units, self._forget_bias, self._activation = num_units, forget_bias, activation
         self._layer_norm, self._norm_gain, self._norm_shift = layer_norm, norm_gain, norm_shift
         self._keep_prob, self._seed = dropout_keep_prob, dropout_prob_seed
-        self.state_size, self.output_size = LSTMStateTuple(num_units, num_units), num_units
+        self.state_size, self.output_size = self.state_tuple(num_units, num_units), num_units
 
     def _normalize(self, values: Any, part: str) -> Any:
         if not self._layer_norm:
@@ -159,7 +159,7 @@ class LayerNormBasicLSTMCell(RNNCell):
         memory = memory * tf.sigmoid(keep + self._forget_bias) + tf.sigmoid(write) * candidate
         memory = self._normalize(memory, "state")
         output = self._activation(memory) * tf.sigmoid(read)
-        return output, LSTMStateTuple(memory, output)
+        return output, self.state_tuple(memory, output)
 
 
 class NASCell(LayerRNNCell):
@@ -171,7 +171,7 @@ class NASCell(LayerRNNCell):
         super().__init__(_reuse=reuse, **options)
         self._num_units, self._num_proj, self._use_bias = num_units, num_proj, use_bias
         self.output_size = num_proj or num_units
-        self.state_size = LSTMStateTuple(num_units, self.output_size)
+        self.state_size = self.state_tuple(num_units, self.output_size)
 
     def build(self, input_shape: Any) -> None:
         self.recurrent_kernel = self.add_weight("recurrent_kernel", [self.output_size, 8 * self._num_units])
@@ -195,7 +195,7 @@ class NASCell(LayerRNNCell):
         output = tf.tanh(memory * tf.tanh(third + fourth))
         if self._num_proj:
             output = tf.matmul(output, self.projection_weights)
-        return output, LSTMStateTuple(memory, output)
+        return output, self.state_tuple(memory, output)
 
 
 class CudnnCompatibleLSTMCell(LSTMBlockCell):
@@ -270,3 +270,96 @@ class IndRNNCell(BasicRNNCell):
     def call(self, inputs: Any, state: Any) -> Any:
         output = self._activation(inputs @ self._kernel_w + state * self._kernel_u + self._bias)
         return output, output
+
+
+class Conv1DLSTMCell(ConvLSTMCell):
+    def __init__(self, name: Any = "conv_1d_lstm_cell", **options: Any) -> None:
+        super().__init__(1, name=name, **options)
+
+
+class Conv3DLSTMCell(ConvLSTMCell):
+    def __init__(self, name: Any = "conv_3d_lstm_cell", **options: Any) -> None:
+        super().__init__(3, name=name, **options)
+
+
+class UGRNNCell(RNNCell):
+    """One gate mixes the state with a new candidate."""
+
+    def __init__(
+        self,
+        num_units: int,
+        initializer: Any = None,
+        forget_bias: Any = 1.0,
+        activation: Any = tf.tanh,
+        reuse: Any = None,
+    ) -> None:
+        super().__init__(_reuse=reuse)
+        self._initializer, self._forget_bias, self._activation = initializer, forget_bias, activation
+        self.state_size = self.output_size = num_units
+
+    def call(self, inputs: Any, state: Any) -> Any:
+        joined, size = tf.concat([inputs, state], 1), 2 * self.state_size
+        kernel = self.add_weight("kernel", [joined.shape[-1], size], initializer=self._initializer)
+        bias = self.add_weight("bias", [size], initializer=tf.zeros_initializer)
+        gate, candidate = tf.split(joined @ kernel + bias, 2, 1)
+        keep = tf.sigmoid(gate + self._forget_bias)
+        output = keep * state + (1 - keep) * self._activation(candidate)
+        return output, output
+
+
+class CoupledInputForgetGateLSTMCell(RNNCell):
+    """Writes as much as it forgets. As in TF1, `initializer` has no effect."""
+
+    def __init__(
+        self,
+        num_units: int,
+        use_peepholes: bool = False,
+        initializer: Any = None,
+        num_proj: int | None = None,
+        proj_clip: Any = None,
+        num_unit_shards: int = 1,
+        num_proj_shards: int = 1,
+        forget_bias: Any = 1.0,
+        state_is_tuple: bool = True,
+        activation: Any = tf.tanh,
+        reuse: Any = None,
+        layer_norm: bool = False,
+        norm_gain: float = 1.0,
+        norm_shift: float = 0.0,
+    ) -> None:
+        reject(num_unit_shards=num_unit_shards != 1, num_proj_shards=num_proj_shards != 1, layer_norm=layer_norm)
+        super().__init__(_reuse=reuse)
+        self._num_units, self._num_proj, self._proj_clip = num_units, num_proj, proj_clip
+        self._use_peepholes, self._forget_bias, self._activation = use_peepholes, forget_bias, activation
+        self.output_size, self._state_is_tuple = num_proj or num_units, state_is_tuple
+        sizes = self.state_tuple(num_units, self.output_size)
+        self.state_size = sizes if state_is_tuple else sum(sizes)
+
+    def call(self, inputs: Any, state: Any) -> Any:
+        units = self._num_units
+        memory, output = state if self._state_is_tuple else tf.split(state, [units, self.output_size], 1)
+        joined = tf.concat([inputs, output], 1)
+        kernel = self.add_weight("W_0", [joined.shape[-1], 3 * units])
+        bias = self.add_weight("B", [3 * units], initializer=tf.zeros_initializer)
+        candidate, keep, read = tf.split(joined @ kernel + bias, 3, 1)
+        peeps = [self.add_weight(f"W_{gate}_diag", [units]) if self._use_peepholes else 0.0 for gate in "FO"]
+        keep = tf.sigmoid(keep + self._forget_bias + peeps[0] * memory)
+        memory = keep * memory + (1 - keep) * self._activation(candidate)
+        output = tf.sigmoid(read + peeps[1] * memory) * self._activation(memory)
+        if self._num_proj:
+            output = clip(output @ self.add_weight("W_P_0", [units, self._num_proj]), self._proj_clip)
+        return output, self.state_tuple(memory, output) if self._state_is_tuple else tf.concat([memory, output], 1)
+
+
+class FusedRNNCellAdaptor:
+    """Runs a cell over whole sequences, as a list of steps or as [time, batch, features]."""
+
+    def __init__(self, cell: Any, use_dynamic_rnn: bool = False) -> None:
+        self._cell = cell
+
+    def __call__(
+        self, inputs: Any, initial_state: Any = None, dtype: Any = None, sequence_length: Any = None, scope: Any = None
+    ) -> Any:
+        steps = tf.convert_to_tensor(inputs)
+        outputs, state = dynamic_rnn(self._cell, steps, sequence_length, initial_state, dtype, None, False, True, scope)
+        return tf.unstack(outputs) if isinstance(inputs, list) else outputs, state

@@ -1,5 +1,6 @@
 """Decodes a batch of sequences step by step: a helper picks each next input, and says when a sequence has ended."""
 
+import contextlib
 from typing import Any, NamedTuple
 
 import tensorflow as tf
@@ -34,7 +35,12 @@ def sequence_loss(
 
 
 def tile_batch(t: Any, multiplier: int, name: str | None = None) -> Any:
-    return tf.nest.map_structure(lambda part: tf.repeat(part, multiplier, 0), t)
+    def tiled(part: Any) -> Any:
+        part = tf.convert_to_tensor(part)
+        rows = part.shape.as_list()[0]
+        return tf.ensure_shape(tf.repeat(part, multiplier, 0), [rows and rows * multiplier, *part.shape[1:]])
+
+    return tf.nest.map_structure(tiled, t)
 
 
 class Helper:
@@ -55,21 +61,72 @@ def _draw_classes(logits: Any, seed: int | None) -> Any:
     return tf.random.categorical(logits, 1, tf.int32, seed)[:, 0]
 
 
-class TrainingHelper(Helper):
+class _Batched(Helper):
+    """The attributes have their TF1 names, which subclasses use."""
+
+    _batch_size: Any = None
+
+    @property
+    def batch_size(self) -> Any:
+        return self._batch_size
+
+
+def _steps_of(inputs: Any, time_major: bool) -> Any:
+    steps = inputs if time_major else swap_batch_and_time(inputs)
+    padded = tf.concat([steps, tf.zeros_like(steps[:1])], 0)  # the last step asks for one more
+    return tf.TensorArray(steps.dtype, tf.shape(padded)[0], clear_after_read=False).unstack(padded)
+
+
+class TrainingHelper(_Batched):
     """Feeds the given inputs."""
 
     def __init__(self, inputs: Any, sequence_length: Any, time_major: bool = False, name: Any = None) -> None:
-        self.inputs, self.sequence_length = tf.convert_to_tensor(inputs), tf.cast(sequence_length, tf.int32)
-        self.batch_size = tf.size(self.sequence_length)
-        steps = self.inputs if time_major else swap_batch_and_time(self.inputs)
-        padded = tf.concat([steps, tf.zeros_like(steps[:1])], 0)  # the last step asks for one more
-        self._steps = tf.TensorArray(steps.dtype, tf.shape(padded)[0]).unstack(padded)
+        self._inputs, self._sequence_length = tf.convert_to_tensor(inputs), tf.cast(sequence_length, tf.int32)
+        self._batch_size, self._input_tas = tf.size(self._sequence_length), _steps_of(self._inputs, time_major)
+        self._zero_inputs = tf.zeros_like(self._inputs[0] if time_major else self._inputs[:, 0])
+
+    @property
+    def inputs(self) -> Any:
+        return self._inputs
+
+    @property
+    def sequence_length(self) -> Any:
+        return self._sequence_length
 
     def initialize(self, name: Any = None) -> Any:
-        return tf.equal(self.sequence_length, 0), self._steps.read(0)
+        return tf.equal(self._sequence_length, 0), self._input_tas.read(0)
 
     def next_inputs(self, time: Any, outputs: Any, state: Any, sample_ids: Any = None, name: Any = None) -> Any:
-        return time + 1 >= self.sequence_length, self._steps.read(time + 1), state
+        return time + 1 >= self._sequence_length, self._input_tas.read(time + 1), state
+
+
+class ScheduledOutputTrainingHelper(TrainingHelper):
+    """Now and then feeds the outputs back. The sample is 1 where it does."""
+
+    def __init__(
+        self,
+        inputs: Any,
+        sequence_length: Any,
+        sampling_probability: Any,
+        time_major: bool = False,
+        seed: int | None = None,
+        next_inputs_fn: Any = None,
+        auxiliary_inputs: Any = None,
+        name: Any = None,
+    ) -> None:
+        joined = inputs if auxiliary_inputs is None else tf.concat([inputs, auxiliary_inputs], -1)
+        super().__init__(joined, sequence_length, time_major)
+        self._sampling_probability, self._seed, self._next_inputs_fn = sampling_probability, seed, next_inputs_fn
+        self._own_size = tf.shape(inputs)[-1]
+
+    def sample(self, time: Any, outputs: Any, state: Any, name: Any = None) -> Any:
+        return tf.cast(tf.random.uniform([self.batch_size], seed=self._seed) < self._sampling_probability, tf.int32)
+
+    def next_inputs(self, time: Any, outputs: Any, state: Any, sample_ids: Any = None, name: Any = None) -> Any:
+        finished, given, state = super().next_inputs(time, outputs, state)
+        fed_back = self._next_inputs_fn(outputs) if self._next_inputs_fn else outputs
+        sampled = tf.ensure_shape(tf.concat([fed_back, given[..., self._own_size :]], -1), given.shape)
+        return finished, where_running(sample_ids > 0, sampled, given), state
 
 
 class ScheduledEmbeddingTrainingHelper(TrainingHelper):
@@ -101,7 +158,7 @@ class ScheduledEmbeddingTrainingHelper(TrainingHelper):
         return finished, tf.tensor_scatter_nd_update(given, rows, sampled), state
 
 
-class InferenceHelper(Helper):
+class InferenceHelper(_Batched):
     def __init__(
         self,
         sample_fn: Any,
@@ -112,8 +169,8 @@ class InferenceHelper(Helper):
         next_inputs_fn: Any = None,
     ) -> None:
         self._sample_fn, self._end_fn, self._next_inputs_fn = sample_fn, end_fn, next_inputs_fn or tf.identity
-        self.sample_ids_shape, self.sample_ids_dtype = tf.TensorShape(sample_shape), sample_dtype
-        self._start_inputs, self.batch_size = tf.convert_to_tensor(start_inputs), tf.shape(start_inputs)[0]
+        vars(self).update(sample_ids_shape=tf.TensorShape(sample_shape), sample_ids_dtype=sample_dtype)
+        self._start_inputs, self._batch_size = tf.convert_to_tensor(start_inputs), tf.shape(start_inputs)[0]
 
     def initialize(self, name: Any = None) -> Any:
         return tf.fill([self.batch_size], False), self._start_inputs
@@ -155,7 +212,7 @@ class SampleEmbeddingHelper(GreedyEmbeddingHelper):
         self._sample_fn = lambda outputs: _draw_classes(outputs / temperature, seed)
 
 
-class CustomHelper(Helper):
+class CustomHelper(_Batched):
     def __init__(
         self,
         initialize_fn: Any,
@@ -164,11 +221,20 @@ class CustomHelper(Helper):
         sample_ids_shape: Any = None,
         sample_ids_dtype: Any = None,
     ) -> None:
-        vars(self).update(initialize=initialize_fn, sample=sample_fn, next_inputs=next_inputs_fn)
-        self.sample_ids_shape, self.sample_ids_dtype = (
-            tf.TensorShape(sample_ids_shape or []),
-            sample_ids_dtype or tf.int32,
-        )
+        self._initialize_fn, self._sample_fn, self._next_inputs_fn = initialize_fn, sample_fn, next_inputs_fn
+        self.sample_ids_shape = tf.TensorShape(sample_ids_shape or [])
+        self.sample_ids_dtype = sample_ids_dtype or tf.int32
+
+    def initialize(self, name: Any = None) -> Any:
+        finished, inputs = self._initialize_fn()
+        self._batch_size = tf.size(finished)
+        return finished, inputs
+
+    def sample(self, time: Any, outputs: Any, state: Any, name: Any = None) -> Any:
+        return self._sample_fn(time=time, outputs=outputs, state=state)
+
+    def next_inputs(self, time: Any, outputs: Any, state: Any, sample_ids: Any, name: Any = None) -> Any:
+        return self._next_inputs_fn(time=time, outputs=outputs, state=state, sample_ids=sample_ids)
 
 
 class BasicDecoderOutput(NamedTuple):
@@ -176,13 +242,32 @@ class BasicDecoderOutput(NamedTuple):
     sample_id: Any
 
 
-class BasicDecoder:
+class Decoder:
+    """Subclasses have `batch_size`, `output_dtype`, `initialize` and `step`."""
+
+    # Whether a place in the batch that has ended may go on again, as when beams change places.
+    tracks_own_finished = False
+
+    def finalize(self, outputs: Any, final_state: Any, sequence_lengths: Any) -> Any:
+        return outputs, final_state
+
+
+class BasicDecoder(Decoder):
     def __init__(self, cell: Any, helper: Any, initial_state: Any, output_layer: Any = None) -> None:
         self._cell, self._helper, self._initial_state, self._output_layer = cell, helper, initial_state, output_layer
 
     @property
     def batch_size(self) -> Any:
         return self._helper.batch_size
+
+    def _rnn_output_size(self) -> Any:
+        if self._output_layer is None:
+            return self._cell.output_size
+        return self._output_layer.compute_output_shape(tf.TensorShape([None]).concatenate(self._cell.output_size))[1:]
+
+    @property
+    def output_size(self) -> Any:
+        return BasicDecoderOutput(self._rnn_output_size(), self._helper.sample_ids_shape)
 
     @property
     def output_dtype(self) -> Any:
@@ -223,10 +308,12 @@ def dynamic_decode(
         shapes[:] = [part.shape for part in tf.nest.flatten(outputs)]
         arrays = [array.write(time, part) for array, part in zip(arrays, tf.nest.flatten(outputs), strict=True)]
         lengths = tf.where(finished, lengths, time + 1)
-        return time + 1, arrays, keep_shapes((finished | ends, inputs, new_state, lengths), carried)
+        ends = ends if decoder.tracks_own_finished else finished | ends
+        return time + 1, arrays, keep_shapes((ends, inputs, new_state, lengths), carried)
 
     with variable_scope(scope, "decoder"):
         finished, inputs, state = decoder.initialize()
+        finished = tf.convert_to_tensor(finished)
         arrays = [tf.TensorArray(dtype, 0, dynamic_size=True) for dtype in tf.nest.flatten(decoder.output_dtype)]
         _, arrays, (_, _, state, lengths) = tf.while_loop(
             lambda time, arrays, carried: ~tf.reduce_all(carried[0]),
@@ -238,4 +325,6 @@ def dynamic_decode(
         )
     stacked = [tf.ensure_shape(array.stack(), [None, *shapes[index]]) for index, array in enumerate(arrays)]
     outputs = tf.nest.pack_sequence_as(decoder.output_dtype, stacked)
+    with contextlib.suppress(NotImplementedError):
+        outputs, state = decoder.finalize(outputs, state, lengths)
     return outputs if output_time_major else swap_batch_and_time(outputs), state, lengths

@@ -22,22 +22,27 @@ def read_results(pattern: str) -> dict[int, dict[str, float]]:
     return dict(sorted(results.items()))
 
 
-class _StopWhen(Hook):
+class StopWhen(Hook):
     def __init__(self, should_stop: Callable[[], bool], timer: SecondOrStepTimer) -> None:
         self._should_stop, self._timer = should_stop, timer
 
+    def stops_at(self, step: int) -> bool:
+        if not self._timer.should_trigger_for_step(step):
+            return False
+        self._timer.update_last_triggered_step(step)
+        if stops := self._should_stop():
+            tf.get_logger().info("Stopping early, at global step %d.", step)
+        return stops
+
     def after_step(self, loop: Any) -> None:
-        if self._timer.should_trigger_for_step(loop.step):
-            self._timer.update_last_triggered_step(loop.step)
-            if self._should_stop():
-                tf.get_logger().info("Stopping early, at global step %d.", loop.step)
-                loop.request_stop()
+        if self.stops_at(loop.step):
+            loop.request_stop()
 
 
 def make_early_stopping_hook(
     estimator: Any, should_stop_fn: Callable[[], bool], run_every_secs: Any = 60, run_every_steps: Any = None
 ) -> Hook:
-    return _StopWhen(should_stop_fn, SecondOrStepTimer(run_every_secs, run_every_steps))
+    return StopWhen(should_stop_fn, SecondOrStepTimer(run_every_secs, run_every_steps))
 
 
 def _on_history(

@@ -1,15 +1,15 @@
 import numpy as np
 import tensorflow.compat.v1 as tf
 
-from tf_support import arg_scopes, graph_store, slim
+from tf_support import contrib
+from tf_support.contrib import slim
 
 tf.disable_v2_behavior()
-graph_store.enable()
 
 x = tf.constant(np.sin(np.arange(12.0)).reshape(4, 3), tf.float32)
-with arg_scopes.arg_scope([slim.fully_connected], weights_initializer=tf.constant_initializer([0.3, -0.2])):
+with slim.arg_scope([slim.fully_connected], weights_initializer=tf.constant_initializer([0.3, -0.2])):
     hidden = slim.fully_connected(x, 2, normalizer_fn=slim.batch_norm, scope="hidden")
-    loss = tf.reduce_mean(slim.fully_connected(hidden, 1, None, scope="out") ** 2)
+    loss = tf.reduce_mean(contrib.layers.fully_connected(hidden, 1, None, scope="out") ** 2)
 with tf.control_dependencies(tf.get_collection(tf.GraphKeys.UPDATE_OPS)):
     step = tf.train.GradientDescentOptimizer(0.1).minimize(loss)
 with tf.train.MonitoredSession() as session:

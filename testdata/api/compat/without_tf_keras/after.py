@@ -1,7 +1,4 @@
-import os
-
 import numpy as np
-os.environ["TF_USE_LEGACY_KERAS"] = "1"
 import tensorflow.compat.v1 as tf
 
 from tf_support import stand_ins

@@ -1,4 +1,8 @@
 import tensorflow.compat.v1 as tf
+
+from tf_support import tf1_mode
+
+tf1_mode.start()
 tf.enable_eager_execution()
 
 # tfmigrate: not native: This may run eagerly, and is rewritten only for a graph.

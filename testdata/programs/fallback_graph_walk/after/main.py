@@ -1,7 +1,4 @@
 """Walks the graph's operations, which only exist in graph mode."""
-import os
-
-os.environ["TF_USE_LEGACY_KERAS"] = "1"
 import tensorflow as tf
 
 from tf_support import stand_ins

@@ -1,9 +1,10 @@
 """Lists the operations of the model."""
-# TODO(tfmigrate): Port it by hand, or undo the rewrite, remove what blocked it and rewrite again.
-raise NotImplementedError("This file is still TensorFlow 1 code, and the rest of its program is now native.")
-import tensorflow as tf
+import tensorflow.compat.v1 as tf
 
 import main
 
+tf.disable_v2_behavior()
+
 main.predict(tf.placeholder(tf.float32, [None, 2]))
+# tfmigrate: not native: The method `get_operations` of a graph value is not handled.
 print([op.type for op in tf.get_default_graph().get_operations()])

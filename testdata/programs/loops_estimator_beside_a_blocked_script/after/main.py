@@ -1,22 +1,23 @@
 import numpy as np
-import tensorflow as tf
+import tensorflow.compat.v1 as tf
 
-from tf_support import estimator as tf_estimator, optimizers, training_loops
-from tf_support.weight_store import store
+from tf_support import tf_estimator
+
+tf.disable_v2_behavior()
 
 
 def sizes_of(tensor, rank, name=None):
     if name is None:
-        name = getattr(tensor, "name", "a tensor")
+        name = tensor.name
     if tensor.shape.ndims != rank:
         raise ValueError("%s has the wrong rank" % name)
     return [tf.shape(tensor)[axis] if size is None else size for axis, size in enumerate(tensor.shape.as_list())]
 
 
 def decode(record):
-    example = tf.io.parse_single_example(record, {"x": tf.io.FixedLenFeature([2], tf.int64)})
+    example = tf.parse_single_example(record, {"x": tf.FixedLenFeature([2], tf.int64)})
     for key in list(example.keys()):
-        example[key] = tf.cast(example[key], dtype=tf.float32)
+        example[key] = tf.to_float(example[key])
     return example
 
 
@@ -34,15 +35,16 @@ def predict(x):
     count, width = sizes_of(x, 2)
     if width != 2:
         raise ValueError("Two columns are needed.")
-    tf.debugging.assert_less_equal(count, 5)
-    return tf.matmul(x, store.get("w", initializer=[[0.25], [0.5]]))
+    with tf.control_dependencies([tf.assert_less_equal(count, 5)]):
+        return tf.matmul(x, tf.get_variable("w", initializer=[[0.25], [0.5]]))
 
 
 def model_fn(features, labels, mode):
     scale = features["scale"] if "scale" in features else 1.0
     loss = scale * tf.reduce_mean(tf.square(predict(features["x"]) - 1))
-    train = store.add_optimizer(optimizers.GradientDescent(0.01)).deferred_minimize(loss, store.get_global_step())
-    return tf_estimator.EstimatorSpec(mode, loss=loss, train_op=train, scaffold=training_loops.Scaffold())
+    train = tf.train.GradientDescentOptimizer(0.01).minimize(loss, tf.train.get_global_step())
+    # tfmigrate: not native: `tf_estimator.EstimatorSpec` opens one.
+    return tf_estimator.EstimatorSpec(mode, loss=loss, train_op=train, scaffold=tf.train.Scaffold())
 
 
 if __name__ == "__main__":

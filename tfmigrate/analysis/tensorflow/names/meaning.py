@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from tfmigrate.analysis.tensorflow.names import catalog
@@ -22,6 +22,7 @@ _IN_KERAS_TOO = (
 )
 _VERSION_TEST = re.compile(r"version|hasattr| in dir\(|\bPY[23]\b", re.IGNORECASE)
 _OPENS_GRAPH = re.compile(r"sess|as_default", re.IGNORECASE)
+_KERAS_BACKEND = re.compile(r"keras\.backend\.(?:tensorflow_backend\.)?(\w+)")
 _REMOVED_PACKAGES = ("contrib", "examples", "models")
 
 
@@ -75,6 +76,8 @@ def relies_on_graph_mode(files: Sequence[Source]) -> bool:
     names = {relative(use.name) for source in files for use in source.references.values()}
     if any(name.endswith(LEAVING_EAGER_MODE) for name in names) or any(map(written_for_tf2, files)):
         return False
+    if needs_graph_keras(files):
+        return True
     holders = [
         list(source.ancestors(use.node))
         for source in files
@@ -85,6 +88,15 @@ def relies_on_graph_mode(files: Sequence[Source]) -> bool:
         return True
     contexts = (ast.unparse(item) for source in files for block in source.nodes(ast.With) for item in block.items)
     return bool(holders) and "Session" in names and "Graph" not in names and not any(map(_OPENS_GRAPH.search, contexts))
+
+
+def needs_graph_keras(files: Iterable[Source]) -> bool:
+    """Whether the program uses what Keras 2 could do only in a graph."""
+    uses = [use for source in files for use in source.references.values()]
+    called = {match[1] for use in uses if (match := _KERAS_BACKEND.search(use.name)) and not use.through_compat}
+    traces = any(use.name in ("tensorflow.function", "tensorflow.GradientTape") for use in uses)
+    differentiates = "gradients" in called and not traces
+    return differentiates or bool(called & {"get_session", "set_session"}) or called >= {"function", "learning_phase"}
 
 
 def written_for_tf2(source: Source) -> bool:

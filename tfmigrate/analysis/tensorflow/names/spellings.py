@@ -13,8 +13,15 @@ _DISTRIBUTIONS = """
     Bernoulli Beta Categorical Dirichlet DirichletMultinomial Distribution Exponential Gamma Laplace Multinomial Normal
     StudentT Uniform kl_divergence
 """
+_DATA = """
+    AUTOTUNE Counter CsvDataset RandomDataset Reducer SqlDataset TFRecordWriter bucket_by_sequence_length
+    choose_from_datasets copy_to_device dense_to_sparse_batch enumerate_dataset get_single_element group_by_reducer
+    group_by_window ignore_errors make_batched_features_dataset make_csv_dataset make_saveable_from_iterator
+    map_and_batch parallel_interleave parse_example_dataset prefetch_to_device rejection_resample sample_from_datasets
+    scan shuffle_and_repeat unbatch unique
+"""
 _REDUCTIONS = "all any logsumexp max mean min prod sum"
-_SEQ2SEQ_MODULES = "attention_wrapper basic_decoder decoder helper loss"
+_SEQ2SEQ_MODULES = "attention_wrapper basic_decoder beam_search_decoder decoder helper loss"
 EARLY_CELL_MODULES = ("contrib.rnn.core_rnn_cell", "contrib.rnn.python.ops.core_rnn_cell_impl")
 _EARLY_WRAPPERS = "EmbeddingWrapper InputProjectionWrapper OutputProjectionWrapper"
 
@@ -38,13 +45,7 @@ SAME_AS = {
     "python.ops.constant_op.constant": "constant",
     "app.flags": "flags",
     "contrib.cluster_resolver": "distribute.cluster_resolver",
-    "contrib.data.map_and_batch": "data.experimental.map_and_batch",
-    "contrib.data.parallel_interleave": "data.experimental.parallel_interleave",
-    "contrib.data.shuffle_and_repeat": "data.experimental.shuffle_and_repeat",
-    "contrib.data.group_by_window": "data.experimental.group_by_window",
-    "contrib.data.ignore_errors": "data.experimental.ignore_errors",
-    "contrib.data.prefetch_to_device": "data.experimental.prefetch_to_device",
-    "contrib.data.unbatch": "data.experimental.unbatch",
+    **{f"contrib.data.{name}": f"data.experimental.{name}" for name in _DATA.split()},
     "contrib.eager.GradientTape": "GradientTape",
     "contrib.eager.Checkpoint": "train.Checkpoint",
     "contrib.eager.Variable": "Variable",
@@ -56,6 +57,7 @@ SAME_AS = {
     "contrib.framework.argsort": "argsort",
     "contrib.framework.get_global_step": "train.get_global_step",
     "contrib.framework.get_or_create_global_step": "train.get_or_create_global_step",
+    "contrib.framework.init_from_checkpoint": "train.init_from_checkpoint",
     "contrib.framework.is_tensor": "is_tensor",
     "contrib.framework.list_variables": "train.list_variables",
     "contrib.framework.load_checkpoint": "train.load_checkpoint",
@@ -68,6 +70,7 @@ SAME_AS = {
     "contrib.keras": "keras",
     "contrib.keras.api.keras": "keras",
     "contrib.keras.python.keras": "keras",
+    "contrib.layers.safe_embedding_lookup_sparse": "nn.safe_embedding_lookup_sparse",
     "contrib.layers.python.layers": "contrib.layers",
     "contrib.layers.python.layers.initializers": "contrib.layers",
     "contrib.layers.python.layers.layers": "contrib.layers",
@@ -76,6 +79,8 @@ SAME_AS = {
     "contrib.rnn.static_bidirectional_rnn": "nn.static_bidirectional_rnn",
     "contrib.rnn.static_rnn": "nn.static_rnn",
     "contrib.rnn.static_state_saving_rnn": "nn.static_state_saving_rnn",
+    "contrib.lite": "lite",
+    "contrib.nn.conv1d_transpose": "nn.conv1d_transpose",
     "contrib.signal": "signal",
     "contrib.tpu.python.tpu.tpu_config": "contrib.tpu",
     "contrib.tpu.python.tpu.tpu_estimator": "contrib.tpu",

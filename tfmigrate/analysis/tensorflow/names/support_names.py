@@ -382,33 +382,6 @@ COLLECTS: dict[str, tuple[str, ...]] = {
     **_each(_names_of("train_ops", "optimize_loss"), "summaries"),
 }
 
-# These also work in a graph of tf.compat.v1.
-GRAPH_MODE_SAFE: frozenset[str] = frozenset().union(
-    _names_of("mnist"),
-    _names_of("hparams"),
-    _names_of("vocabulary"),
-    _names_of("arg_scopes"),
-    _names_of("distributions"),
-    _names_of("image_transforms"),
-    _names_of("metrics", "batch_accuracy"),
-    _names_of("seq2seq", "sequence_loss"),
-    _names_of("legacy_seq2seq", "sequence_loss sequence_loss_by_example"),
-    _names_of("crf") - _names_of("crf", "crf_log_likelihood"),
-    _names_of("initializers"),
-    _names_of("regularizers") - _names_of("regularizers", "apply_regularization"),
-)
-
-# These work there too, after a call of `graph_store.enable()`.
-NEEDS_GRAPH_STORE: frozenset[str] = (
-    frozenset().union(
-        *map(_names_of, ("slim", "slim_losses", "regularizers", "model_variables", "cells", "cell_wrappers", "rnn")),
-        *map(_names_of, ("contrib_cells", "legacy_seq2seq", "seq2seq", "attention", "crf")),
-        _names_of("losses", "add_loss get_losses get_regularization_losses get_total_loss"),
-    )
-    - GRAPH_MODE_SAFE
-    - _names_of("model_variables", "assign_from_checkpoint_fn")
-)
-
 _UNSUPPORTED = {
     **_each(_names_of("weight_store.store", "new"), "variable_def import_scope"),
     **_each(_names_of("weight_store.store", "get get_local scope"), "partitioner"),
