@@ -79,11 +79,11 @@ def rewrite_compat(
             removed_names.keep_running(plan, reference)
     _set_up(plan, [use for use in uses if package_of(relative(use.name)) != "examples"], legacy, mode)
     removed_names.replace_rivals(plan)
-    hidden_module.check_unfollowed(plan)
     report_fenced(plan, Status.COMPAT)
     other_libraries.migrate(plan)
     edit_imports(plan, tidy=False)
     add_comments(plan, text, [finding for finding in findings if finding.path == path])
+    hidden_module.check_unfollowed(plan)  # such a file is left without a comment
     return plan.apply(text)
 
 
