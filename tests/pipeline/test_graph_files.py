@@ -1,6 +1,8 @@
 """Who may read a program's graph decides whether it can be native. The `passing_` programs run such pairs."""
 
 import pytest
+from program_cases import Case
+from program_runs import Job, difference, run_new
 
 from tfmigrate import pipeline
 
@@ -84,3 +86,19 @@ def test_code_that_is_native_already_is_told_that_its_meta_file_is_gone():
     assert outcome({"train.py": text})[1] == set()
     program, codes = outcome({"train.py": text + "print(open('model.meta'))\n"})
     assert (program.status, codes) == ("manual", {"TFM330"})
+
+
+def test_a_pair_still_works_if_either_script_is_left_on_the_floor(tmp_path, cli):
+    names = ("checkpoint_to_a_lower_rung", "graph_file_and_checkpoint", "meta_graph_restore", "saved_model_round_trip")
+    jobs, expected = [], []
+    for case in (Case(f"passing_{name}") for name in names):
+        for target in ("native", "compat"):
+            original = case.job(tmp_path / "original" / target)
+            for writers in ("native", "compat"):
+                cli("rewrite", original.folder, "--target", target, "--out", tmp_path / case.name / writers / target)
+        for writers, readers in (("native", "compat"), ("compat", "native")):
+            commands = (f"{writers if line.startswith('train') else readers}/{line}" for line in original.commands)
+            jobs.append(Job(tmp_path / case.name / writers, tuple(commands)))
+            expected.append(case.recorded()["printed"])
+    for job, printed, result in zip(jobs, expected, run_new(jobs), strict=True):
+        assert (result["error"], difference(printed, result["printed"])) == ("", None), job

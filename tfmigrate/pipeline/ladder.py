@@ -1,4 +1,4 @@
-"""Takes one program to the highest rung that is certain. Each rung starts from the original text."""
+"""Takes one program to the highest rung that is certain."""
 
 import os
 from collections.abc import Callable
