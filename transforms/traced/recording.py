@@ -48,7 +48,7 @@ class Recording:
 
     def _builds(self, node: ast.AST) -> bool:
         name = self.index.tf_callee(node)
-        return bool(name) and not _HOST.match(name) and not DESCRIPTIONS.match(name)
+        return bool(name) and not _HOST.match(name) and not _describes(name)
 
     def _runs(self, node: ast.AST) -> bool:
         match node:
@@ -219,7 +219,7 @@ class _Script:
                 return any_of((*node.args, *node.keywords)) and not as_value
             case ast.Dict(keys, values) if all(self._is_input(key) for key in keys):
                 return any_of(values)
-            case ast.Call() if DESCRIPTIONS.match(index.tf_callee(node)) and not as_value:
+            case ast.Call() if _describes(index.tf_callee(node)) and not as_value:
                 return any_of((*node.args, *node.keywords))
             case ast.Name() | ast.Attribute() if name := index.tf_name(node):
                 is_called = getattr(index.parent(node), "func", None) is node
@@ -277,6 +277,10 @@ class _Script:
 
 
 _BUILDING_LIBRARIES = re.compile(r"tensorflow_|tf_|keras|sonnet|zhusuan|graph_nets|tensor2tensor|trfl")
+
+
+def _describes(name: str) -> bool:
+    return bool(DESCRIPTIONS.match(name)) and not re.search("variables|tables", name)
 
 
 def _hands_to_pool(node: ast.AST) -> bool:

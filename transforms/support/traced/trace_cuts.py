@@ -8,13 +8,6 @@ from typing import Any
 import tensorflow as tf
 
 _WRITES = re.compile(r"Assign\w*VariableOp|Resource(Sparse)?Apply|ResourceScatter|ResourceStridedSliceAssign")
-_STATELESS = {
-    "RandomUniform": tf.raw_ops.StatelessRandomUniformV2,
-    "RandomUniformInt": tf.raw_ops.StatelessRandomUniformIntV2,
-    "RandomStandardNormal": tf.raw_ops.StatelessRandomNormalV2,
-    "TruncatedNormal": tf.raw_ops.StatelessTruncatedNormalV2,
-}
-_PHILOX = 1
 _serial = itertools.count()
 
 
@@ -26,33 +19,12 @@ class Cut:
         self.nodes: dict[str, Any] = {}
         # The operations that make variables, iterators, queues, tables and readers. They are left out.
         self.resources: dict[str, tf.Operation] = {}
-        # For each input that is to be the state of a random stream, the state that it starts from.
-        self.streams: dict[str, list[int]] = {}
         self.graph_def = tf.compat.v1.GraphDef(versions=graph.graph_def_versions)
         self._collect(fetches, {tensor.name for tensor in fed})
         # What holds each fetched tensor, and what must have run.
         self.outputs = [self._output(fetch) for fetch in fetches if not isinstance(fetch, tf.Operation)]
         self.targets = [op.name for op in fetches if isinstance(op, tf.Operation) and op.name in self.nodes]
         self._order_writes(copy_functions(graph, list(self.nodes.values()), self.graph_def.library))
-
-    def finished(self, owner: str, drawn: set[tuple[str, int]]) -> Any:
-        """The GraphDef for one owner of state. `drawn` lists the seeded operations in that owner's other cuts."""
-        has_frames = any(node.op == "Switch" for node in self.nodes.values())
-        inner = (node for function in self.graph_def.library.function for node in function.node_def)
-        for node in [*self.nodes.values(), *inner]:
-            is_outer = self.nodes.get(node.name) is node
-            if "shared_name" in node.attr and is_outer:  # a reference variable or the like, from an old file
-                node.attr["shared_name"].s = f"{owner}/{node.attr['shared_name'].s.decode() or node.name}".encode()
-            if "seed2" not in node.attr or not (node.attr["seed"].i or node.attr["seed2"].i):
-                continue
-            if node.op in _STATELESS and is_outer and not has_frames:
-                self._draw_from_stream(node)
-            elif (node.name, node.attr["seed2"].i) in drawn:  # its kernel would repeat the other step's numbers
-                node.attr["seed2"].i += next(_serial) << 32
-            else:
-                drawn.add((node.name, node.attr["seed2"].i))
-        self.graph_def.node.extend(self.nodes.values())
-        return self.graph_def
 
     def _collect(self, fetches: Sequence[Any], fed: set[str]) -> None:
         def is_given(op: tf.Operation) -> bool:
@@ -135,29 +107,6 @@ class Cut:
                 elif node.op == "ReadVariableOp" and len(node.input) == 1:
                     for name in writes[handle]:  # TensorFlow 1 raced, and the read usually won
                         self.nodes[name].input.append(f"^{node.name}")
-
-    def _draw_from_stream(self, node: Any) -> None:
-        """The numbers that the seeded operation gives, from a state that all steps share."""
-        data = [name for name in node.input if not name.startswith("^")]
-        shape_type, bound_type = ("T", "Tout") if len(data) > 1 else ("T", "dtype")
-        with tf.Graph().as_default() as graph, graph.name_scope(f"{node.name}/stream/"):
-            types = [node.attr[key].type for key in [shape_type, bound_type, bound_type][: len(data)]]
-            shape, *bounds = given = [tf.compat.v1.placeholder(dtype) for dtype in types]
-            stream = tf.compat.v1.placeholder(tf.resource, name="state")
-            count = tf.cast(tf.reduce_prod(shape), tf.uint64)
-            state = tf.bitcast(tf.raw_ops.RngReadAndSkip(resource=stream, alg=_PHILOX, delta=count), tf.uint64)
-            rest = dict(zip(["minval", "maxval"], bounds, strict=False)) or {"dtype": node.attr["dtype"].type}
-            draw = _STATELESS[node.op](shape=shape, key=state[2:], counter=state[:2], alg=_PHILOX, **rest)
-        added = {each.name: each for each in graph.as_graph_def().node if each.name != stream.op.name}
-        for tensor, source in zip(given, data, strict=True):
-            inputs = [source, *node.input[len(data) :]]
-            added[tensor.op.name] = self._add(node.name, "Identity", inputs, T=tensor.dtype)
-            del self.nodes[added[tensor.op.name].name]
-            added[tensor.op.name].name = tensor.op.name
-        self.streams[stream.name] = [0, node.attr["seed2"].i, node.attr["seed"].i]
-        added[node.name] = added.pop(draw.op.name)
-        added[node.name].name = node.name
-        self.nodes.update(added)
 
 
 def copy_functions(graph: tf.Graph, nodes: list[Any], library: Any) -> set[str]:

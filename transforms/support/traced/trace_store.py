@@ -14,6 +14,7 @@ import numpy as np
 import tensorflow as tf
 
 from .trace_cuts import Cut, copy_functions
+from .trace_streams import Streams
 
 Feed = Iterable[tuple[Any, Any]]
 Join = Callable[[Iterator[Any]], Any]
@@ -90,10 +91,9 @@ class Store:
         # By the name of the recorded operation.
         self.variables: dict[str, tf.Variable] = {}
         self._handles: dict[str, tf.Tensor] = {}
-        self._streams: dict[str, tf.Variable] = {}
+        self._streams = Streams(graph)
         self._functions: dict[tuple[Any, ...], _Function] = {}
         self._makers: list[Any] = []
-        self._drawn: set[tuple[str, int]] = set()
         self._name, self._lock = uuid.uuid4().hex, threading.RLock()
 
     def execute(self, outputs: Any, feed: Feed, as_numpy: bool) -> Any:
@@ -135,16 +135,18 @@ class Store:
 
     def _concrete(self, fetches: list[Any], fed: list[tf.Tensor]) -> Any:
         cut = Cut(self.graph, fetches, fed)
-        graph_def = cut.finished(self._name, self._drawn)
+        streams = self._streams.share(cut)
+        for node in cut.nodes.values():
+            if "shared_name" in node.attr:  # a reference variable or the like, from an old file
+                self._claim(node)
+        graph_def = cut.graph_def
+        graph_def.node.extend(cut.nodes.values())
         self._own(list(cut.resources.values()))
-        for name, state in cut.streams.items():
-            if name not in self._streams:
-                self._streams[name] = tf.Variable(state, dtype=tf.int64, trainable=False)
         used = {name if ":" in name else f"{name}:0" for node in graph_def.node for name in node.input}
         # A fed variable has that value for the one step.
         stand_ins = {t.name: tf.Variable(tf.zeros(spec.shape, spec.dtype)) for t in fed if (spec := _variable_spec(t))}
         variables = {f"{name}:0": self.variables[name] for name in cut.resources if name in self.variables}
-        variables |= {name: self._streams[name] for name in cut.streams} | stand_ins
+        variables |= streams | stand_ins
 
         def replay(*values: tf.Tensor) -> list[tf.Tensor]:
             given = {f"{name}:0": self._handles[name] for name in cut.resources}
@@ -177,8 +179,7 @@ class Store:
             if node.op == "OneShotIterator":  # it refuses a shared name, and lives as long as its maker
                 copy_functions(self.graph, [node], part.library)
             elif "shared_name" in node.attr:
-                shared = "" if node.op == "VarHandleOp" else node.attr["shared_name"].s.decode()
-                node.attr["shared_name"].s = f"{self._name}/{shared or node.name}".encode()
+                self._claim(node)
         names = [f"{op.name}:0" for op in ops]
         self._makers.append(tf.compat.v1.wrap_function(lambda: tf.graph_util.import_graph_def(part, None, names), []))
         trainable = {variable.name for variable in self.graph.get_collection("trainable_variables")}
@@ -187,6 +188,10 @@ class Store:
             if op.type == "VarHandleOp":
                 self.variables[op.name] = self.variable(op, handle, f"{op.name}:0" in trainable)
             weakref.finalize(self.variables.get(op.name, self), _destroy, handle).atexit = False
+
+    def _claim(self, node: Any) -> None:
+        shared = "" if node.op == "VarHandleOp" else node.attr["shared_name"].s.decode()
+        node.attr["shared_name"].s = f"{self._name}/{shared or node.name}".encode()
 
     def variable(self, op: tf.Operation, handle: tf.Tensor, trainable: bool) -> tf.Variable:
         """The one place where a recorded variable gets its own. As in TensorFlow 1, it has no value yet."""

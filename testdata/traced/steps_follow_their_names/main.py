@@ -1,0 +1,48 @@
+"""What a run means changes between its executions: by rebinding, by mutation and by building again."""
+import tensorflow as tf
+
+
+class Net(object):
+    def __init__(self, training):
+        self.x = tf.placeholder(tf.float32, [])
+        self.build(1.0)
+        if training:
+            self.extra = self.y + 100
+
+    def build(self, factor):
+        self.y = self.x * factor
+
+    def predict(self, sess, value):
+        return sess.run(self.y, {self.x: value})
+
+
+def grow(net, table):
+    net.y = net.y + 1
+    table["out"] = table["out"] * 2
+
+
+def main():
+    training = False
+    net = Net(training)
+    x = tf.placeholder(tf.float32, [])
+    y, wanted, table = x, [x * 1], {"out": x}
+    if training:
+        missing = x * 5
+    with tf.Session() as sess:
+        for turn in range(3):
+            print(sess.run(y, {x: 1}), sess.run(wanted, {x: 2}), net.predict(sess, 3))
+            print(sess.run(net.y, {net.x: 4}), sess.run(table["out"], {x: 1}))
+            if training:
+                print(sess.run([missing, net.extra], {x: 1, net.x: 1}))
+            y = y + 1
+            wanted.append(y)
+            grow(net, table)
+        net.build(10.0)
+        print(net.predict(sess, 3), [sess.run(part, {x: 0}) for part in wanted])
+        while sess.run(y, {x: 0}) < 5:
+            y = y + 1
+        print(sess.run(y, {x: 0}))
+
+
+if __name__ == "__main__":
+    main()
