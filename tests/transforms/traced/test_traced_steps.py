@@ -1,0 +1,108 @@
+"""What a TensorFlow 2 program can do with the steps of a traced one that it imports."""
+
+import shutil
+
+import pytest
+from traced_cases import DATA, rewrite, run
+
+OPENING = """
+import keras, numpy as np, tensorflow as tf
+from critic import Critic
+from tf_support import trace
+
+np.random.seed(0)
+critic = Critic(5)
+assert tf.executing_eagerly() and (tf.constant(2) + 1).numpy() == 3
+trace.initialize()
+step, rows = critic.predict_step, np.random.randn(4, 3)
+first, second = [variable.numpy() for variable in step.trainable_variables]
+hidden = np.tanh(rows @ first)
+wanted = hidden @ second
+close = lambda a, b: np.testing.assert_allclose(a, b, rtol=1e-4, atol=1e-6)
+"""
+HOSTS = {
+    "takes_arrays_lists_and_tensors": """
+for given in rows, rows.tolist(), tf.constant(rows), tf.Variable(rows, dtype=tf.float32):
+    close(step(given).numpy(), wanted)
+""",
+    "has_a_fixed_signature": """
+assert list(step.function.input_signature) == [tf.TensorSpec([None, 3], tf.float32)]
+for wrong, error in ((np.ones((4, 2)),), ValueError), ((rows, rows), TypeError):
+    np.testing.assert_raises(error, step, *wrong)
+""",
+    "works_inside_a_tf_function": """
+close(tf.function(lambda x: 2 * step(x))(tf.constant(rows)), 2 * wanted)
+
+@tf.function
+def fit_twice(x):
+    critic.fit_step(x, x[:, :1])
+    critic.fit_step(x, x[:, :1])
+    return step(x)
+
+inside = fit_twice(tf.constant(rows))
+trace.initialize()
+for _ in range(2):
+    critic.fit(rows, rows[:, :1])
+close(inside, critic.predict(rows))
+assert abs(inside - wanted).numpy().max() > 1e-3
+""",
+    "works_under_a_tape_with_a_keras_optimizer": """
+x = tf.constant(rows, tf.float32)
+with tf.GradientTape() as tape:
+    tape.watch(x)
+    total = tf.reduce_sum(step(x))
+to_x, *to_weights = tape.gradient(total, [x, *step.trainable_variables])
+close(to_x, ((1 - hidden**2) * second.T) @ first.T)
+close(to_weights[1], hidden.sum(0)[:, None])
+keras.optimizers.SGD(0.5).apply(to_weights, step.trainable_variables)
+close(trace.evaluate(critic.weights[1]), second - 0.5 * hidden.sum(0)[:, None])
+""",
+    "exports": """
+tf.saved_model.save(step, "export")
+close(tf.saved_model.load("export").function(rows), wanted)
+module = tf.Module()
+module.predict = step
+tf.saved_model.save(module, "served", signatures=step.get_concrete_function())
+(served,) = tf.saved_model.load("served").signatures["serving_default"](tf.constant(rows, tf.float32)).values()
+close(served, wanted)
+""",
+    "keras_owns_the_variables_under_their_old_names": """
+weights = trace.weights()
+assert isinstance(weights, keras.layers.Layer) and all(isinstance(v, keras.Variable) for v in weights.variables)
+assert [v.path for v in weights.trainable_variables] == ["w1", "w2"]
+assert [v.path for v in weights.non_trainable_variables] == ["w1/Momentum", "w2/Momentum"]
+weights.trainable_variables[1].assign(2 * second)
+close(critic.predict(rows), 2 * wanted)
+""",
+    "runs_on_threads": """
+from concurrent.futures import ThreadPoolExecutor
+for found in ThreadPoolExecutor(4).map(critic.predict, [rows] * 8):
+    close(found, wanted)
+""",
+    "outlives_a_new_global_seed": """
+with trace.recording():
+    items = tf.compat.v1.data.make_one_shot_iterator(tf.data.Dataset.range(5)).get_next()
+assert trace.evaluate(items) == 0
+tf.random.set_seed(1)
+close(critic.predict(rows), wanted)
+assert trace.evaluate(items) == 1
+""",
+}
+
+
+@pytest.fixture(scope="module")
+def results(tmp_path_factory):
+    scratch = tmp_path_factory.mktemp("hosts")
+    migrated = shutil.copytree(DATA / "critic", scratch / "critic")
+    with (migrated / "main.py").open("a") as main:
+        main.write("print(sess.run(online.weights[0].read_value()))\n")  # so that `evaluate` is bundled
+    rewrite(migrated)
+    folders = [shutil.copytree(migrated, scratch / name) for name in HOSTS]
+    for folder, code in zip(folders, HOSTS.values(), strict=True):
+        (folder / "host.py").write_text(OPENING + code)
+    return dict(zip(HOSTS, run(folders, command="host.py"), strict=True))
+
+
+@pytest.mark.parametrize("name", HOSTS)
+def test_a_step(name, results):
+    assert not results[name]["error"], results[name]["error"]
