@@ -11,6 +11,8 @@ from tfmigrate.transforms.editing.imports import SUPPORT
 from tfmigrate.transforms.support_sources import FOLDER, Member, import_lines, module_files, parsed, relative_imports
 
 _EVERYTHING = "*"
+# What another program needs in order to use the steps of a traced one.
+_ALWAYS = {"trace": ("Weights", "evaluate", "function", "initialize", "recording", "weights")}
 _GRAPH_STORE = "graph_store"
 # Only generated code calls these methods, so they can go if it never names them.
 _OPTIONAL_METHODS = {"Optimizer": re.compile("deferred_.*"), "WeightStore": re.compile("[a-z].*")}
@@ -85,6 +87,8 @@ class _Selection:
         self.names[module].add(name)
         for call in source.calls if is_first else ():
             self._follow(module, call)
+        for each in _ALWAYS.get(module, ()) if is_first else ():
+            self.add(module, each)
         if name == _EVERYTHING:
             for each in source.members - {_GRAPH_STORE}:
                 (self.add_path if each in source.renamed else self.add)(module, each)

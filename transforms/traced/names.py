@@ -27,13 +27,15 @@ IN_TRACE = {
     "reset_default_graph": "reset",
     "train.Saver": "Saver",
     "train.import_meta_graph": "import_meta_graph",
+    "test.TestCase": "TestCase",
+    "python.client.session.register_session_run_conversion_functions": "register_composite",
+}
+_IN_LOOPS = {
     "train.Supervisor": "Supervisor",
     "train.MonitoredTrainingSession": "monitored_training",
     "train.MonitoredSession": "monitored",
     "train.SingularMonitoredSession": "monitored_once",
-    "train.ChiefSessionCreator": "Start",
-    "test.TestCase": "TestCase",
-    "python.client.session.register_session_run_conversion_functions": "register_composite",
+    "train.ChiefSessionCreator": "start",
 }
 # `compat.v1` and TensorFlow 2 export the very same object. scripts/derive_twins.py writes the list.
 _LINES = Path(__file__).with_name("twins.txt").read_text().splitlines()
@@ -73,6 +75,8 @@ def modernized(
             if isinstance(use.binding.statement, ast.ImportFrom) and use.binding.target == use.spelled:
                 plan.importer.stale[use.binding] = None
                 plan.importer.needed.discard(use.binding)
+        elif loop := catalog.longest_prefix(name, _IN_LOOPS):
+            plan.respell(use, f"{SUPPORT}.trace_loops.{_IN_LOOPS[loop]}{name.removeprefix(loop)}")
         elif use.binding in moved:
             written = relative(canonical(use.spelled))
             twin = _twin(written, use)

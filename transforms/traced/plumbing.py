@@ -20,8 +20,7 @@ from tfmigrate.transforms.traced.sessions import OF_TESTS, PLAIN, SESSION_WORD, 
 _FOR_SESSION = ("weights", "variables", "model_weights", "model_state", "weight_set")
 _FOR_FEED = ("feed", "inputs", "feeds", "feed_values")
 _KEPT_MEMBERS = {
-    *("graph", "graph_def", "close", "as_default", "should_stop", "list_devices", "__exit__", "run_step_fn"),
-    "raw_session",
+    *("graph", "graph_def", "close", "as_default", "should_stop", "list_devices", "__exit__", "raw_session"),
 }
 _RENAMED_MEMBERS = {"_config": "config", "_closed": "closed", "_graph": "graph", "__enter__": "make_default"}
 _RENAMED_METHODS = {
@@ -168,7 +167,7 @@ class Plumbing:
         elif member.attr == "make_callable" and isinstance(call, ast.Call) and call.args:
             inputs = next(iter([*call.args[1:2], *(k.value for k in call.keywords if k.arg == "feed_list")]), "[]")
             self._editor(call).replace(call, "{0}.function({1}, {2}).numpy", member.value, inputs, call.args[0])
-        elif member.attr in ("run", "partial_run", "partial_run_setup", "_sess", "_tf_sess", "sess_str", "_session"):
+        elif member.attr in ("run", "partial_run", "run_step_fn", "_sess", "_tf_sess", "sess_str", "_session"):
             raise self.index.blocked(member, f"`{ast.unparse(member)}` is used other than to run a step")
 
     def _choose_names(self) -> dict[str, str]:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from tfmigrate.core.blocked import Blocked
+from tfmigrate.transforms.editing.arguments import literal
 from tfmigrate.transforms.traced.index import Index, Origin
 
 _NAMES = {
@@ -17,7 +18,6 @@ _NAMES = {
     r".*keras\.backend\.(\w+\.)?([gs]et_session|clear_session|function|eval|(batch_)?[gs]et_value)$": (
         "runs the graph in the Session of Keras"
     ),
-    r"train\.(Supervisor|\w*Monitored\w*Session|ChiefSessionCreator)|.*[eE]stimator|.*learning\.train$": "opens one",
     r"(get|delete)_session_(handle|tensor)$": "keeps tensors in a Session",
     r"lite\.\w+\.from_(session|frozen_graph|saved_model)$": "opens a Session",
 }
@@ -49,5 +49,7 @@ def refusals(index: Index) -> Iterator[Blocked]:
                 yield index.blocked(call, f"Keras runs `{method}` in a Session of its own")
             if method == "__enter__" and ast.unparse(receiver).endswith("as_default()"):
                 yield index.blocked(call, "this block is entered and never left")
+        if any(k.arg in ("is_chief", "session_manager", "session_wrapper") and literal(k.value) is not True for k in call.keywords):
+            yield index.blocked(call, "this may wait for another process to start the variables")
         if any(keyword.arg in ("timeout_in_ms", "operation_timeout_in_ms") for keyword in call.keywords):
             yield index.blocked(call, "a step cannot be given a time limit")

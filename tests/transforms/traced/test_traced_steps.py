@@ -26,7 +26,7 @@ for given in rows, rows.tolist(), tf.constant(rows), tf.Variable(rows, dtype=tf.
     close(step(given).numpy(), wanted)
 """,
     "has_a_fixed_signature": """
-assert list(step.function.input_signature) == [tf.TensorSpec([None, 3], tf.float32)]
+assert [(spec.shape, spec.dtype) for spec in step.function.input_signature] == [([None, 3], tf.float32)]
 for wrong, error in ((np.ones((4, 2)),), ValueError), ((rows, rows), TypeError):
     np.testing.assert_raises(error, step, *wrong)
 """,
@@ -59,7 +59,8 @@ close(trace.evaluate(critic.weights[1]), second - 0.5 * hidden.sum(0)[:, None])
 """,
     "exports": """
 tf.saved_model.save(step, "export")
-close(tf.saved_model.load("export").function(rows), wanted)
+loaded = tf.saved_model.load("export")
+close(loaded.function(rows), wanted)
 module = tf.Module()
 module.predict = step
 tf.saved_model.save(module, "served", signatures=step.get_concrete_function())
@@ -94,8 +95,6 @@ assert trace.evaluate(items) == 1
 def results(tmp_path_factory):
     scratch = tmp_path_factory.mktemp("hosts")
     migrated = shutil.copytree(DATA / "critic", scratch / "critic")
-    with (migrated / "main.py").open("a") as main:
-        main.write("print(sess.run(online.weights[0].read_value()))\n")  # so that `evaluate` is bundled
     rewrite(migrated)
     folders = [shutil.copytree(migrated, scratch / name) for name in HOSTS]
     for folder, code in zip(folders, HOSTS.values(), strict=True):

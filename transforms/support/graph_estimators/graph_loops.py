@@ -45,7 +45,7 @@ class Manager(v1.train.SessionManager):
         return runner
 
 
-class _Start(v1.train.SessionCreator):
+class Start(v1.train.SessionCreator):
     def __init__(self, scaffold: Any, **settings: Any) -> None:
         self._scaffold, self._settings = scaffold or v1.train.Scaffold(), settings
 
@@ -57,7 +57,7 @@ def monitored(
     checkpoint_path: Any = None, scaffold: Any = None, hooks: Iterable[Any] = (), master: str = "", config: Any = None
 ) -> Any:
     """A loop on the default graph, with the variables of the checkpoint if there is one."""
-    start = _Start(scaffold, master=master, checkpoint_filename_with_path=checkpoint_path, config=config)
+    start = Start(scaffold, master=master, checkpoint_filename_with_path=checkpoint_path, config=config)
     return v1.train.MonitoredSession(start, list(hooks))
 
 
@@ -92,7 +92,7 @@ def training(
     seconds, steps = intervals(save_checkpoint_secs, save_checkpoint_steps, (600, None), unset=...)
     if checkpoint_dir and (seconds or steps):
         own.append(v1.train.CheckpointSaverHook(checkpoint_dir, seconds, steps, scaffold=scaffold))
-    start = _Start(scaffold, master=master, checkpoint_dir=checkpoint_dir, config=config)
+    start = Start(scaffold, master=master, checkpoint_dir=checkpoint_dir, config=config)
     return v1.train.MonitoredSession(start, [*own, *(hooks or ())], stop_grace_period_secs)
 
 

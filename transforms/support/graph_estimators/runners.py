@@ -4,7 +4,11 @@ from typing import Any
 
 import tensorflow as tf
 
+from ..traced.trace_steps import Weights, runner
+
 
 def open_runner(master: str = "", config: Any = None) -> Any:
     """For the default graph. It has `run(fetches, feed_dict, options, run_metadata)`, `graph` and `close()`."""
+    if tf.compat.v1.control_flow_v2_enabled():  # the program has not turned TensorFlow 2 off, so it is traced
+        return runner(Weights(config=config))
     return tf.compat.v1.Session(master, config=config)

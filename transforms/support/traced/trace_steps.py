@@ -5,6 +5,7 @@ import contextlib
 import functools
 import inspect
 import threading
+import weakref
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar, cast
 
@@ -113,8 +114,8 @@ class Weights(keras.layers.Layer):
         self._replaced: tf.Graph | None = None
         if config:
             _configure(config)
-        self.graph.newest_weights = self
-        _newest[:] = [self]
+        self._earlier = weakref.ref(getattr(self.graph, "newest_weights", self))
+        self._become_newest()
 
     @property
     def graph(self) -> tf.Graph:
@@ -160,9 +161,15 @@ class Weights(keras.layers.Layer):
         self.closed = True
         self.store.close()
         self._withdraw()
+        if (earlier := self._earlier()) and not earlier.closed and self.graph.newest_weights is self:
+            earlier._become_newest()
         if self._replaced and _thread.record is self.graph:
             with switching_to(self._replaced):
                 self._replaced = None
+
+    def _become_newest(self) -> None:
+        self.graph.newest_weights = self
+        _newest[:] = [self]
 
     def _offer(self) -> None:
         if not _thread.defaults:
@@ -240,6 +247,7 @@ class Step(tf.__internal__.tracking.AutoTrackable):
     def __init__(self, inputs: Any, outputs: Any, owner: Weights | None = None) -> None:
         self.__dict__.update(inputs=inputs, outputs=outputs, owner=owner)  # as they are, and not tracked
 
+    @tf.autograph.experimental.do_not_convert
     def __call__(self, *values: Any) -> Any:
         return self.weights.execute(self.outputs, self._feed(values), False)
 

@@ -93,7 +93,6 @@ class Store:
         self._handles: dict[str, tf.Tensor] = {}
         self._streams = Streams(graph)
         self._functions: dict[tuple[Any, ...], _Function] = {}
-        self._makers: list[Any] = []
         self._name, self._lock = uuid.uuid4().hex, threading.RLock()
 
     def execute(self, outputs: Any, feed: Feed, as_numpy: bool) -> Any:
@@ -108,7 +107,7 @@ class Store:
 
     def call(self, function: "_Function", arguments: list[tf.Tensor]) -> list[Any]:
         """A tensor for each of `function.fetches`, or None for an operation, given one for each of `function.fed`."""
-        results = iter(function.concrete(*arguments))
+        results = iter(function.concrete(*arguments) or ())
         return [None if isinstance(fetch, tf.Operation) else next(results) for fetch in function.fetches]
 
     def function(self, outputs: list[Any], inputs: list[Any]) -> "_Function":
@@ -161,8 +160,9 @@ class Store:
             given = {name: tf.convert_to_tensor(value) for name, value in given.items() if name in used}
             found = tf.graph_util.import_graph_def(graph_def, given, cut.outputs + cut.targets, name="step") or []
             graph_def.Clear()
-            with tf.control_dependencies(found[len(cut.outputs) :]):
-                return [*found[: len(cut.outputs)], *([tf.constant(0.0)] if cut.targets or not found else [])]
+            # They run even where the step is part of a function that does not use its results.
+            tf.compat.v1.get_default_graph().control_outputs.extend(getattr(part, "op", part) for part in found)
+            return found[: len(cut.outputs)]
 
         concrete = tf.compat.v1.wrap_function(replay, [spec_of(tensor) for tensor in fed], name="step")
         concrete.state = list(variables.values())
@@ -172,22 +172,32 @@ class Store:
         """Each resource is made once, outside the steps, so that they all share it."""
         if not (ops := [op for op in ops if op.name not in self._handles]):
             return
-        part = tf.compat.v1.GraphDef(node=[op.node_def for op in ops])
-        for node in part.node:
-            del node.input[:]
-            node.attr.pop("_class", None)
-            if node.op == "OneShotIterator":  # it refuses a shared name, and lives as long as its maker
-                copy_functions(self.graph, [node], part.library)
-            elif "shared_name" in node.attr:
-                self._claim(node)
-        names = [f"{op.name}:0" for op in ops]
-        self._makers.append(tf.compat.v1.wrap_function(lambda: tf.graph_util.import_graph_def(part, None, names), []))
+        maker = tf.compat.v1.wrap_function(lambda: [self._make(op) for op in ops], [])
         trainable = {variable.name for variable in self.graph.get_collection("trainable_variables")}
-        for op, handle in zip(ops, self._makers[-1](), strict=True):
+        for op, handle in zip(ops, maker(), strict=True):
             self._handles[op.name] = handle
             if op.type == "VarHandleOp":
                 self.variables[op.name] = self.variable(op, handle, f"{op.name}:0" in trainable)
             weakref.finalize(self.variables.get(op.name, self), _destroy, handle).atexit = False
+
+    def _make(self, op: tf.Operation) -> tf.Tensor:
+        node, graph = op.node_def, tf.compat.v1.get_default_graph()
+        node.attr.pop("_class", None)
+        if op.type != "OneShotIterator":
+            self._claim(node)
+            with tf.device(op.device):
+                return graph.create_op(op.type, [], attrs=dict(node.attr)).outputs[0]
+        # It refuses a shared name, so an ordinary iterator takes its place.
+        kinds = {key: op.get_attr(key) for key in ("output_types", "output_shapes")}
+        call = tf.compat.v1.NodeDef(name="dataset", op="StatefulPartitionedCall", attr={"f": node.attr["dataset_factory"]})
+        call.attr["Tin"].list.SetInParent()
+        call.attr["Tout"].list.type.append(tf.variant.as_datatype_enum)
+        part = tf.compat.v1.GraphDef(node=[call], versions=self.graph.graph_def_versions)
+        copy_functions(self.graph, list(part.node), part.library)
+        handle = tf.raw_ops.IteratorV2(shared_name=f"{self._name}/{op.name}", container="", **kinds)
+        (dataset,) = tf.graph_util.import_graph_def(part, None, ["dataset:0"])
+        graph.control_outputs.append(tf.raw_ops.MakeIterator(dataset=dataset, iterator=handle))
+        return handle
 
     def _claim(self, node: Any) -> None:
         shared = "" if node.op == "VarHandleOp" else node.attr["shared_name"].s.decode()
