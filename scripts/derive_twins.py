@@ -22,10 +22,11 @@ def lookup(module, name):
 
 
 def twins():
-    for name, entry in sorted(catalog.TF1.items()):
+    aliases = {alias: entry for entry in catalog.TF1.values() for alias in entry.aliases}
+    for name, entry in sorted((aliases | catalog.TF1).items()):
         old = lookup(tf.compat.v1, name) if entry.successor and not name.startswith(("keras", "layers")) else None
         if old is not None and not inspect.ismodule(old) and old is lookup(tf, entry.successor):
-            yield name if name == entry.successor else f"{name} {entry.successor}"
+            yield name if old is lookup(tf, name) else f"{name} {entry.successor}"
 
 
 if __name__ == "__main__":

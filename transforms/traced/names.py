@@ -88,14 +88,32 @@ def modernized(
         root = next(node for node in ast.walk(alias.value) if isinstance(node, ast.Name))
         if root.id == "tf" and moved and ".compat." not in ast.unparse(alias.value):  # `nn = tf.nn`
             plan.replace(root, "tf.compat.v1")
+    _choose_keras_2_locally(plan)
     _read_sizes(plan)
     _look_up_variables(plan, trace)
     if needs_trace or _lookups(source):
         lines += [call.lineno for call in _lookups(source) if _runs_at_once(source, call)]
         plan.importer.added[None].add(Import(f"{SUPPORT}.trace", trace))
         plan.importer.first_need = min([plan.importer.first_need, *lines])
-    edit_imports(plan, tidy=False)
+    edit_imports(plan)
     return plan.apply(text).text, {catalog.longest_prefix(name, catalog.TF1) or name for name in remaining} - {""}
+
+
+def _choose_keras_2_locally(plan: EditPlan) -> None:
+    """The environment variable would also change `tf.keras` for a program that imports this one."""
+    source = plan.source
+    uses = [use for use in source.references.values() if use.spelled.startswith(f"{_COMPAT}.keras")]
+    for statement in source.nodes(ast.Assign) if uses else ():
+        if "environ['TF_USE_LEGACY_KERAS'] = '1'" in ast.unparse(statement) and statement in source.tree.body:
+            (os,) = (source.references[node] for node in ast.walk(statement) if node in source.references)
+            plan.edits.remove(statement)
+            plan.replaced.add(os)
+            if sum(use.binding is os.binding for use in source.references.values()) == 1:
+                plan.importer.stale[os.binding] = None
+                plan.importer.needed.discard(os.binding)
+            if not any(use.name.endswith("stand_ins.for_keras") for use in source.references.values()):
+                after = uses[0].binding.statement or statement
+                plan.define(f"{plan.spell(f'{SUPPORT}.stand_ins.for_keras', uses[0])}()", after)
 
 
 def _runs_at_once(source: Source, node: ast.AST) -> bool:

@@ -27,6 +27,10 @@ _RENAMED_METHODS = {
     **dict(zip(SUPERVISED, ("managed_weights", "prepare_weights"), strict=True)),
     **dict(zip(OF_TESTS, ("cached_weights", "cached_weights", "new_weights"), strict=True)),
 }
+_TAKES_A_SESSION = re.compile(
+    r"simple_save$|saved_model\.(loader\.)?load$|convert_variables_to_constants$|^train\.global_step$"
+    r"|\.(start_queue_runners|create_threads|add_meta_graph_and_variables|summary_computed|start_standard_services)$"
+)
 _ONLY_HOLD_THEM = ("append", "add", "put", "insert", "setdefault", "remove", "format", "submit", "apply_async")
 _PYTHON_ITSELF = ("functools", "threading", "multiprocessing", "concurrent", "collections", "atexit", "contextlib")
 # With these in the program, a Saver or a callback may be TensorFlow's own.
@@ -97,6 +101,8 @@ class Plumbing:
         for argument in arguments:
             value = argument.value if isinstance(argument, ast.keyword) else argument
             if not self.sessions.is_session(value):
+                if self._takes_a_session(call) and argument is arguments[0]:
+                    self._lend_unseen(call, argument)
                 continue
             takers, method = self.erasure.receivers(call, value), getattr(call.func, "attr", "")
             is_saver = not takers and method in ("save", "restore") and not index.library(call.func)
@@ -117,6 +123,28 @@ class Plumbing:
         if dropped or positional:
             self._editor(call).edit(call, partial(_with_arguments, call, dropped, positional))
         self._gone |= positional & {*call.keywords}
+
+    def _takes_a_session(self, call: ast.Call) -> bool:
+        is_method = not self.index.library(call.func) and not self.index.targets(call.func)
+        return bool(_TAKES_A_SESSION.search(self.index.tf_callee(call) or (f".{label(call)}" if is_method else "")))
+
+    def _lend_unseen(self, call: ast.Call, first: ast.expr | ast.keyword) -> None:
+        """The Session has come by a way that was not followed, such as a dictionary."""
+        if isinstance(first, ast.Starred):
+            raise self.index.blocked(call, "a Session may be among the arguments that are unpacked from `*`")
+        if isinstance(first, ast.expr):
+            self._lent += [first] if literal(first) is not None else []
+        elif not all(keyword.arg for keyword in call.keywords):
+            values = [value for table in self.index.nodes(ast.Dict) for value in table.values]
+            values += [k.value for made in self.index.nodes(ast.Call) if label(made) == "dict" for k in made.keywords]
+            if not (stored := [value for value in values if self.sessions.is_session(value)]):
+                raise self.index.blocked(call, "a Session may be among the arguments that are unpacked from `**`")
+            for value in stored:
+                self._lend(value)
+        else:
+            for keyword in call.keywords:
+                if keyword.arg in ("sess", "session"):
+                    self._lend(keyword.value)
 
     def _is_tensorflows(self, call: ast.Call) -> bool:
         if self.index.library(call.func):
@@ -140,6 +168,8 @@ class Plumbing:
         return self._has_stock_callees and not self.index.targets(call.func)
 
     def _lend(self, session: ast.expr) -> None:
+        if session in self._lent or session in self._gone:
+            return
         if self.sessions.holder(session) in self.erasure.erased:
             self._gone.add(session)
             self._editor(session).replace(session, f"{self.trace}.runner()")

@@ -49,7 +49,10 @@ def refusals(index: Index) -> Iterator[Blocked]:
                 yield index.blocked(call, f"Keras runs `{method}` in a Session of its own")
             if method == "__enter__" and ast.unparse(receiver).endswith("as_default()"):
                 yield index.blocked(call, "this block is entered and never left")
-        if any(k.arg in ("is_chief", "session_manager", "session_wrapper") and literal(k.value) is not True for k in call.keywords):
+        if any(
+            k.arg in ("is_chief", "session_manager", "session_wrapper") and literal(k.value) is not True
+            for k in call.keywords
+        ):
             yield index.blocked(call, "this may wait for another process to start the variables")
         if any(keyword.arg in ("timeout_in_ms", "operation_timeout_in_ms") for keyword in call.keywords):
             yield index.blocked(call, "a step cannot be given a time limit")

@@ -1,5 +1,7 @@
 """Like program_batch, with real random draws. On TensorFlow 2, a program may open no Session and flip no switch."""
 
+import sys
+
 import program_batch
 
 
@@ -11,6 +13,7 @@ def forbid_sessions(tf):
 
     if not tf.__version__.startswith("1."):
         session.BaseSession.__init__ = refuse
+        del sys.modules["tf_keras"]  # the batch hides it
 
 
 def run_and_check(tf, job, command, variables_file, run=program_batch.run_here):

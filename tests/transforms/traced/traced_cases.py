@@ -33,7 +33,7 @@ def rewrite(folder, target=Target.TRACED):
 def run(folders, python=sys.executable, command="main.py"):
     jobs = [{"folder": str(folder), "commands": [command], "eagerly": False, "contrib": False} for folder in folders]
     paths = str(HERE.parents[1] / "pipeline")
-    environment = {**os.environ, "TF_CPP_MIN_LOG_LEVEL": "3", "PYTHONPATH": paths, "TF_USE_LEGACY_KERAS": "1"}
+    environment = {**os.environ, "TF_CPP_MIN_LOG_LEVEL": "3", "PYTHONPATH": paths}
     arguments = [python, "-B", HERE / "traced_batch.py"]
     done = subprocess.run(arguments, input=json.dumps(jobs), capture_output=True, text=True, env=environment)
     assert done.returncode == 0, done.stderr

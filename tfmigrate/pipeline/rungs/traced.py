@@ -29,9 +29,12 @@ def attempt(job: Job, above: list[Finding]) -> Program | list[Finding]:
     new = {path: text for path, text in traced.texts.items() if text != job.sources[path]}
     for fault in checks.damage(job.sources, new):
         raise ValueError(f"the new {fault.path} {fault.cause}")
-    found = {*map(_restated, above), *floor.findings, *_notes(traced, lines)}
-    findings = sorted({replace(f, status=Status.TRACED) if f.status is Status.COMPAT else f for f in found})
-    status = worst(Status.TRACED, *(finding.status for finding in findings))
+    of_floor = [replace(f, status=Status.TRACED) if f.status is Status.COMPAT else f for f in floor.findings]
+    said = {(finding.path, finding.line, finding.code) for finding in of_floor}
+    others = [_restated(finding) for finding in above if (finding.path, finding.line, finding.code) not in said]
+    findings = sorted({*others, *of_floor, *_notes(traced, lines)})
+    # A script that cannot run at all is set apart afterwards, with its finding.
+    status = worst(Status.TRACED, *(f.status for f in findings if f.status is not Status.MANUAL))
     changes = [replace(change, place=lines.original(change.place)) for change in traced.signature_changes]
     return Program(members.files, members.entry_points, status, findings=findings, signature_changes=changes, texts=new)
 
@@ -51,7 +54,7 @@ def _is_in_graph_mode(job: Job, texts: dict[str, str]) -> bool:
 
 def _restated(finding: Finding) -> Finding:
     """What keeps a program from the top rung does not keep it from this one."""
-    return replace(finding, status=Status.TRACED) if native.blocks(finding) else finding
+    return replace(finding, status=Status.TRACED) if native.blocks(finding) or finding.code == "TFM203" else finding
 
 
 def _notes(traced: Traced, lines: "_Lines") -> list[Finding]:

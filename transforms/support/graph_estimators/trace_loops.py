@@ -1,17 +1,16 @@
-"""Training loops with hooks or a supervisor, for traced programs. They give weights where TensorFlow 1 gave a Session."""
+"""Training loops with hooks or a supervisor, for traced programs. They give weights in place of a Session."""
 
 import contextlib
 from collections.abc import Iterator
 from typing import Any
 
 import tensorflow as tf
+import tensorflow.compat.v1 as v1
 
 from ..traced.trace_files import Saver
 from ..traced.trace_steps import Weights
 from ..traced.trace_store import Feed
 from . import graph_loops
-
-_train = tf.compat.v1.train
 
 
 class Monitored(Weights):
@@ -74,7 +73,7 @@ def start(
 
 
 def monitored(session_creator: Any = None, hooks: Any = None, stop_grace_period_secs: float = 120) -> Monitored:
-    return Monitored(_train.MonitoredSession(session_creator or start(), hooks, stop_grace_period_secs))
+    return Monitored(v1.train.MonitoredSession(session_creator or start(), hooks, stop_grace_period_secs))
 
 
 def monitored_once(
@@ -90,25 +89,35 @@ def monitored_once(
     return monitored(first, hooks, stop_grace_period_secs)
 
 
-class _Manager(_train.SessionManager):
+class _Manager(v1.train.SessionManager):
     def __init__(self, supervisor: "Supervisor") -> None:
         self.supervisor = supervisor
 
     def prepare_session(self, master: str, init_op: Any, init_feed_dict: Any, init_fn: Any, **settings: Any) -> Any:
         own = self.supervisor
         call = init_fn and (lambda _, given: init_fn(given))
-        scaffold = _train.Scaffold(init_op, init_feed_dict, call, own.ready_op, None, own.local_init_op, None, own.saver)
+        scaffold = v1.train.Scaffold(
+            init_op, init_feed_dict, call, own.ready_op, None, own.local_init_op, None, own.saver
+        )
         return graph_loops.Manager(scaffold).prepare_session(master, **settings)
 
 
-class Supervisor(_train.Supervisor):
+class Supervisor(v1.train.Supervisor):
     """It restores or initializes the weights, starts the queues, and saves now and then."""
 
     def __init__(self, graph: tf.Graph | None = None, *args: Any, **kwargs: Any) -> None:
-        with (graph or tf.compat.v1.get_default_graph()).as_default() as record:
+        with (graph or v1.get_default_graph()).as_default() as record:
             if "saver" not in kwargs and not record.get_collection("savers") and record.get_collection("variables"):
                 record.add_to_collection("savers", Saver())
             super().__init__(record, *args, session_manager=_Manager(self), **kwargs)
+        guarded = self.coord.stop_on_exception
+
+        @contextlib.contextmanager
+        def in_record() -> Iterator[None]:
+            with record.as_default(), guarded():
+                yield
+
+        self.coord.stop_on_exception = in_record  # each of its threads runs in this block
 
     @property
     def local_init_op(self) -> Any:

@@ -1,5 +1,6 @@
 """`tf.compat.v1` has no layers and cells of its own. These calls give it those of tf-keras, or else stand-ins."""
 
+import functools
 import importlib.util
 import types
 from typing import Any
@@ -21,7 +22,23 @@ def _from_tf_keras(path: str, members: list[Any], **more: Any) -> Any:
     """TensorFlow would take the module only if the whole process had chosen Keras 2."""
     if importlib.util.find_spec("tf_keras") is None:
         return _Module(**{member.__name__: member for member in members}, **more)
+    _keep_old_defaults()
     return importlib.import_module(f"tf_keras.api._v1.keras{path}")
+
+
+@functools.cache
+def _keep_old_defaults() -> None:
+    """tf-keras asks whether the process has turned TensorFlow 2 off. In a graph, it is to act as if it had.
+
+    Its new initializers ignore the graph's seed, repeat their numbers and draw from Python's `random`.
+    """
+    old = importlib.import_module("tf_keras.api._v1.keras.initializers")
+    initializers: Any = importlib.import_module("tf_keras.src.initializers")
+    layer_utils: Any = importlib.import_module("tf_keras.src.engine.base_layer_utils")
+    get, casts = initializers.get, layer_utils.v2_dtype_behavior_enabled
+    is_eager = tf.compat.v1.executing_eagerly_outside_functions
+    initializers.get = lambda name: get(getattr(old, name, name) if isinstance(name, str) and not is_eager() else name)
+    layer_utils.v2_dtype_behavior_enabled = lambda: casts() and is_eager()
 
 
 def for_layers() -> None:

@@ -114,7 +114,7 @@ class Weights(keras.layers.Layer):
         self._replaced: tf.Graph | None = None
         if config:
             _configure(config)
-        self._earlier = weakref.ref(getattr(self.graph, "newest_weights", self))
+        self._earlier: Callable[[], Any] = weakref.ref(getattr(self.graph, "newest_weights", self))
         self._become_newest()
 
     @property

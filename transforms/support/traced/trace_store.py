@@ -189,7 +189,9 @@ class Store:
                 return graph.create_op(op.type, [], attrs=dict(node.attr)).outputs[0]
         # It refuses a shared name, so an ordinary iterator takes its place.
         kinds = {key: op.get_attr(key) for key in ("output_types", "output_shapes")}
-        call = tf.compat.v1.NodeDef(name="dataset", op="StatefulPartitionedCall", attr={"f": node.attr["dataset_factory"]})
+        call = tf.compat.v1.NodeDef(
+            name="dataset", op="StatefulPartitionedCall", attr={"f": node.attr["dataset_factory"]}
+        )
         call.attr["Tin"].list.SetInParent()
         call.attr["Tout"].list.type.append(tf.variant.as_datatype_enum)
         part = tf.compat.v1.GraphDef(node=[call], versions=self.graph.graph_def_versions)
