@@ -112,7 +112,7 @@ def test_a_cut_down_bundle_runs(tmp_path, monkeypatch):
 def test_modules_use_only_public_tensorflow(module):
     text = flat_text(module)
     if re.fullmatch(r"trace(_\w+)?", module):  # a record is a `compat.v1` graph
-        assert not re.search(r"tensorflow\.python|tf_keras|tfmigrate|Session\(", text)
+        assert not re.search(r"tensorflow\.python|tf_keras|tfmigrate|\bSession\(", text)
         return
     if parsed(module).is_for_graphs:
         assert "tfmigrate" not in text and (module == "runners" or not re.search(r"\bSession\(", text))

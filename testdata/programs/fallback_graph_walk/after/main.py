@@ -1,9 +1,7 @@
 """Walks the graph's operations, which only exist in graph mode."""
 import tensorflow as tf
 
-from tf_support import stand_ins
-
-from tf_support import trace
+from tf_support import stand_ins, trace
 
 stand_ins.for_layers()
 

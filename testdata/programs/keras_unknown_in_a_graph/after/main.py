@@ -1,11 +1,11 @@
 """A Keras cell under a driver of TensorFlow 1, which Keras 3 cannot run."""
-import os
 
 import numpy as np
-os.environ["TF_USE_LEGACY_KERAS"] = "1"
 import tensorflow as tf
 
-from tf_support import trace
+from tf_support import stand_ins, trace
+
+stand_ins.for_keras()
 
 with trace.recording():
     x = trace.input(tf.float32, [None, 3, 2])

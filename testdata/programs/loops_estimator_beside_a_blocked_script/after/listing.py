@@ -1,10 +1,10 @@
 """Lists the operations of the model."""
-import tensorflow.compat.v1 as tf
+import tensorflow as tf
 
 import main
 
-tf.disable_v2_behavior()
+from tf_support import trace
 
-main.predict(tf.placeholder(tf.float32, [None, 2]))
-# tfmigrate: not native: The method `get_operations` of a graph value is not handled.
-print([op.type for op in tf.get_default_graph().get_operations()])
+with trace.recording():
+    main.predict(trace.input(tf.float32, [None, 2]))
+    print([op.type for op in tf.compat.v1.get_default_graph().get_operations()])

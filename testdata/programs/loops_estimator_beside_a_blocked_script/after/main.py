@@ -1,9 +1,9 @@
 import numpy as np
-import tensorflow.compat.v1 as tf
+import tensorflow as tf
 
 from tf_support import tf_estimator
 
-tf.disable_v2_behavior()
+from tf_support import trace
 
 
 def sizes_of(tensor, rank, name=None):
@@ -14,10 +14,11 @@ def sizes_of(tensor, rank, name=None):
     return [tf.shape(tensor)[axis] if size is None else size for axis, size in enumerate(tensor.shape.as_list())]
 
 
+@trace.recorded
 def decode(record):
-    example = tf.parse_single_example(record, {"x": tf.FixedLenFeature([2], tf.int64)})
+    example = tf.compat.v1.parse_single_example(record, {"x": tf.io.FixedLenFeature([2], tf.int64)})
     for key in list(example.keys()):
-        example[key] = tf.to_float(example[key])
+        example[key] = tf.compat.v1.to_float(example[key])
     return example
 
 
@@ -28,26 +29,26 @@ def rows():
         ).SerializeToString()
         for row in np.arange(8).reshape(4, 2)
     ]
-    return tf.data.Dataset.from_tensor_slices(records).map(decode).batch(2)
+    return tf.compat.v1.data.Dataset.from_tensor_slices(records).map(decode).batch(2)
 
 
 def predict(x):
     count, width = sizes_of(x, 2)
     if width != 2:
         raise ValueError("Two columns are needed.")
-    with tf.control_dependencies([tf.assert_less_equal(count, 5)]):
-        return tf.matmul(x, tf.get_variable("w", initializer=[[0.25], [0.5]]))
+    with tf.control_dependencies([tf.compat.v1.assert_less_equal(count, 5)]):
+        return tf.matmul(x, tf.compat.v1.get_variable("w", initializer=[[0.25], [0.5]]))
 
 
 def model_fn(features, labels, mode):
     scale = features["scale"] if "scale" in features else 1.0
     loss = scale * tf.reduce_mean(tf.square(predict(features["x"]) - 1))
-    train = tf.train.GradientDescentOptimizer(0.01).minimize(loss, tf.train.get_global_step())
-    # tfmigrate: not native: `tf_estimator.EstimatorSpec` opens one.
-    return tf_estimator.EstimatorSpec(mode, loss=loss, train_op=train, scaffold=tf.train.Scaffold())
+    train = tf.compat.v1.train.GradientDescentOptimizer(0.01).minimize(loss, tf.compat.v1.train.get_global_step())
+    return tf_estimator.EstimatorSpec(mode, loss=loss, train_op=train, scaffold=tf.compat.v1.train.Scaffold())
 
 
 if __name__ == "__main__":
-    estimator = tf_estimator.Estimator(model_fn, "model")
-    estimator.train(rows)
-    print(estimator.evaluate(rows)["loss"])
+    with trace.recording():
+        estimator = tf_estimator.Estimator(model_fn, "model")
+        estimator.train(rows)
+        print(estimator.evaluate(rows)["loss"])
