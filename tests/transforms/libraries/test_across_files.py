@@ -49,3 +49,13 @@ def test_a_script_without_tensorflow_is_as_old_as_the_code_near_it():
     sources = {"old/main.py": MAIN, "old/tools/prepare.py": script, "new/main.py": current, "new/prepare.py": script}
     texts = migrated(sources | {"old/port.py": "import torch\n" + script}, Target.COMPAT)
     assert [path for path, text in texts.items() if "old_numpy.array" in text] == ["old/tools/prepare.py"]
+
+
+@pytest.mark.parametrize("target", [Target.TRACED, Target.COMPAT])
+@pytest.mark.parametrize(("holder", "manual"), [("plot.py", ["plot.py"]), ("model.py", ["main.py", "plot.py"])])
+def test_a_removed_name_stops_only_the_scripts_that_load_it(target, holder, manual):
+    sources = {"model.py": MODEL.format(""), "main.py": MAIN, "plot.py": MAIN}
+    sources[holder] += "import pandas as pd\npd.rolling_mean([1], 1)\n"
+    programs = pipeline.migrate(sources, pipeline.Options(target=target))
+    statuses = {entry: program.status for program in programs for entry in program.entry_points}
+    assert statuses == {"main.py": target.value, **dict.fromkeys(manual, "manual")}

@@ -14,7 +14,7 @@ from tfmigrate.transforms.compat import Mode, rewrite_compat
 from tfmigrate.transforms.compat.reach import always_reached
 from tfmigrate.transforms.editing.plan import Rewritten
 
-_GONE, _STOPS = "TFM203", "TFM212"
+_GONE, _STOPS, _GONE_ELSEWHERE = "TFM203", "TFM212", "TFM401"
 _RESTATED = ((_GONE, Status.MANUAL), (_GONE, Status.PARTIAL), ("TFM204", Status.MANUAL))
 
 
@@ -46,6 +46,9 @@ def migrate(job: Job, above: list[Finding]) -> Program:
     texts = {path: new.text for path, new in files.items() if new.text != job.sources[path]}
     found = sorted({*findings, *(finding for new in files.values() for finding in new.findings)})
     stops = _stops(job, found)
+    if confined := _confined_to_scripts(job, found):
+        found = [replace(f, status=Status.COMPAT) if f.code == _GONE_ELSEWHERE else f for f in found]
+        stops = confined | stops
     scripts = [stop for path, stop in stops.items() if not job.project.neighbourhoods[path].imported]
     doomed = bool(stops) and len(stops) == len(job.members.entry_points)
     status = worst(Status.MANUAL if doomed else Status.COMPAT, *(finding.status for finding in found))
@@ -68,6 +71,15 @@ def _stops(job: Job, findings: list[Finding]) -> dict[str, Finding]:
                 )
                 break
     return stops
+
+
+def _confined_to_scripts(job: Job, findings: list[Finding]) -> dict[str, Finding]:
+    """What another library removed stops only the scripts that hold it, if no other file imports them."""
+    gone = {finding.path: finding for finding in reversed(findings) if finding.code == _GONE_ELSEWHERE}
+    scripts = {path for path in job.members.entry_points if not job.project.neighbourhoods[path].imported}
+    if not gone.keys() <= scripts or len(gone) == len(job.members.entry_points):
+        return {}
+    return {path: replace(finding, code=_STOPS) for path, finding in gone.items()}
 
 
 def _raises(source: Source, use: Reference) -> bool:
