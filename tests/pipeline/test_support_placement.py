@@ -59,6 +59,18 @@ def test_an_entry_point_inside_a_package_runs_as_a_module(project, cli, run):
     assert run("-m", "pkg.main") == ["pkg.tf_support.mnist"]
 
 
+def test_a_lone_script_in_a_package_runs_by_its_path_and_as_a_module(project, cli, run):
+    project.write({"pkg/__init__.py": "", "pkg/main.py": USER})
+    cli("rewrite", ".")
+    assert run("pkg/main.py") == run("-m", "pkg.main") == ["tf_support.mnist"]
+
+
+def test_a_lone_script_in_an_installed_package_uses_the_packages_copy(project, cli, run):
+    project.write({"pkg/__init__.py": "", "pkg/main.py": USER, "pkg/m.py": "import pkg\n", "setup.py": ""})
+    cli("rewrite", ".")
+    assert (copies(project), run("-m", "pkg.main")) == (["pkg/tf_support"], ["pkg.tf_support.mnist"])
+
+
 def test_a_script_that_extends_the_path_imports_the_copy_afterwards(project, cli, run):
     entry = USER.replace("print", "import sys\nsys.path.append('.')\nfrom pkg import m\nprint")
     project.write({"pkg/__init__.py": "", "pkg/m.py": LIBRARY.format("bin/a.py"), "bin/a.py": entry, "setup.py": ""})

@@ -143,6 +143,7 @@ class Support:
             if program.entry_points:
                 inside = any(PurePosixPath(entry).is_relative_to(top) for entry in program.entry_points)
                 suits = all(reaching) and (inside or self._is_distributed(top))
+                suits = suits or self._is_shipped_in(program, top, name)
             else:
                 suits = bool(importers) or (bool(top.name) and not self._imports_siblings_bare(program, top))
             if suits and name.isidentifier():
@@ -152,9 +153,20 @@ class Support:
         parents |= {
             top.parent
             for entry in program.entry_points
-            if (top := modules.top_package(entry)) and self._imports_package(entry, top, top.name)
+            if (top := modules.top_package(entry))
+            and (self._imports_package(entry, top, top.name) or not self._imports_siblings_bare(program, top))
         }
         return Placement(tuple(sorted(parents)), None)
+
+    def _is_shipped_in(self, program: Program, top: PurePosixPath, name: str) -> bool:
+        """A module that imports nothing of its package is still installed and imported with those that do."""
+        members = [path for path in self.sources.loaded if PurePosixPath(path).is_relative_to(top)]
+        return (
+            self._is_distributed(top)
+            and set(program.files) <= set(members)
+            and not self._imports_siblings_bare(program, top)
+            and any(self._imports_package(path, top, name) for path in members)
+        )
 
     def _imports_root(self, program: Program) -> bool:
         """By the folder's name, which needs no `__init__.py`."""
