@@ -94,6 +94,7 @@ def test_pins_are_raised(project, cli, path, old, new):
         ("poetry.lock", '[[package]]\nname = "tensorflow"\nversion = "1.15.5"\n', "2: TFM121"),
         ("pyproject.toml", '[tool.poetry.dependencies]\ntensorflow = "1.15"\nbroken\n', "2: TFM121"),
         ("env.yml", "dependencies:\n  - tensorflow=1.15\n - [\n", "2: TFM121"),
+        ("setup.py", "import pkg_resources\n", "1: TFM121"),
         ("requirements.txt", "tflearn==0.3.2\n", "1: TFM121"),
     ],
 )
@@ -122,6 +123,7 @@ EDITS = {
         FREEZE + "six @ file:///tmp/build/80754af9/six_1/work\nmine @ file:///src/mine\n",
         "astor>=0.8.1\ngoogle-pasta>=0.2.0\nWerkzeug>=2.2.3\ngym==0.17.3\nsix\nmine @ file:///src/mine\n",
     ),
+    "a release of the same interface": ("requirements.txt", "gym[atari]~=0.15.3\n", "gym[atari]>=0.17.3,<0.18\n"),
     "markers": (
         "requirements.txt",
         'tensorflow==1.15.5; python_version < "3.8"\npandas==0.25; python_version == "3.6" and os_name == "nt"\n'

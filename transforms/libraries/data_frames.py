@@ -68,10 +68,10 @@ def migrate(plan: EditPlan) -> None:
 def _is_indexer(source: Source, node: ast.Attribute) -> bool:
     """A file that is handed a frame need not import pandas."""
     is_own = any(other.attr == "ix" and not isinstance(other.ctx, ast.Load) for other in source.nodes(ast.Attribute))
-    is_indexed = getattr(source.parents[node], "value", None) is node and isinstance(
-        source.parents[node], ast.Subscript
-    )
-    return is_indexed and not is_own and node not in source.references and name_of(node.value) != "self"
+    user = source.parents[node]
+    is_indexed = isinstance(user, ast.Subscript) and user.value is node
+    is_likely = source.uses("pandas") or isinstance(getattr(user, "slice", None), ast.Tuple | ast.Slice)
+    return is_indexed and is_likely and not is_own and node not in source.references and name_of(node.value) != "self"
 
 
 def _is_place_in_a_row(source: Source, item: ast.Subscript) -> bool:

@@ -1,12 +1,14 @@
 """What graphs lost with NetworkX 2 and 2.4. Their views and iterators were lists and dictionaries."""
 
 import ast
+import re
 
-from tfmigrate.transforms.editing.arguments import literal
+from tfmigrate.analysis.tensorflow.names.source import package_of
 from tfmigrate.transforms.editing.plan import EditPlan
-from tfmigrate.transforms.libraries.origins import last_name, name_of
+from tfmigrate.transforms.libraries.origins import last_name, name_of, origins_of
 
 WORDS = (".node[", "G.n", "G.e")
+_GRAPH_NAME = re.compile(r"(?i)(?:\w+_)?(?:g\d?|\w*graph)")
 _RENAMED = {"adjacency_iter": "adjacency", "degree_iter": "degree", "neighbors_iter": "neighbors"}
 _RENAMED |= {"edges_iter": "edges", "nodes_iter": "nodes"}
 _NOW_FUNCTIONS = ("nodes_with_selfloops", "number_of_selfloops", "selfloop_edges")
@@ -19,22 +21,24 @@ def migrate(plan: EditPlan) -> None:
     source = plan.source
     is_imported = source.uses("networkx")
 
+    def is_made_here(node: ast.expr) -> bool:
+        return any(package_of(source.callee(origin)) == "networkx" for origin in origins_of(source).of(node))
+
     def is_graph(node: ast.expr) -> bool:
-        """TensorFlow's `GraphDef` has a `node` too. A file that is handed a graph calls it `G`."""
-        return name_of(node) == "G" or (is_imported and "def" not in ast.unparse(node).lower())
+        """A file that is handed a graph calls it `G`."""
+        is_named = name_of(node) == "G" or (is_imported and bool(_GRAPH_NAME.fullmatch(name_of(node))))
+        return is_named or (is_imported and is_made_here(node))
 
     for node in source.nodes(ast.Attribute):
         if node.attr in ("node", "edge") and node not in source.references and is_graph(node.value):
             user = source.parents[node]
-            if isinstance(user, ast.Subscript) and (is_imported or _is_looked_into(source.parents[user])):
+            # TensorFlow's `GraphDef` has a `node` too.
+            is_sure = is_made_here(node.value) or (is_imported and name_of(node.value) == "G")
+            if isinstance(user, ast.Subscript) and (is_sure or isinstance(source.parents[user], ast.Subscript)):
                 plan.rename_attribute(node, "nodes" if node.attr == "node" else "adj")
     for call in source.method_calls(*_RENAMED, *_NOW_FUNCTIONS, *_ITERATORS, "degree", "edges", "nodes"):
         if isinstance(call.func, ast.Attribute) and is_graph(call.func.value):
             _method(plan, call, call.func)
-
-
-def _is_looked_into(user: ast.AST) -> bool:
-    return isinstance(user, ast.Subscript) and isinstance(literal(user.slice), str)
 
 
 def _method(plan: EditPlan, call: ast.Call, method: ast.Attribute) -> None:

@@ -8,7 +8,6 @@ from tfmigrate.transforms.editing.arguments import literal
 from tfmigrate.transforms.editing.imports import SUPPORT
 from tfmigrate.transforms.editing.plan import EditPlan
 from tfmigrate.transforms.libraries.origins import last_name, name_of, origins_of
-from tfmigrate.transforms.libraries.plain_values import plain_values_of
 from tfmigrate.transforms.libraries.ranks import REDUCING, ranks_of
 from tfmigrate.transforms.libraries.single_values import fetches, leaves
 
@@ -25,7 +24,8 @@ def migrate(plan: EditPlan) -> None:
         return
     _keep_plain_printing(plan)
     if plan.source.uses("numpy"):
-        for operation in plan.source.nodes(ast.BinOp):
+        may_widen = any(use.spelled in _GIVE_FLOAT64 for use in plan.source.references.values())
+        for operation in plan.source.nodes(ast.BinOp) if may_widen else ():
             _keep_float32(plan, operation)
         for subscript in plan.source.nodes(ast.Subscript):
             if name_of(subscript.value) not in ("loc", "iloc", "ix") and _is_nested_list(plan.source, subscript.slice):
@@ -38,6 +38,9 @@ def _keep_builtins(plan: EditPlan) -> None:
     source = plan.source
     for star in (binding for binding in source.bindings if (binding.local, binding.target) == ("*", "numpy")):
         names = [name for name in _NEWLY_HIDDEN if name in source.used_names and not source.stores(name, source.tree)]
+        if "pow" in names and star.statement and any((b.local, b.target) == ("*", "math") for b in source.bindings):
+            names.remove("pow")
+            plan.insert_after(star.statement, "from math import pow")
         if names and star.statement:
             plan.insert_after(star.statement, f"from builtins import {', '.join(names)}")
 
@@ -47,10 +50,7 @@ def _keep_float32(plan: EditPlan, operation: ast.BinOp) -> None:
     source = plan.source
     for array, number in ((operation.left, operation.right), (operation.right, operation.left)):
         if _is_float32(source, array) and _is_float64_number(source, number):
-            is_plain = plain_values_of(source).is_number(number)
-            plan.replace(
-                number, "{0}({1})", "float" if is_plain else plan.spell(f"{SUPPORT}.old_numpy.weak", number), number
-            )
+            plan.replace(number, "{0}({1})", plan.spell(f"{SUPPORT}.old_numpy.weak", number), number)
 
 
 def _is_float32(source: Source, node: ast.expr) -> bool:

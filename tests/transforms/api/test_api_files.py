@@ -312,6 +312,8 @@ def test_names_that_other_libraries_moved(old, new):
         "a = np.zeros(2, dtype=object)\na[0] = np.ones(1)",
         "a = np.zeros((2, 2))\na[rows, 0] = np.ones((2, 1))",
         "a = []\na.append(1)\nprint(a == [], np.array(a))",
+        "import networkx as nx\nprint(graph.node[0].name, index.neighbors(1).shape)",
+        "a = [len(row) for row in b]\nprint(np.array(a), np.array([[1, b], [b, 1]]), np.array(b).reshape(-1, 2))",
         "a = pd.read_pickle(b)\na['x'][a['y'] > 1] = 2",
         "a = {'x': pd.read_csv(b)}\na['x']['y'] = 2",
         "a = pd.read_csv(b).values.astype(float)",

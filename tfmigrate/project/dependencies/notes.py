@@ -65,6 +65,9 @@ def left(path: str, old: str, new: str, has_commands: bool) -> Iterator[Finding]
         elif has_commands and (cause := next((c for c, sign in _OLD_SURROUNDINGS.items() if sign.search(code)), "")):
             advice = f"Use Python {known.PYTHON} or later, and install {known.TENSORFLOW}."
             yield Finding(path, in_old(number), "TFM122", cause, advice)
+        elif re.match(r"\s*(?:import|from) pkg_resources\b", code):
+            cause = "Current setuptools, which pip fetches to build a package, has no `pkg_resources`."
+            yield Finding(path, in_old(number), "TFM121", cause, "Use `importlib.metadata`.")
         elif first and known.LEFT_BEHIND.fullmatch(known.canonical(first[1])):
             cause = f"`{first[1]}` was built on TensorFlow 1, and may not install or run beside the current one."
             yield Finding(path, in_old(number), "TFM121", cause, "Replace it, or copy it in and migrate it too.")

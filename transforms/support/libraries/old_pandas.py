@@ -33,9 +33,12 @@ def append(table: Any, other: Any, *args: Any, **options: Any) -> Any:
     return joined
 
 
-class ix:
+def ix(table: Any) -> Any:
     """`table.ix`: whole numbers are positions on an axis whose labels are no numbers, and all else is a label."""
+    return _Indexer(table) if isinstance(table, pd.DataFrame | pd.Series) else table.ix
 
+
+class _Indexer:
     def __init__(self, table: Any) -> None:
         self.table = table
 

@@ -8,7 +8,7 @@ np.set_printoptions(legacy="1.25")
 
 print(max(1, 2), min(3, 4), round(2.5), abs(-1), np.isin([1], [1, 2]).ravel().tolist())
 fan_in = 4
-start = np.ones((2, 2)).astype(np.float32) / float(np.sqrt(fan_in))
+start = np.ones((2, 2)).astype(np.float32) / old_numpy.weak(np.sqrt(fan_in))
 
 
 def scaled(weights, sizes):
