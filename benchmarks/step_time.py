@@ -69,8 +69,9 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=3, help="each with new processes; the middle one is shown")
     parser.add_argument("--seconds", type=float, default=10, help="for each side, or until 10,000 steps are done")
     parser.add_argument("--jit", action="store_true", help="migrate with --jit")
+    parser.add_argument("--target", default="native", help="the highest form to try")
     options = parser.parse_args()
-    rewrite = (sys.executable, "-m", "tfmigrate", "rewrite", *(["--jit"] if options.jit else []))
+    rewrite = (sys.executable, "-m", "tfmigrate", "rewrite", "--target", options.target, *["--jit"] * options.jit)
 
     print(
         "| Model | Status | TF 1.15 step | Migrated step | Ratio, and its range | To the first step | Later traces"

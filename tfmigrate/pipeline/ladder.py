@@ -40,7 +40,7 @@ def _with_losses_as_numbers(job: Job, program: Program) -> Program:
 
 def _highest(job: Job) -> Program:
     if traced.is_traced(job):
-        return Program(job.members.files, job.members.entry_points, Status.TRACED)
+        return traced.again(job)
     # Code with nothing of TensorFlow 1 in it has no graph to analyse, and no use for `compat.v1`.
     target = job.project.options.target if job.uses_tf1 else Target.NATIVE
     findings: list[Finding] = []

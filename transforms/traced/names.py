@@ -30,7 +30,7 @@ IN_TRACE = {
     "test.TestCase": "TestCase",
     "python.client.session.register_session_run_conversion_functions": "register_composite",
 }
-_IN_LOOPS = {
+IN_LOOPS = {
     "train.Supervisor": "Supervisor",
     "train.MonitoredTrainingSession": "monitored_training",
     "train.MonitoredSession": "monitored",
@@ -75,8 +75,8 @@ def modernized(
             if isinstance(use.binding.statement, ast.ImportFrom) and use.binding.target == use.spelled:
                 plan.importer.stale[use.binding] = None
                 plan.importer.needed.discard(use.binding)
-        elif loop := catalog.longest_prefix(name, _IN_LOOPS):
-            plan.respell(use, f"{SUPPORT}.trace_loops.{_IN_LOOPS[loop]}{name.removeprefix(loop)}")
+        elif loop := catalog.longest_prefix(name, IN_LOOPS):
+            plan.respell(use, f"{SUPPORT}.trace_loops.{IN_LOOPS[loop]}{name.removeprefix(loop)}")
         elif use.binding in moved:
             written = relative(canonical(use.spelled))
             twin = _twin(written, use)

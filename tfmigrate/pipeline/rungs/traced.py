@@ -1,16 +1,24 @@
 """The middle rung: the floor's text, with steps in place of its Sessions."""
 
+import ast
 import difflib
+from collections.abc import Iterator
 from dataclasses import replace
 
+from tfmigrate.analysis.tensorflow.modules import Modules
 from tfmigrate.analysis.tensorflow.names.groups import LEAVING_EAGER_MODE
+from tfmigrate.analysis.tensorflow.names.neighbourhood import neighbours
+from tfmigrate.core.blocked import Blocked
 from tfmigrate.core.findings import Finding, Status, worst
 from tfmigrate.core.outcome import Place, Program
+from tfmigrate.core.target import Target
 from tfmigrate.pipeline import checks
-from tfmigrate.pipeline.job import Job
+from tfmigrate.pipeline.job import Job, Project
 from tfmigrate.pipeline.rungs import compat, native
 from tfmigrate.transforms.editing.imports import SUPPORT
 from tfmigrate.transforms.traced import Traced, rewrite_traced
+from tfmigrate.transforms.traced.index import Index
+from tfmigrate.transforms.traced.untracing import untraced
 
 _STAYS = "The program keeps its Sessions. Change this line and rewrite again to have steps in their place."
 
@@ -32,7 +40,7 @@ def attempt(job: Job, above: list[Finding]) -> Program | list[Finding]:
     of_floor = [replace(f, status=Status.TRACED) if f.status is Status.COMPAT else f for f in floor.findings]
     said = {(finding.path, finding.line, finding.code) for finding in of_floor}
     others = [_restated(finding) for finding in above if (finding.path, finding.line, finding.code) not in said]
-    findings = sorted({*others, *of_floor, *_notes(traced, lines)})
+    findings = sorted({*others, *of_floor, *_notes(traced, lines), *_seeds(job)})
     # A script that cannot run at all is set apart afterwards, with its finding.
     status = worst(Status.TRACED, *(f.status for f in findings if f.status is not Status.MANUAL))
     changes = [replace(change, place=lines.original(change.place)) for change in traced.signature_changes]
@@ -44,6 +52,41 @@ def is_traced(job: Job) -> bool:
     return any(
         binding.target.endswith(f"{SUPPORT}.trace") for path in job.trees for binding in job.source(path).bindings
     )
+
+
+def again(job: Job) -> Program:
+    """Takes traced code on to the top rung, if what kept it from there is gone. Otherwise it stays as it is."""
+    members = job.members
+    index = Index({path: job.source(path) for path in job.trees}, job.project.modules, members.entry_points)
+    uses = (use for source in index.files.values() for use in source.references.values())
+    if old := next((use for use in uses if index.tf_name(use.node) in ("Session", "placeholder")), None):
+        place, cause = Place(index.path(old.node), old.node.lineno), "this is TensorFlow 1 code in a traced program"
+        finding = _finding(place, "TFM320", cause, "Undo the rewrite, and rewrite all of it again.", Status.MANUAL)
+        return Program(members.files, members.entry_points, Status.MANUAL, findings=[finding])
+    staying = Program(members.files, members.entry_points, Status.TRACED)
+    if job.project.options.target is not Target.NATIVE:
+        return staying
+    try:
+        texts = untraced(index, job.sources)
+    except Blocked:
+        return staying
+    result = native.attempt(_with_texts(job, texts), [])
+    lines = _Lines(job, texts)
+
+    def placed(finding: Finding) -> Finding:
+        return replace(finding, line=lines.original(Place(finding.path, finding.line)).line)
+
+    if isinstance(result, list):
+        return replace(staying, findings=sorted({_restated(placed(finding)) for finding in result}))
+    new = {path: text for path, text in (texts | result.texts).items() if text != job.sources[path]}
+    # Runs and variables point into text that the user never had.
+    return replace(result, findings=sorted(map(placed, result.findings)), texts=new, runs=[], variables=[])
+
+
+def _with_texts(job: Job, texts: dict[str, str]) -> Job:
+    modules = Modules({**job.project.modules.trees, **{path: ast.parse(text) for path, text in texts.items()}})
+    near = neighbours(modules.trees, modules.own_names)
+    return Job(Project({**job.project.sources, **texts}, modules, near, job.project.options), job.members)
 
 
 def _is_in_graph_mode(job: Job, texts: dict[str, str]) -> bool:
@@ -69,6 +112,16 @@ def _notes(traced: Traced, lines: "_Lines") -> list[Finding]:
         cause = f"these names stay on `tf.compat.v1`: {', '.join(f'`{name}`' for name in sorted(names))}"
         notes.append(_finding(Place(path, 1), "TFM322", cause, "They only build the record. Nothing needs to be done."))
     return notes
+
+
+def _seeds(job: Job) -> Iterator[Finding]:
+    """TensorFlow seeds such an operation with its position in the graph, and a record has more operations."""
+    cause = "an operation with no `seed` of its own draws other numbers from this seed than in TensorFlow 1"
+    for path in job.trees:
+        for use in job.source(path).references.values():
+            if use.call and use.name.endswith("set_random_seed"):
+                advice = "Runs still repeat. Give an operation a `seed` to keep its very numbers."
+                yield _finding(Place(path, use.node.lineno), "TFM310", cause, advice)
 
 
 def _finding(place: Place, code: str, cause: str, advice: str, status: Status = Status.NATIVE) -> Finding:

@@ -234,8 +234,8 @@ def runner(owner: Any = None) -> Any:
     return Runner(lambda: owner) if isinstance(owner, Weights) else owner
 
 
-def _weights_for(outputs: Any) -> Weights:
-    return weights(next((leaf.graph for leaf in _parts(outputs) if hasattr(leaf, "graph")), None))
+def _record_of(outputs: Any) -> tf.Graph | None:
+    return next((leaf.graph for leaf in _parts(outputs) if hasattr(leaf, "graph")), None)
 
 
 class Step(tf.__internal__.tracking.AutoTrackable):
@@ -257,7 +257,11 @@ class Step(tf.__internal__.tracking.AutoTrackable):
 
     @property
     def weights(self) -> Weights:
-        return self.owner or _weights_for(self.outputs)
+        return self.owner or weights(self._record)
+
+    @functools.cached_property
+    def _record(self) -> tf.Graph | None:
+        return _record_of(self.outputs)
 
     @property
     def trainable_variables(self) -> list[keras.Variable]:
@@ -305,7 +309,7 @@ def function(inputs: Any, outputs: Any) -> Step:
 
 def evaluate(outputs: Any) -> Any:
     """The present value of variables, or of anything else that needs no input."""
-    return _weights_for(outputs).evaluate(outputs)
+    return weights(_record_of(outputs)).evaluate(outputs)
 
 
 def initialize() -> None:

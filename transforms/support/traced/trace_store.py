@@ -20,6 +20,7 @@ Feed = Iterable[tuple[Any, Any]]
 Join = Callable[[Iterator[Any]], Any]
 
 eagerly = tf.__internal__.eager_context.eager_mode
+_PLAIN = (tf.Tensor, tf.Operation)
 _SlicesValue = collections.namedtuple("IndexedSlicesValue", ["values", "indices", "dense_shape"])  # type: ignore[name-match]
 
 
@@ -54,7 +55,7 @@ def register_composite(
 def taken_apart(outputs: Any, leaves: list[Any]) -> Join:
     """Adds the tensors and operations in a structure to `leaves`. Returns what puts their values in that structure."""
     kind = type(outputs)
-    if not isinstance(outputs, tf.Tensor | tf.Operation):
+    if not isinstance(outputs, _PLAIN):
         if isinstance(outputs, list | tuple):
             joins, make = [taken_apart(part, leaves) for part in outputs], getattr(kind, "_make", kind)
             return lambda values: make([join(values) for join in joins])
@@ -108,10 +109,10 @@ class Store:
     def call(self, function: "_Function", arguments: list[tf.Tensor]) -> list[Any]:
         """A tensor for each of `function.fetches`, or None for an operation, given one for each of `function.fed`."""
         results = iter(function.concrete(*arguments) or ())
-        return [None if isinstance(fetch, tf.Operation) else next(results) for fetch in function.fetches]
+        return [next(results) if has_value else None for has_value in function.has_values]
 
     def function(self, outputs: list[Any], inputs: list[Any]) -> "_Function":
-        key = (len(inputs), *[part if isinstance(part, str | bytes) else id(part) for part in outputs + inputs])
+        key = (len(inputs), *[part if type(part) is str else id(part) for part in outputs + inputs])
         if key not in self._functions:
             with self._lock, eagerly():
                 if key not in self._functions:
@@ -225,6 +226,7 @@ class _Function:
         self._kept = outputs, inputs  # the cache knows them by their ids
         self.concrete: Any = None
         self.fetches = [element(graph, output) for output in outputs]
+        self.has_values = [isinstance(fetch, tf.Tensor) for fetch in self.fetches]
         given = [key.handle if hasattr(key, "handle") else element(graph, key) for key in inputs]
         # A tensor that is given twice has the later value.
         self._places = list({tensor: index for index, tensor in enumerate(given)}.values())
@@ -244,7 +246,7 @@ class _Function:
                 value = tensor = tf.cast(value, spec.dtype)
             else:
                 value = np.asarray(value, self._types[index])
-                tensor = tf.constant(value, spec.dtype)
+                tensor = tf.constant(value)
             if self._fitting[index] is None or value.shape != self._fitting[index]:
                 if not spec.shape.is_compatible_with(value.shape):
                     wanted = f"'{self.fed[index].name}', which has shape {spec.shape}"
