@@ -12,7 +12,7 @@ from tfmigrate.core.walking import walk
 from tfmigrate.transforms.traced.sessions import SESSION_WORD, Holder, Sessions
 
 _LOOPS = (ast.For, ast.While, *COMPREHENSIONS)
-_PLAIN_DECORATORS = ("staticmethod", "classmethod")
+_SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.Module)
 
 
 class Erasure:
@@ -55,7 +55,7 @@ class Erasure:
         """The creations that may happen while this Session is in use. None if that could be any."""
         index, source = self.index, self.index.source(creation)
         statement, scope, name = source.statement_of(creation), index.function_of(creation), self._names[creation]
-        if any(isinstance(node, ast.Yield | ast.YieldFrom) for node in walk(scope)) and scope is not source.tree:
+        if any(isinstance(node, ast.Yield | ast.YieldFrom | ast.Await) for node in walk(scope)) and scope is not source.tree:
             return None
         if isinstance(statement, ast.With) and isinstance(index.parent(creation), ast.withitem):
             code: list[ast.AST] = [statement]
@@ -83,7 +83,7 @@ class Erasure:
             return True
         is_local = name[1] is not None and index.function_of(name[1]) is scope
         is_shared = isinstance(scope, ast.Module) and self.is_imported(index.path(scope))
-        is_called = not isinstance(scope, ast.FunctionDef) or not self._is_handed_on(scope)
+        is_called = not isinstance(scope, ast.FunctionDef) or not self.index.is_handed_on(scope)
         return is_local and is_called and not is_shared and not any(self._lasts(*use) for use in uses)
 
     def _lasts(self, carrier: Holder, node: ast.AST) -> bool:
@@ -139,16 +139,6 @@ class Erasure:
                 return False
         return region is not None
 
-    def _is_handed_on(self, function: ast.FunctionDef) -> bool:
-        """Whether something other than the calls that can be seen may call it."""
-        for use in self.index.uses[function]:
-            match parent := self.index.parent(use):
-                case ast.ClassDef() | ast.Attribute() | ast.Call(ast.Name("super" | "isinstance")):
-                    pass
-                case _ if getattr(parent, "func", None) is not use and self.index.tf_callee(parent) != "app.run":
-                    return True
-        return any(ast.unparse(each) not in _PLAIN_DECORATORS for each in function.decorator_list)
-
     @cached_property
     def _files_with_unseen_callees(self) -> set[str]:
         """A Session goes there to something that may be any function."""
@@ -175,14 +165,16 @@ class Erasure:
         function = index.parent(index.parent(binder))
         if len(stores) > 1 or not isinstance(binder, ast.arg) or not isinstance(function, ast.FunctionDef):
             return False
-        if self._is_handed_on(function) or index.path(function) in self._files_with_unseen_callees:
+        if self.index.is_handed_on(function) or index.path(function) in self._files_with_unseen_callees:
             return False
-        if index.uses[function]:
-            return binder in (*function.args.args, *function.args.kwonlyargs)
         kind, near = index.class_of(function), index.near(index.path(function))
-        is_hook = kind and any(index.library(base) for each in index.bases(kind) for base in each.bases)
+        bases = [base for each in index.bases(kind) for base in each.bases] if kind else []
+        if function.name != "__init__" and any(map(index.tf_name, bases)) and not function.name.startswith("_"):
+            return False  # TensorFlow calls the methods of a hook
+        if self.sessions.sources[holder]:
+            return binder in (*function.args.args, *function.args.kwonlyargs)
         made = [creation for creation in self.sessions.creations if index.path(creation) in near]
-        return bool(made) and self._alone.issuperset(made) and not is_hook and not function.args.defaults
+        return bool(made) and self._alone.issuperset(made) and not index.uses[function] and not function.args.defaults
 
     def _is_lent(self, binder: ast.AST) -> bool:
         is_global = not isinstance(binder, ast.arg) and self.index.function_of(binder) is self.index.source(binder).tree
@@ -202,9 +194,6 @@ class Erasure:
                 if not given or not self.is_implicit(given) or not self.erased.issuperset(self.receivers(call, given)):
                     return False
         return True
-
-
-_SCOPES = (ast.FunctionDef, ast.Lambda, ast.Module)
 
 
 def _is_chain(node: ast.expr) -> bool:

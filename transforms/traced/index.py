@@ -18,6 +18,7 @@ Definition = ast.FunctionDef | ast.ClassDef
 
 BLOCKER = "TFM320"
 _GRAPH_PACKAGES = ("tensorflow", "tf_keras", SUPPORT)
+_PLAIN_DECORATORS = ("staticmethod", "classmethod")
 _GIVE_GRAPH_VALUES = {
     *("minimize", "apply_gradients", "assign", "assign_add", "assign_sub", "make_initializer", "get_next"),
     *("get_tensor_by_name", "get_operation_by_name", "enqueue", "enqueue_many", "dequeue", "dequeue_many"),
@@ -98,6 +99,14 @@ class Index:
             found[node.attr].append(node)
         return found
 
+    @cached_property
+    def setters(self) -> list[ast.Name]:
+        return [name for name in self.nodes(ast.Name) if name.id == "setattr"]
+
+    @cached_property
+    def item_stores(self) -> list[ast.Subscript]:
+        return [node for node in self.nodes(ast.Subscript) if not isinstance(node.ctx, ast.Load)]
+
     def attribute_stores(self, name: str, at: ast.AST) -> list[ast.Attribute]:
         near = self.near(self.path(at))
         nodes = self.attributes.get(name, ())
@@ -153,7 +162,9 @@ class Index:
         reference = source.references.get(node)
         if reference and not self.library(node):
             name = reference.spelled.rpartition(".")[2]
-        if name not in self.definitions or self.library(node):
+        if name not in self.definitions:
+            return []
+        if self.library(source.whole_chain(node) if isinstance(node, ast.Attribute) else node):
             return []
         stores = source.stores(name, node) if isinstance(node, ast.Name) else []
         if stores and not any(isinstance(store, ast.alias) for store in stores):
@@ -172,7 +183,9 @@ class Index:
         if not isinstance(node, ast.Attribute):
             return []
         methods = [each for each in named if self.class_of(each)]
-        return [each for each in methods if self.class_of(each) in self._classes(node.value)] or methods or top
+        # What is called may be a module that was imported by its name.
+        others = top if getattr(self.parent(node), "func", None) is node else []
+        return [each for each in methods if self.class_of(each) in self._classes(node.value)] or methods or others
 
     def _classes(self, receiver: ast.expr) -> set[ast.ClassDef]:
         """Those that have the receiver's methods, where that is plain to see."""
@@ -241,6 +254,27 @@ class Index:
             pending += self._mentions[node] - found
             found |= self._mentions[node]
         return found
+
+    def is_handed_on(self, function: ast.FunctionDef) -> bool:
+        """Whether something other than the calls that can be seen may call it."""
+        for use in self.uses[function]:
+            match parent := self.parent(use):
+                case ast.ClassDef() | ast.Attribute() | ast.Call(ast.Name("super" | "isinstance")):
+                    pass
+                case _ if getattr(parent, "func", None) is not use and self.tf_callee(parent) != "app.run":
+                    return True
+        return any(ast.unparse(each) not in _PLAIN_DECORATORS for each in function.decorator_list)
+
+    @cached_property
+    def callbacks(self) -> set[ast.FunctionDef]:
+        """The functions that may run at any time, other than those that make a new object."""
+        starts = [
+            function
+            for function in self.nodes(ast.FunctionDef)
+            if function.name == "run" or function.name != "__init__" and self.is_handed_on(function)
+        ]
+        called = self.reached(*starts, *self.nodes(ast.Lambda))
+        return {function for function in (*starts, *called) if function.name != "__init__"}
 
     def values(self, node: ast.AST) -> list[ast.AST]:
         """All that a name, or an attribute of that name, is set to."""

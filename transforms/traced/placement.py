@@ -11,7 +11,8 @@ from tfmigrate.transforms.traced.index import Index
 
 _LOOPS = (ast.For, ast.While)
 _CHOICES = (ast.If, ast.IfExp, ast.BoolOp, ast.Try, ast.Lambda, ast.Match, *COMPREHENSIONS)
-_REFLECTION = ("__dict__", "__getstate__", "__slots__", "__setattr__")
+_REFLECTION = ("__dict__", "__getstate__", "__slots__", "__setattr__", "setattr")
+_CHANGING = ("update", "pop", "insert", "append", "extend", "clear", "remove", "reverse", "sort", "setdefault")
 
 
 @dataclass(frozen=True)
@@ -125,11 +126,22 @@ def _is_settled(index: Index, name: ast.Name, stores: list[ast.AST], statement: 
     if len(homes) != 1 or is_declared:
         return False
     if homes != {scope}:  # it belongs to an outer scope, which waits while this one runs
-        return all(_is_sure(index, store) for store in stores) and not is_deferred
+        is_rebound = not _may_run_during(index, statement).isdisjoint(homes) and _is_global(index, name.id)
+        return all(_is_sure(index, store) for store in stores) and not is_deferred and not is_rebound
     if is_deferred and any(start_of(store) > start_of(statement) for store in stores):
         return False
     is_parameter = any(isinstance(store, ast.arg) for store in stores)
     return is_parameter or any(assigns(index, earlier, set(stores)) for earlier in dominators(index, statement))
+
+
+def _is_global(index: Index, name: str) -> bool:
+    return any(name in declaration.names for declaration in index.nodes(ast.Global))
+
+
+def _may_run_during(index: Index, statement: ast.stmt) -> set[ast.FunctionDef]:
+    if any(isinstance(node, ast.Yield | ast.YieldFrom | ast.Await) for node in walk(statement)):
+        return {function for function in index.nodes(ast.FunctionDef) if function.name != "__init__"}
+    return index.reached(statement) | index.callbacks
 
 
 def _is_sure(index: Index, store: ast.AST) -> bool:
@@ -171,17 +183,21 @@ def _default_of(index: Index, store: ast.AST) -> list[ast.expr]:
 
 def _is_constant_member(index: Index, member: ast.AST, statement: ast.stmt, is_optional: bool) -> bool:
     assert isinstance(member, ast.Attribute | ast.Subscript)
-    called = index.reached(statement)
-    code = [node for part in (statement, *called) for node in walk(part)]
+    called, inside = _may_run_during(index, statement), set(walk(statement))
+
+    def happens(node: ast.AST) -> bool:
+        return node in inside or index.function_of(node) in called
+
     if isinstance(member, ast.Attribute):
         stores = index.attribute_stores(member.attr, member)
-        if index.targets(member) or not set(code).isdisjoint(stores) or any(_word(n) == "setattr" for n in code):
+        if index.targets(member) or _is_global(index, member.attr) or any(map(happens, (*stores, *index.setters))):
             return False
         return all(_is_sure(index, store) for store in stores) if stores else not is_optional
     whole = _word(member.value)
-    for node in code:
-        is_changed = isinstance(node, ast.Subscript) and not isinstance(node.ctx, ast.Load)
-        if (is_changed or isinstance(node, ast.Attribute)) and _word(vars(node)["value"]) == whole:
+    methods = (node for name in _CHANGING for node in index.attributes.get(name, ()))
+    for node in filter(happens, (*index.item_stores, *methods)):
+        is_changed = isinstance(node, ast.Subscript)
+        if _word(vars(node)["value"]) == whole:
             return False
         if is_changed and ast.dump(vars(node)["slice"]) == ast.dump(member.slice):
             return False

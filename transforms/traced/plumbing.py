@@ -228,7 +228,7 @@ class Plumbing:
         for member in index.nodes(ast.Attribute):
             if member.attr in new and self._is_own_member(member):
                 yield member, partial(_with_name, "attr", new[member.attr])
-        for node in (*index.nodes(ast.FunctionDef), *index.nodes(ast.Lambda)):
+        for node in (*index.nodes(ast.FunctionDef), *index.nodes(ast.AsyncFunctionDef), *index.nodes(ast.Lambda)):
             own = [a.arg for a in ast.walk(vars(node)["args"]) if isinstance(a, ast.arg)] + [getattr(node, "name", "")]
             if not new.keys().isdisjoint(own):
                 yield node, partial(_with_signature_renamed, new)

@@ -3,8 +3,10 @@
 import ast
 import builtins
 import re
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 from tfmigrate.analysis.tensorflow.modules import is_main_guard
 from tfmigrate.analysis.tensorflow.names.groups import DESCRIPTIONS
@@ -25,6 +27,7 @@ _HOST = re.compile(
 )
 # Their methods work outside a record too.
 _SELF_SUFFICIENT = (*PLAIN, *MONITORED, "train.Saver", "train.import_meta_graph", "summary.FileWriter")
+_CELL = "# %%"
 _INPUTS = re.compile(r"(sparse[._])?placeholder(_with_default)?$")
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 
@@ -34,19 +37,23 @@ class Recording:
 
     def __init__(self, index: Index, trace: str, steps: set[str]) -> None:
         self.index, self.trace, self.steps = index, trace, steps
+        # They are not looked into.
+        self.coroutines = {function.name for function in index.nodes(ast.AsyncFunctionDef)}
         functions = list(index.nodes(ast.FunctionDef))
         self._builders = {function for function in functions if any(map(self._builds, walk(function)))}
         self._runners = {function for function in functions if any(map(self._runs, walk(function)))}
         self.decorated = {function for function in functions if self._is_a_way_in(function)}
 
     def texts(self, old: dict[str, str]) -> dict[str, str]:
-        blocks = {path: list(_Script(self, path).blocks()) for path in old}
+        blocks = {path: list(_by_cell(_Script(self, path).blocks(), text)) for path, text in old.items()}
         by_path = defaultdict(list)
         for function in self.decorated:
             by_path[self.index.path(function)].append(function)
         return {path: self._written(path, text, blocks[path], by_path[path]) for path, text in old.items()}
 
     def _builds(self, node: ast.AST) -> bool:
+        if isinstance(node, ast.Call) and label(node) in self.coroutines:
+            return True
         name = self.index.tf_callee(node)
         return bool(name) and not _HOST.match(name) and not _describes(name)
 
@@ -100,6 +107,8 @@ class Recording:
         for block in blocks:
             start, margin = first_line(block[0]), _margin(lines[block[0].lineno - 1])
             while start > 2 and lines[start - 2].lstrip().startswith("#") and start - 1 not in inside:
+                if lines[start - 2].startswith(_CELL):
+                    break
                 start -= 1
             for number in range(start, (block[-1].end_lineno or 0) + 1):
                 above[number][:] = [unit + line for line in above[number]]
@@ -227,7 +236,7 @@ class _Script:
                     name
                 )
             case ast.Name(name, ast.Load()):
-                return name in self.held or self._comes_from_building_code(node)
+                return name in self.held or name in recording.coroutines or self._comes_from_building_code(node)
         return any_of(children(node))
 
     def _is_input(self, key: ast.expr | None) -> bool:
@@ -277,6 +286,13 @@ class _Script:
 
 
 _BUILDING_LIBRARIES = re.compile(r"tensorflow_|tf_|keras|sonnet|zhusuan|graph_nets|tensor2tensor|trfl")
+
+
+def _by_cell(blocks: Iterable[list[ast.stmt]], text: str) -> Iterator[list[ast.stmt]]:
+    """No block spans two cells of a notebook."""
+    marks = [number for number, line in enumerate(text.split("\n"), 1) if line.startswith(_CELL)]
+    for block in blocks:
+        yield from (list(part) for _, part in groupby(block, lambda statement: bisect(marks, statement.lineno)))
 
 
 def _describes(name: str) -> bool:

@@ -12,7 +12,7 @@ from tfmigrate.core.outcome import Place, SignatureChange
 from tfmigrate.transforms.editing.editor import Editor
 from tfmigrate.transforms.editing.fresh_names import first_free
 from tfmigrate.transforms.traced.erasure import Erasure
-from tfmigrate.transforms.traced.index import Index
+from tfmigrate.transforms.traced.index import BLOCKER, Index
 from tfmigrate.transforms.traced.names import modernized
 from tfmigrate.transforms.traced.plumbing import Plumbing
 from tfmigrate.transforms.traced.recording import Recording
@@ -72,6 +72,9 @@ def rewrite_traced(
     recorded = Recording(second, trace, {step.name for step in steps.named}).texts(with_steps)
 
     sources = read(recorded, with_steps, second.files)
+    for path, source in sources.items():
+        if _strings(source) != _strings(second.files[path]):
+            return [Blocked(path, 1, BLOCKER, "a text in this script would change if its statement were indented")]
     evaluating = {path for path, source in sources.items() if _evaluates_text(source)}
     if any("tf" in inherited[path] for path in evaluating) or any(map(_shares_its_tf, sources.values())):
         evaluating = set(sources)
@@ -82,8 +85,12 @@ def rewrite_traced(
         [Place(index.path(run.call), run.call.lineno) for run in steps.computed],
         [Place(index.path(run.call), run.call.lineno) for run in profiled],
         {path: names for path, (_, names) in named.items() if names},
-        plumbing.signature_changes,
+        sorted(plumbing.signature_changes, key=lambda change: (change.place.path, change.place.line, change.change)),
     )
+
+
+def _strings(source: Source) -> list[object]:
+    return [constant.value for constant in source.nodes(ast.Constant)]
 
 
 def _evaluates_text(source: Source) -> bool:

@@ -4,7 +4,7 @@ import ast
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import libcst as cst
@@ -65,6 +65,7 @@ class Steps:
             self._define(group)
 
     def _rewrite(self, run: Run) -> None:
+        run = self._with_its_feed(run)
         index, feed = self.index, run.feed
         is_listed = feed is None or isinstance(feed, ast.Dict) and all(feed.keys)
         inputs = [key for key in getattr(feed, "keys", ()) if key] if is_listed else None
@@ -80,6 +81,32 @@ class Steps:
             self.computed += [] if index.tf_callee(run.fetches).endswith("initializer") else [run]
         editor = self.editors[index.path(run.call)]
         editor.edit(run.call, lambda old: editor.fitted(run.call, old, self._call(editor, step, run)))
+
+    def _with_its_feed(self, run: Run) -> Run:
+        """A dictionary that is written out just above each run that takes it lists that run's inputs."""
+        if not isinstance(name := run.feed, ast.Name):
+            return run
+        source = self.index.source(name)
+        stores = source.stores(name.id, name)
+        loads = [node for node in source.nodes(ast.Name) if node.id == name.id and node not in stores]
+        loads = [node for node in loads if source.stores(name.id, node) == stores]
+        made = {load: self._made_just_above(load) for load in loads}
+        is_lent = self.index.function_of(name) is source.tree and self.erasure.is_imported(self.index.path(name))
+        if is_lent or not all(made.values()) or not (statement := made[name]):
+            return run
+        self.editors[self.index.path(name)].remove(statement)
+        return replace(run, feed=statement.value)
+
+    def _made_just_above(self, feed: ast.Name) -> ast.Assign | None:
+        statement = self.index.source(feed).statement_of(feed)
+        call = getattr(statement, "value", None)
+        run = self.erasure.sessions.runs.get(call) if isinstance(call, ast.Call) else None
+        if not run or run.feed is not feed or isinstance(statement, ast.AugAssign) or paths_in(run.fetches) is None:
+            return None
+        match above := next(dominators(self.index, statement), None):
+            case ast.Assign([ast.Name(feed.id)], ast.Dict(keys)) if keys and all(keys):
+                return above if self.index.source(feed).parents.get(above) is self.index.parent(statement) else None
+        return None
 
     def _is_read_once(self, step: Step) -> bool:
         """A variable's value, or something that happens once, is not worth a name."""
@@ -102,18 +129,18 @@ class Steps:
                 other.runs.append(step.run)
                 return other
         family = self.index.family(place.owner) if place.owner else set()
-        spaces: list[object] = [*family] or [self.index.path(place.statement) if scope is self._tree(step) else scope]
-        outer = self._taken[self.index.path(place.statement)] if not family else set()
-        taken = outer.union(*(self._taken[space] for space in spaces), self._visible_words(step, family))
+        # A function must not hide the step of a scope round it.
+        source = self.index.source(place.statement)
+        around = [outer for outer in source.ancestors(place.statement) if isinstance(outer, ast.FunctionDef)]
+        spaces: list[object] = [*family] or [*around[-1:]] or [source.tree]
+        seen = spaces if family else [*spaces, source.tree if around else source]
+        taken = self._visible_words(step, family).union(*(self._taken[space] for space in seen))
         step.name, step.runs = first_free(self._names(step), taken), [step.run]
-        for space in spaces:
+        for space in [*spaces, *([] if family else [source])]:
             self._taken[space].add(step.name)
         self._alike[scope, step.key].append(step)
         self.named.append(step)
         return step
-
-    def _tree(self, step: Step) -> ast.Module:
-        return self.index.source(step.run.call).tree
 
     def _visible_words(self, step: Step, family: set[ast.ClassDef]) -> set[str]:
         source, path = self.index.source(step.run.call), self.index.path(step.run.call)
@@ -136,6 +163,10 @@ class Steps:
         loops = [outer for outer in source.ancestors(wanted) if isinstance(outer, ast.For | ast.While)]
         end = max((each.end_lineno or 0 for each in loops), default=wanted.lineno)
         is_rebound = any(made.lineno <= start_of(store)[0] <= end for store in stores)
+        declared = (
+            name for node in (*source.nodes(ast.Global), *source.nodes(ast.Nonlocal)) for name in vars(node)["names"]
+        )
+        is_rebound |= not {label(node) for node in nodes}.isdisjoint(declared)
         return not is_rebound and (made in source.ancestors(wanted) or made in dominators(self.index, wanted))
 
     def _names(self, step: Step) -> Iterator[str]:
@@ -165,11 +196,12 @@ class Steps:
 
     def _call(self, editor: Editor, step: Step, run: Run) -> str:
         statement = self.index.source(run.call).statement_of(run.call)
-        is_used = not isinstance(self.index.parent(run.call), ast.Expr)
+        is_shown = self.index.path(statement).endswith(".ipynb") and statement in editor.tree.body
+        is_used = not isinstance(self.index.parent(run.call), ast.Expr) or is_shown
         column, shift = statement.col_offset, run.call.col_offset - statement.col_offset
         if step.inputs == [] and not step.place:
             owner = _primary(editor, step.owner) if step.owner else self.trace
-            if self.index.tf_callee(run.fetches) in _INITIALIZERS and not is_used:
+            if self.index.tf_callee(run.fetches) in _INITIALIZERS and isinstance(statement, ast.Expr):
                 return f"{owner}.initialize()"
             return f"{owner}.evaluate({_code(editor, run.fetches, column + shift)})"
         callee = f"{'self.' * bool(step.place.owner)}{step.name}" if step.place else self._made(editor, step, column)

@@ -21,6 +21,26 @@ def grow(net, table):
     table["out"] = table["out"] * 2
 
 
+def rebuild():
+    global level
+    level = tf.constant(len(tf.get_default_graph().get_collection("levels")))
+    tf.add_to_collection("levels", level)
+
+
+def watch(sess, net):
+    while True:
+        yield sess.run(net.y, {net.x: 1})
+
+
+def repeat(sess, net, callback):
+    for _ in range(2):
+        feed_dict = {net.x: 1}
+        found = sess.run([net.y, level], feed_dict)
+        print(*found)
+        callback()
+        rebuild()
+
+
 def main():
     training = False
     net = Net(training)
@@ -39,6 +59,10 @@ def main():
             grow(net, table)
         net.build(10.0)
         print(net.predict(sess, 3), [sess.run(part, {x: 0}) for part in wanted])
+        watcher = watch(sess, net)
+        print(next(watcher), net.build(20.0), next(watcher))
+        rebuild()
+        repeat(sess, net, lambda: net.build(30.0))
         while sess.run(y, {x: 0}) < 5:
             y = y + 1
         print(sess.run(y, {x: 0}))

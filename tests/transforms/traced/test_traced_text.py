@@ -1,6 +1,7 @@
 """What the traced rung writes, and where it steps down."""
 
 import difflib
+import json
 import re
 
 import pytest
@@ -127,3 +128,20 @@ def test_every_report_knows_the_status_and_exits_with_0(kind, tmp_path, cli):
     result = cli("report", tmp_path, "--format", kind)
     assert result.code == 0
     assert {"sarif": '"level": "note"', "github": "::notice"}.get(kind, "traced") in result.out
+
+
+def test_a_notebook_keeps_its_cells(tmp_path, cli):
+    sources = [GRAPH, "z = y + 1\nsess = tf.Session()", "sess.run(z, {x: 1})"]
+    cells = [{"cell_type": "code", "metadata": {}, "source": [text]} for text in sources]
+    file = tmp_path / "a.ipynb"
+    file.write_text(json.dumps({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}))
+    assert cli("rewrite", tmp_path, "--target", "traced").code == 0
+    first, second, third = ("".join(cell["source"]) for cell in json.loads(file.read_text())["cells"])
+    assert "y = x * w" in first
+    assert second.startswith("with trace.recording():\n    z = y + 1\n")
+    assert third.strip().endswith("z_step.numpy(1)")
+
+
+def test_a_dictionary_that_is_written_just_above_its_run_becomes_the_steps_arguments():
+    text = migrated(GRAPH + "sess = tf.Session()\nfeed_dict = {x: 1}  # one\nfound = sess.run(y, feed_dict)\n")[1]
+    assert text.endswith("# one\ny_step = trace.function([x], y)\nfound = y_step.numpy(1)\n")

@@ -246,7 +246,7 @@ class _Function:
                 value = tensor = tf.cast(value, spec.dtype)
             else:
                 value = np.asarray(value, self._types[index])
-                tensor = tf.constant(value)
+                tensor = tf.constant(value, spec.dtype)
             if self._fitting[index] is None or value.shape != self._fitting[index]:
                 if not spec.shape.is_compatible_with(value.shape):
                     wanted = f"'{self.fed[index].name}', which has shape {spec.shape}"
