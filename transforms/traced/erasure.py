@@ -55,7 +55,10 @@ class Erasure:
         """The creations that may happen while this Session is in use. None if that could be any."""
         index, source = self.index, self.index.source(creation)
         statement, scope, name = source.statement_of(creation), index.function_of(creation), self._names[creation]
-        if any(isinstance(node, ast.Yield | ast.YieldFrom | ast.Await) for node in walk(scope)) and scope is not source.tree:
+        if (
+            any(isinstance(node, ast.Yield | ast.YieldFrom | ast.Await) for node in walk(scope))
+            and scope is not source.tree
+        ):
             return None
         if isinstance(statement, ast.With) and isinstance(index.parent(creation), ast.withitem):
             code: list[ast.AST] = [statement]

@@ -11,6 +11,7 @@ from tfmigrate.analysis.tensorflow.modules import Modules
 from tfmigrate.analysis.tensorflow.names.source import Reference, Source, package_of
 from tfmigrate.core.blocked import Blocked
 from tfmigrate.core.walking import walk
+from tfmigrate.transforms.editing.fresh_names import label
 from tfmigrate.transforms.editing.imports import SUPPORT
 
 Node = TypeVar("Node", bound=ast.AST)
@@ -18,6 +19,8 @@ Definition = ast.FunctionDef | ast.ClassDef
 
 BLOCKER = "TFM320"
 _GRAPH_PACKAGES = ("tensorflow", "tf_keras", SUPPORT)
+# Objects of these names hold options, such as `args.train`.
+_SETTINGS = ("args", "FLAGS", "flags", "opts", "hparams", "config")
 _PLAIN_DECORATORS = ("staticmethod", "classmethod")
 _GIVE_GRAPH_VALUES = {
     *("minimize", "apply_gradients", "assign", "assign_add", "assign_sub", "make_initializer", "get_next"),
@@ -182,9 +185,12 @@ class Index:
                 return found
         if not isinstance(node, ast.Attribute):
             return []
+        is_called = getattr(self.parent(node), "func", None) is node
+        if label(node.value) in _SETTINGS and not is_called:
+            return []
         methods = [each for each in named if self.class_of(each)]
         # What is called may be a module that was imported by its name.
-        others = top if getattr(self.parent(node), "func", None) is node else []
+        others = top if is_called else []
         return [each for each in methods if self.class_of(each) in self._classes(node.value)] or methods or others
 
     def _classes(self, receiver: ast.expr) -> set[ast.ClassDef]:

@@ -141,7 +141,11 @@ def _is_global(index: Index, name: str) -> bool:
 def _may_run_during(index: Index, statement: ast.stmt) -> set[ast.FunctionDef]:
     if any(isinstance(node, ast.Yield | ast.YieldFrom | ast.Await) for node in walk(statement)):
         return {function for function in index.nodes(ast.FunctionDef) if function.name != "__init__"}
-    return index.reached(statement) | index.callbacks
+    return index.reached(statement) | {each for each in index.callbacks if each is not index.function_of(statement)}
+
+
+def _is_in_init(index: Index, node: ast.AST) -> bool:
+    return getattr(index.function_of(node), "name", "") == "__init__"
 
 
 def _is_sure(index: Index, store: ast.AST) -> bool:
@@ -190,9 +194,16 @@ def _is_constant_member(index: Index, member: ast.AST, statement: ast.stmt, is_o
 
     if isinstance(member, ast.Attribute):
         stores = index.attribute_stores(member.attr, member)
-        if index.targets(member) or _is_global(index, member.attr) or any(map(happens, (*stores, *index.setters))):
+        # A constructor sets the attributes of a new object.
+        changes = [store for store in stores if not (index.owner_of(store.value) and _is_in_init(index, store))]
+        is_computed = any(target.decorator_list for target in index.targets(member))
+        if is_computed or _is_global(index, member.attr) or any(map(happens, (*changes, *index.setters))):
             return False
-        return all(_is_sure(index, store) for store in stores) if stores else not is_optional
+        sure = {index.owner_of(store.value) for store in stores if _is_sure(index, store)}
+        kinds = (index.owner_of(store.value) for store in stores)
+        is_always_set = all(kind in sure or kind and not sure.isdisjoint(index.bases(kind)) for kind in kinds)
+        is_always_set &= inside.isdisjoint(stores)
+        return is_always_set and bool(stores or not is_optional or member.attr in ("op", "initializer"))
     whole = _word(member.value)
     methods = (node for name in _CHANGING for node in index.attributes.get(name, ()))
     for node in filter(happens, (*index.item_stores, *methods)):

@@ -19,7 +19,7 @@ from tfmigrate.transforms.traced.placement import Place, dominators, paths_in, p
 from tfmigrate.transforms.traced.sessions import Run
 
 _UPDATE = re.compile(r"train|optim|^opt($|_)|solver|minimi|update|apply", re.IGNORECASE)
-_SUFFIX = re.compile(r"(_(ops?|step|tensor|tf))+$")
+_SUFFIX = re.compile(r"(_(ops?|step|tensor|tf|fetches))+$")
 _MAKES_A_VARIABLE = ("Variable", "get_variable", "train.get_or_create_global_step", "train.create_global_step")
 _INITIALIZERS = ("global_variables_initializer", "initialize_all_variables", "initializers.global_variables")
 _WIDTH = 116
@@ -118,7 +118,14 @@ class Steps:
         is_eval = getattr(step.run.call.func, "attr", "") == "eval"
         if not place or not parts or is_used and (is_eval or all(maker in _MAKES_A_VARIABLE for maker in makers)):
             return True
-        return not place.owner and not place.in_loop or all("initializ" in maker for maker in makers)
+        is_repeated = place.owner or place.in_loop or len(parts) > 1 and self._is_all_it_runs(step.run)
+        return not is_repeated or all("initializ" in maker for maker in makers)
+
+    def _is_all_it_runs(self, run: Run) -> bool:
+        """Whether it is the only run of a function, which then says what the step is for."""
+        function = self.index.function_of(run.call)
+        others = (call for call in self.erasure.sessions.runs if self.index.function_of(call) is function)
+        return isinstance(function, ast.FunctionDef) and function.name != "main" and sum(1 for _ in others) == 1
 
     def _shared(self, step: Step) -> Step:
         place = step.place
@@ -179,9 +186,7 @@ class Steps:
         updates = [word for word in labels if _UPDATE.search(word) and not re.search("loss|acc|summ", word)]
         bases = [*updates[:1], *labels[:1]] or ["output"]
         function = self.index.function_of(step.run.call)
-        others = (run for run in self.erasure.sessions.runs if self.index.function_of(run) is function)
-        is_inside = place and (place.owner or place.statement is function)
-        if is_inside and isinstance(function, ast.FunctionDef) and sum(1 for _ in others) == 1:
+        if isinstance(function, ast.FunctionDef) and place and not place.in_loop and self._is_all_it_runs(step.run):
             bases.insert(0, _SUFFIX.sub("", function.name.strip("_")) or "run")
         bases = [base for base in bases if base not in ("call", "run")] or bases
         first = "train" if bases[0].lower() in ("optimizer", "optimize", "opt", "optim", "training") else bases[0]
