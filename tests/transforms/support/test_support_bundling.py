@@ -124,7 +124,8 @@ def test_modules_use_only_public_tensorflow(module):
         for node in imports
         if not getattr(node, "level", 0)
     }
-    assert packages <= {"tensorflow", "keras", "numpy", "absl", "scipy", "PIL", "pandas", *sys.stdlib_module_names}
+    others = {"PIL", "imageio", "pandas", "scipy"}
+    assert packages <= {"tensorflow", "keras", "numpy", "absl", *others, *sys.stdlib_module_names}
 
 
 def test_every_listed_name_exists():
