@@ -71,6 +71,8 @@ def watch_owned(keras, seen):
 
 def run_here(tf, job, command, variables_file):
     seen = {}
+    if job["pinned"]:
+        pin_draws(tf)
     if tf.__version__.startswith("1."):
         watch_trained(tf, seen)
     else:
@@ -141,7 +143,6 @@ def main():
         import keras  # noqa: F401
     elif any(job["contrib"] for job in jobs):
         import tensorflow.contrib  # noqa: F401
-    pin_draws(tf)
     print(json.dumps([run_job(tf, job) for job in jobs]))
 
 

@@ -29,6 +29,8 @@ class Job:
     folder: Path
     commands: tuple[str, ...] = ("main.py",)
     eagerly: bool = False
+    # Each random draw is replaced by a function of its distribution and size.
+    pinned: bool = True
 
     def mentions(self, word):
         return any(word in file.read_text() for file in self.folder.rglob("*.py"))

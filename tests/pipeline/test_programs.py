@@ -13,8 +13,8 @@ from tfmigrate.pipeline.files.rewrite_plan import Outcome
 
 # Not all, for time's sake: `check_programs.py --eagerly` runs the rest.
 STEPPED_THROUGH = (
-    *("session_linear_regression", "session_numpy_in_the_builder", "state_layer_helper", "structure_two_graphs"),
-    *("variables_reuse_gan", "variables_moving_average", "gradients_", "feeds_sparse_and_listed"),
+    *("session_linear_regression", "state_layer_helper", "structure_two_graphs"),
+    *("variables_reuse_gan", "variables_moving_average", "gradients_physics_informed"),
 )
 SEEDED_MASKS = """\
 import tensorflow as tf

@@ -6,6 +6,7 @@ import pytest
 
 from tfmigrate import pipeline
 from tfmigrate.pipeline import migrate
+from tfmigrate.project import stamps
 
 # Only imports are tested, so these programs run beside a stand-in for TensorFlow.
 USER = "import tensorflow as tf\nprint(SUPPORT(mnist.read_data_sets).__module__)\n"
@@ -111,6 +112,16 @@ def test_a_later_rewrite_extends_the_copy_and_keeps_what_it_had(project, cli):
     project.write({"b.py": ENTRY + "SUPPORT(optimizers.RMSProp)\n"})
     cli("rewrite", ".")
     assert all(f"class {name}(" in project.read("tf_support/optimizers.py") for name in ("Adam", "RMSProp"))
+
+
+def test_a_copy_with_functions_that_are_no_longer_shipped_keeps_them(project, cli):
+    project.write({"a.py": ENTRY + "SUPPORT(feeds.to_numpy)\n"})
+    cli("rewrite", ".")
+    earlier = stamps.stamped("def select(results, names):\n    return results\n")
+    project.write({"tf_support/feeds.py": earlier, "b.py": ENTRY + "SUPPORT(feeds.like)\n"})
+    cli("rewrite", "b.py")
+    assert project.read("tf_support/feeds.py") == earlier.decode()
+    assert "from tf_support2 import feeds" in project.read("b.py")
 
 
 def test_an_edited_copy_is_never_overwritten(project, cli):

@@ -323,7 +323,6 @@ def test_an_initializer_that_stays_draws_no_second_start(command, write):
     )
     assert command("rewrite", folder)[0] == 0
     script = folder / "main.py"
-    assert "store.initialize()" in script.read_text()
     assert command("verify", folder, "--run", "main.py")[0] == 0
     script.write_text(script.read_text().replace("for step in", "store.initialize()\nfor step in"))
     assert command("verify", folder, "--run", "main.py")[0] == 1

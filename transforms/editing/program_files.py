@@ -38,8 +38,6 @@ class File(Editor):
         self.dropped_scopes: set[ast.AST] = set()
         # The names of generated functions that are defined on some paths only.
         self.conditional: set[str] = set()
-        # The tests under which statements are skipped when an input is not fed.
-        self.conditions: set[str] = set()
         self.generated: set[str] = set()
         self.hoisted_names: set[tuple[ast.AST, str]] = set()
 

@@ -2,6 +2,6 @@
 
 from tfmigrate.transforms.native.lowering import lower
 from tfmigrate.transforms.native.plan import Lowered
-from tfmigrate.transforms.native.slicing.tactics import Tactics
+from tfmigrate.transforms.native.slicing.choices import Choices
 
-__all__ = ["Lowered", "Tactics", "lower"]
+__all__ = ["Choices", "Lowered", "lower"]

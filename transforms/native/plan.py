@@ -1,24 +1,20 @@
-"""Plans and writes the native form of one program, under one choice of tactics."""
+"""Plans and writes the native form of one program."""
 
-import ast
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from tfmigrate.analysis.tensorflow.domain.values import Kind, Node, Visit
+from tfmigrate.analysis.tensorflow.domain.values import Kind, Node
 from tfmigrate.analysis.tensorflow.program_index import ProgramIndex, below
 from tfmigrate.core.blocked import Blocked
 from tfmigrate.core.findings import Finding
 from tfmigrate.core.outcome import RunRecord, SignatureChange, VariableRecord
 from tfmigrate.transforms.editing.program_files import Files
 from tfmigrate.transforms.native import records
-from tfmigrate.transforms.native.advice import ADVICE
 from tfmigrate.transforms.native.binding.bindings import Bindings
 from tfmigrate.transforms.native.binding.hoisting import hoist_unnamed
 from tfmigrate.transforms.native.differences import control_flow, dimensions, graph_values, seeds
-from tfmigrate.transforms.native.differences.lifetimes import lifetimes_of
 from tfmigrate.transforms.native.differences.supervised_loops import rewrite_loops
-from tfmigrate.transforms.native.keras_model import KerasModelState, NeedsStore
-from tfmigrate.transforms.native.planning.conditions import merged
+from tfmigrate.transforms.native.keras_model import KerasModelState
 from tfmigrate.transforms.native.planning.effects import OPTIMIZING, Effects
 from tfmigrate.transforms.native.planning.fetches import belongs_to_runs
 from tfmigrate.transforms.native.planning.jit import may_compile
@@ -28,14 +24,12 @@ from tfmigrate.transforms.native.planning.routine_names import RoutineNames
 from tfmigrate.transforms.native.planning.routines import Step
 from tfmigrate.transforms.native.planning.stages import refuse_scattering, share
 from tfmigrate.transforms.native.planning.steps import Steps
-from tfmigrate.transforms.native.planning.unfed_inputs import UnfedInputs
-from tfmigrate.transforms.native.proofs import refusals, summary_tags
+from tfmigrate.transforms.native.proofs import lifetimes, moved_code, refusals, summary_tags
 from tfmigrate.transforms.native.proofs.creation_order import Building
 from tfmigrate.transforms.native.proofs.extra_effects import refuse_extra_effects
-from tfmigrate.transforms.native.proofs.repeated_code import check_headers, messages_in, unrepeatable
 from tfmigrate.transforms.native.respelling.getters import remove_getters
+from tfmigrate.transforms.native.slicing.choices import Choices
 from tfmigrate.transforms.native.slicing.inputs import Inputs
-from tfmigrate.transforms.native.slicing.tactics import Tactics
 from tfmigrate.transforms.native.slicing.units import Units
 from tfmigrate.transforms.native.state import keras_uses
 from tfmigrate.transforms.native.state.optimizers import Optimizers
@@ -60,34 +54,28 @@ class Lowered:
 
 class NativePlan:
     def __init__(
-        self, facts: ProgramIndex, everything: Mapping[str, str], sources: list[str], tactics: Tactics
+        self, facts: ProgramIndex, everything: Mapping[str, str], sources: list[str], choices: Choices
     ) -> None:
-        self.facts, self.sources, self.keras_model = facts, sources, tactics.keras_model
-        self.tactics = tactics
+        self.facts, self.sources, self.keras_model = facts, sources, choices.keras_model
+        self.choices = choices
         self.files = Files(everything, facts.modules.trees)
-        self.units = Units(facts, tactics, belongs_to_runs(facts))
+        self.units = Units(facts, choices, belongs_to_runs(facts))
         hoist_unnamed(self.units, self.files)
         refusals.refuse_probes(self.units)
         self.inputs = Inputs(self.units, self.files)
         self.inputs.rename_holders()
         self.bindings = Bindings(self.units, self.inputs, self.files)
-        self.lifetimes = lifetimes_of(facts)
-        if self.keras_model and self.lifetimes.restarts:
-            raise NeedsStore
-        self.steps = Steps(self.bindings, set(self.lifetimes.initializing))
-        self.absences = UnfedInputs(self.steps)
-        if self.keras_model and self.absences.cases:
-            raise NeedsStore
+        self.initializing = lifetimes.initializing_runs(facts)
+        self.several_graphs = lifetimes.has_several_graphs(facts)
+        self.steps = Steps(self.bindings, self.initializing)
         self.optimizers = Optimizers(self.bindings)
         self.placement = Placement(self.steps)
         self.effects = Effects(self.steps)
         for step in self.steps.all:
-            refuse_extra_effects(step, self.effects, self.absences)
-        self.traces_once = False
-        self.notes = list(summary_tags.keep_counted_tags(self.steps))
+            refuse_extra_effects(step, self.effects)
+        summary_tags.keep_counted_tags(self.steps)
 
     def run(self) -> Lowered:
-        graph_values.refuse_constant_names(self.units)
         control_flow.refuse_dense_lookups(self.facts)
         control_flow.unwrap_single_results(self.facts, self.files)
         dimensions.rewrite_dimensions(self.facts, [self.files[path] for path in self.sources])
@@ -103,45 +91,27 @@ class NativePlan:
         self._plan(state)
         notes, changes = self._write(state)
         texts = {path: self.files[path].result() for path in self.sources}
-        texts.update(
-            {path: merged(texts[path], self.files[path].conditions) for path in texts if self.files[path].conditions}
-        )
         for path, file in self.files.items():
             if path not in texts and file.result() != file.text:
                 raise Blocked(path, 1, "TFM304", "this file handles graph values, though it does not import TensorFlow")
         if self.keras_model:
             KerasModelState.check_result(texts)
         variables = records.variable_records(self.facts, state.owners)
-        return Lowered(
-            texts, 5 if self.traces_once else state.form, notes, records.run_records(self.steps), variables, changes
-        )
+        return Lowered(texts, state.form, notes, records.run_records(self.steps), variables, changes)
 
     def _plan(self, state: KerasModelState | StoredState) -> None:
         steps, lifted = self.steps, state.lifted if isinstance(state, KerasModelState) else set()
-        once = {unit for unit in self.units.moved if unrepeatable(unit, self.bindings, lifted)}
-        self.printing = {
-            unit: visits for unit in self.units.moved if unit not in once and (visits := messages_in(unit))
-        }
-        if not self.tactics.repeats_messages:
-            once, self.printing = once | self.printing.keys(), {}
-        building = Building(steps, self.optimizers.traced, once)
-        if self.keras_model and building.once:
-            raise NeedsStore
-        self.traces_once = bool(building.once)
-        in_order = [unit for unit in self.units.moved if unit in building.once]
-        for unit in filter(self.units.keeps_tensors, in_order):
-            raise unit.blocked("TFM307", "this may run only once, and its object would keep the tensors of that trace")
-        for unit in filter(self.absences.changed_units.__contains__, in_order):
-            raise unit.blocked("TFM307", "this may run only once, and some runs do not feed all that it uses")
+        moved_code.refuse(self.bindings, lifted)
+        building = Building(steps, self.optimizers.traced)
         if state.needs_building():
             building.add_builders()
         for step in steps.all:
             self.placement.place(step)
             outside = self.placement.outside(step)
             guards = (guard for unit in step.units for guard in self.bindings.guards(unit, outside))
-            check_headers(dict.fromkeys(guards), self.bindings)
+            moved_code.check_headers(dict.fromkeys(guards), self.bindings)
         steps.stages = share(steps.all, lambda *group: not self.keras_model and building.must_be_shared(*group))
-        if not self.keras_model and not self.tactics.scatters:
+        if not self.keras_model:
             refuse_scattering(steps)
         for stage in steps.stages:
             self.placement.place_stage(stage, [step for step in steps.all if stage in step.items])
@@ -152,13 +122,12 @@ class NativePlan:
             self.placement.keep_reads_stable(step, lifted)
             step.traced_at_once |= restores and any(node.op in OPTIMIZING for unit in step.units for node in unit.made)
             self.placement.check_stages_exist(step)
-            step.needs_its_trace |= bool(self.facts.events("gradient_override")) or _has_no_tape_form(step)
-            if step.usage.keys and step.traced_at_once:
-                raise step.runs[0].visit.blocked("TFM302", "what this run fetches is chosen while the program runs")
-            step.is_compiled = self.tactics.jit and may_compile(step)
-        building.check_first_traces()
+            step.needs_its_trace |= _has_no_tape_form(step)
+            step.draws = seeds.needs_a_stream(step, self.facts)
+            step.is_compiled = self.choices.jit and may_compile(step)
         for step in (step for step in steps.all if step.traced_at_once):
             refusals.refuse_other_builds(step, self.units)
+            self.placement.check_ready(step)
 
     def _write(self, state: KerasModelState | StoredState) -> tuple[list[Finding], list[SignatureChange]]:
         facts, files, steps = self.facts, self.files, self.steps
@@ -167,31 +136,24 @@ class NativePlan:
         graph_values.rewrite_input_calls(facts, files)
         graph_values.rename_spec_reads(self.bindings)
         write_specs(self.inputs)
-        initializations = self.lifetimes.rewrite(files)
         summary_tags.write_fixed_tags(steps)
         seeds.separate_draws(facts, files)
-        notes = [*self.notes, *rewrite_settings(facts, files), *rewrite_loops(facts, files)]
+        rewrite_loops(facts, files)
+        notes = [*rewrite_settings(facts, files)]
         notes += graph_values.rewrite_oddities(facts, files)
-        notes += {_repeated_message(visit) for visits in self.printing.values() for visit in visits}
         self.effects.rewrite()
-        self.absences.rewrite()
         style = state.rewrite()
-        self.optimizers.rewrite(
-            not self.keras_model
-            and bool(facts.of_kind(Kind.SAVER) or self.lifetimes.restarts or facts.lists_optimizer_state)
-        )
+        self.optimizers.rewrite(not self.keras_model and bool(facts.of_kind(Kind.SAVER) or facts.lists_optimizer_state))
         definitions = Definitions(self.placement, self.effects, style)
         definitions.connect()
         RoutineNames(steps).name_all()
-        RunSites(definitions, initializations).rewrite()
-        sessions = SessionRemoval(self.bindings, self.lifetimes.several_graphs and not self.keras_model)
+        RunSites(definitions, self.initializing).rewrite()
+        sessions = SessionRemoval(self.bindings, self.several_graphs and not self.keras_model)
         getters = list(remove_getters(self.bindings))
         sessions.remove()
         sessions.check_nothing_is_left()
         state.vacated()
         definitions.drop_unused_specs()
-        for unit in self.units.keepers:
-            files[unit.path].kept.update([unit.statement] if not isinstance(unit.scope, ast.Module) else [])
         positions = {routine.position for routine in (*steps.all, *steps.stages) if routine.position}
         moved = MovedCodeRemoval(self.bindings, {*positions, *state.occupied})
         definitions.emptied = moved.emptied
@@ -213,8 +175,3 @@ def _has_no_tape_form(step: Step) -> bool:
 
 def _is_constant(node: Node) -> bool:
     return all(source.kind is Kind.TENSOR for source in node.upstream())
-
-
-def _repeated_message(visit: Visit) -> Finding:
-    cause = "This message now appears each time that a step is traced."
-    return Finding(visit.frame.path, visit.statement.lineno, "TFM311", cause, ADVICE["TFM311"])

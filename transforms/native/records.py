@@ -31,11 +31,9 @@ def _step_record(step: Step, file: File) -> StepRecord:
     prefix = "".join(f"{h.name}." + "<locals>." * isinstance(h, ast.FunctionDef) for h in reversed(holders))
     prefix = prefix.removesuffix(f"{holders[0].name}.<locals>.") if step.is_method else prefix
     parameters = tuple(Binding(one.name, _origin(one.node)) for one in step.inputs)
-    results = tuple(
-        Binding(leaf.key or label(leaf.expr) or "value", _origin(leaf.nodes[0])) for leaf in step.values if leaf.nodes
-    )
+    results = tuple(Binding(label(leaf.expr) or "value", _origin(leaf.nodes[0])) for leaf in step.values if leaf.nodes)
     updates = any(node.kind is Kind.EFFECT for leaf in step.leaves for node in upstream(leaf.nodes))
-    return StepRecord(file.path, prefix + step.name, parameters, results, step.returns_dict, updates)
+    return StepRecord(file.path, prefix + step.name, parameters, results, False, updates)
 
 
 def variable_records(facts: ProgramIndex, owners: Mapping[Node, str]) -> list[VariableRecord]:

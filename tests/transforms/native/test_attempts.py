@@ -1,16 +1,12 @@
-"""Work that one attempt at a program keeps for the next changes no result, and the attempts come to an end."""
+"""Work that one attempt at a program keeps for the next changes no result."""
 
 import ast
 from itertools import combinations
 
 import pytest
 
-from tfmigrate import pipeline
 from tfmigrate.analysis.tensorflow.modules import Modules
 from tfmigrate.analysis.tensorflow.program_interpreter import ProgramInterpreter
-from tfmigrate.core.blocked import Blocked
-from tfmigrate.transforms.native import lowering
-from tfmigrate.transforms.native.slicing.tactics import Curable
 
 HELPERS = "abc"
 LIBRARY = """
@@ -46,19 +42,3 @@ def test_helpers_of_a_script_that_is_set_aside_are_followed_as_if_it_had_never_b
         follower = ProgramInterpreter()
         followed(follower, modules, [*first, "blocked.py"])
         assert followed(follower, modules, second) == followed(ProgramInterpreter(), modules, second)
-
-
-def test_past_the_budget_no_other_plan_is_tried(monkeypatch):
-    tried = []
-
-    def failing(facts, everything, sources, tactics):
-        tried.append(tactics)
-        raise Curable(Blocked("main.py", 2, "TFM305", "there is always another cure"), also_moved=[ast.Pass()])
-
-    monkeypatch.setattr(lowering, "NativePlan", failing)
-    monkeypatch.setattr(lowering, "PLAN_BUDGET", 10)
-    text = "import tensorflow as tf\ntf.Session().run(tf.get_variable('w', [1]))\n"
-    [program] = pipeline.migrate({"main.py": text}, pipeline.Options())
-    blockers = [(found.line, found.code) for found in program.findings if found.is_blocker]
-    assert (program.status, blockers) == ("traced", [(2, "TFM305")])
-    assert 1 < len(tried) < 10

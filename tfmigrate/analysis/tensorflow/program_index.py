@@ -50,8 +50,6 @@ class ProgramIndex:
             self.sites[run.call].append(run)
         for event in (event for trace in traces for event in trace.events):
             self._events[event.action].append(event)
-        # The members of a constant structure that are fed one by one, such as the `c` and `h` of a state.
-        self.fed_parts: dict[Node, Node] = {}
         self.differentiated = self._mark_differentiated()
         self.defaulted = self._mark_defaulted()
 
@@ -71,6 +69,11 @@ class ProgramIndex:
         for read in self.reads:
             found[read.cell].append(read)
         return found
+
+    @cached_property
+    def passed_over(self) -> set[Cell]:
+        """The attributes of objects for which that of their class has been read."""
+        return {cell for read in self.reads for cell in read.passed_over}
 
     @cached_property
     def _readers(self) -> dict[Visit, list[Read]]:
@@ -158,11 +161,7 @@ class ProgramIndex:
     def _mark_defaulted(self) -> set[Node]:
         """Constant tensors that are fed, such as a zero state, are inputs with a default."""
         fed = {node for run in self.runs for node in run.feed.nodes}
-        for run in self.runs:
-            for part in [node for node in run.feed.nodes if node.op == "part" and not node.varies_per_run]:
-                whole = self.fed_parts[part] = next(node for node in part.upstream() if node.op != "part")
-                run.feed.maybe[whole] = (run.feed.certain if part in run.feed.certain else run.feed.maybe).pop(part)
-        fed = fed - self.fed_parts.keys() | set(self.fed_parts.values())
+        fed = {node for node in fed if node.op != "part"}
         optional = {node for node in self.nodes if node.op == "placeholder_with_default"}
         found = {
             n for n in fed | optional if n.kind is Kind.TENSOR and not any(other.varies_per_run for other in n.inputs)
@@ -186,8 +185,6 @@ class ProgramIndex:
                     and any(other.varies_per_run for other in node.inputs)
                 ):
                     node.varies_per_run = changed = True
-        for node in (node for part in self.fed_parts for node in part.upstream() if node.op == "part"):
-            node.varies_per_run = node in self.fetched
         return found
 
     def _on_other_branches(self, node: Node) -> Iterator[Node]:

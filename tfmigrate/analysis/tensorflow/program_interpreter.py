@@ -35,9 +35,7 @@ class ProgramInterpreter:
         )
         for _ in range(_ROUNDS):
             facts = ProgramIndex(modules, self._entry_points.interpret(modules, entries, both_ways))
-            self._entry_points.forget(
-                node.visit.trace for node in (*facts.defaulted, *facts.fed_parts, *facts.differentiated)
-            )
+            self._entry_points.forget(node.visit.trace for node in (*facts.defaulted, *facts.differentiated))
             if any(map(is_blocked_for_good, facts.traces)):
                 return facts
             more = {condition: path for path, condition in _untaken(facts) if condition not in both_ways}
@@ -85,12 +83,6 @@ def _may_be_divided(frame: Frame) -> bool:
 
 def _holds_graph(value: object) -> bool:
     return isinstance(value, Value) and any(node.varies_per_run or node.kind in VANISHING for node in nodes_in(value))
-
-
-def lines_that_may_resume(tree: ast.Module, inherited: Mapping[str, str]) -> set[int]:
-    """Those that import a saved graph, which a program may do only to load its own variables."""
-    references = source_of(tree, inherited).references.values()
-    return {r.call.lineno for r in references if r.call and r.name == "tensorflow.train.import_meta_graph"}
 
 
 def builds_graph(tree: ast.Module, inherited: Mapping[str, str], is_tf1: bool) -> bool:

@@ -17,7 +17,7 @@ from tfmigrate.project.errors import Unusable
 from tfmigrate.project.modules import reachable
 from tfmigrate.project.text import decode, split_lines
 from tfmigrate.project.writing import Change
-from tfmigrate.transforms import bundling
+from tfmigrate.transforms import bundling, support_sources
 from tfmigrate.transforms.editing.imports import SUPPORT
 
 _IMPORT = re.compile(rf"(?m)^[ \t]*from {SUPPORT}\b(?=[. ]).*\n")
@@ -104,7 +104,7 @@ class Support:
             existing = self._existing(folder) or {}
             for name, text in bundling.support_files(texts, _kept_from(existing)).items():
                 old, new = existing.get(name), stamps.stamped(text)
-                if old is None or (stamps.is_unedited(old) and new != old):
+                if old is None or (_is_replaceable(name, old) and new != old):
                     yield Change(str(folder / name), old, new)
 
     def _added_imports(self, path: str, text: str) -> set[str]:
@@ -212,7 +212,7 @@ class Support:
             return existing is not None
         needed = bundling.support_files(_as_standard(self.adjusted(program, placement).values(), placement.module))
         return all(
-            stamps.is_unedited(existing[name]) or _members(text.encode()) <= _members(existing[name])
+            _is_replaceable(name, existing[name]) or _members(text.encode()) <= _members(existing[name])
             for name, text in needed.items()
             if name in existing
         )
@@ -248,6 +248,18 @@ def _members(data: bytes) -> set[str]:
     targets = [target for node in body if isinstance(node, ast.Assign) for target in node.targets]
     targets += [node.target for node in body if isinstance(node, ast.AnnAssign)]
     return names | {target.id for target in targets if isinstance(target, ast.Name)}
+
+
+def _is_replaceable(name: str, data: bytes) -> bool:
+    """Not if it was edited, or has functions that this release lacks and earlier output may call."""
+    module = name.removesuffix(".py")
+    if not stamps.is_unedited(data) or module not in support_sources.module_files():
+        return stamps.is_unedited(data)
+    defined = (
+        node.name for node in syntax.parse(decode(data)).body if isinstance(node, ast.FunctionDef | ast.ClassDef)
+    )
+    today = support_sources.parsed(module)
+    return all(one.startswith("_") or one in today.definitions or one in today.imported for one in defined)
 
 
 def _kept_from(existing: Mapping[str, bytes]) -> list[tuple[str, str]]:

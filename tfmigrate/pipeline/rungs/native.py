@@ -3,14 +3,13 @@
 import difflib
 from dataclasses import replace
 
-from tfmigrate.analysis.tensorflow.program_interpreter import lines_that_may_resume
 from tfmigrate.core.blocked import Blocked
 from tfmigrate.core.findings import Finding, Status, worst
 from tfmigrate.core.outcome import Program
 from tfmigrate.pipeline import checks, graph_files, old_frameworks
 from tfmigrate.pipeline.job import Job
 from tfmigrate.transforms import api
-from tfmigrate.transforms.native import Lowered, Tactics, lower
+from tfmigrate.transforms.native import Choices, Lowered, lower
 from tfmigrate.transforms.native.advice import ADVICE
 
 # Removed names of other libraries, which `compat.v1` would not bring back.
@@ -20,22 +19,16 @@ _KERAS_MODEL_FORMS = (1, 2, 3)
 
 def attempt(job: Job, above: list[Finding]) -> Program | list[Finding]:
     findings = [*above, *job.api_findings(), *old_frameworks.findings(job), *graph_files.blockers(job)]
-    firm = [finding for finding in findings if not _may_be_cured(job, finding)]
-    if any(map(blocks, firm)):
+    if any(map(blocks, findings)):
         return findings
     try:
-        return _plainest(job, firm)
+        return _plainest(job, findings)
     except Blocked as blocked:
-        return [*findings, _finding(blocked)] if firm == findings else findings
+        return [*findings, _finding(blocked)]
 
 
 def blocks(finding: Finding) -> bool:
     return finding.status not in (Status.NATIVE, Status.PARTIAL) and not finding.code.startswith(_NOT_HELPED_BY_COMPAT)
-
-
-def _may_be_cured(job: Job, finding: Finding) -> bool:
-    path = finding.path
-    return finding.code == "TFM202" and finding.line in lines_that_may_resume(job.trees[path], job.inherited(path))
 
 
 def _plainest(job: Job, findings: list[Finding]) -> Program:
@@ -54,7 +47,7 @@ def _rewritten(job: Job, findings: list[Finding], keras_model: bool) -> Program:
     project, members = job.project, job.members
     lowered = Lowered(job.sources)
     if job.has_graph:
-        start = Tactics(keras_model=keras_model, jit=project.options.jit)
+        start = Choices(keras_model=keras_model, jit=project.options.jit)
         lowered = lower(project.modules, project.sources, members.files, members.entry_points, start, job.interpreter)
     if project.options.stock_keras:
         lowered = _with_stock_keras(job, lowered)
@@ -105,7 +98,9 @@ def _checked(job: Job, program: Program) -> Program:
 
 def _finding(blocked: Blocked) -> Finding:
     cause = blocked.cause[0].upper() + blocked.cause[1:].rstrip(".") + "."
-    return Finding(blocked.path, blocked.line, blocked.code, cause, ADVICE[blocked.code], Status.COMPAT)
+    return Finding(
+        blocked.path, blocked.line, blocked.code, cause, blocked.advice or ADVICE[blocked.code], Status.COMPAT
+    )
 
 
 def _original_line(old: str, new: str, line: int) -> int:

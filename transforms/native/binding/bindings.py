@@ -30,7 +30,6 @@ from tfmigrate.transforms.native.binding.handover import Handover
 from tfmigrate.transforms.native.binding.spec_paths import SpecPaths
 from tfmigrate.transforms.native.slicing.aliases import Aliases
 from tfmigrate.transforms.native.slicing.inputs import Input, Inputs
-from tfmigrate.transforms.native.slicing.tactics import Curable
 from tfmigrate.transforms.native.slicing.units import Slot, Unit, Units, slot_of
 
 _STATIC = ("shape", "get_shape", "dtype")
@@ -50,11 +49,7 @@ class Usage:
     attributes: dict[Cell, str] = field(default_factory=dict)
     # For such an attribute, the frame of the builder that ran the method.
     builders: dict[Cell, Frame] = field(default_factory=dict)
-    # Names of the host that it assigns.
-    kept: dict[str, None] = field(default_factory=dict)
     has_snapshots: bool = False
-    # The parameters that take plain values, each with what the run gives for it.
-    keys: dict[str, ast.expr] = field(default_factory=dict)
 
 
 class Bindings:
@@ -65,7 +60,7 @@ class Bindings:
         self.usage = cache(self._usage)
         self._inside = cache(lambda root: frozenset(ast.walk(root)))
         # Attributes that called methods read or set. They stay attributes.
-        self.shared: set[Slot] = set(units.kept)
+        self.shared: set[Slot] = set()
         self.locals: dict[Slot, str] = {}
         self._targets: dict[ast.AST, Cell] = {}
         self.moved_helpers: dict[ast.stmt, str] = {}
@@ -132,8 +127,7 @@ class Bindings:
             statement, unit = read.visit.statement, self.units.unit_of(read.visit)
             names_one = any(getattr(part, "node", None) in self.moved_helpers for part in read.parts)
             if names_one and unit and not unit.moved and isinstance(statement, ast.Assign) and not read.visit.callees:
-                blocked = read.visit.blocked("TFM304", "this names a helper that has to move into a step", read.expr)
-                raise Curable(blocked, also_moved=[statement])
+                raise read.visit.blocked("TFM304", "this names a helper that has to move into a step", read.expr)
 
     def _is_step_value(self, read: Read) -> bool:
         return (
@@ -176,9 +170,7 @@ class Bindings:
             self._note_remote(usage, own, statement)
             usage.inputs.update(dict.fromkeys(self._stored_inputs(own)))
             for write in (write for inner in own for write in inner.writes if write.target and not unit.rate):
-                if write.cell.owner is visit.frame and slot_of(write.cell) in self.units.kept:
-                    usage.kept[write.cell.name] = None
-                elif write.cell.owner is visit.frame or slot_of(write.cell) in self.locals:
+                if write.cell.owner is visit.frame or slot_of(write.cell) in self.locals:
                     usage.defines[self.local(write.cell)] = None
                     self._note_start(usage, write.cell, visit)
         for root in (*self.roots(unit), *usage.helpers):
@@ -254,21 +246,20 @@ class Bindings:
 
     def is_local(self, cell: Cell) -> bool:
         in_home = isinstance(cell.owner, Frame) and cell.owner.scope in self.units.homes
-        return (in_home and slot_of(cell) not in self.units.kept) or slot_of(cell) in self.locals
+        return in_home or slot_of(cell) in self.locals
 
     def local(self, cell: Cell) -> str:
         return self.locals.get(slot_of(cell), cell.name)
 
     def scan(self, expr: ast.AST, usage: Usage, visits: list[Visit]) -> None:
         """`visits` are the contexts in which the expression is wanted."""
-        if expr in usage.overrides and usage.overrides[expr] in usage.keys:
-            return
         reads = self._reads(expr, visits)
         if passed := [found[expr] for visit in visits if expr in (found := self.aliases.found(visit))]:
             codes = {self._rebuilt(value, usage) for value in passed}
-            if len(codes) > 1 or None in codes or any(map(self.units.reads_moved, reads)):
-                blocked = visits[0].blocked("TFM304", "which tensor this is depends on how the program runs", expr)
-                raise Curable(blocked, also_moved=_assignments_behind(reads), builders=self._methods_sharing(passed))
+            # One text serves all contexts, so none may have had another value here.
+            in_all = len(passed) == sum(expr in visit.values for visit in visits)
+            if len(codes) > 1 or None in codes or not in_all or any(map(self.units.reads_moved, reads)):
+                raise visits[0].blocked("TFM304", "which tensor this is depends on how the program runs", expr)
             if isinstance(getattr(expr, "ctx", None), ast.Load):
                 usage.overrides[expr] = str(codes.pop())
             return
@@ -291,11 +282,6 @@ class Bindings:
         for child in ast.iter_child_nodes(expr):
             self.scan(child, usage, visits)
 
-    def _methods_sharing(self, values: list[Value]) -> Iterator[ast.AST]:
-        """The methods that keep an attribute with one of these values from becoming a local."""
-        cells = {w.cell for w in self.facts.writes if w.value in values and slot_of(w.cell) in self.shared}
-        return (read.visit.frame.scope for cell in cells for read in self.facts.reads_from[cell])
-
     def _reads(self, expr: ast.AST, visits: list[Visit]) -> list[Read]:
         reads = self.facts.reads_of.get(expr, [])
         return [read for read in reads if read.visit in visits] or reads
@@ -316,24 +302,13 @@ class Bindings:
             usage.overrides[expr] = one.name
             return True
         values = self.facts.values(expr, visits)
-        if not any(node.kind is Kind.INPUT for node in nodes_in(*values)) or self._is_member(expr, visits):
+        if not any(node.kind is Kind.INPUT for node in nodes_in(*values)):
             return False
         codes = {self._rebuilt(value, usage) for value in values}
         if len(codes) > 1 or None in codes:
-            blocked = visits[0].blocked("TFM304", "which placeholder this is depends on how the program runs", expr)
-            raise Curable(
-                blocked,
-                also_moved=_assignments_behind(read for part in ast.walk(expr) for read in self._reads(part, visits)),
-            )
+            raise visits[0].blocked("TFM304", "which placeholder this is depends on how the program runs", expr)
         usage.overrides[expr] = str(codes.pop())
         return True
-
-    def _is_member(self, expr: ast.expr, visits: list[Visit]) -> bool:
-        """Of a list of placeholders, which is one parameter."""
-        if not isinstance(expr, ast.Subscript):
-            return False
-        one = self.inputs.at(expr.value, visits)
-        return bool(one and one.lists) or self._is_member(expr.value, visits)
 
     def _is_inner_name(self, read: Read) -> bool:
         """A comprehension's variable, or a parameter of a moved helper."""
@@ -380,13 +355,6 @@ class Bindings:
 
     def guards(self, unit: Unit, outside: Iterable[ast.AST] = ()) -> list[Unit]:
         return list(self.with_guards(unit, outside))[:-1]
-
-
-def _assignments_behind(reads: Iterable[Read]) -> Iterator[ast.AST]:
-    """Those that gave what is read an input, without making one."""
-    for read in (read for read in reads if any(node.kind is Kind.INPUT for node in read.nodes)):
-        plain = (writer for writer in read.writers if not writer.made and not writer.callees and writer.reads)
-        yield from (writer.statement for writer in plain if any(other.nodes for other in writer.reads))
 
 
 def _is_updated(read: Read) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import Any
 
-from tfmigrate.analysis.tensorflow.domain.values import Kind, Node, Run, Visit
+from tfmigrate.analysis.tensorflow.domain.values import Kind, Node, Visit
 from tfmigrate.analysis.tensorflow.program_index import below
 from tfmigrate.core.outcome import SignatureChange
 from tfmigrate.transforms.api import comments_in
@@ -147,9 +147,3 @@ def _word(file: File, expr: ast.expr) -> str:
             return identifier(given.value)
     word = label(expr).strip("_").removeprefix("build_").removeprefix("get_")
     return "inputs" if "placeholder" in word else identifier(word or "outputs")
-
-
-def session_of(file: File, run: Run) -> str:
-    assert isinstance(run.call.func, ast.Attribute)
-    owner = run.call.func.value
-    return f"{file.tf}.get_default_session()" if owner is run.fetch_expr else source(file, owner)

@@ -6,7 +6,6 @@ from functools import partial
 from tfmigrate.analysis.tensorflow.domain.values import NONE, Cell, Frame
 from tfmigrate.transforms.native.binding.handover import Handover, Need
 from tfmigrate.transforms.native.slicing.inputs import Input, Inputs, default_of
-from tfmigrate.transforms.native.slicing.units import slot_of
 from tfmigrate.transforms.native.slicing.value_paths import expression_for
 
 
@@ -16,7 +15,7 @@ class SpecPaths:
 
     def path(self, one: Input, frame: Frame) -> str:
         """Code for the spec, or for the constant that may be fed."""
-        if found := self._path_from(one, frame) or self._direct(one, frame) or self.where_given(one, frame):
+        if found := self._path_from(one, frame) or self._direct(one, frame):
             return found
         needs = (
             Need(code, home, frame, partial(self._path_from, one))
@@ -28,27 +27,6 @@ class SpecPaths:
             return self.handover.code([need])
         raise one.node.visit.blocked("TFM304", "the step that needs this input cannot reach it", one.node.expr)
 
-    def where_given(self, one: Input, frame: Frame) -> str | None:
-        """For an input that only other calls of the function have, its code there. In this call that is None."""
-        if not one.is_placeholder or one.has_default or self._path_from(one, frame):
-            return None
-        for path in filter(None, (self._path_from(one, other) for other in self.facts.frames_of[frame.scope])):
-            passed = [value for _, _, value in frame.cells[path].writes] if path in frame.cells else []
-            own = (
-                one.write and one.write.cell in self.inputs.renamed and len({write.target for write in one.writes}) == 1
-            )
-            if passed == [NONE] or (own and path.count(".") == 1 and self._is_skipped(one, frame)):
-                return path
-        return None
-
-    def _is_skipped(self, one: Input, frame: Frame) -> bool:
-        """Whether the frame's object came to the `if` that makes the placeholder, and took the other side."""
-        made = one.node.visit
-        forks = [o.statement for o in made.ancestors() if o.frame is made.frame and isinstance(o.statement, ast.If)]
-        return bool(forks and frame.receiver) and any(
-            visit.frame.receiver is frame.receiver for visit in self.facts.visits_of[forks[-1]]
-        )
-
     def _homes(self, one: Input, frame: Frame) -> list[Frame]:
         """The frames that the placeholder passed through, those that led to this one first."""
         callers = [outer.frame for outer in frame.caller.ancestors()] if frame.caller else []
@@ -57,14 +35,13 @@ class SpecPaths:
         return [*callers, *(outer.frame for outer in node.visit.ancestors())]
 
     def _path_from(self, one: Input, frame: Frame) -> str | None:
-        paths = (expression_for(value, frame, self._host_name) for value in (one.lists or one.nodes))
+        paths = (expression_for(value, frame, self._host_name) for value in one.nodes)
         return min(filter(None, paths), key=lambda path: (not path.startswith("self."), path.count(".")), default=None)
 
     def _host_name(self, cell: Cell) -> str | None:
         """None for a name that only steps give a value now."""
         units, writers = self.inputs.units, [visit for _, visit, value in cell.writes if value != NONE]
-        is_gone = all(map(units.is_moved, writers)) and slot_of(cell) not in units.kept
-        return None if is_gone else self.inputs.name_of(cell)
+        return None if all(map(units.is_moved, writers)) else self.inputs.name_of(cell)
 
     def _direct(self, one: Input, frame: Frame) -> str | None:
         """Its own name, where that holds one placeholder or another."""

@@ -11,55 +11,30 @@ from tfmigrate.analysis.tensorflow.domain.values import Kind, Library, flatten
 from tfmigrate.analysis.tensorflow.names.source import source_of
 from tfmigrate.analysis.tensorflow.program_index import ProgramIndex, argument
 from tfmigrate.core.blocked import Blocked
-from tfmigrate.core.findings import Finding, Status
+from tfmigrate.core.findings import Finding
 from tfmigrate.transforms.editing.program_files import File, Files
 from tfmigrate.transforms.native.binding.bindings import Bindings
 from tfmigrate.transforms.native.proofs import refusals
-from tfmigrate.transforms.native.slicing.units import Units
 
 _TIGHT = cst.AssignEqual(cst.SimpleWhitespace(""), cst.SimpleWhitespace(""))
 
 
 def rewrite_oddities(facts: ProgramIndex, files: Files) -> Iterator[Finding]:
-    """Lines that never did what they say, and files that only a graph could write."""
-    for event in {
-        event.expr: event for event in facts.events("equality", "needs_number", "broken_run", "graph_file")
-    }.values():
-        file, expr = files[event.visit.frame.path], event.expr
-        assert isinstance(expr, ast.expr)
-        code, status = "TFM310", Status.NATIVE
-        if event.action == "equality" and not refusals.are_variables(event) and refusals.is_never_equal(event, facts):
-            verdict = isinstance(getattr(expr, "ops", [None])[0], ast.NotEq)
-            file.substitute(expr, str(verdict))
+    """Lines that never did what they say, files that only a graph could write, and names for error messages."""
+    for event in {event.expr: event for event in facts.events("equality")}.values():
+        if isinstance(event.expr, ast.Compare) and refusals.is_never_equal(event, facts):
+            verdict = isinstance(event.expr.ops[0], ast.NotEq)
+            files[event.visit.frame.path].substitute(event.expr, str(verdict))
             cause, advice = f"This comparison of a tensor was always {verdict}.", "To compare elements, use `tf.equal`."
-        elif event.action == "needs_number":
-            cause = f"This branch gives a tensor to `{event.detail}`, which fails, as it did on TF 1.15."
-            code, advice, status = "TFM301", "Use a TensorFlow operation here.", Status.PARTIAL
-        elif event.action == "broken_run" and expr not in facts.sites:
-            file.substitute(expr, f'{file.imports.support("ops.never_set")}("{event.detail}")')
-            cause, advice = f"This run always failed, since nothing sets `{event.detail}`.", "Delete or repair it."
-        elif event.action == "graph_file":
-            file.delete(event.visit.statement)
-            cause, advice = "The graph is no longer written to a file.", "Export a step with `tf.saved_model.save`."
-        else:
-            continue
-        yield Finding(file.path, expr.lineno, code, cause, advice, status)
+            yield Finding(event.visit.frame.path, event.expr.lineno, "TFM310", cause, advice)
+    for event in {event.expr: event for event in facts.events("graph_file")}.values():
+        files[event.visit.frame.path].delete(event.visit.statement)
+        cause, advice = "The graph is no longer written to a file.", "Export a step with `tf.saved_model.save`."
+        yield Finding(event.visit.frame.path, event.visit.statement.lineno, "TFM310", cause, advice)
     named = (event for event in facts.events("name", "op") if event.nodes[0].kind is not Kind.VARIABLE)
     for event in {event.visit.statement: event for event in named}.values():
-        if isinstance(event.expr, ast.Attribute) and refusals.is_for_errors(event, facts):
-            files[event.visit.frame.path].replace(event.expr, 'getattr({0}, "name", "a tensor")', event.expr.value)
-        else:
-            cause = "Operations have other names in a `tf.function`, so this label may change."
-            yield Finding(event.visit.frame.path, event.visit.statement.lineno, "TFM310", cause, "Spell the label out.")
-
-
-def refuse_constant_names(units: Units) -> None:
-    """A tensor that is computed at once has no name and no op."""
-    for event in units.facts.events("name", "op"):
-        node = event.nodes[0]
-        at_once = node.kind is Kind.TENSOR and not node.varies_per_run and not units.is_moved(node.visit)
-        if at_once and not event.visit.is_outsiders and not refusals.is_for_errors(event, units.facts):
-            raise event.visit.blocked("TFM308", "the name or op of a constant tensor is used", event.expr)
+        assert isinstance(event.expr, ast.Attribute)
+        files[event.visit.frame.path].replace(event.expr, 'getattr({0}, "name", "a tensor")', event.expr.value)
 
 
 def rewrite_type_tests(facts: ProgramIndex, file: File) -> None:

@@ -1,14 +1,15 @@
-"""With a global seed, the random ops in different branches and loop bodies would all draw the same values."""
+"""With a global seed, the random ops in different steps, branches and loop bodies would all draw the same values."""
 
 import ast
 import re
 
-from tfmigrate.analysis.tensorflow.domain.values import Node
+from tfmigrate.analysis.tensorflow.domain.values import Node, upstream
 from tfmigrate.analysis.tensorflow.program_index import ProgramIndex
 from tfmigrate.transforms.editing.program_files import Files
+from tfmigrate.transforms.native.planning.routines import Step
 
-_SEEDING = re.compile(r"(random\.)?set_random_seed")
 _OWN_GRAPH = re.compile(r"cond|case|while_loop|map_fn|scan|foldl|foldr|.*(dynamic|raw)_rnn")
+_SEPARATES_ITSELF = re.compile(r"^layers\.dropout|DropoutWrapper")
 # Each with the position of its `seed`.
 _DRAWING = {
     re.compile(r"nn\.dropout"): 3,
@@ -22,17 +23,22 @@ def _is_nested(node: Node) -> bool:
     return any(_OWN_GRAPH.fullmatch(made.op) for outer in callers for made in outer.made)
 
 
+def needs_a_stream(step: Step, facts: ProgramIndex) -> bool:
+    computed = upstream(node for leaf in step.leaves for node in leaf.nodes)
+    return bool(facts.events("seed")) and any(node.facts.get("draws") for node in computed)
+
+
 def separate_draws(facts: ProgramIndex, files: Files) -> None:
-    calls = {expr for visit in facts.visits for expr in visit.values if type(expr) is ast.Call}
-    if not any(_SEEDING.fullmatch(facts.callee(call)) for call in calls):
-        return
-    starts = {
-        start for node in facts.nodes if node.op.endswith("ariable") for n in node.inputs for start in n.upstream()
-    }
-    for node in {node.expr: node for node in facts.nodes if node not in starts and _is_nested(node)}.values():
-        call = node.expr
-        position = next((index for name, index in _DRAWING.items() if name.fullmatch(facts.callee(call))), None)
-        if position and isinstance(call, ast.Call) and len(call.args) <= position:
-            file = files[node.visit.frame.path]
-            if all(keyword.arg not in ("seed", None) for keyword in call.keywords):
-                file.change_arguments(call, add=[f"seed={file.imports.support('seeds.distinct')}()"])
+    nested = (node for node in facts.fetched if node.facts.get("draws") and _is_nested(node))
+    for node in {node.expr: node for node in nested}.values() if facts.events("seed") else ():
+        call, file = node.expr, files[node.visit.frame.path]
+        position = next((index for name, index in _DRAWING.items() if name.fullmatch(facts.callee(call))), 0)
+        if (
+            isinstance(call, ast.Call)
+            and len(call.args) <= position > 0
+            and all(k.arg not in ("seed", None) for k in call.keywords)
+        ):
+            file.change_arguments(call, add=[f"seed={file.imports.support('seeds.distinct')}()"])
+        elif not _SEPARATES_ITSELF.search(node.op):
+            cause = "with a seed, this would draw the same numbers as an op outside its branch or loop"
+            raise node.visit.blocked("TFM314", cause, call, "Draw the numbers outside, and pass them in.")

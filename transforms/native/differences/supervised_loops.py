@@ -8,14 +8,12 @@ import libcst as cst
 
 from tfmigrate.analysis.tensorflow.domain.values import Kind
 from tfmigrate.analysis.tensorflow.program_index import ProgramIndex, argument
-from tfmigrate.core.findings import Finding
 from tfmigrate.transforms.editing.program_files import Files
 
 _METHODS = {"managed_session": "managed", "prepare_or_wait_for_session": "start"}
-_SUMMARY_ADVICE = "Return the merged summaries from a step, and write them with `add_summary`."
 
 
-def rewrite_loops(facts: ProgramIndex, files: Files) -> list[Finding]:
+def rewrite_loops(facts: ProgramIndex, files: Files) -> None:
     for event in {event.expr: event for event in facts.events("loop_method")}.values():
         file, call = files[event.visit.frame.path], event.expr
         assert isinstance(call, ast.Call)
@@ -27,11 +25,9 @@ def rewrite_loops(facts: ProgramIndex, files: Files) -> list[Finding]:
             loop = ast.unparse(call.func).rpartition(".")[0]
             file.edit(statement, lambda old: cst.Expr(old.value))
             file.insert_after(statement, f"{ast.unparse(statement.targets[0])} = {loop}")
-    notes = []
-    for node in {node.expr: node for node in facts.of_kind(Kind.LOOP) if node.facts["logs"]}.values():
-        cause = "This loop no longer writes the merged summaries by itself."
-        notes.append(Finding(node.visit.frame.path, node.visit.statement.lineno, "TFM310", cause, _SUMMARY_ADVICE))
-    return notes
+    for node in (node for node in facts.of_kind(Kind.LOOP) if node.facts["logs"]):
+        advice = "Fetch the merged summaries in a run, and write them with `add_summary`."
+        raise node.visit.blocked("TFM308", "this loop runs the merged summaries by itself", node.expr, advice)
 
 
 def _renamed(name: str, attribute: Any) -> Any:

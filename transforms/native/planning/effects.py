@@ -1,4 +1,7 @@
-"""Training ops, assignments and groups: they act where they stand, or become `Update`s that a step applies."""
+"""Training ops, assignments and groups act where they stand, so each must be one that its step's run asks for.
+
+The support library describes its own changes, such as a metric's, as `Update`s. So does an Estimator's model function.
+"""
 
 import ast
 from collections.abc import Iterator
@@ -26,21 +29,18 @@ class Effects:
         self.nodes = self.facts.of_kind(Kind.EFFECT)
         # The calls that only describe a change.
         self.deferred: set[ast.AST] = {node.expr for node in self.nodes if node.facts.get("deferred")}
-        self.chosen: set[ast.AST] = set()
-        self._choosing = {run.visit for site in steps.sites if site.carriers is not None for run in site.runs}
-        for node in (
-            *self._selected(),
-            *self._overridden(),
-            *self._taken_apart(),
-            *(node for step in steps.all for node in self._unsafe(step)),
-        ):
-            self.chosen |= {n.expr for n in upstream([node]) if self._acts(n) and n.expr not in self.deferred}
-        self.chosen |= {n.expr for n in self.nodes if self._acts(n) and is_traced(n.visit)} - self.deferred
         scopes = (node for node in self.facts.of_kind(Kind.SCOPE) if node.op == "control_dependencies")
         self._ordered = {n for scope in scopes for n in scope.inputs}
         # A check that guards a block stays in front of it.
-        self.chosen -= {node.expr for node in self._ordered if "assert" in node.op.lower()}
+        guarding = {node.expr for node in self._ordered if "assert" in node.op.lower()}
+        # Those among them that an Estimator applies.
+        self.chosen = {n.expr for n in self.nodes if self._acts(n) and is_traced(n.visit)} - self.deferred - guarding
         self.deferred |= self.chosen
+        unsafe = (node for step in steps.all for node in self._unsafe(step))
+        for node in upstream([*self._selected(), *self._overridden(), *self._taken_apart(), *unsafe]):
+            if self._acts(node) and node.expr not in self.deferred and node.expr not in guarding:
+                cause = "a step would make this update where its run did not, or at another moment"
+                raise node.visit.blocked("TFM306", cause, node.expr)
         self._check_consumers()
         self._check_branches()
 
@@ -56,7 +56,7 @@ class Effects:
 
     def _selected(self) -> Iterator[Node]:
         """Effects among which the program picks after it has made them."""
-        runs = {run.visit for site in self.steps.sites if site.carriers is None for run in site.runs}
+        runs = {run.visit for run in self.facts.runs}
         for visit in (visit for visit in self.facts.visits if visit in runs or self.units.is_moved(visit)):
             for expr, value in visit.values.items():
                 found = [n for n in getattr(value, "options", [value]) if isinstance(n, Node) and n.kind is Kind.EFFECT]
@@ -75,7 +75,7 @@ class Effects:
     def _overridden(self) -> Iterator[Node]:
         """Effects in whose place a name may get another, or among which one expression picks."""
         for visit in self.facts.visits:
-            if not self.units.is_moved(visit) and (not visit.runs or visit in self._choosing):
+            if not self.units.is_moved(visit) and not visit.runs:
                 continue
             for expr, value in visit.values.items():
                 found = [node for node in options(value) if isinstance(node, Node) and node.kind is Kind.EFFECT]

@@ -15,15 +15,14 @@ from tfmigrate.analysis.tensorflow.domain.values import (
     options,
 )
 from tfmigrate.analysis.tensorflow.program_index import ProgramIndex
-from tfmigrate.transforms.editing.fresh_names import first_free, label
 from tfmigrate.transforms.native.binding.bindings import Bindings, Usage
 from tfmigrate.transforms.native.planning.routines import Leaf, Site
-from tfmigrate.transforms.native.slicing.keyed_fetches import keys_in
-from tfmigrate.transforms.native.slicing.picked_fetches import acts, carriers, effect_sets, named_values
+from tfmigrate.transforms.native.slicing.picked_fetches import acts, is_picked
 from tfmigrate.transforms.native.slicing.units import slot_of
 from tfmigrate.transforms.native.slicing.value_paths import expression_for, receiver_name
 
 _DISPLAYS = (ast.List, ast.Tuple, ast.Dict)
+_ONE_RUN_EACH = "Write one run for each choice, with its fetches spelled out."
 
 
 class OutOfReach(Exception):
@@ -49,8 +48,10 @@ def named_display(facts: ProgramIndex, runs: list[Run]) -> ast.Assign | None:
 
 def site_of(facts: ProgramIndex, call: ast.Call, runs: list[Run]) -> Site:
     display = named_display(facts, runs)
-    if not display and (choosing := carriers(facts, runs)) is not None:
-        return _chosen_site(facts, call, runs, choosing)
+    if not display and is_picked(facts, runs):
+        raise runs[0].visit.blocked(
+            "TFM302", "what this run fetches is chosen while the program runs", call, _ONE_RUN_EACH
+        )
     fetch = display.value if display else runs[0].fetch_expr
     listed = isinstance(fetch, ast.List | ast.Tuple) and not any(isinstance(e, ast.Starred) for e in fetch.elts)
     parts = fetch.elts if listed and isinstance(fetch, ast.List | ast.Tuple) else [fetch]
@@ -85,36 +86,9 @@ def _is_displayed(visit: Visit) -> bool:
     return visit.frame.path.endswith(".ipynb") and visit.parent is None
 
 
-def _chosen_site(facts: ProgramIndex, call: ast.Call, runs: list[Run], choosing: list[ast.stmt]) -> Site:
-    fetch, path = runs[0].fetch_expr, runs[0].visit.frame.path
-    site = Site(call, runs, fetch, [], carriers=choosing)
-    site.discards = isinstance(runs[0].visit.statement, ast.Expr) and runs[0].visit.statement.value is call
-    keys: dict[str, str] = {}
-    for expr in named_values(facts, [*choosing, fetch]):
-        site.leaves.append(leaf := leaf_of(facts, expr, path))
-        leaf.key = keys.get(ast.unparse(expr)) or first_free([label(expr)], keys.values())
-        keys[ast.unparse(expr)] = leaf.key
-    sets = [effect_sets(run.visit.values[fetch]) for run in runs]
-    if None in sets or any(node.expr in set(ast.walk(fetch)) for run in runs for node in run.fetched):
-        raise runs[0].visit.blocked("TFM302", "this run chooses among too many things to fetch", call)
-    if {node for run in runs for node in run.fetched} - {node for leaf in site.leaves for node in leaf.nodes}:
-        raise runs[0].visit.blocked("TFM302", "this run chooses among things of which one has no name of its own", call)
-    distinct = list({leaf.key: leaf for leaf in site.leaves}.values())
-    acting = {leaf.key: {node.expr for node in leaf.nodes if acts(node)} for leaf in distinct}
-    wanted = {tuple(key for key, own in acting.items() if own & effects) for found in sets for effects in found or ()}
-    for chosen in sorted(wanted, key=lambda chosen: (-len(chosen), chosen)):
-        leaves = [leaf for leaf in distinct if leaf.key in chosen or not acting[leaf.key]]
-        site.variants.append(([*chosen], Site(call, runs, fetch, leaves, carriers=choosing)))
-    return site
-
-
 def belongs_to_runs(facts: ProgramIndex) -> set[ast.AST]:
     """The statements that only say what a run fetches."""
-    found: set[ast.AST] = set()
-    for runs in facts.sites.values():
-        display = named_display(facts, runs)
-        found.update([display] if display else carriers(facts, runs) or ())
-    return found
+    return {display for runs in facts.sites.values() if (display := named_display(facts, runs))}
 
 
 def _is_read(facts: ProgramIndex, targets: list[ast.expr], runs: list[Run]) -> bool:
@@ -171,15 +145,6 @@ class Fetches:
 
     def usage(self, leaves: list[Leaf], run: Run, frame: Frame) -> Usage:
         usage = Usage()
-        for key in keys_in(self.facts, run.fetch_expr) if run.call in self.units.keyed else ():
-            same = (name for name, other in usage.keys.items() if ast.dump(other) == ast.dump(key))
-            taken = {
-                *usage.keys,
-                *self.bindings.files[frame.path].words,
-                *(one.name for one in self.bindings.inputs.all),
-            }
-            usage.overrides[key] = name = next(same, None) or first_free(["which", "chosen"], taken)
-            usage.keys[name] = key
         for leaf in leaves:
             reads = {read.expr: read for read in self.reads(leaf, run)}
             if isinstance(leaf.expr, ast.Subscript) and (variable := self._packed_variable(leaf, run, frame)):

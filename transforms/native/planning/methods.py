@@ -40,7 +40,7 @@ def _locals_read(routine: Routine, placement: Placement, lifted: set[ast.AST]) -
         for unit in parts
     )
     for roots, usage in pieces:
-        yield bool(usage.helpers or usage.kept) or usage.has_snapshots
+        yield bool(usage.helpers) or usage.has_snapshots
         replaced = {node for expr in usage.overrides for node in ast.walk(expr)} | lifted
         yield any(
             code.partition(".")[0] != own for code in usage.overrides.values() if "." in code and code[0] not in "[{"
@@ -61,9 +61,9 @@ def _locals_read(routine: Routine, placement: Placement, lifted: set[ast.AST]) -
 def is_fixed(one: Input, placement: Placement) -> bool:
     """Whether the input's spec can be written where the class is defined."""
     call = one.node.expr
-    if not one.is_placeholder or not isinstance(call, ast.Call) or one.is_sparse or one.lists:
+    if not one.is_placeholder or not isinstance(call, ast.Call) or one.is_sparse:
         return False
-    if one in placement.bindings.inputs.keyed_by_spec or any(node.expr is not call for node in one.nodes):
+    if any(node.expr is not call for node in one.nodes):
         return False
     if one.has_default and not isinstance(argument(call, 0, "input"), ast.Constant):
         return False

@@ -3,7 +3,18 @@
 import ast
 from collections.abc import Iterable, Iterator
 
-from tfmigrate.analysis.tensorflow.domain.values import Cell, Container, Frame, Function, Host, Kind, Node, Read, Visit
+from tfmigrate.analysis.tensorflow.domain.values import (
+    Cell,
+    Container,
+    Frame,
+    Function,
+    Host,
+    Kind,
+    Node,
+    Read,
+    Visit,
+    nodes_in,
+)
 from tfmigrate.analysis.tensorflow.modules import is_main_guard
 from tfmigrate.analysis.tensorflow.program_index import below
 from tfmigrate.core.walking import walk
@@ -32,7 +43,6 @@ class Placement:
         # What another frame built is ready once the call that built it has returned.
         made = [*step.visits, *(node.visit for one in step.inputs for node in one.nodes)]
         statements += self._callers(made, step.scope)
-        statements += [s.position for s in step.samples.values() if s.scope is step.scope and s.position]
         needs = [read for run in step.runs for leaf in step.leaves for read in self.steps.fetches.reads(leaf, run)]
         replaced = {node for expr in step.usage.overrides for node in ast.walk(expr)}
         fetched = (node for leaf in step.leaves for node in leaf.nodes if node.kind is Kind.VARIABLE)
@@ -53,7 +63,7 @@ class Placement:
                 raise step.runs[0].visit.blocked("TFM304", "this fetch uses a value that changes between runs")
             step.position, step.above = here[0], True
         self._check_loops(step, file)
-        self._allow_missing_specs(step)
+        self._check_specs_exist(step)
         if not step.position or step.above:
             return
         for run in step.runs:
@@ -61,17 +71,24 @@ class Placement:
             if starts and run.visit.order < min(starts):
                 raise run.visit.blocked("TFM304", "this runs before all that it needs has been built", run.call)
 
-    def _allow_missing_specs(self, step: Step) -> None:
-        """The step may be defined under a setting that never made one of its placeholders."""
+    def _check_specs_exist(self, step: Step) -> None:
+        """The step must not be defined under a setting that never made one of its placeholders."""
         visits = self.facts.visits_of[step.position] if step.position else []
         around = {side for visit in visits for side in _sides(visit)}
-        for one in step.inputs:
-            alone = one.is_placeholder and not one.has_default and len({node.expr for node in one.nodes}) == 1
-            skipped = alone and one.write and all(_sides(node.visit) - around for node in one.nodes)
-            elsewhere = any(self.bindings.specs.where_given(one, visit.frame) for visit in visits)
-            if (skipped or elsewhere) and one not in step.optional:
-                step.optional.append(one)
-        step.inputs.sort(key=lambda one: one.has_default or one in step.optional)
+        for one in (one for one in step.inputs if len({node.expr for node in one.nodes}) == 1):
+            if one.is_placeholder and all(_sides(node.visit) - around for node in one.nodes):
+                advice = "Make it under every setting."
+                raise one.node.visit.blocked("TFM305", "only some settings make this placeholder", advice=advice)
+
+    def check_ready(self, step: Step) -> None:
+        """A step that is traced where it is defined must find all that it reads there, under every setting."""
+        at = self.facts.visits_of[step.position] if step.position and not step.above else []
+        fetched = (read for run in step.runs for leaf in step.leaves for read in self.steps.fetches.reads(leaf, run))
+        for read in (read for read in fetched if read.nodes and not self.units.reads_moved(read)):
+            for made in (node.visit for node in read.nodes if node.kind is Kind.VARIABLE):
+                here = [visit for visit in at if visit.trace is made.trace]
+                if here and made.order > max(visit.ends[-1] for visit in here):
+                    raise read.visit.blocked("TFM304", "this fetches a variable that is made after the rest", read.expr)
 
     def _callers(self, visits: Iterable[Visit], scope: ast.AST) -> Iterator[ast.stmt]:
         for visit in visits:
@@ -120,7 +137,6 @@ class Placement:
                 or any(visit.impure for visit in eager)
                 or isinstance(statement, ast.FunctionDef | ast.ClassDef)
                 or any(frame.scope in self.units.homes for visit in eager for frame in visit.callees)
-                or any(self.units.is_kept(read) for visit in visits for read in visit.reads)
             ):
                 break
             if len(eager) < len(visits):
@@ -200,14 +216,12 @@ class Placement:
     def changes(self, read: Read) -> Iterator[tuple[int, Visit]]:
         """When the host sets or changes what was read."""
         cells: list[Cell] = [read.cell, *(part.cell for part in read.parts if isinstance(part, Container))]
+        cells += read.passed_over
         found = [(time, visit) for cell in cells for time, visit, _ in cell.writes]
-        found += [
-            m
-            for part in read.parts
-            if isinstance(part, Host)
-            for root in part.roots
-            for m in self.mutations.get(root, ())
-        ]
+        roots = [root for part in read.parts if isinstance(part, Host) for root in part.roots]
+        roots += [part for part in read.parts if isinstance(part, Container) and not nodes_in(part)]
+        roots += [read.cell.owner] + [cell.owner for cell in read.passed_over]
+        found += [change for root in roots for change in self.mutations.get(root, ())]
         return ((time, visit) for time, visit in found if not self.units.is_moved(visit))
 
     def keep_reads_stable(self, step: Step, exempt: set[ast.AST]) -> None:

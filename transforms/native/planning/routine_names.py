@@ -37,7 +37,7 @@ class RoutineNames:
         """The steps that other classes offer to the same run."""
         found = [step]
         for known in found:
-            for site in (part for whole in self.steps.sites for part in (whole, *(v for _, v in whole.variants))):
+            for site in self.steps.sites:
                 steps = dict.fromkeys(part.step for part in site.alternatives if part.step)
                 if known in steps and len({other.scope for other in steps}) == len(steps):
                     found += [other for other in steps if other not in found and other.frame.receiver]

@@ -24,8 +24,6 @@ class Leaf:
     plain: bool
     # It gives nothing that the run site needs.
     idle: bool = False
-    # In a list that the host puts together, the name that stands for it.
-    key: str = ""
 
 
 @dataclass(eq=False)
@@ -62,8 +60,6 @@ class Stage(Routine):
     parameters: list[str] = field(default_factory=list)
     results: list[str] = field(default_factory=list)
     repeatable: bool = False
-    # Its Python runs once, and steps replay its operations.
-    once: bool = False
     # It is the `call` of the Keras model.
     is_call: bool = False
 
@@ -74,11 +70,6 @@ class Step(Routine):
 
     leaves: list[Leaf] = field(default_factory=list)
     inputs: list[Input] = field(default_factory=list)
-    # Those of `inputs` that only some calls give, and what its statements mention though no call gives it.
-    optional: list[Input] = field(default_factory=list)
-    absent: list[Input] = field(default_factory=list)
-    # For each computed tensor that it is fed, a step that computes it, and so gives its type and shape.
-    samples: dict[Input, Step] = field(default_factory=dict)
     runs: list[Run] = field(default_factory=list)
     # Every frame that it takes units from, in the first context that runs it.
     frames: dict[ast.AST, Frame] = field(default_factory=dict)
@@ -94,28 +85,16 @@ class Step(Routine):
     needs_its_trace: bool = False
     builds: bool = False
     is_compiled: bool = False
+    # It draws random numbers under a global seed.
+    draws: bool = False
 
     @property
     def values(self) -> list[Leaf]:
         return [leaf for leaf in self.leaves if not leaf.idle]
 
-    @property
-    def has_several_traces(self) -> bool:
-        """Or a signature that only another step's trace can give."""
-        return bool(self.optional or self.samples or self.usage.keys)
-
-    @property
-    def is_complete(self) -> bool:
-        """Whether tracing it runs each of its statements in full."""
-        return not self.absent and not self.samples and not self.usage.keys
-
     def runs_before(self, unit: Unit) -> bool:
         first = unit.visits[0]
         return any(run.visit.trace is first.trace and run.visit.order < first.order for run in self.runs)
-
-    @property
-    def returns_dict(self) -> bool:
-        return any(leaf.key for leaf in self.values)
 
     @property
     def stages(self) -> list[Stage]:
@@ -131,9 +110,6 @@ class Site:
     fetch: ast.expr
     leaves: list[Leaf]
     step: Step | None = None
-    # For a fetch that the host chooses: the statements that do, and the step for each set of effects, by their keys.
-    carriers: list[ast.stmt] | None = None
-    variants: list[tuple[list[str], Site]] = field(default_factory=list)
     # Where no one step serves every context: the same site, for one context each.
     alternatives: list[Site] = field(default_factory=list)
     # Nothing looks at the result.
@@ -150,8 +126,7 @@ class Site:
     @property
     def planned(self) -> list[Site]:
         """The sites that have a step of their own."""
-        parts = [*self.alternatives, *(variant for _, variant in self.variants)]
-        return [site for part in parts for site in part.planned] or [self] * bool(self.step)
+        return self.alternatives or [self] * bool(self.step)
 
     @property
     def is_list(self) -> bool:

@@ -6,18 +6,12 @@ from collections.abc import Callable
 
 from tfmigrate.transforms.native.planning.routines import Stage, Step
 from tfmigrate.transforms.native.planning.steps import Steps
+from tfmigrate.transforms.native.slicing.choices import KeepWhole
 from tfmigrate.transforms.native.slicing.units import Unit
 
 # Anything shorter reads better repeated.
 _FEWEST_LINES = 3
 _MOST_PARTS = 3
-
-
-class Scattered(Exception):
-    """These blocks would read better in one piece."""
-
-    def __init__(self, blocks: frozenset[ast.AST]) -> None:
-        self.blocks = blocks
 
 
 def refuse_scattering(steps: Steps) -> None:
@@ -27,8 +21,8 @@ def refuse_scattering(steps: Steps) -> None:
         for guard in (guard for unit in stage.units for guard in steps.bindings.guards(unit)):
             if isinstance(guard.statement, ast.If) and guard.statement not in steps.units.pinned:
                 holders[guard.statement].add(stage)
-    if blocks := frozenset(block for block, stages in holders.items() if len(stages) >= _MOST_PARTS):
-        raise Scattered(blocks)
+    for block in (block for block, stages in holders.items() if len(stages) >= _MOST_PARTS):
+        raise KeepWhole(block)
 
 
 def share(steps: list[Step], must_be_shared: Callable[[list[Unit], bool], bool]) -> list[Stage]:

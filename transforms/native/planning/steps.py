@@ -12,7 +12,6 @@ from tfmigrate.analysis.tensorflow.domain.values import (
     Node,
     Run,
     Visit,
-    Write,
     nodes_in,
     upstream,
 )
@@ -20,14 +19,11 @@ from tfmigrate.analysis.tensorflow.program_index import below
 from tfmigrate.core.blocked import Blocked
 from tfmigrate.transforms.editing.fresh_names import label
 from tfmigrate.transforms.native.binding.bindings import Bindings, Usage
-from tfmigrate.transforms.native.binding.fed_tensors import Cuts
 from tfmigrate.transforms.native.binding.hoisting import hoist
 from tfmigrate.transforms.native.planning.fetches import Fetches, OutOfReach, leaf_of, site_of
 from tfmigrate.transforms.native.planning.rebuilding import refuse_rebuilt
 from tfmigrate.transforms.native.planning.routines import Site, Stage, Step
 from tfmigrate.transforms.native.slicing.inputs import Input
-from tfmigrate.transforms.native.slicing.picked_fetches import acts
-from tfmigrate.transforms.native.slicing.required_inputs import forks_around, may_avoid
 from tfmigrate.transforms.native.slicing.slices import Slicer
 from tfmigrate.transforms.native.slicing.units import Unit
 from tfmigrate.transforms.native.slicing.value_paths import sees
@@ -38,14 +34,12 @@ class Steps:
         self.bindings, self.units, self.facts, self.inputs = bindings, bindings.units, bindings.facts, bindings.inputs
         self.slicer, self.fetches = Slicer(bindings.aliases), Fetches(bindings)
         self.sites = [site_of(self.facts, call, runs) for call, runs in self.facts.sites.items()]
-        self.cuts = Cuts(bindings)
         self.all: list[Step] = []
         self.stages: list[Stage] = []
         # Sites with results come first, so that those without can share their steps.
         for site in sorted(self.sites, key=lambda site: all(leaf.idle for leaf in site.leaves)):
             if site.call not in initializing:
-                for planned in [variant for _, variant in site.variants] or [site]:
-                    self._plan_contexts(planned)
+                self._plan_contexts(site)
         self._cover_the_rest()
 
     def _plan_contexts(self, site: Site) -> None:
@@ -67,46 +61,25 @@ class Steps:
                 built = [leaf.expr for leaf in site.leaves if isinstance(leaf.expr, ast.Call)]
                 hoist(dict.fromkeys(built, self.bindings.files[site.path]))
                 raise run.visit.blocked("TFM304", "this run creates variables as it names what to fetch", site.call)
-        cuts = {run: self.cuts.of(run, _fetched(run, site)) for run in site.runs}
-        always = {run: frozenset(write for write in cuts[run] if self.cuts.spares(write, run)) for run in site.runs}
-        if len({frozenset((write.target, write in always[run]) for write in cuts[run]) for run in site.runs}) > 1:
-            raise site.runs[0].visit.blocked("TFM303", "this run feeds different tensors at different times", site.call)
         roots = {run: [self.slicer.moved(self.fetches.writers(leaf, run)) for leaf in site.leaves] for run in site.runs}
         needs = {
-            run: self._visits_for(run, site, [root for found in roots[run] for root in found], always[run])
-            for run in site.runs
+            run: self._visits_for(run, site, [root for found in roots[run] for root in found]) for run in site.runs
         }
-        used = {n: None for run in site.runs for n in upstream(_fetched(run, site), (w.value for w in always[run]))}
+        used = upstream(node for run in site.runs for node in run.fetched)
         fed = [node for run in site.runs for node in run.feed.nodes]
         wanted = [n for n in used if n.kind is Kind.INPUT and (self.inputs.of[n].is_placeholder or n in fed)]
         self.bindings.fetched_expressions.update(leaf.expr for leaf in site.leaves)
-        self.bindings.fetched_expressions.update([site.fetch] if site.carriers is not None else [])
-        if not wanted and not any(needs.values()) and not any(cuts.values()):
-            if site.carriers is not None and site.leaves:
-                raise site.runs[0].visit.blocked("TFM302", "this run chooses among values that need no step", site.call)
+        if not wanted and not any(needs.values()):
             return
         wanted += self._fed_for_effect(site)
         step = self._step_for(site, needs, wanted)
         last = max(roots[site.runs[0]], key=lambda found: max((visit.order for visit in found), default=0))
         filling = [visit for visit in last if not _starts_empty(visit.statement)] or last
         step.anchors = [visit.statement for visit in filling if visit.frame.scope is step.scope]
-        fed_instead = {self.inputs.cuts[write.value]: write for write in cuts[site.runs[0]]}
-        step.inputs = self.inputs_of(step, [*(self.inputs.of[node] for node in wanted), *fed_instead])
-        self._sort_inputs(site, step, used)
-        for one, write in fed_instead.items():
-            step.samples[one] = self._sample(write)
-            elsewhere = self.bindings.local(write.cell) != one.name or not self.bindings.is_local(write.cell)
-            if elsewhere and not one.is_crossed:
-                step.usage.attributes[write.cell] = one.name
+        step.inputs = self.inputs_of(step, (self.inputs.of[node] for node in wanted))
+        self._refuse_unfed(site, step)
         site.step = self._shared(step)
         site.step.runs += site.runs
-
-    def _sample(self, write: Write) -> Step:
-        step = self.new_step(write.visit.frame, self.slicer.closure([write.visit]), Usage())
-        assert isinstance(write.target, ast.expr)
-        self._return_target(step, self.slicer.unit(write.visit), write.target)
-        step.inputs = self.inputs_of(step)
-        return self._shared(step)
 
     def _fed_for_effect(self, site: Site) -> list[Node]:
         """An input that the step does not need stays one if making its value does something, such as draw numbers."""
@@ -115,14 +88,10 @@ class Steps:
         acting = [key for key, value in pairs if self.facts.has_side_effect(value, site.runs[0].visit)]
         return [node for key in acting for node in self.facts.nodes_at(key) if node.kind is Kind.INPUT]
 
-    def _visits_for(self, run: Run, site: Site, roots: list[Visit], cuts: frozenset[Write]) -> list[Visit]:
-        fed = [cut.value for cut in cuts]
-        inline = [node for node in upstream(_fetched(run, site), fed) if not self.units.is_moved(node.visit)]
-        makers = self.slicer.makers(n for node in inline for n in node.inputs if n not in fed)
-        visits = self.slicer.closure([*roots, *makers, *self.slicer.collectors(run.visit.subtree)], cuts)
-        if cut := next((cut for cut in cuts if cut.visit in visits), None):
-            cause = f"this run feeds one result of line {cut.visit.statement.lineno}, and needs another"
-            raise run.visit.blocked("TFM303", cause, site.call)
+    def _visits_for(self, run: Run, site: Site, roots: list[Visit]) -> list[Visit]:
+        inline = [node for node in upstream(run.fetched) if not self.units.is_moved(node.visit)]
+        makers = self.slicer.makers(source for node in inline for source in node.inputs)
+        visits = self.slicer.closure([*roots, *makers, *self.slicer.collectors(run.visit.subtree)])
         firsts = list({visit.frame: visit for visit in visits}.values())
         if any(a.frame.scope is b.frame.scope and not a.excludes(b) for a, b in combinations(firsts, 2)):
             raise run.visit.blocked("TFM304", "this run joins two objects that the same code built", site.call)
@@ -201,35 +170,15 @@ class Steps:
     def inputs_of(self, step: Step, more: Iterable[Input] = ()) -> list[Input]:
         parts = (part for unit in step.units for part in self.bindings.with_guards(unit))
         found = {one for part in parts for one in self.bindings.usage(part).inputs} | {*step.usage.inputs, *more}
-        return sorted(
-            found - set(step.absent),
-            key=lambda one: (one.has_default or one in step.optional, self.facts.node_order[one.node]),
-        )
+        return sorted(found, key=lambda one: (one.has_default, self.facts.node_order[one.node]))
 
-    def _sort_inputs(self, site: Site, step: Step, used: dict[Node, None]) -> None:
-        """Finds those that the run never gives, and those that it may leave out."""
-        for one in [one for one in step.inputs if not one.has_default]:
-            sure = [any(self.inputs.fed(node) is one for node in run.feed.certain) for run in site.runs]
-            maybe = [any(self.inputs.fed(node) is one for node in run.feed.maybe) for run in site.runs]
-            unknown = any(run.feed.is_open for run in site.runs) and any(node in used for node in one.nodes)
-            if not any(sure) and not any(maybe) and not unknown:
-                step.absent.append(one)
-            elif not all(sure) and (one.is_cut or not one.lists):
-                needed = (
-                    used
-                    if site.carriers is None
-                    else upstream(n for leaf in site.leaves for n in leaf.nodes if acts(n))
-                )
-                avoidable = self._may_do_without(one, needed) or may_avoid(site.runs[0].fetched, one.nodes)
-                step.optional += [one] * (one.is_cut or avoidable)
-        given = [one for one in step.inputs if one not in step.absent]
-        step.inputs = sorted(given, key=lambda one: one.has_default or one in step.optional)
-
-    def _may_do_without(self, one: Input, used: dict[Node, None]) -> bool:
-        """Whether it is made or used only on some branches of the builder."""
-        users = [node for node in used if any(own in node.inputs for own in one.nodes)]
-        made_on_a_branch = len({own.expr for own in one.nodes}) == 1 and forks_around(one.node)
-        return all(made_on_a_branch or forks_around(node) for node in users)
+    def _refuse_unfed(self, site: Site, step: Step) -> None:
+        """A Session computed only what a run needed. A step runs whole statements, and so needs all their inputs."""
+        for run in (run for run in site.runs if not run.feed.is_open):
+            fed = {self.inputs.of[node] for node in run.feed.certain}
+            for one in (one for one in step.inputs if not one.has_default and one not in fed):
+                cause = f"this run may not feed `{one.name}`, which the statements behind its fetches use"
+                raise run.visit.blocked("TFM305", cause, site.call)
 
     def _shared(self, step: Step) -> Step:
         def results(of: Step) -> list[str]:
@@ -248,16 +197,9 @@ class Steps:
             }
 
         for other in self.all:
-            alike = (other.inputs, other.optional, other.absent) == (step.inputs, step.optional, step.absent)
-            if (
-                other.scope is step.scope
-                and alike
-                and not (step.usage.keys or other.usage.keys)
-                and effects(other) == effects(step)
-            ):
-                keys = [[leaf.key for leaf in of.values] for of in (other, step)]
-                same = other.items == step.items and results(other) == results(step) and keys[0] == keys[1]
-                only_effects = not step.values and effects(step) and not any(leaf.key for leaf in step.leaves)
+            if other.scope is step.scope and other.inputs == step.inputs and effects(other) == effects(step):
+                same = other.items == step.items and results(other) == results(step)
+                only_effects = not step.values and effects(step)
                 if same or (only_effects and set(step.items) <= set(other.items)):
                     other.visits += step.visits
                     return other
@@ -281,9 +223,7 @@ class Steps:
             if self._only_forwards(unit):
                 continue
             hosts = (
-                s
-                for s in self.all
-                if s.scope is unit.scope and s.is_complete and not s.runs_before(unit) and needed <= set(s.items)
+                s for s in self.all if s.scope is unit.scope and not s.runs_before(unit) and needed <= set(s.items)
             )
             inputs = set(self.bindings.usage(unit).inputs)
             host = None if unit.made else next((step for step in hosts if inputs <= set(step.inputs)), None)
@@ -305,7 +245,7 @@ class Steps:
         plain = not unit.made and not any(inner.impure or inner.callees for v in unit.visits for inner in v.subtree)
         reads = self.facts.reads_after(unit.visits)
         readers = filter(None, (self.units.unit_of(read.visit) for read in reads))
-        if not plain or not reads or any(r.moved and not r.dropped for r in readers) or unit in self.units.keepers:
+        if not plain or not reads or any(r.moved and not r.dropped for r in readers):
             return False
         unit.dropped = isinstance(unit.statement, ast.Assign)
         return unit.dropped
@@ -322,11 +262,6 @@ class Steps:
 
 def _starts_empty(statement: ast.stmt) -> bool:
     return isinstance(statement, ast.Assign) and ast.unparse(statement.value) in ("{}", "dict()")
-
-
-def _fetched(run: Run, site: Site) -> list[Node]:
-    listed = {node for leaf in site.leaves for node in leaf.nodes}
-    return [node for node in run.fetched if site.carriers is None or node in listed]
 
 
 def _frames_for(frame: Frame, visits: list[Visit]) -> dict[ast.AST, Frame]:

@@ -1,41 +1,35 @@
 """With the weight store, variables come into being when their builder is first traced. This sees that it is in time."""
 
 import ast
-import re
 from collections.abc import Iterator
 from typing import Any
 
 from tfmigrate.analysis.tensorflow.domain.values import (
-    Container,
-    Instance,
     Kind,
     Node,
     Trace,
     Visit,
-    Write,
-    options,
-    upstream,
 )
 from tfmigrate.analysis.tensorflow.models.tf_state import may_match
-from tfmigrate.analysis.tensorflow.names.groups import RNN_DRIVERS, SPARSE_GRADIENT_OPS
-from tfmigrate.analysis.tensorflow.program_index import argument, below
+from tfmigrate.analysis.tensorflow.names.groups import RNN_DRIVERS
+from tfmigrate.analysis.tensorflow.program_index import below
 from tfmigrate.transforms.native.binding.bindings import Usage
 from tfmigrate.transforms.native.planning.routines import Stage, Step
 from tfmigrate.transforms.native.planning.steps import Steps
 from tfmigrate.transforms.native.proofs.summary_tags import has_counted_tag
-from tfmigrate.transforms.native.slicing.tactics import Curable, KeepWhole
+from tfmigrate.transforms.native.slicing.choices import KeepWhole
 from tfmigrate.transforms.native.slicing.units import Unit
 
 _SEES_VARIABLES = frozenset({"create", "select", "saver", "run", "graph", "restore", "save", "export"})
-_DENSE_ANYWAY = re.compile("GradientDescent|Adam|Adagrad")
 
 
 class Building:
-    def __init__(self, steps: Steps, traced_optimizers: set[ast.AST], once: set[Unit]) -> None:
-        """`once` holds the units that may not run twice."""
+    def __init__(self, steps: Steps, traced_optimizers: set[ast.AST]) -> None:
         self.steps, self.units, self.facts = steps, steps.units, steps.facts
         self.traced_optimizers = traced_optimizers
-        self.once = once | {*self._listing_too_early(), *self._regularizing_too_early()}
+        for unit in (*self._listing_too_early(), *self._regularizing_too_early()):
+            cause = "this lists variables, and would find more of them when a step is traced"
+            raise unit.blocked("TFM307", cause, "Make the list after all variables that it could match.")
 
     def _actions(self, unit: Unit) -> set[str]:
         return {event.action for visit in unit.visits for event in below(visit, "events")}
@@ -44,7 +38,7 @@ class Building:
         made = (node for node in unit.made if node.kind is Kind.VARIABLE or node.expr in self.traced_optimizers)
         if not self.facts.lists_optimizer_state.isdisjoint(unit.made):
             return True
-        return unit in self.once or unit in self.units.keepers or any(True for _ in made)
+        return any(True for _ in made)
 
     def touches_store(self, unit: Unit) -> bool:
         return self.creates(unit) or bool(self._actions(unit) & {"reuse", "select", "gather", "collect", "needs_store"})
@@ -91,19 +85,14 @@ class Building:
         return not facts.get("numbered") or any(n.op == "variable_scope" for outer in inside for n in outer.made)
 
     def must_be_shared(self, group: list[Unit], repeated: bool) -> bool:
-        return repeated and any(unit in self.once or self.counts_names(unit) for unit in group)
+        return repeated and any(map(self.counts_names, group))
 
     def add_builders(self) -> None:
         """Traces each stretch of building once, in the order written, before anything looks at the variables."""
         for stretch in self._stretches():
             last = stretch[-1]
             complete = (step for step in self.steps.all if step.scope is last.scope and set(stretch) <= set(step.items))
-            in_order = (
-                s
-                for s in complete
-                if not self.once.intersection(stretch) or [u for u in s.units if u in stretch] == stretch
-            )
-            step = next((step for step in in_order if step.is_complete and self._ends_in_time(step, last)), None)
+            step = next((step for step in complete if self._ends_in_time(step, last)), None)
             if step is None:
                 visits = [needed for unit in stretch for v in unit.visits for needed in self.steps.slicer.closure([v])]
                 step = self.steps.new_step(
@@ -120,7 +109,7 @@ class Building:
         statements = [unit.statement for unit in stretch]
         holder = file.outermost_holder(statements)
         later = (u for u in self.units.by_statement.values() if u.scope is last.scope and u.order > last.order)
-        if any(self._looks(unit, stretch) for unit in later if holder in file.ancestors(unit.statement)):
+        if any(self._looks(unit) for unit in later if holder in file.ancestors(unit.statement)):
             return []
         return statements
 
@@ -130,7 +119,7 @@ class Building:
             for unit in sorted(
                 (u for u in self.units.by_statement.values() if u.scope is scope), key=lambda u: u.order
             ):
-                if stretch and self._looks(unit, stretch):
+                if stretch and self._looks(unit):
                     yield stretch
                     stretch = []
                 if unit.moved and self.creates(unit):
@@ -138,19 +127,9 @@ class Building:
             if stretch:
                 yield stretch
 
-    def _looks(self, unit: Unit, stretch: list[Unit]) -> bool:
-        if unit.moved:
-            reads = (read for visit in unit.visits for read in below(visit, "reads") if self.units.is_kept(read))
-            kept = (self.units.unit_of(writer) for read in reads for writer in read.writers)
-            return any(other in stretch and other is not unit for other in kept)
-        if self.units.is_open(unit.statement) and hasattr(unit.statement, "body"):
+    def _looks(self, unit: Unit) -> bool:
+        if unit.moved or (self.units.is_open(unit.statement) and hasattr(unit.statement, "body")):
             return False
-        if self.once.intersection(stretch) and any(
-            inner.impure or inner.callees for v in unit.visits for inner in v.subtree
-        ):
-            return True
-        if any(self.units.is_kept(read) for visit in unit.visits for read in below(visit, "reads")):
-            return True
         return bool(self._actions(unit) & _SEES_VARIABLES) or isinstance(unit.statement, ast.Return)
 
     def _ends_in_time(self, step: Step, last: Unit) -> bool:
@@ -178,16 +157,11 @@ class Building:
         )
         named = (node for leaf in step.leaves for node in leaf.nodes if node.expr not in set(ast.walk(leaf.expr)))
         late = any(_is_after(n.visit, visit) for n in named if not self.units.is_moved(n.visit) for visit in end.visits)
-        return (
-            not conditional and not inline and not late and not any(self._looks(unit, step.units) for unit in between)
-        )
+        return not conditional and not inline and not late and not any(self._looks(unit) for unit in between)
 
     def finish(self, stages: list[Stage]) -> None:
         for stage in stages:
             foreign = any(stage in step.items and step.scope is not stage.scope for step in self.steps.all)
-            stage.once = bool(self.once.intersection(stage.units))
-            if stage.once:
-                self._check_replay(stage)
             stage.repeatable = any(self.counts_names(u) or (foreign and self.touches_store(u)) for u in stage.units)
         for step in self.steps.all:
             if step.runs and any(map(self.touches_store, step.units)) and self._is_scoped(step):
@@ -196,7 +170,7 @@ class Building:
         self._check_in_time()
 
     def _check_in_time(self) -> None:
-        """The host must not look for weights, or for what a builder hands back, before the builder has been traced."""
+        """The host must not look for weights  before the builder has been traced."""
         ready: dict[tuple[Unit | None, Trace], int] = {}
         for step in (step for step in self.steps.all if step.builds):
             for at in self.facts.visits_of[step.position] if step.position else ():
@@ -204,30 +178,10 @@ class Building:
         looks = [
             (e.time, e.visit, [self.units.unit_of(node.visit) for node in e.nodes]) for e in self.facts.events("select")
         ]
-        reads = (read for read in self.facts.reads if self.units.is_kept(read))
-        looks += [
-            (read.time, read.visit, list(map(self.units.unit_of, read.writers)))
-            for read in reads
-            if any(map(self.units.is_moved, read.writers))
-        ]
         for time, visit, makers in looks:
             built = (ready.get((unit, visit.trace), 0) for unit in makers)
             if not self.units.is_moved(visit) and any(end > time for end in built):
-                blocked = visit.blocked("TFM304", "this looks at the graph's state before a step can have made it")
-                raise Curable(blocked, also_moved=[visit.statement] * any(e.action == "select" for e in visit.events))
-
-    def check_first_traces(self) -> None:
-        """What runs only once has to find the variables and the host's state as they were at its line."""
-        builders = [step for step in self.steps.all if step.builds]
-        for step in (step for step in self.steps.all if step.traced_at_once):
-            own = [unit for unit in step.units if unit.scope is step.scope and self.creates(unit)]
-            for index, unit in ((index, unit) for index, unit in enumerate(own) if unit in self.once):
-                overtaken = any(other.order > unit.order for other in own[:index])
-                holders = [other for other in builders if other.scope is step.scope and unit in other.units]
-                early = holders and all(_line(step) < _line(other) for other in holders)
-                traced = any(other is not step and _line(other) <= _line(step) for other in holders)
-                if (overtaken and not traced) or early:
-                    raise unit.blocked("TFM307", "this may run only once, and would be traced out of its turn")
+                raise visit.blocked("TFM304", "this looks at the graph's state before a step can have made it")
 
     def _is_scoped(self, step: Step) -> bool:
         """Whether the store would look different by the time of the first call."""
@@ -253,53 +207,6 @@ class Building:
                 raise guard.blocked("TFM304", "this scope numbers its layers, and cannot move as a whole")
             if not together:
                 raise KeepWhole(guard.statement)
-
-    def _check_replay(self, stage: Stage) -> None:
-        """A replay loses the names in its collections, and gradients through it are dense and never None."""
-        unit = next(unit for unit in stage.units if unit in self.once)
-        made = {node for own in stage.units for node in own.made}
-        for event in self.facts.events("gather"):
-            members = {node for node in event.nodes if node in self.facts.deferred}
-            inside = self.units.unit_of(event.visit) in stage.units
-            scope = argument(event.expr, 1, "scope") if isinstance(event.expr, ast.Call) else None
-            scoped = scope is not None and ast.unparse(scope) != "None"
-            if (members - made) if inside else (scoped and members & made):
-                raise unit.blocked("TFM307", "this may run only once, and shares a collection with other code")
-        sparse = any(SPARSE_GRADIENT_OPS.match(node.op) and _reads_a_variable(node) for node in made)
-        for node in (n for n in self.facts.nodes if "optimizer" in n.facts and n not in made):
-            optimizer = node.facts["optimizer"]
-            minds_zeros = len(optimizer.facts["applications"]) > 1 or "Ftrl" in optimizer.op
-            differs = (minds_zeros and self._may_lack_gradients(node)) or (
-                sparse and not _DENSE_ANYWAY.search(optimizer.op)
-            )
-            if differs and made & node.upstream().keys():
-                cause = "this may run only once, which would change its gradients for their optimizer"
-                raise unit.blocked("TFM307", cause)
-        if write := next(self._lost_changes(stage), None):
-            raise write.visit.blocked("TFM307", "this may run only once, and changes what each step makes anew")
-
-    def _may_lack_gradients(self, update: Node) -> bool:
-        """Whether the loss may not depend on one of the variables."""
-        behind, loss = update.upstream(), list(update.facts["loss"])
-        if update.op == "apply_gradients":
-            loss = [n for node in behind if node.op == "compute_gradients" for n in node.facts["loss"]]
-            for event in (event for event in self.facts.events("differentiate") if event.detail in behind):
-                loss += [node for node in event.detail.inputs if node not in event.nodes]
-        trained = (variable for variable in update.facts["variables"] if not variable.visit.excludes(update.visit))
-        return not upstream(loss).keys() >= set(trained)
-
-    def _lost_changes(self, stage: Stage) -> Iterator[Write]:
-        """A replay adds to its own arguments what the builder did, but changes nothing deeper."""
-        visits = [visit for unit in stage.units for visit in unit.visits]
-        reads = (read for visit in visits for read in visit.reads if self.steps.bindings.is_local(read.cell))
-        given = {option for read in reads for option in options(read.value)}
-        for write in (write for visit in visits for write in below(visit, "writes")):
-            owner = write.cell.owner
-            maker = self.units.unit_of(owner.made_by) if isinstance(owner, Container | Instance) else None
-            if maker and maker.moved and maker not in self.once and maker not in stage.units and owner not in given:
-                readers = (self.units.unit_of(read.visit) for read in self.facts.reads_after([write.visit]))
-                if any(reader not in stage.units for reader in readers):
-                    yield write
 
     def _listing_too_early(self) -> Iterator[Unit]:
         """A list of variables that is read during a trace must not have grown since its line first ran."""
@@ -335,20 +242,5 @@ class Building:
         return any(event.action == "optimize" for event in visit.events)
 
 
-def _reads_a_variable(node: Node) -> bool:
-    """Or what may be one under another name."""
-    passing = ("identity", "read_value", "argument", "cond", "part")
-    return any(
-        any(n.kind is Kind.VARIABLE for n in source.upstream())
-        if source.op in passing
-        else source.kind is Kind.VARIABLE
-        for source in node.inputs
-    )
-
-
 def _is_after(visit: Visit, other: Visit) -> bool:
     return visit.trace is other.trace and visit.order > other.order
-
-
-def _line(step: Step) -> int:
-    return step.position.lineno if step.position else 0

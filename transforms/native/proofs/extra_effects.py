@@ -6,25 +6,22 @@ from collections.abc import Iterator
 from tfmigrate.analysis.tensorflow.domain.values import Kind, Node, upstream
 from tfmigrate.analysis.tensorflow.names.groups import PYTHON_CALLBACK_OPS, RAISING_OPS
 from tfmigrate.analysis.tensorflow.program_index import below
-from tfmigrate.transforms.native.planning.effects import Effects
+from tfmigrate.transforms.native.planning.effects import DIFFERENTIATING, Effects
 from tfmigrate.transforms.native.planning.routines import Step
-from tfmigrate.transforms.native.planning.unfed_inputs import UnfedInputs
 
 
-def refuse_extra_effects(step: Step, effects: Effects, absences: UnfedInputs) -> None:
+def refuse_extra_effects(step: Step, effects: Effects) -> None:
     wanted = upstream(node for leaf in step.leaves for node in leaf.nodes)
-    skipped = {
-        visit for case in absences.cases if case.step is step and case.missing == step.absent for visit in case.skipped
-    }
     picks = (leaf for leaf in step.leaves if any(isinstance(part, ast.Subscript) for part in ast.walk(leaf.expr)))
     # One node stands for all that a loop made, of which a run may pick one.
     for node in upstream(node for leaf in picks for node in leaf.nodes if node.many):
         if node.many and node.facts.get("consumes") and effects.loop_of(node):
             del wanted[node]
+    forward = upstream((n for leaf in step.leaves for n in leaf.nodes), (n for n in wanted if n.op in DIFFERENTIATING))
     for node in _made(step, effects) if step.runs else ():
-        if (what := _acts_unasked(node, wanted, effects)) and skipped.isdisjoint(node.visit.ancestors()):
+        if what := _acts_unasked(node, wanted, effects) or _acts_behind_a_gradient(node, forward):
             cause = f"this {what} in a step whose run, on line {step.runs[0].call.lineno}, did not need it"
-            raise effects.units.opening(node.visit, node.visit.blocked("TFM306", cause, node.expr))
+            raise node.visit.blocked("TFM306", cause, node.expr)
 
 
 def _made(step: Step, effects: Effects) -> Iterator[Node]:
@@ -46,4 +43,10 @@ def _acts_unasked(node: Node, wanted: dict[Node, None], effects: Effects) -> str
         return "would update its moving averages"
     if node.varies_per_run and RAISING_OPS.match(node.op):
         return "check could fail"
-    return "would call Python" if node.op in PYTHON_CALLBACK_OPS else ""
+    return "would call Python" if node.op in PYTHON_CALLBACK_OPS else "would print" * (node.op == "Print")
+
+
+def _acts_behind_a_gradient(node: Node, forward: dict[Node, None]) -> str:
+    """A run that only trained computed no more of the forward pass than its gradients took."""
+    checks = node.kind is Kind.TENSOR and node.varies_per_run and RAISING_OPS.match(node.op)
+    return "may run" if node not in forward and (checks or node.op in (*PYTHON_CALLBACK_OPS, "Print")) else ""

@@ -6,20 +6,17 @@ from collections.abc import Iterable
 from tfmigrate.analysis.python.names import dotted
 from tfmigrate.analysis.tensorflow.domain.values import (
     Event,
-    Frame,
     Instance,
     Kind,
     Node,
     Read,
     Value,
-    Visit,
     const,
+    flatten,
     known,
     nodes_in,
     upstream,
 )
-from tfmigrate.analysis.tensorflow.modules import is_main_guard
-from tfmigrate.analysis.tensorflow.names.groups import RANDOM_OPS
 from tfmigrate.analysis.tensorflow.program_index import ProgramIndex, argument, below
 from tfmigrate.transforms.native.planning.routines import Step
 from tfmigrate.transforms.native.slicing.units import Units
@@ -33,18 +30,23 @@ def refuse_unknowns(facts: ProgramIndex) -> None:
             raise blocker
     for event in facts.events("unsupported"):
         raise event.visit.blocked("TFM308", f"`tf.{event.detail}` holds state that has no native form yet", event.expr)
+    for event in facts.events("hidden"):
+        instance, how = event.detail
+        if _holds_graph_values(instance, set()):
+            raise event.visit.blocked(
+                "TFM301", f"an object with graph values {how}, which cannot be followed", event.expr
+            )
+    for event in facts.events("wrapped"):
+        inside = [visit for frame in facts.frames_of[event.detail.node] for top in frame.body for visit in top.subtree]
+        if any(visit.made or visit.runs for visit in inside):
+            cause = f"`{event.detail.wrapped_by}` may change when and how this code works on the graph"
+            raise inside[0].blocked(
+                "TFM301", cause, event.detail.node, "Call a function without it for the graph's part."
+            )
     for event in facts.events("equality"):
         if not (are_variables(event) or is_never_equal(event, facts) or _fails_either_way(event, facts)):
             cause = "`==` compared graph values by identity, and now compares their elements"
-            raise event.visit.blocked("TFM301", cause, event.expr)
-    for event in facts.events("needs_number"):
-        if not _is_optional(event.visit):
-            raise event.visit.blocked(
-                "TFM301", f"a tensor goes into `{event.detail}`, which needs a number", event.expr
-            )
-    for event in facts.events("broken_run"):
-        if event.expr not in facts.sites and _may_be_set(event, facts):
-            raise event.visit.blocked("TFM302", "what this run fetches or feeds is not known", event.expr)
+            raise event.visit.blocked("TFM301", cause, event.expr, "Compare with `is`, or with `tf.equal`.")
     for event in facts.events("reflect"):
         contents = (content for owner in event.detail for cell in owner.cells.values() for _, _, content in cell.writes)
         if any(isinstance(content, Value) and nodes_in(content) for content in contents):
@@ -59,8 +61,8 @@ def refuse_unknowns(facts: ProgramIndex) -> None:
         if event.nodes[0].kind is Kind.INPUT:
             raise event.visit.blocked("TFM303", "the shape of a placeholder is set afterwards", event.expr)
     for event in facts.events("name", "op"):
-        if any(node.kind is not Kind.VARIABLE for node in event.nodes) and not _is_harmless(event, facts):
-            raise event.visit.blocked("TFM308", "the name or op of a tensor is used", event.expr)
+        if any(node.kind is not Kind.VARIABLE for node in event.nodes) and not is_for_errors(event, facts):
+            raise event.visit.blocked("TFM308", "the name or op of a tensor is used", event.expr, "Spell the name out.")
     _refuse_lost_gradients(facts)
     _refuse_dropped_floors(facts)
     for statement, visits in facts.visits_of.items():
@@ -70,11 +72,20 @@ def refuse_unknowns(facts: ProgramIndex) -> None:
     for variable in facts.of_kind(Kind.VARIABLE):
         if any(node.op == "placeholder" for node in _values_behind(variable)):
             raise variable.visit.blocked("TFM303", "this variable starts from a value that is fed", variable.expr)
-    fed = {node for run in facts.runs for node in run.feed.nodes}
+    for run in facts.runs:
+        for node in (node for node in run.feed.nodes if node.kind is not Kind.INPUT):
+            what = "variable" if node.kind is Kind.VARIABLE else "computed tensor"
+            raise run.visit.blocked("TFM303", f"this run feeds a {what}", run.call)
     for event in facts.events("key"):
-        kinds = {node.kind for node in event.nodes if node not in fed}
-        if kinds - {Kind.INPUT, Kind.VARIABLE} and not _is_constant(event, facts):
+        if {node.kind for node in event.nodes} - {Kind.INPUT, Kind.VARIABLE}:
             raise event.visit.blocked("TFM303", "a computed tensor is the key of a dictionary", event.expr)
+
+
+def _holds_graph_values(instance: Instance, seen: set[Instance]) -> bool:
+    seen.add(instance)
+    parts = [part for cell in instance.cells.values() for _, _, content in cell.writes for part in flatten(content)]
+    inner = (part for part in parts if isinstance(part, Instance) and part not in seen)
+    return any(isinstance(part, Node) for part in parts) or any(_holds_graph_values(one, seen) for one in inner)
 
 
 def refuse_other_builds(step: Step, units: Units) -> None:
@@ -84,7 +95,7 @@ def refuse_other_builds(step: Step, units: Units) -> None:
         for read in (read for visit in unit.visits if visit not in own for read in units.outer_reads(visit)):
             writers = [units.unit_of(writer) for writer in read.writers]
             left_out = all(writer and writer.scope is step.scope and writer not in step.units for writer in writers)
-            if left_out and units.reads_moved(read) and not step.samples:
+            if left_out and units.reads_moved(read):
                 cause = f"`{read.cell.name}` is built in another way for an object that does not run this"
                 raise read.visit.blocked("TFM305", cause, read.expr)
 
@@ -117,7 +128,7 @@ def _refuse_dropped_floors(facts: ProgramIndex) -> None:
     """TF1's optimizer took `x // 1` for `x` where `x` had a known shape and was neither fed nor constant."""
     for node in (node for node in facts.nodes if node.varies_per_run and known(_floor_divisor(node)) == 1):
         sizes = (source for source in node.upstream() if source.op.endswith(("shape", "size", "argmax")))
-        if any(one.kind is Kind.VARIABLE or RANDOM_OPS.match(one.op) for one in upstream([node], sizes)):
+        if any(one.kind is Kind.VARIABLE or one.facts.get("draws") for one in upstream([node], sizes)):
             cause = "TensorFlow 1 left out the rounding of a floor division by 1, which TensorFlow 2 does"
             raise node.visit.blocked("TFM308", cause, node.expr)
 
@@ -130,15 +141,6 @@ def _floor_divisor(node: Node) -> Value | None:
         case ast.Call() if node.op.endswith(("floordiv", "floor_div")):
             divisor = argument(node.expr, 1, "y")
     return const(divisor.value) if isinstance(divisor, ast.Constant) else None
-
-
-def _may_be_set(event: Event, facts: ProgramIndex) -> bool:
-    """Whether any code could give the object the attribute that a run misses."""
-    owners = [value.cls for value in event.visit.values.values() if isinstance(value, Instance) and value.cls]
-    own = {node for owner in owners for cls in owner.lineage() for node in ast.walk(cls.node)}
-    nodes = (node for trace in facts.traces for frame in trace.modules.values() for node in ast.walk(frame.scope))
-    stores = (node for node in nodes if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store))
-    return any(node.attr == event.detail and (node in own or dotted(node.value) != "self") for node in stores)
 
 
 def are_variables(event: Event) -> bool:
@@ -158,19 +160,14 @@ def _fails_either_way(event: Event, facts: ProgramIndex) -> bool:
 
 
 def is_never_equal(event: Event, facts: ProgramIndex) -> bool:
-    """A tensor and a plain value."""
+    """A tensor and a constant."""
     test = event.expr
     if not isinstance(test, ast.Compare) or not isinstance(test.ops[0], ast.Eq | ast.NotEq):
         return False
     sides = test.left, test.comparators[0]
     tensors = [side for side in sides if facts.is_only(side, Kind.TENSOR, Kind.INPUT)]
-    plain = [side for side in sides if not facts.nodes_at(side)]
-    return len(tensors) == len(plain) == 1 and not facts.has_side_effect(test, event.visit)
-
-
-def _is_optional(visit: Visit) -> bool:
-    branches = (outer for outer in visit.ancestors() if not is_main_guard(outer.statement))
-    return visit.is_outsiders or any(len(outer.taken) > 1 for outer in branches)
+    plain = [side for side in sides if isinstance(side, ast.Constant)]
+    return len(tensors) == len(plain) == 1 and not any(isinstance(node, ast.Call) for node in ast.walk(test))
 
 
 def refuse_probes(units: Units) -> None:
@@ -180,29 +177,6 @@ def refuse_probes(units: Units) -> None:
         fresh = isinstance(owner, Instance) and units.is_moved(owner.made_by)
         if not fresh and any(units.facts.holds_deferred(content) for _, _, content in event.detail.writes):
             raise event.visit.blocked("TFM304", "this looks for an attribute that the graph sets", event.expr)
-
-
-def _is_constant(event: Event, facts: ProgramIndex) -> bool:
-    return all(node in facts.fed_parts for node in event.nodes)
-
-
-def _is_harmless(event: Event, facts: ProgramIndex) -> bool:
-    """A name that only labels a summary or a scope, or that is printed."""
-    visit = event.visit
-    if _only_summarizes(visit.frame) or is_for_errors(event, facts):
-        return True
-    if isinstance(visit.statement, ast.Assign) and not visit.made and not visit.callees:
-        own = all(isinstance(write.target, ast.Name) for write in visit.writes)
-        return own and all(_is_label(read.visit, read.expr, facts) for read in facts.reads_after([visit]))
-    return _is_label(visit, event.expr, facts)
-
-
-def _is_label(visit: Visit, expr: ast.AST, facts: ProgramIndex) -> bool:
-    calls = [node for node in ast.walk(visit.statement) if isinstance(node, ast.Call) and expr in ast.walk(node)]
-    return any(
-        facts.callee(call).startswith(("summary.", "name_scope")) or getattr(call.func, "id", "") == "print"
-        for call in calls
-    )
 
 
 def is_for_errors(event: Event, facts: ProgramIndex) -> bool:
@@ -232,19 +206,3 @@ def _is_tested_for_none(read: Read) -> bool:
         case ast.If(test=ast.Compare(left=left, comparators=[ast.Constant(value=None)])):
             return left is read.expr
     return False
-
-
-def _only_summarizes(frame: Frame) -> bool:
-    """A function that gives nothing back, and leaves nothing behind but summaries."""
-    visits = [visit for top in frame.body for visit in top.subtree]
-    returns = any(isinstance(visit.statement, ast.Return) for visit in visits if visit.frame is frame)
-    own = all(
-        isinstance(write.target, ast.Name | None) and write.cell.owner is write.visit.frame
-        for v in visits
-        for write in v.writes
-    )
-    collected = {event.detail if event.action == "collect" else event.action for v in visits for event in v.events} - {
-        "name",
-        "op",
-    }
-    return bool(frame.caller) and own and not returns and collected == {"summaries"}

@@ -2,13 +2,11 @@
 
 import ast
 import re
-from collections.abc import Iterator
 
 from tfmigrate.analysis.tensorflow.domain.values import Kind, Node
 from tfmigrate.analysis.tensorflow.program_index import ProgramIndex, argument
-from tfmigrate.core.findings import Finding
 from tfmigrate.transforms.native.planning.steps import Steps
-from tfmigrate.transforms.native.slicing.tactics import KeepWhole
+from tfmigrate.transforms.native.slicing.choices import KeepWhole
 from tfmigrate.transforms.native.slicing.units import Unit
 
 _CLEAN_TAG = re.compile(r"[\w./-]+")
@@ -36,14 +34,14 @@ def _scope_guards(steps: Steps, unit: Unit) -> list[Unit]:
     return [g for g in guards if any(n.kind is Kind.SCOPE and "name_prefix" in n.facts for n in g.visits[0].made)]
 
 
-def keep_counted_tags(steps: Steps) -> Iterator[Finding]:
+def keep_counted_tags(steps: Steps) -> None:
     """Where the tag is only known at run time, its scopes are opened once."""
     counted = (unit for unit in steps.units.moved if has_counted_tag(steps.facts, unit))
     for guard in {guard: None for unit in counted for guard in _scope_guards(steps, unit)}:
         if guard.statement not in steps.units.pinned:
             raise KeepWhole(guard.statement)
-        cause = "This scope is now opened more than once, so the tags of its summaries may get another number."
-        yield Finding(guard.path, guard.statement.lineno, "TFM310", cause, "Pass `tag=` to these summaries.")
+        cause = "this scope would be opened more than once, which changes the tags of its summaries"
+        raise guard.blocked("TFM304", cause, "Give these summaries constant names, or make them outside the scope.")
 
 
 def write_fixed_tags(steps: Steps) -> None:

@@ -115,7 +115,7 @@ class Aliases:
         found = {expr: value for expr, value in self.found(visit).items() if inside is None or expr in inside}
         replaced = {node for expr in found for node in ast.walk(expr)}
         for read in visit.reads:
-            if (inside is None or read.expr in inside) and read.expr not in replaced and not self.units.is_kept(read):
+            if (inside is None or read.expr in inside) and read.expr not in replaced:
                 yield from read.writers
         yield from (writer for value in found.values() for source in self.sources(value) for writer in source.writers)
 

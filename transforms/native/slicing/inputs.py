@@ -29,7 +29,7 @@ from tfmigrate.transforms.editing.fresh_names import first_free, identifier, lab
 from tfmigrate.transforms.editing.program_files import File, Files
 from tfmigrate.transforms.native.slicing.units import Units
 
-_DEEPEST_NEST = 3
+_ONE_PLACEHOLDER = "Feed one placeholder with an axis for the members, and take it apart with `tf.unstack`."
 
 
 @dataclass(eq=False)
@@ -40,12 +40,8 @@ class Input:
     nodes: list[Node] = field(default_factory=list)
     # The assignments of its placeholder straight to a name or attribute: several, if they lie on different branches.
     writes: list[Write] = field(default_factory=list)
-    # For placeholders that are made in a loop, the lists that hold them all.
-    lists: list[Container] = field(default_factory=list)
     # It was given no shape, but can only be a single number.
     is_scalar: bool = False
-    # A fed tensor that is computed as well, since a gradient goes back through it.
-    is_crossed: bool = False
 
     @property
     def node(self) -> Node:
@@ -56,21 +52,16 @@ class Input:
         return self.writes[0] if self.writes else None
 
     @property
-    def is_cut(self) -> bool:
-        """A computed tensor, which only the runs that feed it take as a parameter."""
-        return self.node.kind is not Kind.INPUT
-
-    @property
     def is_placeholder(self) -> bool:
-        return "placeholder" in self.node.op and not self.is_cut
+        return "placeholder" in self.node.op
 
     @property
     def has_default(self) -> bool:
-        return not self.is_cut and (not self.is_placeholder or self.node.op == "placeholder_with_default")
+        return not self.is_placeholder or self.node.op == "placeholder_with_default"
 
     @property
     def is_ranked(self) -> bool:
-        return self.is_scalar or all(node.facts.get("ranked") and not self.lists for node in self.nodes)
+        return self.is_scalar or all(node.facts.get("ranked") for node in self.nodes)
 
     @property
     def is_sparse(self) -> bool:
@@ -89,7 +80,6 @@ class Inputs:
     def __init__(self, units: Units, files: Files) -> None:
         self.units, self.facts, self.files = units, units.facts, files
         self.of: dict[Node, Input] = {}
-        self.cuts: dict[Node, Input] = {}
         self.renamed: dict[Cell, str] = {}
         self._group()
         self._join_across_entry_points()
@@ -107,23 +97,18 @@ class Inputs:
         for holder in sorted(self.facts.writes, key=lambda write: write.time):
             for name, node in _named_inputs(holder.cell.name, holder.value) if holder.target else ():
                 holders.setdefault(node, (name, holder))
-        lists = self._lists()
         groups: dict[tuple[object, str], Input] = {}
         for node in self.facts.of_kind(Kind.INPUT):
             name, write = holders.get(node, ("inputs", None))
             assigned = _arms(getattr(write.visit.statement, "value", None)) if write else []
             direct = write and node in options(write.value) and node.expr in assigned
-            listed = lists.get(node) if node.many else None
-            name = listed[0] if listed else name
-            twin = self._on_other_branch(node, write, listed and listed[1])
+            twin = self._on_other_branch(node, write)
             found = self.of[node] = groups.setdefault((node.expr, name), twin or Input(identifier(name)))
             found.nodes.append(node)
-            if listed:
-                found.lists.append(listed[1])
-            elif write and direct:
+            if node.many and not self._is_in_host_loop(node):
+                raise node.visit.blocked("TFM303", "placeholders are made in a loop", node.expr, _ONE_PLACEHOLDER)
+            if write and direct:
                 found.writes += [write] * (write not in found.writes)
-            elif node.many and not self._is_in_host_loop(node):
-                raise node.visit.blocked("TFM303", "placeholders are made in a loop", node.expr)
 
     def _join_across_entry_points(self) -> None:
         """Each script may make its own placeholders for a model that they share. A step has one parameter for all."""
@@ -139,15 +124,10 @@ class Inputs:
 
     def _join(self, one: Input, other: Input) -> None:
         traces = {node.visit.trace for node in one.nodes}
-        alike = (one.has_default, one.is_placeholder, bool(one.lists)) == (
-            other.has_default,
-            other.is_placeholder,
-            bool(other.lists),
-        )
+        alike = (one.has_default, one.is_placeholder) == (other.has_default, other.is_placeholder)
         if alike and one.is_sparse == other.is_sparse and traces.isdisjoint(node.visit.trace for node in other.nodes):
             one.nodes += other.nodes
             one.writes += other.writes
-            one.lists += other.lists
             self.of.update(dict.fromkeys(other.nodes, one))
 
     def _is_in_host_loop(self, node: Node) -> bool:
@@ -157,21 +137,10 @@ class Inputs:
         inline = any(hasattr(outer, "generators") for outer in between)
         return not inline and all(any(visit.runs for visit in loop.subtree) for loop in loops)
 
-    def _lists(self) -> dict[Node, tuple[str, Container]]:
-        """The lists that hold nothing but placeholders from a loop, each with its name."""
-        found: dict[Node, tuple[str, Container]] = {}
-        for write in sorted(self.facts.writes, key=lambda write: write.time):
-            for name, held in _named_lists(write.cell.name, write.value) if write.target and write.cell.name else ():
-                for node in nodes_in(held):
-                    if not self._is_in_host_loop(node):
-                        found.setdefault(node, (name, held))
-        return found
-
-    def _on_other_branch(self, node: Node, write: Write | None, listed: Container | None) -> Input | None:
+    def _on_other_branch(self, node: Node, write: Write | None) -> Input | None:
         for one in self.all:
             if _is_alike(one.node, node) and (
                 any(self._are_alternatives(node, other) for other in one.nodes)
-                or listed in one.lists
                 or write in one.writes
                 or (write and any(w.cell is write.cell and w.visit.excludes(write.visit) for w in one.writes))
             ):
@@ -213,7 +182,7 @@ class Inputs:
 
     def _tell_apart(self) -> None:
         for run in self.facts.runs:
-            certain = [self.of[node] for node in run.feed.certain if node in self.of and not self.of[node].lists]
+            certain = [self.of[node] for node in run.feed.certain if node in self.of]
             if len(set(certain)) < len(certain):
                 raise run.visit.blocked("TFM303", "one run feeds two objects of the same class", run.call)
             fed = dict.fromkeys(self.of[node] for node in run.feed.nodes if node in self.of)
@@ -246,18 +215,8 @@ class Inputs:
         return self.standing_for(self.facts.values(expr, visits))
 
     def standing_for(self, values: Iterable[Value]) -> Input | None:
-        found = set(map(self._standing_for, (value for value in values if value != NONE)))
+        found = {self.of.get(value) if isinstance(value, Node) else None for value in values if value != NONE}
         return found.pop() if len(found) == 1 else None
-
-    def _standing_for(self, value: Value) -> Input | None:
-        if isinstance(value, Container):
-            return next((one for one in self.all if value in one.lists), None)
-        one = self.of.get(value) if isinstance(value, Node) else None
-        return None if one and one.lists else one
-
-    def fed(self, node: Node) -> Input | None:
-        """The parameter that a key of a feed gives a value to."""
-        return self.of.get(node) or self.cuts.get(node)
 
     def name_of(self, cell: Cell) -> str:
         return self.renamed.get(cell, cell.name)
@@ -295,29 +254,6 @@ class Inputs:
         else:
             file.replace(expr, name)
 
-    def is_indexed(self, key: ast.AST) -> bool:
-        """`masks[i]`, where `masks` is a list of placeholders."""
-        counted = isinstance(key, ast.Subscript) and not isinstance(key.slice, ast.UnaryOp | ast.Slice)
-        one = self.at(key.value) if counted and isinstance(key, ast.Subscript) else None
-        return one is not None and all(map(_is_flat_list, one.lists))
-
-    @cached_property
-    def keyed_by_spec(self) -> set[Input]:
-        """The inputs that some feed picks as the program runs, so that no name can be written for the key."""
-        found: set[Input] = set()
-        literal = {key for run in self.facts.runs for key in getattr(run.feed_expr, "keys", ())}
-        for event in self.facts.events("key"):
-            inputs = {self.of[node] for node in self.facts.nodes_at(event.expr) if node in self.of}
-            named_once = len({one.name for one in inputs}) == 1 or (event.expr in literal and len(event.nodes) == 1)
-            listed = any(one.lists for one in inputs) and not self.is_indexed(event.expr)
-            if event.detail == "computed" or not named_once or listed:
-                found |= inputs | {self.of[node] for node in event.nodes if node in self.of}
-        return found
-
-
-def _is_flat_list(held: Container) -> bool:
-    return not isinstance(held.content, Entries) and not any(isinstance(part, Container) for part in _members(held))
-
 
 def _arms(value: ast.expr | None) -> list[ast.expr | None]:
     return [*_arms(value.body), *_arms(value.orelse)] if isinstance(value, ast.IfExp) else [value]
@@ -350,26 +286,3 @@ def _members(container: Container) -> list[Value]:
     content = container.content
     direct = [item for _, item in content.known] if isinstance(content, Entries) else content.known
     return [part for item in direct for part in flatten(item)]
-
-
-def _named_lists(name: str, value: object) -> list[tuple[str, Container]]:
-    if not isinstance(value, Container) or value in _members(value):
-        return []
-    content = value.content
-    if isinstance(content, Entries) and (content.known or not content.rest):
-        keyed = ((key.value, item) for key, item in content.known if isinstance(key, Const))
-        return [found for key, item in keyed for found in _named_lists(str(key), item)]
-    return [(name, value)] if _holds_only_inputs(value) else []
-
-
-def _holds_only_inputs(value: Value, depth: int = 0) -> bool:
-    """Placeholders from a loop, in lists or under computed keys."""
-    if not isinstance(value, Container):
-        return isinstance(value, Node) and value.kind is Kind.INPUT and value.many
-    content = value.content
-    if isinstance(content, Entries):
-        items = [content.rest[1]] if content.rest and not content.known and not nodes_in(content.rest[0]) else []
-    else:
-        items = [item for item in (*content.known, content.rest) if item]
-    found = [option for item in items for option in options(item)]
-    return bool(found) and depth < _DEEPEST_NEST and all(_holds_only_inputs(one, depth + 1) for one in found)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from tfmigrate.analysis.tensorflow.domain.values import Container, Kind, Node, Visit, Write
+from tfmigrate.analysis.tensorflow.domain.values import Container, Kind, Node, Visit
 from tfmigrate.analysis.tensorflow.program_index import below
 from tfmigrate.transforms.native.slicing.aliases import Aliases
 from tfmigrate.transforms.native.slicing.units import Unit
@@ -36,14 +36,11 @@ class Slicer:
         """The statements of its own frame that hold a unit, outermost first."""
         return [outer for outer in visit.ancestors() if outer.frame is visit.frame and outer is not visit][::-1]
 
-    def _needs(self, visit: Visit, cuts: frozenset[Write] = frozenset()) -> list[Visit]:
-        """`cuts` are assignments whose value is fed instead."""
+    def _needs(self, visit: Visit) -> list[Visit]:
         own = [inner for holder in (*self.guards(visit), visit) for inner in self.units.own(holder)]
-        fed, skipped = {cut.value for cut in cuts}, {cut.visit for cut in cuts}
-        others = {w for inner in own for read in inner.reads if read.value not in fed for w in read.writers}
-        found = self.moved(w for inner in own for w in self.aliases.writers(inner) if w not in skipped or w in others)
+        found = self.moved(writer for inner in own for writer in self.aliases.writers(inner))
         made = [node for node in below(visit, "made") if node.kind is not Kind.VARIABLE]
-        found += self.makers(source for node in made for source in node.inputs if source not in fed)
+        found += self.makers(source for node in made for source in node.inputs)
         return [other for other in dict.fromkeys([*found, *self.collectors(own)]) if other is not visit]
 
     def collectors(self, visits: Iterable[Visit]) -> list[Visit]:
@@ -52,13 +49,13 @@ class Slicer:
         sought = {node for event in events if event.action in ("gather", "shadow_of_a_tensor") for node in event.nodes}
         return self.moved(e.visit for e in self.facts.events("collect", "shadow") if sought.intersection(e.nodes))
 
-    def closure(self, roots: Iterable[Visit], cuts: frozenset[Write] = frozenset()) -> list[Visit]:
+    def closure(self, roots: Iterable[Visit]) -> list[Visit]:
         found: dict[Visit, None] = {}
         pending = list(roots)
         while pending:
             if (visit := pending.pop()) not in found:
                 found[visit] = None
-                pending += self.needs(visit, cuts)
+                pending += self.needs(visit)
         return sorted(found, key=lambda visit: visit.order)
 
     def unit(self, visit: Visit) -> Unit:

@@ -5,32 +5,26 @@ it calls.
 """
 
 import ast
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
 
 from tfmigrate.analysis.tensorflow.domain.values import (
-    NONE,
-    Bound,
     Cell,
     Container,
     Frame,
-    Function,
     Instance,
     Kind,
     Node,
     Read,
     Value,
     Visit,
-    Write,
     flatten,
     members,
-    nodes_in,
 )
 from tfmigrate.analysis.tensorflow.program_index import ProgramIndex, argument, below
 from tfmigrate.core.blocked import Blocked
-from tfmigrate.transforms.native.slicing.tactics import Curable, Tactics
+from tfmigrate.transforms.native.slicing.choices import Choices
 
 _HOST_ACTIONS = ("run", "open", "save", "restore", "saver", "load", "graph", "writer", "export", "threads", "read_step")
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
@@ -56,18 +50,12 @@ class Unit:
     moved: bool = False
     # A plain host statement that steps repeat, and that also stays.
     copied: bool = False
-    # The name under which some calls feed its result instead.
-    fed_as: str = ""
-    # Its target, if it runs in those calls too, and the fed value is then laid over its result.
-    overlaid: ast.AST | None = None
     # It moved, but no function needs it.
     dropped: bool = False
     # It makes an optimizer, which stays, with this learning rate, which steps compute.
     rate: ast.expr | None = None
     # What steps say in its place, if not the statement itself.
     step_code: str | None = None
-    # The test under which it runs, if an input may be missing, and the names that are otherwise None.
-    condition: tuple[str, list[str]] | None = None
 
     @property
     def order(self) -> tuple[int, int]:
@@ -81,8 +69,8 @@ class Unit:
     def has_effect(self) -> bool:
         return any(n.kind is Kind.EFFECT and not n.facts.get("deferred") and n.op != "update_ops" for n in self.made)
 
-    def blocked(self, code: str, cause: str) -> Blocked:
-        return self.visits[0].blocked(code, cause)
+    def blocked(self, code: str, cause: str, advice: str = "") -> Blocked:
+        return self.visits[0].blocked(code, cause, advice=advice)
 
 
 def computed_rate(facts: ProgramIndex, call: ast.AST) -> ast.expr | None:
@@ -103,36 +91,22 @@ def _is_rebound(unit: Unit) -> bool:
 
 
 class Units:
-    def __init__(self, facts: ProgramIndex, tactics: Tactics, fetch_lists: set[ast.AST]) -> None:
+    def __init__(self, facts: ProgramIndex, choices: Choices, fetch_lists: set[ast.AST]) -> None:
         """`fetch_lists` holds the statements that belong to a run."""
-        self.facts, self.whole, self.fetch_lists = facts, tactics.whole, fetch_lists
+        self.facts, self.whole, self.fetch_lists = facts, choices.whole, fetch_lists
         # With layers that build on first use, a list of variables has to be made in the step.
         selecting = (event.visit for event in facts.events("select"))
-        listing = (visit.statement for visit in selecting if tactics.keras_model or self._is_amid_building(visit))
-        self._told_to_move = {*listing, *tactics.also_moved}
-        self._builders, self._opened, self.keyed = tactics.builders, tactics.opened, tactics.keyed
+        self._listing = {v.statement for v in selecting if choices.keras_model or self._is_amid_building(v)}
         self.homes: dict[ast.AST, None] = {}
         # Statements that hold a run, an input or a home, and so cannot move as a whole.
         self.pinned: set[ast.AST] = set()
         self.by_statement: dict[ast.AST, Unit] = {}
         self.owner = cache(self._owner)
-        self._passes_tensors_on = cache(self._holds_shared_tensors)
         self._find_homes()
         for scope in self.homes:
             for frame in facts.frames_of[scope]:
                 self._collect(frame.body)
-        self._kept_values: set[Value] = set()
-        self._lasting = self._lasting_slots() if tactics.keeps_values else {}
         self._mark_moved()
-        # An object that each trace makes anew keeps nothing.
-        while remade := self._lasting.keys() & {slot_of(w.cell) for w in facts.writes if self.is_remade(w.cell)}:
-            self._lasting = {slot: found for slot, found in self._lasting.items() if slot not in remade}
-            self._mark_moved()
-        # What moved code hands back to the host when it is first traced, with the unit that does.
-        self.kept = {slot: moved for slot, found in self._lasting.items() if (moved := [u for u in found if u.moved])}
-        self.keepers = dict.fromkeys(unit for found in self.kept.values() for unit in found)
-        written = (write for write in facts.writes if slot_of(write.cell) in self.kept)
-        self._kept_values = {part for write in written for part in flatten(write.value)}
 
     def is_remade(self, cell: Cell) -> bool:
         return isinstance(cell.owner, Instance) and bool(cell.owner.cls) and self.is_moved(cell.owner.made_by)
@@ -145,46 +119,11 @@ class Units:
         made = (node for scope in scopes for node in below(scope, "made") if node.visit.order < visit.order)
         return any(node in self.facts.deferred for node in made)
 
-    def _lasting_slots(self) -> dict[Slot, list[Unit]]:
-        """The names that are bound once to variables or plain values, and that are better read than computed again."""
-        writers: dict[Slot, dict[Unit | None, None]] = defaultdict(dict)
-        for write in self.facts.writes:
-            owner = write.cell.owner
-            if write.value != NONE and (isinstance(owner, Instance) or getattr(owner, "scope", None) in self.homes):
-                writers[slot_of(write.cell)][self.unit_of(write.visit) if self._lasts(write) else None] = None
-        found = {}
-        for read in self.facts.reads:
-            own, reader = writers.get(slot_of(read.cell), {}), self.unit_of(read.visit)
-            if own and None not in own and reader and reader not in own:
-                static = any(e.action in ("inspect", "dataset_layout") for w in read.writers for e in w.events)
-                if read.nodes or static or reader.statement in self.pinned or isinstance(reader.statement, ast.Return):
-                    found[slot_of(read.cell)] = [unit for unit in own if unit]
-        return found
-
-    def _lasts(self, write: Write) -> bool:
-        parts, unit = flatten(write.value), self.unit_of(write.visit)
-        if any(
-            isinstance(p, Function | Bound) or getattr(p, "kind", Kind.VARIABLE) is not Kind.VARIABLE for p in parts
-        ):
-            return False
-        cells = [write.cell, *(part.cell for part in parts if isinstance(part, Container))]
-        others = (visit for cell in cells for _, visit, value in cell.writes if value != NONE)
-        return all(self.unit_of(visit) is unit or visit.excludes(write.visit) for visit in others)
-
-    def keeps_tensors(self, unit: Unit) -> bool:
-        """Whether a name that outlasts the trace holds an object from which other units take tensors."""
-        kept = (w.value for visit in unit.visits for w in visit.writes if slot_of(w.cell) in self.kept)
-        objects = (part for value in kept for part in flatten(value) if isinstance(part, Instance))
-        return any(self._passes_tensors_on(cell) for one in objects for cell in one.cells.values())
-
-    def is_kept(self, read: Read) -> bool:
-        return bool(self._lasting) and slot_of(read.cell) in self._lasting
-
     def is_lost(self, value: Value) -> bool:
         """Whether the value holds something that now exists only while a step is traced."""
         for part in flatten(value):
             made_by = part.made_by if isinstance(part, Container | Instance) else None
-            if part in self.facts.deferred or (made_by and self.is_moved(made_by) and part not in self._kept_values):
+            if part in self.facts.deferred or (made_by and self.is_moved(made_by)):
                 return True
         return False
 
@@ -208,9 +147,6 @@ class Units:
         for visit in facts.visits:
             if self._builds_feed(visit):
                 self._pin(visit)
-        for frame in (frame for scope in self._opened for frame in facts.frames_of[scope] if frame.caller):
-            self._pin(frame.caller)  # type: ignore[arg-type]
-            self.homes[frame.scope] = None
         # An object that the host goes on using is built where it was, so its builders are sorted too.
         count = -1
         while count != len(self.homes):
@@ -244,7 +180,7 @@ class Units:
         alone = isinstance(caller.statement, ast.Expr) and caller.statement.value is frame.call and len(targets) == 1
         given = (content for cell in frame.cells.values() for _, visit, content in cell.writes if visit is caller)
         at_home = caller.frame.scope in self.homes or (caller.frame.receiver and self._is_builder(caller.frame))
-        takes_tensors = frame.scope not in self._builders and any(map(self.facts.holds_deferred, given))
+        takes_tensors = any(map(self.facts.holds_deferred, given))
         return alone and bool(at_home) and not takes_tensors
 
     def _collect(self, visits: list[Visit]) -> None:
@@ -270,13 +206,6 @@ class Units:
         owner = self.owner(visit)
         return self.by_statement[owner.statement] if owner else None
 
-    def opening(self, visit: Visit, blocked: Blocked) -> Curable:
-        """Asks for another plan that sorts the statements of the function which the visit's unit calls."""
-        owner = self.owner(visit)
-        called = (outer.frame for outer in visit.ancestors() if owner and outer.frame.caller is owner)
-        once = (frame.scope for frame in called if isinstance(frame.scope, ast.FunctionDef))
-        return Curable(blocked, opened=once)
-
     def is_dormant(self, visit: Visit) -> bool:
         """Part of a helper that nothing in the project calls. It stays as it is."""
         return visit.is_outsiders and (visit.frame.scope not in self.homes or "traced" in visit.memo)
@@ -296,7 +225,7 @@ class Units:
 
     def reads_moved(self, read: Read) -> bool:
         """Whether the name now gets its value in a step. A host container that a trace changes does not count."""
-        if self.is_kept(read) or self.is_plain_for_outsiders(read):
+        if self.is_plain_for_outsiders(read):
             return False
         if not any(unit and unit.moved and not unit.copied for unit in map(self.unit_of, read.writers)):
             return False
@@ -348,9 +277,8 @@ class Units:
         pending += [
             u for u in movable if isinstance(u.statement, ast.Assign) and computed_rate(self.facts, u.statement.value)
         ]
-        shown = {e.visit.statement for e in self.facts.events("show") if any(n.kind is Kind.INPUT for n in e.nodes)}
         gathering = (e for e in self.facts.events("gather") if any(node in self.facts.deferred for node in e.nodes))
-        chosen = self._told_to_move | shown | {found.statement for e in gathering if (found := self.unit_of(e.visit))}
+        chosen = self._listing | {found.statement for e in gathering if (found := self.unit_of(e.visit))}
         pending += [unit for unit in movable if unit.statement in chosen]
         while pending:
             for unit in pending:
@@ -384,12 +312,11 @@ class Units:
                         else None
                     )
             for read in self.outer_reads(visit):
-                rivals = (w for _, w, _ in read.cell.writes if not (self._is_keeper(read.value) and w.excludes(visit)))
-                rebound = not self.is_kept(read) and any(map(self.is_moved, rivals))
+                rebound = any(self.is_moved(writer) for _, writer, _ in read.cell.writes)
                 owner = read.cell.owner
                 if isinstance(owner, Instance) and all(self.owner(w) is visit for _, w, _ in read.cell.writes):
                     continue  # the unit only stores a list that the host has filled
-                if rebound and (owner is visit.frame or (isinstance(owner, Instance) and not self._only_keeps(owner))):
+                if rebound and (owner is visit.frame or isinstance(owner, Instance)):
                     yield from map(self.unit_of, read.writers)
 
     def _gets_graph_values(self, cell: Cell) -> bool:
@@ -397,32 +324,8 @@ class Units:
         held = (part for content in contents for member in members(content) for part in flatten(member))
         return isinstance(cell.owner, Instance) or any(isinstance(part, Node | Instance) for part in held)
 
-    def _is_keeper(self, value: Value) -> bool:
-        return isinstance(value, Instance) and self._only_keeps(value)
-
     def _is_resident(self, cell: Cell) -> bool:
-        owner = cell.owner
-        if not isinstance(owner, Instance):
-            return False
-        from_outside = all(writer.frame.receiver is not owner for _, writer, _ in cell.writes)
-        return (
-            owner.made_by.statement in self.pinned or self._only_keeps(owner) or (from_outside and bool(self._lasting))
-        )
-
-    def _only_keeps(self, owner: Instance) -> bool:
-        """An object such as a cell, that is given weights when it is first applied and hands no tensor on."""
-        cells = owner.cells.values()
-        lasts = self._lasting and any(slot_of(cell) in self._lasting for cell in cells)
-        return (
-            bool(lasts) and owner.made_by.statement not in self.pinned and not any(map(self._passes_tensors_on, cells))
-        )
-
-    def _holds_shared_tensors(self, cell: Cell) -> bool:
-        held = (node for _, _, value in cell.writes for node in nodes_in(value))
-        if all(node.kind is Kind.VARIABLE or node not in self.facts.deferred for node in held):
-            return False
-        reads = self.facts.reads_from[cell]
-        return any(self.owner(writer) is not self.owner(read.visit) for read in reads for writer in read.writers)
+        return isinstance(cell.owner, Instance) and cell.owner.made_by.statement in self.pinned
 
     def _is_plain(self, unit: Unit) -> bool:
         visits = [inner for visit in unit.visits for inner in visit.subtree]

@@ -14,13 +14,12 @@ from tfmigrate.transforms.editing.blocks import BLANK, Line, block, lines, remai
 from tfmigrate.transforms.editing.program_files import File
 from tfmigrate.transforms.native.binding.bindings import Usage
 from tfmigrate.transforms.native.binding.handover import Need
-from tfmigrate.transforms.native.planning.conditions import guarded
 from tfmigrate.transforms.native.planning.effects import Effects
 from tfmigrate.transforms.native.planning.methods import is_fixed
 from tfmigrate.transforms.native.planning.placement import Placement
 from tfmigrate.transforms.native.planning.routines import Leaf, Routine, Stage, Step
 from tfmigrate.transforms.native.slicing.units import Unit
-from tfmigrate.transforms.native.slicing.value_paths import expression_for, receiver_name, sees
+from tfmigrate.transforms.native.slicing.value_paths import expression_for, receiver_name
 from tfmigrate.transforms.native.writing import bodies
 
 _WIDTH = 85
@@ -54,12 +53,6 @@ class Definitions:
 
     def connect(self) -> None:
         """Works out what each stage takes and returns."""
-        for step in self.steps.all:
-            for one in (one for one in step.samples if one.is_crossed or one in step.optional):
-                write = self.steps.cuts.write_of(one)
-                unit = self.steps.slicer.unit(write.visit)
-                unit.fed_as, unit.overlaid = one.name, write.target if one.is_crossed else None
-                self.bindings.usage(unit).uses[one.name] = None
         for stage in self.steps.stages:
             stage.parameters = list(bodies.free_names(self._nested(stage), self.bindings))
             stage.results = [name for _, defines in bodies.flow(self._nested(stage), self.bindings) for name in defines]
@@ -75,7 +68,7 @@ class Definitions:
                 }
                 wanted[stage].update({name: None for name in stage.results if name in needed})
                 earlier[stage] |= {name for _, defines in bodies.flow(items[:index], self.bindings) for name in defines}
-                earlier[stage] |= {one.name for one in (*step.inputs, *step.absent)}
+                earlier[stage] |= {one.name for one in step.inputs}
         order = [one.name for one in sorted(self.bindings.inputs.all, key=lambda one: one.node.visit.order)]
         for stage in self.steps.stages:
             stage.results = list(dict.fromkeys(name for name in stage.results if name in wanted[stage]))
@@ -140,7 +133,6 @@ class Definitions:
                 file.delete(one.write.visit.statement)
 
     def write_all(self) -> None:
-        self._bind_early()
         # Comments go with the first copy of a statement, so the steps that run come first.
         texts: dict[Routine, list[Line]] = {step: self._step(step) for step in self.steps.all}
         texts.update({stage: self.stage(stage) for stage in self.steps.stages if not stage.is_call})
@@ -158,24 +150,6 @@ class Definitions:
             for method in (routine for routine in group if routine.is_method):
                 assert isinstance(method.scope, ast.stmt)
                 file.insert_after(method.scope, partial(list, [BLANK, *texts[method]]))
-
-    def _bind_early(self) -> None:
-        """Names that `nonlocal` needs to exist, and specs that only some branches make."""
-        for unit in self.units.keepers:
-            if (names := list(self.bindings.usage(unit).kept)) and not isinstance(unit.scope, ast.Module):
-                self.files[unit.path].insert_before(
-                    unit.statement, " = ".join([*names, "None  # set by the first trace"])
-                )
-        done = set()
-        for step in self.steps.all:
-            for one in (one for one in step.inputs if len({write.target for write in one.writes}) == 1):
-                write, file = one.writes[0], self.files[one.writes[0].visit.frame.path]
-                holders = [o for o in file.ancestors(write.visit.statement) if o not in self.placement.outside(step)]
-                forks = [o for o in holders if isinstance(o, ast.If) and file.function_of(o) is write.visit.frame.scope]
-                if forks and one in step.optional and write.target and write.target not in done:
-                    done.add(write.target)
-                    fork = next(o for o in file.ancestors(forks[-1]) if not _is_elif(o, file))
-                    file.insert_before(file.statement_of(fork), f"{file.code(write.target)} = None")
 
     def _is_at_top(self, file: File, position: ast.stmt) -> bool:
         holders = list(file.ancestors(position))[1:-1]
@@ -204,8 +178,6 @@ class Definitions:
         if self._has_fixed_signature(routine):
             return ""
         listed = _listed(self._specs(routine), len(routine.name) * 2 + 40).replace("{", "{{").replace("}", "}}")
-        if routine.has_several_traces:
-            return f"{self._with_inputs(routine, listed)}({{0}})"
         function = f"{self.files[routine.frame.path].tf}.function({{0}}, input_signature={listed}, {_options(routine)})"
         return f"{self._caller(routine)}({function})" if routine.runs else function
 
@@ -214,49 +186,30 @@ class Definitions:
             "calls.always_traced" if step.needs_its_trace else "calls.direct"
         )
 
-    def _with_inputs(self, step: Step, specs: str) -> str:
-        caller = f", {self._caller(step)}" if step.needs_its_trace else ""
-        return f"{self.files[step.frame.path].imports.support('tracing.with_inputs')}({specs}{caller})"
-
     def _specs(self, step: Step) -> list[str]:
-        def home_of(sample: Step) -> Frame:
-            made = (node.visit for one in step.samples for node in one.nodes)
-            frames = [outer.frame for visit in made for outer in visit.ancestors() if outer.frame.scope is sample.scope]
-            mine = (frame for frame in frames if frame.receiver is step.frame.receiver or sees(step.frame, frame))
-            return next(mine, sample.frame)
-
-        samples = {one: self.reference(sample, home_of(sample), step.frame) for one, sample in step.samples.items()}
-        return [samples.get(one) or self.bindings.specs.spec(one, step.frame) for one in step.inputs]
+        return [self.bindings.specs.spec(one, step.frame) for one in step.inputs]
 
     def _has_fixed_signature(self, step: Step) -> bool:
         here = all(one.node.visit.frame.path == step.frame.path for one in step.inputs)
-        return (
-            here
-            and not step.optional
-            and not step.usage.keys
-            and all(is_fixed(one, self.placement) for one in step.inputs)
-        )
+        return here and all(is_fixed(one, self.placement) for one in step.inputs)
 
     def _step(self, step: Step) -> list[Line]:
         file = self.files[step.frame.path]
         defaults = {one: self.bindings.specs.default(one, step.frame) for one in step.inputs if one.has_default}
-        defaults.update(dict.fromkeys(step.optional, "None"))
         parameters = [f"{one.name}={defaults[one]}" if one in defaults else one.name for one in step.inputs]
-        parameters += ["*", *step.usage.keys] if step.usage.keys else []
         header = ""
         if not step.is_method or self._has_fixed_signature(step):
             specs = [file.code(one.node.expr) for one in step.inputs] if step.is_method else self._specs(step)
             signature = f"input_signature={_listed(specs, 17)}, " * bool(specs)
             header = f"@{file.tf}.function({signature}{_options(step)})\n"
-            if step.has_several_traces:
-                header = f"@{self._with_inputs(step, _listed(specs, 0))}\n"
-            elif step.runs:
+            if step.runs:
                 header = f"@{self._caller(step)}\n{header}"
         if self.style.uses_store and self._gathers(step):
             header += f"@{file.store}.collecting()\n"
         step.published |= not step.runs and not step.builds and isinstance(step.frame.receiver, Instance)
-        body = bodies.returning_directly([*self._prologue(step), *self._body(step), *self._return(step)])
-        if not step.leaves and not any(self.bindings.usage(unit).kept for unit in step.own_units):
+        stream = lines(f"{file.imports.support('seeds.own_stream')}()") if step.draws else []
+        body = bodies.returning_directly([*stream, *self._prologue(step), *self._body(step), *self._return(step)])
+        if not step.leaves:
             body = bodies.without_last_name(body)
         parameters = [receiver_name(step.scope), *parameters] if step.is_method else parameters
         return [block(f"{header}def {step.name}({', '.join(parameters)}):", body)]
@@ -274,10 +227,6 @@ class Definitions:
             *map(self.bindings.usage, [*parts, *routine.own_units]),
             *([routine.usage] if isinstance(routine, Step) else []),
         ]
-        if kept := {name: None for usage in usages for name in usage.kept}:
-            found += lines(f"{'nonlocal' if routine.frame.outer else 'global'} {', '.join(kept)}")
-        if isinstance(routine, Step) and routine.absent:
-            found += lines(" = ".join([*(one.name for one in routine.absent), "None  # not fed to this step"]))
         starts = {
             self._holder(cell, routine, usage.builders.get(cell)): code
             for usage in usages
@@ -290,7 +239,7 @@ class Definitions:
             }
             found += [BLANK, bodies.tidy(self.files[routine.frame.path].statement(helper, overrides)), BLANK]
         items = self._nested(routine)
-        known = {*self._given(routine), *starts, *(one.name for one in getattr(routine, "absent", ()))}
+        known = {*self._given(routine), *starts}
         passed = [
             name
             for index, item in enumerate(items)
@@ -315,14 +264,7 @@ class Definitions:
         return f"{owner}.{cell.name}" if owner else ""
 
     def _stage_decorator(self, stage: Stage) -> str:
-        file = self.files[stage.frame.path]
-        return (
-            file.imports.support("tracing.once")
-            if stage.once
-            else f"{file.store}.repeatable"
-            if stage.repeatable
-            else ""
-        )
+        return f"{self.files[stage.frame.path].store}.repeatable" if stage.repeatable else ""
 
     def stage(self, stage: Stage) -> list[Line]:
         body = [*self._prologue(stage), *self._body(stage)]
@@ -338,7 +280,7 @@ class Definitions:
         used |= {*(self._leaf_uses(routine) if isinstance(routine, Step) else routine.results)}  # type: ignore[attr-defined]
         writer = bodies.BodyWriter(
             self.bindings,
-            partial(self._guarded_unit, routine, used),
+            partial(self._unit, routine, used),
             partial(self._call, routine),
             partial(self._open_with, routine),
             lambda unit: self.files[unit.path].code(unit.statement.test, self._overrides(routine, unit)),  # type: ignore[attr-defined]
@@ -383,22 +325,6 @@ class Definitions:
         usage: Usage = self.bindings.usage(unit)
         in_call = self.style.in_call if isinstance(routine, Stage) and routine.is_call else {}
         return {**in_call, **usage.overrides}
-
-    def _guarded_unit(self, routine: Routine, used: set[str], unit: Unit) -> list[Line]:
-        written = self._unit(routine, used, unit)
-        given = self._given(routine)
-        if unit.condition and bodies.has_code(written) and self._may_lack(routine):
-            written = guarded(unit.condition[0], [name for name in unit.condition[1] if name in used], written)
-        if unit.fed_as not in given:
-            return written
-        if not unit.overlaid:
-            return guarded(f"{unit.fed_as} is None", [], written)
-        file = self.files[unit.path]
-        name = file.code(unit.overlaid, self._overrides(routine, unit))
-        return [*written, *lines(f"{name} = {file.imports.support('feeds.overlay')}({name}, {unit.fed_as})")]
-
-    def _may_lack(self, routine: Routine) -> bool:
-        return not isinstance(routine, Step) or bool(routine.absent or routine.optional)
 
     def _given(self, routine: Routine) -> list[str]:
         if isinstance(routine, Step):
@@ -467,10 +393,6 @@ class Definitions:
                 before.append(f"{apply}({code})" if leaf in pending else code)
             if not leaf.idle:
                 values.append("None" if leaf.valueless else f"{apply}({code})" if leaf in pending else code)
-        if step.returns_dict:
-            values = [
-                "{" + ", ".join(f'"{leaf.key}": {code}' for leaf, code in zip(step.values, values, strict=True)) + "}"
-            ]
         text = [*before, *([f"return {', '.join(values)}"] if values else [])]
         return lines("\n".join(text)) if text else []
 
@@ -488,8 +410,3 @@ def _options(step: Step) -> str:
 def _listed(specs: list[str], taken: int) -> str:
     line = f"[{', '.join(specs)}]"
     return line if taken + len(line) <= _WIDTH else "[\n" + "".join(f"    {spec},\n" for spec in specs) + "]"
-
-
-def _is_elif(statement: ast.AST, file: File) -> bool:
-    parent = file.parents.get(statement)
-    return isinstance(parent, ast.If) and parent.orelse == [statement]

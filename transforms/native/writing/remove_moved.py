@@ -72,7 +72,9 @@ class MovedCodeRemoval:
             used = self._binds_for_others(unit) or any(
                 read.writers & set(unit.visits) for v in staying for read in v.reads
             )
-            runs = any(visit.runs for visit in staying)
+            # A builder that is called here is traced here.
+            builds = any(frame.scope in self.units.homes for visit in staying for frame in visit.callees)
+            runs = builds or any(visit.runs for visit in staying)
             placed = any(node and node.op == "device" for node in nodes)
             if dropped or ordering or not (names or used or runs or placed):
                 file.gone.update(statement.items)

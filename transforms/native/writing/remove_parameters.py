@@ -12,13 +12,12 @@ from tfmigrate.analysis.tensorflow.program_index import VANISHING, argument
 from tfmigrate.core.outcome import Place, SignatureChange
 from tfmigrate.transforms.editing.program_files import File
 from tfmigrate.transforms.native.binding.bindings import Bindings
-from tfmigrate.transforms.native.writing.existence_tests import Presence
 
 
 class Parameters:
-    def __init__(self, bindings: Bindings, presence: Presence, is_void: Callable[[Value], bool]) -> None:
+    def __init__(self, bindings: Bindings, is_void: Callable[[Value], bool]) -> None:
         self.units, self.facts, self.files = bindings.units, bindings.facts, bindings.files
-        self.presence, self.is_void = presence, is_void
+        self.is_void = is_void
         self.changes: list[SignatureChange] = []
 
     def remove_unused(self, scope: ast.AST) -> None:
@@ -40,8 +39,6 @@ class Parameters:
 
     def _is_unused(self, file: File, frames: list[Frame], name: str) -> bool:
         """A parameter that held graph values, and that the new code has no use for."""
-        if any(frame.cells[name] in self.presence.cells for frame in frames):
-            return False
         bound = [frame.cells[name].writes[0][2] for frame in frames if frame.cells[name].writes]
         uses = [node for node in ast.walk(frames[0].scope) if isinstance(node, ast.Name) and node.id == name]
         parts = [part for value in bound for part in flatten(value) if not isinstance(part, Container) and part != NONE]

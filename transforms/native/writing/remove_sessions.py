@@ -29,7 +29,6 @@ from tfmigrate.core.blocked import Blocked
 from tfmigrate.transforms.editing.program_files import File, unwrapped
 from tfmigrate.transforms.native.binding.bindings import Bindings
 from tfmigrate.transforms.native.slicing.aliases import is_outsiders
-from tfmigrate.transforms.native.writing.existence_tests import Presence
 from tfmigrate.transforms.native.writing.remove_parameters import Parameters
 
 _PLAIN = (Host, Const, Library)
@@ -46,16 +45,11 @@ class SessionRemoval:
             visit for visit in self.facts.visits if not self.units.is_moved(visit) and not self.units.is_dormant(visit)
         )
         self._lost = dict.fromkeys(read for visit in host for read in visit.reads if self._is_lost(read))
-        self.presence = Presence(bindings, list(self._lost))
-        self.parameters = Parameters(bindings, self.presence, self.is_void)
+        self.parameters = Parameters(bindings, self.is_void)
 
     def remove(self) -> None:
         for event in self.facts.events("close", "graph_summary"):
             self._remove_call(event.visit, event.expr)
-        for event in {event.expr: event for event in self.facts.events("test")}.values():
-            file, test = self.files[event.visit.frame.path], event.expr
-            if isinstance(test, ast.FunctionDef) and test.name.startswith("test"):
-                file.insert_before(test.body[bool(ast.get_docstring(test))], f"{file.store}.reset()", first=True)
         for statement, visits in self.facts.visits_of.items() if self.keeps_graphs else ():
             if isinstance(statement, ast.Assign) and self.facts.callee(statement.value) == "get_default_graph":
                 file = self.files[visits[0].frame.path]
@@ -64,10 +58,6 @@ class SessionRemoval:
             assert isinstance(event.expr, ast.Call)
             file = self.files[event.visit.frame.path]
             file.substitute(event.expr.func, f"{file.tf}.device")
-        for event in self.facts.events("gradient_override"):
-            assert isinstance(event.expr, ast.Call)
-            file = self.files[event.visit.frame.path]
-            file.substitute(event.expr.func, file.imports.support("ops.gradient_override_map"))
         for event in self.facts.events("graph"):
             self._graph(event.visit, event.expr)
         for event in self.facts.events("save", "restore", "load", "writer", "export"):
@@ -187,7 +177,7 @@ class SessionRemoval:
         if file.is_gone(expr) or any(outer in self.bindings.fetched_expressions for outer in file.ancestors(expr)):
             return
         ordering = any(node.op == "control_dependencies" for node in visit.made)  # steps repeat this header
-        if statement in self.units.fetch_lists or expr in self.presence.reads or ordering:
+        if statement in self.units.fetch_lists or ordering:
             return
         inside = set(ast.walk(expr))
         if any(node in self.facts.deferred and node.expr in inside for node in visit.made) or any(
@@ -277,8 +267,6 @@ class SessionRemoval:
             file.drop_import(visit.statement, expr)
             return True
         if file.is_gone(expr) or any(outer in self.bindings.fetched_expressions for outer in file.ancestors(expr)):
-            return True
-        if expr in self.presence.reads:
             return True
         if visit.statement in self.units.by_statement and self._is_emptied_header(visit):
             return True

@@ -2,12 +2,11 @@
 
 import ast
 from functools import partial
-from textwrap import indent
 from typing import Any
 
 import libcst as cst
 
-from tfmigrate.analysis.tensorflow.domain.values import NONE, Container, Items, Kind, options, upstream
+from tfmigrate.analysis.tensorflow.domain.values import NONE, Kind
 from tfmigrate.core.blocked import Blocked
 from tfmigrate.transforms.editing.expressions import atom
 from tfmigrate.transforms.editing.program_files import File
@@ -24,9 +23,8 @@ _WIDTH = 100
 
 
 class RunSites:
-    def __init__(self, definitions: Definitions, initializations: dict[ast.Call, str]) -> None:
-        """`initializations` holds, for each run of an initializer, the code that takes its place."""
-        self.definitions, self.initializations = definitions, initializations
+    def __init__(self, definitions: Definitions, initializing: set[ast.Call]) -> None:
+        self.definitions, self.initializing = definitions, initializing
         self.facts, self.files = definitions.facts, definitions.files
         self.feeding = Feeding(definitions.bindings.inputs)
 
@@ -34,10 +32,8 @@ class RunSites:
         self.feeding.name_keys()
         for site in self.definitions.steps.sites:
             file = self.files[site.path]
-            if site.call in self.initializations:
+            if site.call in self.initializing:
                 self._initialization(file, site)
-            elif site.variants:
-                self._choose(file, site)
             elif site.planned:
                 self._call(file, site)
             else:
@@ -45,9 +41,7 @@ class RunSites:
 
     def _initialization(self, file: File, site: Site) -> None:
         statement = site.runs[0].visit.statement
-        if code := self.initializations[site.call]:
-            file.substitute(site.call, code)
-        elif site.discards:
+        if site.discards:
             file.delete(statement)
         else:
             file.substitute(site.call, "None")
@@ -58,7 +52,6 @@ class RunSites:
             raise run.visit.blocked("TFM303", "this run needs no feed, but making one does something", site.call)
         if any(node.op in DIFFERENTIATING for node in run.fetched):
             raise run.visit.blocked("TFM302", "this run differentiates in the middle of host code", site.call)
-        self._holding(site, "")
         self._forget(file, site, keep=[site.fetch, run.fetch_expr])
         for part in getattr(site.fetch, "elts", ()):
             if self.facts.is_only(part, Kind.INITIALIZER):
@@ -111,69 +104,16 @@ class RunSites:
             keep = [not site.discards and not leaf.idle for leaf in site.leaves]
             file.edit(statement, partial(_with_targets, keep))
 
-    def _choose(self, file: File, site: Site) -> None:
-        run, fetch = site.runs[0], site.fetch
-        for step in (part.step for part in site.planned if part.step):
-            own = (leaf for leaf in step.leaves if leaf in site.leaves)
-            step.usage.overrides.update({leaf.expr: file.code(leaf.expr, step.usage.overrides) for leaf in own})
-        for leaf in site.leaves:
-            file.substitute(leaf.expr, f'"{leaf.key}"')
-        names = file.code(fetch)
-        listed = names if isinstance(fetch, ast.Name) and self._is_flat(fetch) else f"{file.tf}.nest.flatten({names})"
-        calls, kept = [], [fetch]
-        for keys, variant in site.variants:
-            call = "None"
-            if variant.planned:
-                arguments, used = self.feeding.arguments(file, variant)
-                call = _laid_out(file, variant, self._callee(variant), arguments)
-                kept += used
-            calls.append((" and ".join(f'"{key}" in {listed}' for key in keys), self._in_loop(site, call)))
-        self._forget(file, site, kept)
-        branches = [f"{call} if {test}" for test, call in calls[:-1]] + [calls[-1][1]]
-        code = " else ".join(branches) if len(branches) < 2 else "(\n    " + "\n    else ".join(branches) + "\n)"
-        statement = run.visit.statement
-        if site.discards:
-            file.replace_statement(statement, _as_statements(calls, ""))
-        elif len(calls) > 1 and isinstance(statement, ast.Assign) and statement.value is site.call:
-            results = file.fresh("outputs", "step_outputs", "results")
-            file.insert_before(statement, _as_statements(calls, f"{results} = "))
-            file.replace(site.call, "{0}", f"{file.imports.support('feeds.select')}({results}, {names})")
-        else:
-            file.replace(site.call, "{0}", f"{file.imports.support('feeds.select')}({code}, {names})")
-
     def _in_loop(self, site: Site, call: str) -> str:
         """A supervised loop acts after each step."""
         assert isinstance(site.call.func, ast.Attribute)
-        session, call = site.call.func.value, self._holding(site, call)
+        session = site.call.func.value
         if not any(node.kind is Kind.LOOP for node in self.facts.nodes_at(session)):
             return call
         if not self.facts.is_only(session, Kind.LOOP):
             raise site.runs[0].visit.blocked("TFM304", "this runs both in a supervised loop and outside one", site.call)
         self.files[site.path].still_used.add(session)
         return f"{ast.unparse(session)}.after_step({call})"
-
-    def _holding(self, site: Site, call: str) -> str:
-        """A variable that was fed holds that value for the length of the call."""
-        file, run = self.files[site.path], site.runs[0]
-        if not any(other.held for other in site.runs):
-            return call
-        assert isinstance(run.feed_expr, ast.Dict)
-        held = {node for key in run.held for node in self.facts.nodes_at(key)}
-        changed = (
-            one for other in site.runs for node in upstream(other.fetched) for one in node.facts.get("changes", ())
-        )
-        if held.intersection(changed) or any(other.held != run.held for other in site.runs) or not site.step:
-            raise run.visit.blocked("TFM303", "this run feeds a variable that it also changes or fetches", site.call)
-        pairs = [pair for pair in zip(run.feed_expr.keys, run.feed_expr.values, strict=True) if pair[0] in run.held]
-        file.still_used.update(node for pair in pairs for part in pair if part for node in ast.walk(part))
-        values = ", ".join(f"{file.code(key)}: {file.code(value)}" for key, value in pairs if key)
-        return f"{file.imports.support('feeds.with_values')}({{{values}}}, lambda: {call})"
-
-    def _is_flat(self, fetch: ast.expr) -> bool:
-        contents = [getattr(value, "content", None) for value in self.facts.values(fetch)]
-        lists = all(isinstance(content, Items) for content in contents)
-        inner = [item for content in contents if isinstance(content, Items) for item in (*content.known, content.rest)]
-        return lists and not any(isinstance(option, Container) for item in inner if item for option in options(item))
 
     def _callee(self, site: Site) -> str:
         uses = [(p.step, home, run) for p in site.planned for run, home in zip(p.runs, p.homes, strict=True) if p.step]
@@ -220,14 +160,6 @@ class RunSites:
 
     def _to_numpy(self, file: File) -> str:
         return file.imports.support("feeds.to_numpy")
-
-
-def _as_statements(calls: list[tuple[str, str]], prefix: str) -> str:
-    if len(calls) == 1:
-        return prefix + calls[0][1]
-    headers = [f"{'el' * bool(index)}if {test}:" for index, (test, _) in enumerate(calls[:-1])] + ["else:"]
-    bodies = (indent(prefix + call, "    ") for _, call in calls)
-    return "\n".join(f"{header}\n{body}" for header, body in zip(headers, bodies, strict=True))
 
 
 def _laid_out(file: File, site: Site, callee: str, arguments: list[tuple[str, ast.expr]]) -> str:

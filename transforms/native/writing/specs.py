@@ -20,10 +20,6 @@ def write_specs(inputs: Inputs) -> None:
         shape = "[]" if one.is_scalar else _shape(inputs.facts, file, node, call)
         dtype = _write_default(inputs, one, file) if one.has_default else _dtype(file, node, call)
         kind = f"{file.tf}.{'SparseTensorSpec' if 'sparse' in node.op else 'TensorSpec'}"
-        if one in inputs.keyed_by_spec:
-            if one.is_sparse or one.has_default:
-                raise node.visit.blocked("TFM303", "a feed picks this placeholder as the program runs", call)
-            kind = file.imports.support("feeds.key_spec")
         file.replace(call, f"{kind}({shape}, {dtype})")
 
 

@@ -22,13 +22,6 @@ def constant(value: Any, dtype: Any = None, shape: Any = None, name: str = "Cons
     return tf.reshape(tf.concat([flat, tf.repeat(flat[-1:], missing)], 0), shape, name)
 
 
-def gradient_override_map(op_type_map: dict[str, str]) -> Any:
-    """Inside it, `tf.gradients` takes these registered gradients for those of the ops that are traced."""
-    return (
-        contextlib.nullcontext() if tf.executing_eagerly() else tf.constant(0).graph.gradient_override_map(op_type_map)
-    )
-
-
 def where(condition: Any, x: Any = None, y: Any = None, name: str | None = None) -> Any:
     """Like `tf.where`, but a vector of conditions picks whole rows."""
     if x is None and y is None:
@@ -221,8 +214,3 @@ def gone(name: str) -> Any:
 def class_of(value: Any) -> Any:
     """`type(value)`, but `tf.Tensor` for the tensors of a graph, which now have a subclass of their own."""
     return tf.Tensor if tf.is_symbolic_tensor(value) else type(value)
-
-
-def never_set(attribute: str) -> NoReturn:
-    """Stands where the program asked for a part of its model that nothing builds."""
-    raise AttributeError(f"Nothing sets the attribute `{attribute}`.")

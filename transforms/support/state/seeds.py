@@ -1,6 +1,6 @@
 """Keeps the draws of random ops apart.
 
-Under a global seed, TensorFlow 2 numbers the ops anew in each branch and loop body, so two would draw the same values.
+Under a global seed, TensorFlow 2 numbers the ops anew in each step, branch and loop body, so two would draw alike.
 """
 
 import hashlib
@@ -17,6 +17,12 @@ def distinct(seed: int | None = None) -> int | None:
     if seed is not None or tf.executing_eagerly() or tf.constant(0).graph.seed is None:
         return seed
     return next(_numbers)
+
+
+def own_stream() -> None:
+    """Gives the step that is being traced a seed that no other step has."""
+    if not tf.executing_eagerly():
+        tf.random.set_seed(derived(tf.constant(0).graph.seed, f"step {next(_numbers)}"))
 
 
 def derived(seed: int | None, purpose: str) -> int | None:

@@ -57,7 +57,7 @@ class direct:
         if tf.config.functions_run_eagerly() and tf.executing_eagerly():
             return self._step_through(tensors)
         concrete = self.get_concrete_function()
-        if self._takes_plain_tensors and tf.executing_eagerly() and all(tensor is not None for tensor in tensors):
+        if self._takes_plain_tensors and tf.executing_eagerly():
             # Where `concrete(...)` ends up, after binding the arguments again, which takes longer than a small step.
             return concrete._call_flat(tensors, concrete.captured_inputs)
         return concrete(*tensors)
@@ -92,7 +92,7 @@ class direct:
 def _check_shapes(specs: Any, tensors: Any) -> None:
     """A concrete function takes a tensor of any shape, and may broadcast it."""
     for spec, tensor in zip(tf.nest.flatten(specs), tf.nest.flatten(tensors), strict=False):
-        if type(spec) is tf.TensorSpec and tensor is not None and not spec.shape.is_compatible_with(tensor.shape):
+        if type(spec) is tf.TensorSpec and not spec.shape.is_compatible_with(tensor.shape):
             raise ValueError(f"The step takes a value of shape {spec.shape}, but got one of shape {tensor.shape}.")
 
 

@@ -2,79 +2,54 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import calls, feeds, initializers, layers, optimizers, tracing
-from tf_support.weight_store import store
+from tf_support import stand_ins, trace
 
-state_spec = tf.TensorSpec([None, 2], tf.float32)
-reward_spec = tf.TensorSpec([None, 1], tf.float32)
+stand_ins.for_layers()
+
+with trace.recording():
+    state = trace.input(tf.float32, [None, 2], name="state")
+    reward = trace.input(tf.float32, [None, 1], name="reward")
 
 
 class Actor:
     def __init__(self):
-        self.build_action = store.repeatable(self.build_action)
-        self.compute_action.get_concrete_function()  # creates the weights
-
-    def build_action(self, fed_action, state):
-        with store.scope("actor"):
-            action = self.network(state)
-            action = feeds.overlay(action, fed_action)
-        return action
-
-    @calls.direct
-    @tf.function(input_signature=[tf.TensorSpec([None, 2], tf.float32)], autograph=False)
-    def compute_action(self, state):
-        fed_action = None
-        return self.build_action(fed_action, state)
+        with tf.compat.v1.variable_scope("actor"):
+            self.action = self.network(state)
 
     def network(self, inputs):
-        hidden = layers.dense(inputs, 1, tf.tanh, kernel_initializer=initializers.Constant(0.4))
+        hidden = tf.compat.v1.layers.dense(inputs, 1, tf.tanh, kernel_initializer=tf.compat.v1.constant_initializer(0.4))
         scaled = tf.multiply(hidden, 2.0)
         return scaled
 
     def act(self, states):
-        return self.compute_action(states).numpy()
+        act_step = trace.function([state], self.action)
+        return act_step.numpy(states)
 
 
 class Critic:
-    def __init__(self):
-        self.optimizer = optimizers.GradientDescent(0.05)
-
-        @calls.direct
-        @tf.function(input_signature=[state_spec], autograph=False)
-        def value(state):
-            fed_action = None
-            action = actor.build_action(fed_action, state)
-            return self.compute_value(action, state)
-
-        @tracing.with_inputs([state_spec, reward_spec, actor.compute_action])
-        def train_step(state, reward, fed_action):
-            action = actor.build_action(fed_action, state)
-            value = self.compute_value(action, state)
-            loss = tf.reduce_mean(tf.square(value - reward))
-            self.optimizer.minimize(loss)
-            return None, loss
-
-        self.compute_value = store.repeatable(self.compute_value)
-        self.value = value
-        self.train_step = train_step
-        value.get_concrete_function()  # creates the weights
-
-    def compute_value(self, action, state):
-        with store.scope("critic"):
-            joined = tf.concat([state, action], 1)
-            value = layers.dense(joined, 1, kernel_initializer=initializers.Constant(0.3))
-        return value
+    def __init__(self, action):
+        self.action = action
+        with tf.compat.v1.variable_scope("critic"):
+            joined = tf.concat([state, self.action], 1)
+            self.value = tf.compat.v1.layers.dense(joined, 1, kernel_initializer=tf.compat.v1.constant_initializer(0.3))
+        self.loss = tf.reduce_mean(tf.square(self.value - reward))
+        self.train = tf.compat.v1.train.GradientDescentOptimizer(0.05).minimize(self.loss)
 
     def learn(self, states, actions, rewards):
-        return feeds.to_numpy(self.train_step(states, rewards, actions))[1]
+        learn_step = trace.function([state, self.action, reward], [self.train, self.loss])
+        return learn_step.numpy(states, actions, rewards)[1]
 
     def judge(self, states):
-        return self.value(states).numpy()
+        judge_step = trace.function([state], self.value)
+        return judge_step.numpy(states)
 
 
-actor = Actor()
-critic = Critic()
-states = np.array([[0.5, -1.0], [1.5, 0.25]])
-for _ in range(3):
-    print(critic.learn(states, [[0.7], [-0.2]], [[1.0], [0.0]]))
-    print(actor.act(states), critic.judge(states))
+weights = trace.Weights()
+with trace.recording():
+    actor = Actor()
+    critic = Critic(actor.action)
+    trace.initialize()
+    states = np.array([[0.5, -1.0], [1.5, 0.25]])
+    for _ in range(3):
+        print(critic.learn(states, [[0.7], [-0.2]], [[1.0], [0.0]]))
+        print(actor.act(states), critic.judge(states))

@@ -2,40 +2,25 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import calls, feeds, iterators, layers, optimizers, updates
+from tf_support import stand_ins, trace
 
-rows_spec = tf.TensorSpec([None, 2], tf.float32)
+stand_ins.for_layers()
 
-
-@calls.direct
-@tf.function(input_signature=[rows_spec], autograph=False)
-def run_initializer(rows):
-    global iterator
-    iterator = iterators.make_initializable_iterator(tf.data.Dataset.from_tensor_slices(rows).batch(3))
-    updates.apply_updates(iterator.initializer)
-
-
-run_initializer.get_concrete_function()  # creates the weights
-
-optimizer = optimizers.GradientDescent(0.1)
-
-
-@calls.direct
-@tf.function(autograph=False)
-def train_step():
+with trace.recording():
+    rows = trace.input(tf.float32, [None, 2])
+    iterator = tf.compat.v1.data.Dataset.from_tensor_slices(rows).batch(3).make_initializable_iterator()
     batch = iterator.get_next()
-    loss = tf.reduce_mean(tf.square(layers.dense(batch, 1) - 1))
-    optimizer.minimize(loss)
-    return None, loss
-
-
-train_step.get_concrete_function()  # creates the weights
-
+    loss = tf.reduce_mean(tf.square(tf.compat.v1.layers.dense(batch, 1) - 1))
+    train = tf.compat.v1.train.GradientDescentOptimizer(0.1).minimize(loss)
 random = np.random.RandomState(38)
-for count in (6, 4):
-    run_initializer(random.randn(count, 2))
-    while True:
-        try:
-            print("%.5f" % feeds.to_numpy(train_step())[1])
-        except tf.errors.OutOfRangeError:
-            break
+with trace.Weights():
+    trace.initialize()
+    initializer_step = trace.function([rows], iterator.initializer)
+    train_step = trace.function([], [train, loss])
+    for count in (6, 4):
+        initializer_step(random.randn(count, 2))
+        while True:
+            try:
+                print("%.5f" % train_step.numpy()[1])
+            except tf.errors.OutOfRangeError:
+                break

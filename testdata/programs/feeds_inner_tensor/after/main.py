@@ -1,46 +1,23 @@
 """Decodes chosen codes by feeding the encoder's output."""
 import numpy as np
 import tensorflow as tf
-import keras
 
-from tf_support import calls, feeds, tracing
+from tf_support import stand_ins, trace
 
-x_spec = tf.TensorSpec([None, 4], tf.float32)
+stand_ins.for_layers()
 
-
-class Model(keras.Model):
-    def __init__(self):
-        super().__init__()
-        self.encoder = keras.layers.Dense(2, tf.tanh)
-        self.decoder = keras.layers.Dense(4)
-
-
-model = Model()
-optimizer = keras.optimizers.SGD(0.3)
-
-
-@tf.function(input_signature=[x_spec], autograph=False)
-def code(x):
-    return model.encoder(x)
-
-
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
-def train_step(x):
-    with tf.GradientTape() as tape:
-        code = model.encoder(x)
-        decoded = model.decoder(code)
-        loss = tf.reduce_mean(tf.square(decoded - x))
-    optimizer.apply(tape.gradient(loss, model.trainable_variables), model.trainable_variables)
-    return None, loss
-
-
-@tracing.with_inputs([code])
-def decoded(code):
-    return model.decoder(code)
-
+with trace.recording():
+    x = trace.input(tf.float32, [None, 4])
+    code = tf.compat.v1.layers.dense(x, 2, tf.tanh, name="encoder")
+    decoded = tf.compat.v1.layers.dense(code, 4, name="decoder")
+    loss = tf.reduce_mean(tf.square(decoded - x))
+    train = tf.compat.v1.train.GradientDescentOptimizer(0.3).minimize(loss)
 
 data = np.random.RandomState(22).randn(8, 4)
-for _ in range(3):
-    print("%.5f" % feeds.to_numpy(train_step(data))[1])
-print(decoded([[1.0, -1.0]]).numpy())
+with trace.Weights():
+    trace.initialize()
+    train_step = trace.function([x], [train, loss])
+    for _ in range(3):
+        print("%.5f" % train_step.numpy(data)[1])
+    decoded_step = trace.function([code], decoded)
+    print(decoded_step.numpy([[1.0, -1.0]]))

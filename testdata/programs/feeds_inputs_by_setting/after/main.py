@@ -2,59 +2,45 @@ import sys
 
 import numpy as np
 import tensorflow as tf
-import keras
 
-from tf_support import feeds, tracing
+from tf_support import stand_ins, trace
+
+stand_ins.for_layers()
 
 
-class Model(keras.layers.Layer):
+class Model:
     def __init__(self, kind):
-        super().__init__()
         self.kind = kind
         self.make_inputs()
         self.make_scores()
-        self.optimizer = keras.optimizers.SGD(0.1)
-        self.train_step = tracing.with_inputs([
-            self.labels_spec,
-            self.features_spec,
-            self.ids_spec,
-        ])(self.train_step)
+        self.loss = tf.reduce_mean(tf.square(self.scores - self.labels))
+        self.train = tf.compat.v1.train.GradientDescentOptimizer(0.1).minimize(self.loss)
 
-    def train_step(self, labels, features=None, ids=None):
-        with tf.GradientTape() as tape:
-            scores = self.forward(features, ids)
-            loss = tf.reduce_mean(tf.square(scores - labels))
-        self.optimizer.apply(tape.gradient(loss, self.trainable_variables), self.trainable_variables)
-        return None, loss
-
+    @trace.recorded
     def make_inputs(self):
-        self.features_spec = None
         if self.kind == "dense":
-            self.features_spec = tf.TensorSpec([2, 2], tf.float32)
-        self.ids_spec = None
+            self.features = trace.input(tf.float32, [2, 2])
         if self.kind == "ids":
-            self.ids_spec = tf.TensorSpec([2], tf.int32)
-        self.labels_spec = tf.TensorSpec([2, 1], tf.float32)
+            self.ids = trace.input(tf.int32, [2])
+        self.labels = trace.input(tf.float32, [2, 1])
 
     def make_scores(self):
         if self.kind == "dense":
-            self.scores_dense = keras.layers.Dense(1)
+            self.scores = tf.compat.v1.layers.dense(self.features, 1)
         if self.kind == "ids":
-            self.scores_weight = keras.Variable(keras.initializers.GlorotUniform(), shape=[3, 1], name="table")
-
-    def forward(self, features, ids):
-        if self.kind == "dense":
-            scores = self.scores_dense(features)
-        if self.kind == "ids":
-            scores = tf.gather(self.scores_weight, ids)
-        return tf.cond(tf.reduce_sum(scores) > 9, lambda: -scores, lambda: scores) * 2 - 1
+            self.scores = tf.gather(tf.compat.v1.get_variable("table", [3, 1]), self.ids)
+        self.scores = tf.compat.v1.cond(tf.reduce_sum(self.scores) > 9, lambda: -self.scores, lambda: self.scores) * 2 - 1
 
 
-model = Model(sys.argv[1])
-feed = {"labels": np.ones((2, 1))}
-if sys.argv[1] == "dense":
-    feed["features"] = np.eye(2)
-else:
-    feed["ids"] = [2, 0]
-for _ in range(2):
-    print(feeds.to_numpy(model.train_step(**feed))[1])
+with trace.recording():
+    model = Model(sys.argv[1])
+    feed = {model.labels: np.ones((2, 1))}
+    if sys.argv[1] == "dense":
+        feed[model.features] = np.eye(2)
+    else:
+        feed[model.ids] = [2, 0]
+with trace.Weights():
+    trace.initialize()
+    train_step = trace.function(dict, [model.train, model.loss])
+    for _ in range(2):
+        print(train_step.numpy(feed)[1])

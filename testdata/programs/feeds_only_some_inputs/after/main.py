@@ -2,51 +2,29 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import calls, feeds, layers, optimizers
-from tf_support.weight_store import store
+from tf_support import stand_ins, trace
+
+stand_ins.for_layers()
 
 
 def network(x, y):
-    hidden = layers.dense(x, 4, tf.tanh)
-    guess = layers.dense(hidden, 1)
-    if y is not None:
-        error = guess - y  # signed
-        loss = tf.reduce_mean(tf.square(error))
-        reduce_max = tf.reduce_max(error)
-    else:
-        loss = reduce_max = None
-    return guess, loss, reduce_max
+    hidden = tf.compat.v1.layers.dense(x, 4, tf.tanh)
+    guess = tf.compat.v1.layers.dense(hidden, 1)
+    error = guess - y  # signed
+    loss = tf.reduce_mean(tf.square(error))
+    return guess, loss, tf.reduce_max(error)
 
 
-x_spec = tf.TensorSpec([None, 2], tf.float32)
-y_spec = tf.TensorSpec([None, 1], tf.float32)
-optimizer = optimizers.Adam(0.1)
-
-
-@store.repeatable
-def compute_overshoot(x, y):
-    return network(x, y)
-
-
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
-def compute_guess(x):
-    y = None  # not fed to this step
-    guess, loss, overshoot = compute_overshoot(x, y)
-    return guess
-
-
-@calls.direct
-@tf.function(input_signature=[x_spec, y_spec], autograph=False)
-def train_step(x, y):
-    guess, loss, overshoot = compute_overshoot(x, y)
-    optimizer.minimize(loss)
-    return None, overshoot
-
-
-train_step.get_concrete_function()  # creates the weights
-
+with trace.recording():
+    x = trace.input(tf.float32, [None, 2])
+    y = trace.input(tf.float32, [None, 1])
+    guess, loss, overshoot = network(x, y)
+    train = tf.compat.v1.train.AdamOptimizer(0.1).minimize(loss)
 data = np.random.RandomState(35).randn(5, 2)
-for _ in range(3):
-    print("%.5f" % feeds.to_numpy(train_step(data, data[:, :1]))[1])
-print("%.5f" % compute_guess(data).numpy()[0, 0])
+with trace.Weights():
+    trace.initialize()
+    train_step = trace.function([x, y], [train, overshoot])
+    for _ in range(3):
+        print("%.5f" % train_step.numpy(data, data[:, :1])[1])
+    guess_step = trace.function([x], guess)
+    print("%.5f" % guess_step.numpy(data)[0, 0])

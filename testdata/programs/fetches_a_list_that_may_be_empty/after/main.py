@@ -1,39 +1,31 @@
 import sys
 
 import tensorflow as tf
-import keras
 
-from tf_support import calls, feeds
+from tf_support import trace
 
 
-class Model(keras.layers.Layer):
+class Model:
+    @trace.recorded
     def __init__(self, bounded):
-        super().__init__()
-        self.weight = keras.Variable(0.5)
-        self.optimizer = keras.optimizers.SGD(0.1)
-
-        @calls.direct
-        @tf.function(autograph=False)
-        def limits():
-            limits = []
-            if bounded:
-                limits.append(self.weight.assign(tf.clip_by_value(self.weight, 0.0, 1.1)))
-
-        self.limits = limits
-
-    @calls.direct
-    @tf.function(input_signature=[tf.TensorSpec([], tf.float32)], autograph=False)
-    def train_step(self, x):
-        with tf.GradientTape() as tape:
-            loss = tf.square(self.weight * x - 3)
-        self.optimizer.apply(tape.gradient(loss, self.trainable_variables), self.trainable_variables)
-        return None, loss
+        self.x = trace.input(tf.float32, [])
+        self.weight = tf.Variable(0.5)
+        self.limits = []
+        self.loss = tf.square(self.weight * self.x - 3)
+        if bounded:
+            self.limits.append(tf.compat.v1.assign(self.weight, tf.clip_by_value(self.weight, 0.0, 1.1)))
+        self.train = tf.compat.v1.train.GradientDescentOptimizer(0.1).minimize(self.loss)
+        self.weights = trace.Weights()
+        self.weights.initialize()
+        self.train_step = self.weights.function([self.x], [self.train, self.loss])
+        self.limits_step = self.weights.function([], self.limits)
 
     def fit(self):
         for step in range(4):
-            print(feeds.to_numpy(self.train_step(x=1.3))[1])
-            self.limits()
+            print(self.train_step.numpy(1.3)[1])
+            if len(self.limits) > 0:
+                self.limits_step()
 
 
-
-Model(sys.argv[1] == "bounded").fit()
+with trace.recording():
+    Model(sys.argv[1] == "bounded").fit()

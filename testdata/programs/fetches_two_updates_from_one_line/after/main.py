@@ -1,11 +1,10 @@
 import tensorflow as tf
 
-from tf_support import calls, optimizers, updates
-from tf_support.weight_store import store
+from tf_support import trace
 
 
 def descend(loss, weight):
-    return store.add_optimizer(optimizers.GradientDescent(0.1)).deferred_minimize(loss, var_list=[weight])
+    return tf.compat.v1.train.GradientDescentOptimizer(0.1).minimize(loss, var_list=[weight])
 
 
 def both(x, a, b):
@@ -13,32 +12,18 @@ def both(x, a, b):
     return descend(loss, a), descend(loss, b)
 
 
-x_spec = tf.TensorSpec([], tf.float32)
-a, b = store.new(2.0), store.new(3.0)
+with trace.recording():
+    x = trace.input(tf.float32, [])
+    a, b = tf.Variable(2.0), tf.Variable(3.0)
+    move_a, move_b = both(x, a, b)
 
-
-@store.repeatable
-def apply_move_b(x):
-    return both(x, a, b)
-
-
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
-def train_step(x):
-    move_a, move_b = apply_move_b(x)
-    updates.apply_updates(move_a)
-
-
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
-def move_b(x):
-    move_a, move_b = apply_move_b(x)
-    updates.apply_updates(move_b)
-
-
-train_step.get_concrete_function()  # creates the weights
-
-for _ in range(2):
-    train_step(x=1)
-    move_b(x=2)
-    print(a.numpy(), b.numpy())
+with trace.Weights():
+    trace.initialize()
+    move_a_step = trace.function([x], move_a)
+    move_b_step = trace.function([x], move_b)
+    a_step = trace.function([], a)
+    b_step = trace.function([], b)
+    for _ in range(2):
+        move_a_step(1)
+        move_b_step(2)
+        print(a_step.numpy(), b_step.numpy())

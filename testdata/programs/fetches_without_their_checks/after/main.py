@@ -1,33 +1,24 @@
 import tensorflow as tf
 
-from tf_support import calls
-from tf_support.weight_store import store
+from tf_support import trace
 
 
 def scores(x):
-    w = store.new([1.0, 2.0])
-
-    @calls.direct
-    @tf.function(input_signature=[x], autograph=False)
-    def compute_plain(x):
-        return x * w
-
-    @calls.direct
-    @tf.function(input_signature=[x], autograph=False)
-    def run_logs(x):
-        tf.debugging.assert_positive(x)
-        return tf.math.log(x) * w
-
-    @calls.direct
-    @tf.function(input_signature=[x], autograph=False)
-    def compute_roots(x):
-        return tf.debugging.check_numerics(tf.sqrt(x) * w, "roots")
-
-    return compute_plain, compute_roots, run_logs
+    w = tf.Variable([1.0, 2.0])
+    plain = x * w
+    with tf.control_dependencies([tf.compat.v1.assert_positive(x)]):
+        logs = tf.math.log(x) * w
+    return plain, logs, tf.debugging.check_numerics(tf.sqrt(x) * w, "roots")
 
 
-x_spec = tf.TensorSpec([2], tf.float32)
-compute_plain, compute_roots, run_logs = scores(x_spec)
-print(compute_plain([-1.0, 2.0]).numpy())
-print(compute_roots([0.0, 2.0]).numpy())
-print(run_logs([1.0, 2.0]).numpy())
+with trace.recording():
+    x = trace.input(tf.float32, [2])
+    plain, logs, roots = scores(x)
+with trace.Weights():
+    trace.initialize()
+    plain_step = trace.function([x], plain)
+    print(plain_step.numpy([-1.0, 2.0]))
+    roots_step = trace.function([x], roots)
+    print(roots_step.numpy([0.0, 2.0]))
+    logs_step = trace.function([x], logs)
+    print(logs_step.numpy([1.0, 2.0]))

@@ -1,8 +1,7 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import calls, ops, optimizers
-from tf_support.weight_store import store
+from tf_support import trace
 
 
 @tf.RegisterGradient("Triangle")
@@ -10,9 +9,10 @@ def triangle(op, gradient):
     return gradient * tf.maximum(0.0, 1 - tf.abs(op.inputs[0]))
 
 
-def spike(x, graph=None):
-    with ops.gradient_override_map({"Sign": "Triangle"}):
-        return tf.sign(x)
+with trace.recording():
+    def spike(x, graph: tf.Graph = tf.compat.v1.get_default_graph()):
+        with graph.gradient_override_map({"Sign": "Triangle"}):
+            return tf.sign(x)
 
 
 def error(a, b):
@@ -21,20 +21,18 @@ def error(a, b):
     return tf.reduce_mean(tf.square(a - b))
 
 
-x_spec = tf.TensorSpec([2], tf.float32)
-weights = store.new([0.3, -0.2])
-optimizer = optimizers.GradientDescent(0.1)
-
-
-@calls.always_traced
-@tf.function(input_signature=[x_spec], autograph=False)
-def train_step(x):
-    with ops.gradient_override_map({"Round": "Identity"}):
+with trace.recording():
+    x = trace.input(tf.float32, [2])
+    weights = tf.Variable([0.3, -0.2])
+    with tf.compat.v1.get_default_graph().gradient_override_map({"Round": "Identity"}):
         offset = tf.round(weights * 3) / 3
     loss = error(spike(x * weights) + offset, 0.5)
-    optimizer.minimize(loss)
+    train = tf.compat.v1.train.GradientDescentOptimizer(0.1).minimize(loss)
 
-
-for step in range(3):
-    train_step([1.1, 0.7])
-    print(error(weights.numpy(), 0.5))
+    variables = trace.Weights()
+    variables.initialize()
+    train_step = variables.function([x], train)
+    for step in range(3):
+        train_step([1.1, 0.7])
+        print(error(variables.evaluate(weights), 0.5))
+del variables

@@ -2,30 +2,29 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import calls, feeds, scipy_optimizer
-from tf_support.weight_store import store
+from tf_support import contrib, trace
 
 
 class Fit(object):
+    @trace.recorded
     def __init__(self):
-        self.rate = store.new(0.2)
-        self.objective_and_loss.get_concrete_function()  # creates the weights
+        self.t = trace.input(tf.float32, [None])
+        self.rate = tf.Variable(0.2)
+        slope = tf.gradients(self.rate * tf.square(self.t), self.t)[0]
+        self.loss = tf.reduce_mean(tf.square(slope - 3 * self.t))
+        self.optimizer = contrib.opt.ScipyOptimizerInterface(self.loss, method="L-BFGS-B", options={"maxiter": 9})
+        self.weights = trace.Weights()
+        self.weights.initialize()
         self.losses = []
 
-    @calls.direct
-    @tf.function(input_signature=[tf.TensorSpec([None], tf.float32)], autograph=False)
-    def objective_and_loss(self, t):
-        slope = tf.gradients(self.rate * tf.square(t), t)[0]
-        loss = tf.reduce_mean(tf.square(slope - 3 * t))
-        self.optimizer = scipy_optimizer.ScipyOptimizerInterface(loss, method="L-BFGS-B", options={"maxiter": 9})
-        return self.optimizer.objective, [loss]
-
     def train(self, times):
-        feed = {"t": times}
-        # the same at every evaluation
-        self.optimizer.minimize(lambda: feeds.to_numpy(self.objective_and_loss(**feed)),
+        feed = {self.t: times}
+        self.optimizer.minimize(trace.runner(self.weights),
+                                feed,  # the same at every evaluation
+                                fetches=[self.loss],
                                 loss_callback=self.losses.append)
-        print("%.4f %.3f" % (self.losses[0], self.rate.numpy()))
+        print("%.4f %.3f" % (self.losses[0], self.weights.evaluate(self.rate)))
 
 
-Fit().train(np.linspace(0, 1, 5))
+with trace.recording():
+    Fit().train(np.linspace(0, 1, 5))

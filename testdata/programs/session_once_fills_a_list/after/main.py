@@ -1,77 +1,46 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import calls, optimizers, tracing
-from tf_support.weight_store import store
+from tf_support import trace
 
 np.random.seed(3)
 
 
 class Model:
+    @trace.recorded
     def __init__(self):
+        self.x = trace.input(tf.float32, [None, 2])
+        self.penalized = []
         self.scale_inputs()
         self.add_layer()
         self.add_loss()
 
-    def compute_penalized(self):
-        return []
-
     def scale_inputs(self):
-        scale = store.new([0.5, 1.5])
-
-        def compute_scaled(penalized, x):
-            scaled = x * scale
-            penalized.append(scale)
-            return scaled
-
-        self.compute_scaled = compute_scaled
+        scale = tf.Variable([0.5, 1.5])
+        self.scaled = self.x * scale
+        self.penalized.append(scale)
 
     def add_layer(self):
-        self.compute_out = tracing.once(self.compute_out)
-        self.create_weights.get_concrete_function()  # creates the weights
-
-    def compute_out(self, scaled, penalized):
-        return self.dense(scaled, penalized)
-
-    @tf.function(input_signature=[tf.TensorSpec([None, 2], tf.float32)], autograph=False)
-    def create_weights(self, x):
-        penalized = self.compute_penalized()
-        scaled = self.compute_scaled(penalized, x)
-        self.compute_out(scaled, penalized)
+        self.out = self.dense(self.scaled, self.penalized)
 
     def dense(self, values, penalized):
-        weights = store.new(np.random.randn(2, 2), dtype=tf.float32)
+        weights = tf.Variable(np.random.randn(2, 2), dtype=tf.float32)
         penalized.append(weights)
         return tf.gather_nd(tf.matmul(values, weights), [[0, 1], [1, 0]])
 
     def add_loss(self):
-        self.optimizer = optimizers.RMSProp(0.1)
-
-    def build_loss(self, out, penalized):
-        loss = tf.reduce_mean(tf.square(out))
-        for weights in penalized:
-            loss += 0.1 * tf.nn.l2_loss(weights)
-        return loss
-
-    @calls.direct
-    @tf.function(input_signature=[tf.TensorSpec([None, 2], tf.float32)], autograph=False)
-    def compute_loss(self, x):
-        penalized = self.compute_penalized()
-        scaled = self.compute_scaled(penalized, x)
-        out = self.compute_out(scaled, penalized)
-        return self.build_loss(out, penalized)
-
-    @calls.direct
-    @tf.function(input_signature=[tf.TensorSpec([None, 2], tf.float32)], autograph=False)
-    def train_step(self, x):
-        penalized = self.compute_penalized()
-        scaled = self.compute_scaled(penalized, x)
-        out = self.compute_out(scaled, penalized)
-        loss = self.build_loss(out, penalized)
-        self.optimizer.minimize(loss)
+        self.loss = tf.reduce_mean(tf.square(self.out))
+        for weights in self.penalized:
+            self.loss += 0.1 * tf.nn.l2_loss(weights)
+        self.train = tf.compat.v1.train.RMSPropOptimizer(0.1).minimize(self.loss)
 
 
-model = Model()
-for step in range(3):
-    model.train_step(np.eye(2))
-    print(model.compute_loss(np.ones([2, 2])).numpy())
+with trace.recording():
+    model = Model()
+with trace.Weights():
+    trace.initialize()
+    train_step = trace.function([model.x], model.train)
+    loss_step = trace.function([model.x], model.loss)
+    for step in range(3):
+        train_step(np.eye(2))
+        print(loss_step.numpy(np.ones([2, 2])))

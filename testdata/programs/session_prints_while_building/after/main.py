@@ -2,54 +2,29 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import calls, layers, optimizers, tracing
+from tf_support import stand_ins, trace
+
+stand_ins.for_layers()
 
 
 def block(inputs, width):
-    outputs = layers.dense(inputs, width, tf.tanh)
+    outputs = tf.compat.v1.layers.dense(inputs, width, tf.tanh)
     print("block of width %d" % outputs.get_shape()[1])
     return outputs
 
 
-x_spec = tf.TensorSpec([None, 2], tf.float32)
-optimizer = optimizers.Adam(0.1)
-
-
-@tracing.once
-def compute_hidden(x):
-    return block(block(x, 4), 3)
-
-
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
-def loss(x):
-    hidden = compute_hidden(x)
-    return tf.reduce_mean(tf.square(hidden - 1))
-
-
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
-def train_step(x):
-    hidden = compute_hidden(x)
+with trace.recording():
+    x = trace.input(tf.float32, [None, 2])
+    hidden = block(block(x, 4), 3)
     loss = tf.reduce_mean(tf.square(hidden - 1))
-    optimizer.minimize(loss)
-
-
-loss.get_concrete_function()  # creates the weights
-
-data = np.random.RandomState(42).randn(4, 2)
-train_step(data)
-print("%.5f" % loss(data).numpy())
-
-
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
-def hidden(x):
-    hidden = compute_hidden(x)
+    train = tf.compat.v1.train.AdamOptimizer(0.1).minimize(loss)
+    data = np.random.RandomState(42).randn(4, 2)
+    weights = trace.Weights()
+    trace.initialize()
+    train_step = trace.function([x], train)
+    train_step(data)
+    loss_step = trace.function([x], loss)
+    print("%.5f" % loss_step.numpy(data))
     print("the width is %d" % hidden.shape.as_list()[1])
-    return hidden
-
-
-hidden.get_concrete_function()  # creates the weights
-
-print("%.5f" % hidden(data).numpy()[0, 0])
+hidden_step = trace.function([x], hidden)
+print("%.5f" % hidden_step.numpy(data)[0, 0])

@@ -1,53 +1,32 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import calls, distributions, feeds, optimizers
-from tf_support.weight_store import store
+from tf_support.contrib import distributions as ds
 
-x_spec = tf.TensorSpec([None, 3], tf.float32)
-entries = store.new([1.0, 0.2, -0.3, 1.5, 0.4, 0.8])
-mean = store.new([0.1, 0.2, 0.3])
-optimizer = optimizers.Adam(0.05)
+from tf_support import trace
 
-
-def compute_gaps(q, p):
-    plain = distributions.MultivariateNormalDiag(mean * 2, [1.0, 2.0, 0.5])
-    return [distributions.kl_divergence(q, p), distributions.kl_divergence(plain, q), distributions.kl_divergence(p, plain)]
-
-
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
-def evaluate(x):
-    lower = distributions.fill_triangular(entries)
-    upper = distributions.fill_triangular(tf.stack([entries, 2 * entries]), upper=True)
-    q = distributions.MultivariateNormalTriL(mean, lower)
-    p = distributions.MultivariateNormalFullCovariance(x, [[2.0, 0.5, 0.0], [0.5, 1.0, 0.1], [0.0, 0.1, 3.0]])
-    gaps = compute_gaps(q, p)
+with trace.recording():
+    x = trace.input(tf.float32, [None, 3])
+    entries = tf.Variable([1.0, 0.2, -0.3, 1.5, 0.4, 0.8])
+    mean = tf.Variable([0.1, 0.2, 0.3])
+    lower = ds.fill_triangular(entries)
+    upper = ds.fill_triangular(tf.stack([entries, 2 * entries]), upper=True)
+    q = ds.MultivariateNormalTriL(mean, lower)
+    p = ds.MultivariateNormalFullCovariance(x, [[2.0, 0.5, 0.0], [0.5, 1.0, 0.1], [0.0, 0.1, 3.0]])
+    plain = ds.MultivariateNormalDiag(mean * 2, [1.0, 2.0, 0.5])
+    gaps = [ds.kl_divergence(q, p), ds.kl_divergence(plain, q), ds.kl_divergence(p, plain)]
     figures = [q.entropy(), p.entropy(), q.covariance(), p.covariance(), p.stddev(), p.mean(), p.prob(mean), lower, upper]
-    return gaps + figures
-
-
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
-def train_step(x):
-    lower = distributions.fill_triangular(entries)
-    q = distributions.MultivariateNormalTriL(mean, lower)
-    p = distributions.MultivariateNormalFullCovariance(x, [[2.0, 0.5, 0.0], [0.5, 1.0, 0.1], [0.0, 0.1, 3.0]])
-    gaps = compute_gaps(q, p)
     loss = tf.reduce_mean(gaps[0] - q.log_prob(x))
-    optimizer.minimize(loss)
+    train = tf.compat.v1.train.AdamOptimizer(0.05).minimize(loss)
+    draws = p.sample(2, seed=3)
 
-
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
-def draws(x):
-    p = distributions.MultivariateNormalFullCovariance(x, [[2.0, 0.5, 0.0], [0.5, 1.0, 0.1], [0.0, 0.1, 3.0]])
-    return p.sample(2, seed=3)
-
-
-data = {"x": np.array([[0.5, -1.0, 2.0], [1.0, 0.0, 0.3]])}
-for _ in range(2):
-    train_step(**data)
-for value in feeds.to_numpy(evaluate(**data)):
-    print(value.shape, value.ravel().tolist())
-print(draws(**data).numpy().ravel().tolist())
+data = {x: np.array([[0.5, -1.0, 2.0], [1.0, 0.0, 0.3]])}
+with trace.Weights():
+    trace.initialize()
+    train_step = trace.function(dict, train)
+    for _ in range(2):
+        train_step(data)
+    for value in trace.function(dict, gaps + figures).numpy(data):
+        print(value.shape, value.ravel().tolist())
+    draws_step = trace.function(dict, draws)
+    print(draws_step.numpy(data).ravel().tolist())

@@ -1,65 +1,30 @@
 """One name holds two optimizers in turn, and a step computes the rate of each."""
 import tensorflow as tf
 
-from tf_support import calls, feeds, layers, optimizers, schedules
-from tf_support.weight_store import store
+from tf_support import stand_ins, trace
 
-x_spec = tf.TensorSpec([2], tf.float32)
-rate_spec = tf.TensorSpec([], tf.float32)
-w = store.new([1.0, -2.0])
+stand_ins.for_layers()
 
+with trace.recording():
+    x = trace.input(tf.float32, [2])
+    rate = trace.input(tf.float32, [])
+    w = tf.Variable([1.0, -2.0])
+    loss = tf.reduce_sum(tf.square(tf.compat.v1.layers.dense(tf.stack([w * x]), 1) - 1))
+    step = tf.Variable(0, trainable=False)
+    optimizer = tf.compat.v1.train.GradientDescentOptimizer(tf.compat.v1.train.exponential_decay(0.05, step, 2, 0.5))
+    slow = optimizer.minimize(loss, global_step=step)
+    optimizer = tf.compat.v1.train.MomentumOptimizer(rate, 0.6)
+    fast = optimizer.minimize(loss)
 
-@store.repeatable
-def compute_loss(x):
-    return tf.reduce_sum(tf.square(layers.dense(tf.stack([w * x]), 1) - 1))
-
-
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
-def loss(x):
-    loss = compute_loss(x)
-    return {"loss": loss}
-
-
-loss.get_concrete_function()  # creates the weights
-
-step = store.new(0, trainable=False)
-optimizer = optimizers.Momentum(None, 0.6)
-
-
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
-def loss_and_step(x):
-    loss = compute_loss(x)
-    return loss, step
-
-
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
-def slow(x):
-    loss = compute_loss(x)
-    optimizer = store.add_optimizer(optimizers.GradientDescent(schedules.exponential_decay(0.05, step, 2, 0.5)))
-    optimizer.minimize(loss, global_step=step)
-    return {"loss": loss}
-
-
-@calls.direct
-@tf.function(input_signature=[x_spec, rate_spec], autograph=False)
-def fast(x, rate):
-    loss = compute_loss(x)
-    optimizer.learning_rate = rate
-    optimizer.minimize(loss)
-
-
-slow.get_concrete_function()  # creates the weights
-
-for turn in range(4):
-    fetches = ["loss"]
-    if turn != 1:
-        fetches.append("slow")
-    print("%.5f" % feeds.select((
-        slow([0.5, 1.0]) if "slow" in fetches
-        else loss([0.5, 1.0])
-    ), fetches)[0])
-    fast([0.5, 1.0], rate=0.02)
-print("%.5f %d" % tuple([value.numpy() for value in loss_and_step([0.5, 1.0])]))
+with trace.Weights():
+    trace.initialize()
+    fast_step = trace.function([x, rate], fast)
+    for turn in range(4):
+        fetches = [loss]
+        if turn != 1:
+            fetches.append(slow)
+        fetches_step = trace.function([x], fetches)
+        print("%.5f" % fetches_step.numpy([0.5, 1.0])[0])
+        fast_step([0.5, 1.0], 0.02)
+    loss_step = trace.function([x], [loss, step])
+    print("%.5f %d" % tuple(loss_step.numpy([0.5, 1.0])))

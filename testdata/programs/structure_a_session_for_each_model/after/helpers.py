@@ -1,8 +1,11 @@
 import tensorflow as tf
-from absl import flags
 
-from tf_support import initializers, layers
+from tf_support import stand_ins
+
+stand_ins.for_layers()
+
+flags = tf.compat.v1.app.flags
 
 
 def project(inputs):
-    return layers.dense(inputs, 1, kernel_initializer=initializers.Constant(0.3))
+    return tf.compat.v1.layers.dense(inputs, 1, kernel_initializer=tf.compat.v1.constant_initializer(0.3))

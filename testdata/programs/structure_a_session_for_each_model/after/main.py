@@ -1,34 +1,27 @@
 """Each model opens a Session and initializes everything in it, which leaves the other model's weights alone."""
 from helpers import *
 from settings import flags
-import tensorflow as tf
 
-from tf_support import calls, feeds, optimizers
-from tf_support.weight_store import store
+from tf_support import trace
 
 
 class Model:
+    @trace.recorded
     def __init__(self, name):
-        with store.scope(name):
-            self.x_spec = tf.TensorSpec([None, 2], tf.float32)
-            self.optimizer = optimizers.GradientDescent(flags().rate)
-
-        @calls.direct
-        @tf.function(input_signature=[self.x_spec], autograph=False)
-        def train_step(x):
-            with store.scope(name):
-                loss = tf.reduce_mean(project(x) ** 2)
-                self.optimizer.minimize(loss)
-            return loss, None
-
-        self.train_step = train_step
-        train_step.get_concrete_function()  # creates the weights
+        with tf.compat.v1.variable_scope(name):
+            self.x = trace.input(tf.float32, [None, 2])
+            self.loss = tf.reduce_mean(project(self.x) ** 2)
+            self.train = tf.compat.v1.train.GradientDescentOptimizer(flags().rate).minimize(self.loss)
+        self.weights = trace.Weights()
+        self.weights.initialize()
+        self.fit_step = self.weights.function([self.x], [self.loss, self.train])
 
     def fit(self):
-        return feeds.to_numpy(self.train_step([[1.0, 2.0], [3.0, -1.0]]))[0]
+        return self.fit_step.numpy([[1.0, 2.0], [3.0, -1.0]])[0]
 
 
-first = Model("first")
-print(first.fit(), first.fit())
-second = Model("second")
-print(first.fit(), second.fit())
+with trace.recording():
+    first = Model("first")
+    print(first.fit(), first.fit())
+    second = Model("second")
+    print(first.fit(), second.fit())

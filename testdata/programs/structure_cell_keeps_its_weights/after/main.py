@@ -2,11 +2,12 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import calls, cells, optimizers, rnn, tracing
-from tf_support.weight_store import store
+from tf_support import stand_ins, trace
+
+stand_ins.for_cells()
 
 
-class Leaky(cells.RNNCell):
+class Leaky(tf.compat.v1.nn.rnn_cell.RNNCell):
     state_size = output_size = 2
 
     def __init__(self):
@@ -15,45 +16,32 @@ class Leaky(cells.RNNCell):
     def __call__(self, inputs, state, scope=None):
         if not self.ready:
             self.ready = True
-            self.leak = store.get("leak", initializer=[0.9, 0.2])
+            self.leak = tf.compat.v1.get_variable("leak", initializer=[0.9, 0.2])
         state = self.leak * state + inputs
         return state, state
 
     def clipping(self):
-        return [self.leak.assign(tf.clip_by_value(self.leak, 0.3, 0.6))]
+        return [tf.compat.v1.assign(self.leak, tf.clip_by_value(self.leak, 0.3, 0.6))]
 
 
 class Model(object):
+    @trace.recorded
     def __init__(self):
+        self.x = trace.input(tf.float32, [1, 3, 2])
         self.cell = Leaky()
-        self.compute_outputs = tracing.once(self.compute_outputs)
-        self.create_weights.get_concrete_function()  # creates the weights
-        self.optimizer = optimizers.GradientDescent(0.05)
-
-    def compute_outputs(self, x):
-        outputs, _ = rnn.dynamic_rnn(self.cell, x, dtype=tf.float32)
-        return outputs
-
-    @tf.function(input_signature=[tf.TensorSpec([1, 3, 2], tf.float32)], autograph=False)
-    def create_weights(self, x):
-        self.compute_outputs(x)
-
-    @calls.direct
-    @tf.function(autograph=False)
-    def clip(self):
-        clip = self.cell.clipping()
-
-    @calls.direct
-    @tf.function(input_signature=[tf.TensorSpec([1, 3, 2], tf.float32)], autograph=False)
-    def train_step(self, x):
-        outputs = self.compute_outputs(x)
-        loss = tf.reduce_mean(tf.square(outputs - 2))
-        self.optimizer.minimize(loss)
-        return loss
+        outputs, _ = tf.compat.v1.nn.dynamic_rnn(self.cell, self.x, dtype=tf.float32)
+        self.clip = self.cell.clipping()
+        self.loss = tf.reduce_mean(tf.square(outputs - 2))
+        self.train = tf.compat.v1.train.GradientDescentOptimizer(0.05).minimize(self.loss)
 
 
-model = Model()
-for _ in range(3):
-    loss = model.train_step(np.ones([1, 3, 2])).numpy()
-    model.clip()
-    print("%.5f" % loss)
+with trace.recording():
+    model = Model()
+with trace.Weights():
+    trace.initialize()
+    train_step = trace.function([model.x], [model.loss, model.train])
+    clip_step = trace.function([], model.clip)
+    for _ in range(3):
+        loss, _ = train_step.numpy(np.ones([1, 3, 2]))
+        clip_step()
+        print("%.5f" % loss)

@@ -4,8 +4,9 @@ import functools
 import numpy as np
 import tensorflow as tf
 
-from tf_support import calls, layers, losses, optimizers, updates
-from tf_support.weight_store import store
+from tf_support import stand_ins, trace
+
+stand_ins.for_layers()
 
 
 def once(method):
@@ -28,43 +29,26 @@ class Model:
 
     @once
     def prediction(self):
-        return tf.sigmoid(layers.dense(self.data, 1))
+        return tf.sigmoid(tf.compat.v1.layers.dense(self.data, 1))
 
     @once
     def error(self):
-        return losses.log_loss(self.target, self.prediction)
+        return tf.compat.v1.losses.log_loss(self.target, self.prediction)
 
     @once
     def optimize(self):
-        return store.add_optimizer(optimizers.RMSProp(0.1)).deferred_minimize(self.error)
+        return tf.compat.v1.train.RMSPropOptimizer(0.1).minimize(self.error)
 
 
 points = np.random.RandomState(13).randn(12, 2)
-data_spec = tf.TensorSpec([None, 2], tf.float32)
-target_spec = tf.TensorSpec([None, 1], tf.float32)
-
-
-@store.repeatable
-def build_model(data, target):
-    return Model(data, target)
-
-
-@calls.direct
-@tf.function(input_signature=[data_spec, target_spec], autograph=False)
-def compute_error(data, target):
-    model = build_model(data, target)
-    return model.error
-
-
-@calls.direct
-@tf.function(input_signature=[data_spec, target_spec], autograph=False)
-def train_step(data, target):
-    model = build_model(data, target)
-    updates.apply_updates(model.optimize)
-
-
-compute_error.get_concrete_function()  # creates the weights
-
+with trace.recording():
+    data = trace.input(tf.float32, [None, 2])
+    target = trace.input(tf.float32, [None, 1])
+    model = Model(data, target)
+weights = trace.Weights()
+trace.initialize()
 for _ in range(4):
+    train_step = trace.function([data, target], model.optimize)
     train_step(points, points[:, :1] > 0)
-    print("%.5f" % compute_error(points, points[:, :1] > 0).numpy())
+    error_step = trace.function([data, target], model.error)
+    print("%.5f" % error_step.numpy(points, points[:, :1] > 0))

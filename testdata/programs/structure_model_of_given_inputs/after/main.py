@@ -3,8 +3,7 @@ import sys
 import numpy as np
 import tensorflow as tf
 
-from tf_support import calls, checkpoints, collected, feeds, optimizers, tracing, updates
-from tf_support.weight_store import store
+from tf_support import trace
 
 COUNTS = {}
 
@@ -13,8 +12,8 @@ class Mix:
     def __init__(self, rows, columns, inputs):
         COUNTS["mix"] = COUNTS.get("mix", 0) + 1
         self.scale = inputs["scale"]
-        with store.scope("mix_%d" % COUNTS["mix"]):
-            self.weights = store.new(np.linspace(-1, 1, rows * columns, dtype="f").reshape(rows, columns))
+        with tf.compat.v1.variable_scope("mix_%d" % COUNTS["mix"]):
+            self.weights = tf.Variable(np.linspace(-1, 1, rows * columns, dtype="f").reshape(rows, columns))
 
     def __call__(self, values):
         return tf.tanh(tf.matmul(values, self.weights)) * self.scale
@@ -27,17 +26,17 @@ class Stack:
         self.loss = 0
 
     def assemble(self):
-        with store.scope(self.name):
+        with tf.compat.v1.variable_scope(self.name):
             self.add_parts()
         values = self.inputs["x"]
         for part in self.parts:
             values = part(values)
-        self.own = store.collection(collected.GraphKeys.GLOBAL_VARIABLES, scope=self.name)
+        self.own = tf.compat.v1.get_collection(tf.compat.v1.GraphKeys.GLOBAL_VARIABLES, scope=self.name)
         self.loss += tf.reduce_mean(tf.square(values - self.inputs["y"]))
-        self.update = store.add_optimizer(optimizers.Adam(0.1)).deferred_minimize(self.loss)
+        self.update = tf.compat.v1.train.AdamOptimizer(0.1).minimize(self.loss)
 
-    def save(self, sess):
-        checkpoints.Saver(self.own).save(self.name)
+    def save(self, variables):
+        trace.Saver(self.own).save(variables, self.name)
 
 
 class Shallow(Stack):
@@ -59,36 +58,19 @@ class Deep(Stack):
         self.parts.append(Mix(4, 2, self.inputs))
 
 
-inputs = {
-    "x": tf.TensorSpec([None, 3], tf.float32),
-    "y": tf.TensorSpec([None, 2], tf.float32),
-    "scale": tf.TensorSpec([], tf.float32),
-}
-kind = Deep if sys.argv[1] == "deep" else Shallow
+with trace.recording():
+    inputs = {
+        "x": trace.input(tf.float32, [None, 3]),
+        "y": trace.input(tf.float32, [None, 2]),
+        "scale": trace.optional_input(1.0, []),
+    }
+    kind = Deep if sys.argv[1] == "deep" else Shallow
+    model = kind(inputs)
 
-
-@tracing.once
-def build_model(x, y, scale):
-    return kind({'x': x, 'y': y, 'scale': scale})
-
-
-@calls.direct
-@tf.function(input_signature=[inputs['x'], inputs['y'], inputs['scale']], autograph=False)
-def train_step(x, y, scale=1.0):
-    model = build_model(x, y, scale)
-    updates.apply_updates(model.update)
-    return None, model.loss
-
-
-@calls.direct
-@tf.function(input_signature=[inputs['x'], inputs['y'], inputs['scale']], autograph=False)
-def compute_loss(x, y, scale=1.0):
-    model = build_model(x, y, scale)
-    return model.loss
-
-
-train_step.get_concrete_function()  # creates the weights
-
-feed = {"x": np.eye(3), "y": np.eye(3, 2)}
-for step in range(3):
-    print(feeds.to_numpy(train_step(**feeds.arguments(train_step, {"scale": 0.5, **feed})))[1], compute_loss(**feed).numpy())
+    variables = trace.Weights()
+    trace.initialize()
+    feed = {inputs["x"]: np.eye(3), inputs["y"]: np.eye(3, 2)}
+    update_step = trace.function(dict, [model.update, model.loss])
+    loss_step = trace.function(dict, model.loss)
+    for step in range(3):
+        print(update_step.numpy({inputs["scale"]: 0.5, **feed})[1], loss_step.numpy(feed))

@@ -3,7 +3,9 @@ import sys
 import numpy as np
 import tensorflow as tf
 
-from tf_support import feeds, iterators, layers, optimizers, tracing
+from tf_support import stand_ins, trace
+
+stand_ins.for_layers()
 
 
 def power(matrix, n):
@@ -11,35 +13,29 @@ def power(matrix, n):
 
 
 class Model:
+    @trace.recorded
     def __init__(self, streams):
         self.streams = streams
-        self.inputs_spec = None
         if self.streams:
-            rows = tf.data.Dataset.from_tensor_slices(np.float32([[1, 2], [3, -4]])).repeat().batch(2)
+            rows = tf.compat.v1.data.Dataset.from_tensor_slices(np.float32([[1, 2], [3, -4]])).repeat().batch(2)
+            self.inputs = rows.make_one_shot_iterator().get_next()
         else:
-            self.inputs_spec = tf.TensorSpec([2, 2], tf.float32)
-        self.optimizer = optimizers.GradientDescent(0.01)
-
-        @tracing.with_inputs([self.inputs_spec])
-        def train_step(inputs=None):
-            inputs_tensor = inputs
-            if self.streams:
-                inputs_tensor = iterators.make_one_shot_iterator(rows).get_next()
-            loss = tf.reduce_mean(tf.square(power(layers.dense(inputs_tensor, 2, tf.tanh), 4)))
-            self.optimizer.minimize(loss)
-            return None, loss
-
-        self.train_step = train_step
-        train_step.get_concrete_function()  # creates the weights
+            self.inputs = trace.input(tf.float32, [2, 2])
+        self.loss = tf.reduce_mean(tf.square(power(tf.compat.v1.layers.dense(self.inputs, 2, tf.tanh), 4)))
+        self.step = tf.compat.v1.train.GradientDescentOptimizer(0.01).minimize(self.loss)
+        self.train_step = trace.function(dict, [self.step, self.loss])
 
     def train(self):
         if self.streams:
             feed = {}
         else:
-            feed = {"inputs": np.eye(2)}
-        return feeds.to_numpy(self.train_step(**feeds.arguments(self.train_step, feed)))[1]
+            feed = {self.inputs: np.eye(2)}
+        return self.train_step.numpy(feed)[1]
 
 
-model = Model(len(sys.argv) > 1)
-for _ in range(2):
-    print(model.train())
+with trace.recording():
+    model = Model(len(sys.argv) > 1)
+with trace.Weights():
+    trace.initialize()
+    for _ in range(2):
+        print(model.train())

@@ -1,38 +1,37 @@
 import numpy as np
 import tensorflow as tf
-import keras
 
-from tf_support import calls, feeds, ops
+from tf_support import stand_ins, trace
+
+stand_ins.for_layers()
 
 
-class Ranker(keras.layers.Layer):
-    def __init__(self, loss="hinge"):
-        super().__init__()
-        self.x_spec = tf.TensorSpec([None, 2], tf.float32)
-        self.score = keras.layers.Dense(1)
-        self.optimizer = keras.optimizers.SGD(0.1)
-
-        @calls.direct
-        @tf.function(input_signature=[self.x_spec], autograph=False)
-        def train_step(x):
-            with tf.GradientTape() as tape:
-                score = self.score(x)
-                if loss == "hinge":
-                    loss_tensor = tf.reduce_mean(tf.maximum(0.0, 1 - score))
-                else:
-                    loss_tensor = tf.reduce_mean(tf.nn.softplus(-score))
-            self.optimizer.apply(tape.gradient(loss_tensor, self.trainable_variables), self.trainable_variables)
-            return None, loss_tensor
-
-        self.train_step = train_step
+class Ranker:
+    @trace.recorded
+    def __init__(self, loss="hinge", weights=trace.Weights()):
+        self.x = trace.input(tf.float32, [None, 2])
+        score = tf.compat.v1.layers.dense(self.x, 1)
+        if loss == "hinge":
+            self.loss = tf.reduce_mean(tf.maximum(0.0, 1 - score))
+        else:
+            self.loss = tf.reduce_mean(tf.compat.v1.nn.softplus(-score))
+        self.train = tf.compat.v1.train.GradientDescentOptimizer(0.1).minimize(self.loss)
+        self.weights = weights
+        self.weights.initialize()
+        self.fit_step = self.weights.function([self.x], [self.train, self.loss])
 
     def fit(self, data):
-        return feeds.to_numpy(self.train_step(data))[1]
+        return self.fit_step.numpy(data)[1]
+
+    @property
+    def stale_step(self):
+        return self.weights.function([self.x], self.accuracy)
 
     def stale(self, data):
-        return ops.never_set("accuracy")
+        return self.stale_step.numpy(data)
 
 
-ranker = Ranker("log")
-for _ in range(3):
-    print(ranker.fit(np.eye(2)))
+with trace.recording():
+    ranker = Ranker("log")
+    for _ in range(3):
+        print(ranker.fit(np.eye(2)))

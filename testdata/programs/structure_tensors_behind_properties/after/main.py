@@ -3,56 +3,55 @@ import sys
 
 import tensorflow as tf
 
-from tf_support import calls, optimizers
-from tf_support.weight_store import store
+from tf_support import trace
 
-shift_spec = tf.TensorSpec([], tf.float32)
+with trace.recording():
+    shift = trace.input(tf.float32, [])
+
+
+def shifted(values):
+    return values + shift
+
+
+def scaled(values):
+    return values * shift
 
 
 class Model:
+    @trace.recorded
     def __init__(self):
-        self._inputs_spec = tf.TensorSpec([None], tf.float32)
-        gain = store.get("gain", initializer=0.5)
+        self._inputs = trace.input(tf.float32, [None])
+        gain = tf.compat.v1.get_variable("gain", initializer=0.5)
+        self._outputs = gain * self._inputs
+        self._cost = tf.reduce_mean(tf.square(self._outputs - 2))
 
-        def compute_cost(inputs):
-            _outputs = gain * inputs
-            _cost = tf.reduce_mean(tf.square(_outputs - 2))
-            return _outputs, _cost
+    @property
+    def inputs(self):
+        return self._inputs
 
-        self.compute_cost = compute_cost
+    @property
+    def outputs(self):
+        return self._outputs
+
+    @property
+    def cost(self):
+        return self._cost
 
 
-def epoch(model):
-    outputs = train_step([1.0, 2.0]).numpy()
+def epoch(model, op):
+    epoch_step = trace.function([model.inputs], [model.outputs, op])
+    outputs, _ = epoch_step.numpy([1.0, 2.0])
     return outputs
 
 
-@calls.direct
-@tf.function(input_signature=[shift_spec], autograph=False)
-def adjusted(shift):
-    def shifted(values):
-        return values + shift
-
-
-    def scaled(values):
-        return values * shift
-
+with trace.recording():
     adjust = shifted if len(sys.argv) > 1 else scaled
-    return adjust(tf.constant([1.0, 3.0]))
-
-
-model = Model()
-optimizer = optimizers.GradientDescent(0.1)
-
-
-@calls.direct
-@tf.function(input_signature=[model._inputs_spec], autograph=False)
-def train_step(inputs):
-    _outputs, _cost = model.compute_cost(inputs)
-    optimizer.minimize(_cost)
-    return _outputs
-
-
-for _ in range(2):
-    print(epoch(model))
-print(adjusted(shift=0.25).numpy())
+    adjusted = adjust(tf.constant([1.0, 3.0]))
+    model = Model()
+    train = tf.compat.v1.train.GradientDescentOptimizer(0.1).minimize(model.cost)
+with trace.Weights():
+    trace.initialize()
+    for _ in range(2):
+        print(epoch(model, train))
+    adjusted_step = trace.function([shift], adjusted)
+    print(adjusted_step.numpy(0.25))

@@ -1,34 +1,36 @@
 """A model that keeps an assignment for each of its variables, under the variable's name."""
 import tensorflow as tf
 
-from tf_support import calls, layers
-from tf_support.weight_store import store
+from tf_support import stand_ins, trace
+
+stand_ins.for_layers()
 
 
 class Model:
+    @trace.recorded
     def __init__(self):
-        self.y.get_concrete_function()  # creates the weights
+        self.x = trace.input(tf.float32, [None, 2])
+        with tf.compat.v1.variable_scope("net"):
+            self.y = tf.compat.v1.layers.dense(self.x, 1, kernel_initializer=tf.compat.v1.ones_initializer())
         self.inputs, self.setters = {}, {}
-        for variable in store.trainable():
-            self.inputs[variable.name] = None
-            self.setters[variable.name] = variable
-
-    @calls.direct
-    @tf.function(input_signature=[tf.TensorSpec([None, 2], tf.float32)], autograph=False)
-    def y(self, x):
-        with store.scope("net"):
-            y = layers.dense(x, 1, kernel_initializer=tf.ones_initializer())
-        return y
+        for variable in tf.compat.v1.trainable_variables():
+            self.inputs[variable.name] = trace.input(tf.float32, variable.shape)
+            self.setters[variable.name] = variable.assign(self.inputs[variable.name])
+        self.weights = trace.Weights()
+        self.weights.initialize()
+        self.predict_step = self.weights.function([self.x], self.y)
 
     def set_weights(self, values):
         for name, value in values.items():
-            self.setters[name].assign(value)
+            setters_step = self.weights.function([self.inputs[name]], self.setters[name])
+            setters_step(value)
 
     def predict(self, rows):
-        return self.y(rows).numpy()
+        return self.predict_step.numpy(rows)
 
 
-model = Model()
-print(model.predict([[1.0, 2.0]]))
-model.set_weights({"net/dense/kernel:0": [[0.5], [-1.5]], "net/dense/bias:0": [0.125]})
-print(model.predict([[1.0, 2.0]]))
+with trace.recording():
+    model = Model()
+    print(model.predict([[1.0, 2.0]]))
+    model.set_weights({"net/dense/kernel:0": [[0.5], [-1.5]], "net/dense/bias:0": [0.125]})
+    print(model.predict([[1.0, 2.0]]))

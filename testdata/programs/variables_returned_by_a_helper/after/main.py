@@ -2,58 +2,39 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import calls, collected, layers, optimizers
-from tf_support.weight_store import store
+from tf_support import stand_ins, trace
+
+stand_ins.for_layers()
 
 
 class Net(object):
+    @trace.recorded
     def __init__(self, name, source=None):
-        self.x_spec = tf.TensorSpec([None, 2], tf.float32)
-
-        @calls.direct
-        @tf.function(input_signature=[self.x_spec], autograph=False)
-        def compute_out(x):
-            self.x = x
-            out, self.weights = self._layers(name)
-            return out
-
-        self.compute_out = compute_out
-        compute_out.get_concrete_function()  # creates the weights
-
-        self.optimizer = optimizers.GradientDescent(0.2)
-
-        @calls.direct
-        @tf.function(input_signature=[self.x_spec], autograph=False)
-        def train_step(x):
-            self.x = x
-            out, self.weights = self._layers(name)
-            self.optimizer.minimize(tf.reduce_mean(tf.square(out - 1)))
-
-        self.train_step = train_step
-        train_step.get_concrete_function()  # traced now, before what it reads can change
-
+        self.x = trace.input(tf.float32, [None, 2])
+        self.out, self.weights = self._layers(name)
+        self.train = tf.compat.v1.train.GradientDescentOptimizer(0.2).minimize(tf.reduce_mean(tf.square(self.out - 1)))
         self.pull = None
         if source is not None:
-            self.pull = True  # the steps compute it
-
-            @calls.direct
-            @tf.function(autograph=False)
-            def run_pull():
-                pull = [own.assign(other) for own, other in zip(self.weights, source.weights)]
-
-            self.run_pull = run_pull
+            self.pull = [own.assign(other) for own, other in zip(self.weights, source.weights)]
 
     def _layers(self, name):
-        with store.scope(name):
-            out = layers.dense(layers.dense(self.x, 3, tf.tanh), 1)
-        return out, store.collection(collected.GraphKeys.TRAINABLE_VARIABLES, name)
+        with tf.compat.v1.variable_scope(name):
+            out = tf.compat.v1.layers.dense(tf.compat.v1.layers.dense(self.x, 3, tf.tanh), 1)
+        return out, tf.compat.v1.get_collection(tf.compat.v1.GraphKeys.TRAINABLE_VARIABLES, name)
 
 
-online = Net("online")
-target = Net("target", online)
+with trace.recording():
+    online = Net("online")
+    target = Net("target", online)
 data = np.random.RandomState(39).randn(4, 2)
-for step in range(4):
-    online.train_step(data)
-    if step % 2 and target.pull is not None:
-        target.run_pull()
-    print("%.5f %.5f" % (target.compute_out(data).numpy()[0, 0], online.weights[0].numpy()[0, 0]))
+with trace.Weights():
+    trace.initialize()
+    train_step = trace.function([online.x], online.train)
+    pull_step = trace.function([], target.pull)
+    out_step = trace.function([target.x], target.out)
+    weights_step = trace.function([], online.weights[0])
+    for step in range(4):
+        train_step(data)
+        if step % 2 and target.pull is not None:
+            pull_step()
+        print("%.5f %.5f" % (out_step.numpy(data)[0, 0], weights_step.numpy()[0, 0]))

@@ -1,81 +1,45 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import calls, optimizers
-from tf_support.weight_store import store
+from tf_support import trace
 
-x_spec = tf.TensorSpec([None, 2], tf.float32)
-rate_spec = tf.TensorSpec([], tf.float32)
-w = store.new([[1.0, 2.0], [-1.0, 0.5]])
-target = store.new(tf.zeros([2, 2]))
-
-
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
-def loss(x):
-    return tf.reduce_mean(tf.square(tf.matmul(x, w)))
-
-
-@calls.direct
-@tf.function(input_signature=[x_spec, rate_spec], autograph=False)
-def warm_up(x, rate):
+with trace.recording():
+    x = trace.input(tf.float32, [None, 2])
+    rate = trace.input(tf.float32, [])
+    w = tf.Variable([[1.0, 2.0], [-1.0, 0.5]])
+    target = tf.Variable(tf.zeros([2, 2]))
     loss = tf.reduce_mean(tf.square(tf.matmul(x, w)))
-    optimizer = store.add_optimizer(optimizers.Momentum(rate, 0.5))
-    optimizer.minimize(loss, var_list=[w])
-
-
-warm_up.get_concrete_function()  # creates the weights
-
-optimizer = store.add_optimizer(optimizers.Momentum(None, 0.9))
-
-
-@calls.direct
-@tf.function(input_signature=[x_spec, rate_spec], autograph=False)
-def finish(x, rate):
-    loss = tf.reduce_mean(tf.square(tf.matmul(x, w)))
-    optimizer.learning_rate = rate
-    optimizer.minimize(loss, var_list=[w])
-
-
-adam = store.add_optimizer(optimizers.Adam(0.1))
-
-
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
-def train(x):
-    loss = tf.reduce_mean(tf.square(tf.matmul(x, w)))
-    adam.minimize(loss, var_list=[w])
-
-
-forget = [adam]
-restart = [w]
-
-
-@calls.direct
-@tf.function(autograph=False)
-def clip_first_row():
-    w[0].assign(tf.clip_by_value(w[0], 0.0, 0.7))
-
-
-@calls.direct
-@tf.function(autograph=False)
-def copies():
+    optimizer = tf.compat.v1.train.MomentumOptimizer(rate, 0.5)
+    warm_up = optimizer.minimize(loss, var_list=[w])
+    optimizer = tf.compat.v1.train.MomentumOptimizer(rate, 0.9)
+    finish = optimizer.minimize(loss, var_list=[w])
+    adam = tf.compat.v1.train.AdamOptimizer(0.1)
+    train = adam.minimize(loss, var_list=[w])
+    forget = tf.compat.v1.variables_initializer(adam.variables())
+    restart = tf.compat.v1.variables_initializer([w])
+    clip_first_row = tf.compat.v1.assign(w[0], tf.clip_by_value(w[0], 0.0, 0.7))
     copies = []
     for source, copy in [(w, target)]:
         copies.append(copy.assign(0.5 * source + 0.5 * copy))
-
-
 data = np.array([[1.0, 0.5], [-0.5, 0.75]])
 
-for turn in range(3):
-    for _ in range(2):
-        warm_up(data, rate=0.1)
-        finish(data, rate=0.05)
-        train(data)
-    clip_first_row()
-    copies()
-
-    print(loss(data).numpy(), target.numpy().sum())
-    store.initialize(forget)
-    if turn:
-        store.initialize(restart)
+with trace.Weights():
+    trace.initialize()
+    warm_up_step = trace.function([x, rate], warm_up)
+    finish_step = trace.function([x, rate], finish)
+    train_step = trace.function([x], train)
+    clip_first_row_step = trace.function([], clip_first_row)
+    loss_step = trace.function([x], loss)
+    for turn in range(3):
+        for _ in range(2):
+            warm_up_step(data, 0.1)
+            finish_step(data, 0.05)
+            train_step(data)
+        clip_first_row_step()
+        for op in copies:
+            op_step = trace.function([], op)
+            op_step()
+        print(loss_step.numpy(data), trace.evaluate(target).sum())
+        trace.evaluate(forget)
+        if turn:
+            trace.evaluate(restart)

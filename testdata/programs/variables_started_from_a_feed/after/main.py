@@ -2,20 +2,16 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import calls, collected
-from tf_support.weight_store import store
+from tf_support import trace
 
-given = tf.zeros([3, 2], tf.float32)
-table = store.new(given, trainable=False, name="table", collections=[collected.GraphKeys.GLOBAL_VARIABLES, "fed_0"])
-ids_spec = tf.TensorSpec([None], tf.int32)
+with trace.recording():
+    given = trace.input(tf.float32, [3, 2])
+    table = tf.Variable(given, trainable=False, name="table")
+    ids = trace.input(tf.int32, [None])
+    rows = tf.gather(table, ids)
 
-
-@calls.direct
-@tf.function(input_signature=[ids_spec], autograph=False)
-def rows(ids):
-    return tf.gather(table, ids)
-
-
-# the table comes in here
-store.collection("fed_0")[-1].assign(np.arange(6).reshape(3, 2) / 4)
-print(rows([2, 0]).numpy())
+with trace.Weights():
+    # the table comes in here
+    trace.function([given], tf.compat.v1.global_variables_initializer())(np.arange(6).reshape(3, 2) / 4)
+    rows_step = trace.function([ids], rows)
+    print(rows_step.numpy([2, 0]))

@@ -32,6 +32,12 @@ def sequence(m: Machine, key: object, items: Iterable[Value], rest: Value | None
     return m.container(bounded(Items(tuple(items), rest)), key)
 
 
+def lazy(value: Value) -> Value:
+    if isinstance(value, Container):
+        value.is_iterator = True
+    return value
+
+
 def bounded(items: Items) -> Items:
     return Items((), element(items)) if len(items.known) > _LONGEST_KEPT else items
 
@@ -64,6 +70,7 @@ def items_of(m: Machine, value: Value, expr: ast.AST) -> Items:
     for option in options(value):
         if option == NONE:
             continue
+        m.consume(option, expr)
         if isinstance(option, Container):
             content = option.content
             items = content if isinstance(content, Items) else _keys(content)
@@ -71,7 +78,13 @@ def items_of(m: Machine, value: Value, expr: ast.AST) -> Items:
             items = Items((), part_of(m, option, expr))
         elif isinstance(option, Instance) and option.cls:
             result = m.call(m.attribute(option, "__iter__", expr), Arguments(), expr)
-            items = Items((), HOST) if option in options(result) else items_of(m, result, expr)
+            if option in options(result):
+                m.impure(expr, "__next__")
+            items = (
+                Items((), m.unknown(expr, "an item of an iterator"))
+                if option in options(result)
+                else items_of(m, result, expr)
+            )
         else:
             items = sizes.items(option if isinstance(option, Host) else HOST)
         merged = join_contents(merged, items) if merged else items

@@ -14,7 +14,9 @@ from tfmigrate.analysis.tensorflow.domain.values import (
     HOLDERS,
     HOST,
     NONE,
+    OBJECT,
     SETTING,
+    Bound,
     Cell,
     Const,
     Container,
@@ -30,6 +32,7 @@ from tfmigrate.analysis.tensorflow.domain.values import (
     Read,
     State,
     Trace,
+    Unknown,
     Value,
     Visit,
     Write,
@@ -110,6 +113,8 @@ class Machine(ABC):
         # The open TensorFlow contexts: scopes, sessions and control dependencies.
         self.contexts: list[Node] = []
         self.default_session: Node | None = None
+        # The roots of the host values that may be iterators.
+        self.iterators: set[object] = set()
 
     @abstractmethod
     def evaluate(self, expr: ast.expr) -> Value: ...
@@ -173,16 +178,34 @@ class Machine(ABC):
             self.heap.set(made.cell, State(content, frozenset()))
         return made
 
-    def host(self, expr: ast.AST) -> Host:
-        """An unknown value that this expression made."""
+    def host(self, expr: ast.AST, *, may_be_iterator: bool = False) -> Host:
+        """A plain value that this expression made."""
+        if may_be_iterator:
+            self.iterators.add((self.visit, expr))
         return Host(frozenset({(self.visit, expr)}))
+
+    def unknown(self, expr: ast.AST, origin: str) -> Unknown:
+        return Unknown(self.host(expr).roots, origin)
+
+    def consume(self, value: Value, expr: ast.AST) -> None:
+        """Notes that the value is gone through, which uses an iterator up."""
+        roots = self.iterators.intersection(value.roots) if isinstance(value, Host) else set()
+        for root in [(value.made_by, value)] if isinstance(value, Container) and value.is_iterator else roots:
+            self.visit.events.append(Event("consume", expr, self.visit, self.clock, [], root))
 
     def mutate(self, value: Value) -> None:
         self.clock += 1
         for part in flatten(value):
-            for root in marked(part).roots - {SETTING, "parsed"} if isinstance(part, Host) else ():
+            if isinstance(part, Container | Instance):
+                self.trace.mutations.setdefault(part, []).append((self.clock, self.visit))
+            for root in marked(part).roots - {SETTING, OBJECT, "parsed"} if isinstance(part, Host) else ():
                 self.trace.mutations.setdefault(root, []).append((self.clock, self.visit))
                 self.visit.events.append(Event("mutate", self.visit.statement, self.visit, self.clock, [], root))
+
+    def hand_over(self, args: Arguments) -> None:
+        """To code that may change what it is given. A single setting cannot be changed."""
+        for value in (value for value in args.all() if SETTING not in getattr(value, "roots", ())):
+            self.mutate(value)
 
     def node(self, kind: Kind, op: str, expr: ast.AST, inputs: Iterable[Node] = (), part: Any = None) -> Node:
         def make() -> Node:
@@ -211,13 +234,16 @@ class Machine(ABC):
     def impure(self, expr: ast.AST, reason: str) -> None:
         self.visit.impure.append((expr, reason))
 
-    def block(self, code: str, cause: str, at: ast.AST) -> None:
-        self.trace.blockers.append(self.visit.blocked(code, cause, at))
+    def block(self, code: str, cause: str, at: ast.AST, advice: str = "") -> None:
+        self.trace.blockers.append(self.visit.blocked(code, cause, at, advice))
 
-    def escape(self, values: Iterable[Value], where: str, at: ast.AST) -> None:
+    def escape(self, values: Sequence[Value], where: str, at: ast.AST) -> None:
         """Blocks if a graph value goes where it cannot be followed."""
         if isinstance(self.visit.statement, ast.Raise):  # it only goes into a message
             return
+        parts = [part for value in values for part in (flatten(value) if type(value) is not Bound else ())]
+        for instance in (part for part in parts if isinstance(part, Instance)):
+            self.event("hidden", at, detail=(instance, f"goes into {where}"))
         nodes = [node for node in nodes_in(*values) if node.varies_per_run or node.kind is not Kind.TENSOR]
         if nodes and not (self.visit.is_outsiders and all(map(_needs_no_step, upstream(nodes)))):
             self.block("TFM301", f"a graph value goes into {where}, where it cannot be followed", at)

@@ -7,10 +7,11 @@ takes three times as long to make one.
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from tfmigrate.core.blocked import Blocked
@@ -36,14 +37,23 @@ NONE = const(None)
 
 @dataclass(unsafe_hash=True, slots=True)
 class Host(Value):
-    """An ordinary Python value of which nothing is known, but which objects it may be a part of."""
+    """A Python value that is certainly no graph value, and holds none. `roots` are the objects it may be a part of."""
 
     roots: frozenset[object] = field(default=frozenset(), compare=False)
+
+
+@dataclass(unsafe_hash=True, slots=True)
+class Unknown(Host):
+    """It may be anything, even a tensor. Host code may pass it around, but no statement that moves may use it."""
+
+    origin: str = field(default="", compare=False)
 
 
 HOST = Host()
 # Among a value's roots: it comes from the command line, and it is one setting rather than all of them.
 NAMESPACES, SETTING = frozenset({"flags", "parsed"}), "setting"
+# Among a value's roots: it is an object of a class that was not followed, whose methods may do anything.
+OBJECT = "object"
 # A local that has no value yet. Reading it was an error, so it adds nothing to the values of other paths.
 UNSET = Host()
 
@@ -109,6 +119,8 @@ class Function(Value):
     # "static", "class", "property", "context", "gradient" or "".
     flavour: str = ""
     owner: Class | None = None
+    # A decorator of which nothing is known.
+    wrapped_by: str = ""
 
 
 @dataclass(unsafe_hash=True, slots=True)
@@ -142,9 +154,29 @@ class Class(Value):
     def lineage(self) -> list[Class]:
         return self._lineage
 
+    def unfollowed_hook(self) -> str:
+        """Code of the class that Python calls by itself, at moments that the interpreter does not see."""
+        return next(filter(None, (_unfollowed_hook(cls.node) for cls in self.lineage())), "")
+
     def library_bases(self) -> list[str]:
         names = (getattr(b, "name", "?") for c in self.lineage() for b in c.bases if not isinstance(b, Class))
         return [name for name in names if name != "builtins.object"]
+
+
+_FOLLOWED_HOOKS = re.compile(
+    r"__(init|call|getitem|iter|len|repr|str|slots|metaclass|[ri]?(add|sub|mul|matmul|truediv|div|floordiv|pow|and|or))__"
+)
+
+
+@cache
+def _unfollowed_hook(cls: ast.ClassDef) -> str:
+    functions = [node for node in cls.body if isinstance(node, ast.FunctionDef)]
+    names = [ast.unparse(target) for node in cls.body if isinstance(node, ast.Assign) for target in node.targets]
+    names += [function.name for function in functions]
+    hooks = [name for name in names if re.fullmatch(r"__\w+__", name) and not _FOLLOWED_HOOKS.fullmatch(name)]
+    hooks += [ast.unparse(one) for f in functions for one in f.decorator_list if getattr(one, "attr", "") == "setter"]
+    hooks += ["metaclass" for keyword in cls.keywords if not ast.unparse(keyword.value).endswith("ABCMeta")]
+    return hooks[0] if hooks else ""
 
 
 class Instance(Value):
@@ -188,6 +220,8 @@ class Entries:
 class Container(Value):
     def __init__(self, content: Items | Entries, made_by: Visit, fields: tuple[str, ...] = ()) -> None:
         self.made_by, self.fields = made_by, fields
+        # It can be gone through only once.
+        self.is_iterator = False
         self.cell = Cell(self, "", State(content, frozenset()))
 
     @property
@@ -278,6 +312,8 @@ class Read:
     writers: frozenset[Visit]
     # The value and all that it contained at the time.
     parts: list[Value]
+    # The cells that were looked in first, and would be found if they were set.
+    passed_over: tuple[Cell, ...] = ()
 
     @property
     def nodes(self) -> list[Node]:
@@ -322,8 +358,6 @@ class Run:
     certain: dict[Node, None]
     maybe: dict[Node, None]
     feed: Feed
-    # The keys of a written-out feed that are variables, which `feed` leaves out.
-    held: list[ast.expr] = field(default_factory=list)
     # It is fed tensors, and gives tensors, while a SavedModel is traced.
     is_served: bool = False
 
@@ -400,8 +434,8 @@ class Visit:
             return (ours.statement in fork.body) != (theirs.statement in fork.body)
         return ours.frame.call is theirs.frame.call and ours.frame.scope is not theirs.frame.scope
 
-    def blocked(self, code: str, cause: str, at: ast.AST | None = None) -> Blocked:
-        return Blocked(self.frame.path, getattr(at, "lineno", self.statement.lineno), code, cause)
+    def blocked(self, code: str, cause: str, at: ast.AST | None = None, advice: str = "") -> Blocked:
+        return Blocked(self.frame.path, getattr(at, "lineno", self.statement.lineno), code, cause, advice)
 
 
 @dataclass(eq=False)

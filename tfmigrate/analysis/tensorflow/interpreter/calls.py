@@ -3,14 +3,15 @@
 import ast
 from functools import cache, partial
 
-from tfmigrate.analysis.python.purity import looks_pure
+from tfmigrate.analysis.python.names import words_in
+from tfmigrate.analysis.python.purity import looks_pure, may_return_an_iterator
 from tfmigrate.analysis.tensorflow.domain import containers
 from tfmigrate.analysis.tensorflow.domain.joins import join
 from tfmigrate.analysis.tensorflow.domain.machine import Arguments, DeadEnd, Exits, Machine
 from tfmigrate.analysis.tensorflow.domain.values import (
     HOST,
     NONE,
-    SETTING,
+    OBJECT,
     UNSET,
     Bound,
     Class,
@@ -113,20 +114,46 @@ def _call_method(m: Machine, receiver: Value, name: str, args: Arguments, expr: 
     return tf_methods.call_on_host(m, receiver, name, args, expr)
 
 
-def _is_beside_the_point(m: Machine, path: str, args: Arguments) -> bool:
-    """True for code that neither builds a graph nor is given anything that could lead to it."""
-    plain = (Const, Host, Container)
-    return not (m.modules.may_touch_graph(path) or path in m.helpers) and all(
+def _is_beside_the_point(m: Machine, code: Function | Class, args: Arguments) -> bool:
+    """True for code that builds no graph, is given nothing that could lead to one, and uses no data but its own."""
+    path, plain = _home_of(code).path, (Const, Host, Container)
+    if m.modules.may_touch_graph(path) or path in m.helpers:
+        return False
+    return _stands_alone(code, set()) and all(
         isinstance(part, plain) or (isinstance(part, Library) and not part.name.startswith("tensorflow"))
         for value in args.all()
         for part in flatten(value)
     )
 
 
+def _home_of(code: Function | Class) -> Frame:
+    return code.closure if isinstance(code, Function) else code.frame
+
+
+def _stands_alone(code: Function | Class, seen: set[Value]) -> bool:
+    """Whether all that it takes from outside is libraries, and other such code."""
+    seen.add(code)
+    if any(isinstance(node, ast.Global | ast.Nonlocal) for node in walk(code.node)):
+        return False
+    frames, words = (f for f in _home_of(code).enclosing if not isinstance(f.scope, ast.ClassDef)), words_in(code.node)
+    held = (
+        cell.state.content for frame in frames for name, cell in frame.cells.items() if name in words and cell.state
+    )
+    return all(
+        isinstance(value, Library)
+        or value in seen
+        or (isinstance(value, Function | Class) and _stands_alone(value, seen))
+        for value in held
+    )
+
+
 def _instantiate(m: Machine, cls: Class, args: Arguments, expr: ast.AST) -> Value:
-    if _is_beside_the_point(m, cls.frame.path, args):
+    if _is_beside_the_point(m, cls, args):
         m.impure(expr, cls.node.name)
-        return m.host(expr)
+        m.hand_over(args)
+        return Host(
+            python_calls.result_of(m, args, expr, may_be_iterator="__next__" in cls.frame.cells).roots | {OBJECT}
+        )
     record = next((base for c in cls.lineage() for base in c.bases if isinstance(base, RecordType)), None)
     if record:
         return call(m, record, args, expr)
@@ -136,6 +163,8 @@ def _instantiate(m: Machine, cls: Class, args: Arguments, expr: ast.AST) -> Valu
         return m.trace.instances[-1]
 
     instance = m.once((expr, cls), make)
+    if hook := cls.unfollowed_hook():
+        m.event("hidden", expr, detail=(instance, f"has a `{hook}`"))
     for cell in instance.cells.values():
         m.heap.set(cell, None)
     call(m, m.attribute(instance, "__init__", expr), args, expr)
@@ -167,12 +196,17 @@ def _lambda_body(function: ast.Lambda) -> list[ast.stmt]:
 
 def _call_function(m: Machine, function: Function, args: Arguments, expr: ast.AST) -> Value:
     node, path = function.node, function.closure.path
-    if _is_beside_the_point(m, path, args):
-        if not looks_pure(node, m.modules.trees[path]):
-            m.impure(expr, getattr(node, "name", "a function"))
-            for value in (value for value in args.all() if SETTING not in getattr(value, "roots", ())):
-                m.mutate(value)
-        return m.host(expr)
+    if function.wrapped_by:
+        m.impure(expr, function.wrapped_by)
+        m.event("wrapped", expr, detail=function)
+    if _is_beside_the_point(m, function, args):
+        is_pure = looks_pure(node, m.modules.trees[path])
+        if not is_pure:
+            m.impure(expr, getattr(node, "name", "lambda"))
+            m.hand_over(args)
+        python_calls.go_through(m, args, expr)
+        result = python_calls.result_of(m, args, expr, may_be_iterator=may_return_an_iterator(node))
+        return result if is_pure else Host(result.roots | {OBJECT})
     if m.stack.count(node) > 1 or len(m.stack) > _DEEPEST_CALL:
         return _recursion(m, node, args, expr)
     m.trace.called.add(node)
@@ -215,10 +249,13 @@ def _call_function(m: Machine, function: Function, args: Arguments, expr: ast.AS
     if function.flavour == "gradient":
         return containers.unpacked(m, join(exits.values), 2, expr)[0]
     if function.flavour == "context":
-        m.event("own_context", expr)
+        if mentions_graph(node) or "tf" in words_in(node):
+            m.block("TFM301", "this context manager opens TensorFlow's own out of sight", expr, "Open those here.")
         m.impure(expr, "a context manager")
         return join(yielded)
-    return containers.sequence(m, expr, (), join(yielded)) if _is_generator(node) else join(exits.values)
+    return (
+        containers.lazy(containers.sequence(m, expr, (), join(yielded))) if _is_generator(node) else join(exits.values)
+    )
 
 
 def _recursion(m: Machine, function: ast.AST, args: Arguments, expr: ast.AST) -> Value:

@@ -33,6 +33,7 @@ from tfmigrate.analysis.tensorflow.domain.values import (
     Module,
     Node,
     Super,
+    Unknown,
     Value,
     const,
     known,
@@ -53,11 +54,29 @@ _FLAGS = Host(frozenset({"flags"}))
 def evaluate(m: Machine, expr: ast.expr) -> Value:
     if type(expr) is ast.Constant:
         return const(expr.value)
-    value = _name(m, expr) if type(expr) is ast.Name else _evaluate(m, expr)
+    value = _name(m, expr) if type(expr) is ast.Name else _derived(m, expr, _evaluate(m, expr))
     seen = m.visit.values.setdefault(expr, value)
     if seen is not value:
         m.visit.values[expr] = join_two(seen, value)
     return value
+
+
+def _derived(m: Machine, expr: ast.expr, value: Value) -> Value:
+    """What comes of an unknown value is unknown. Any other new value gets a root, so that a change to it is seen."""
+    if type(value) is not Host or value is UNSET:
+        return value
+    match expr:
+        case ast.Attribute(value=source) | ast.Subscript(value=source) | ast.UnaryOp(operand=source):
+            sources = [source]
+        case ast.BinOp():
+            sources = [expr.left, expr.right]
+        case _:
+            sources = []
+    for source in sources:
+        for option in options(m.visit.values.get(source, HOST)):
+            if type(option) is Unknown:
+                return Unknown(value.roots, option.origin)
+    return value if value.roots else m.host(expr)
 
 
 def _evaluate(m: Machine, expr: ast.expr) -> Value:
@@ -87,7 +106,8 @@ def _evaluate(m: Machine, expr: ast.expr) -> Value:
         case ast.Lambda():
             return define(m, expr)
         case ast.ListComp() | ast.SetComp() | ast.GeneratorExp() | ast.DictComp():
-            return _comprehension(m, expr)
+            made = _comprehension(m, expr)
+            return containers.lazy(made) if isinstance(expr, ast.GeneratorExp) else made
         case ast.JoinedStr():
             return _formatted(m, expr)
         case ast.NamedExpr():
@@ -159,7 +179,9 @@ def attribute(m: Machine, value: Value, name: str, expr: ast.AST) -> Value:
             return library(m, f"{value.name}.{name}")
         case Module():
             cell = value.frame and value.frame.cells.bound(name)
-            return m.read(cell, expr) if cell else submodule(m, value, name) or HOST
+            return (
+                m.read(cell, expr) if cell else submodule(m, value, name) or m.unknown(expr, f"`{value.name}.{name}`")
+            )
         case Instance():
             if cell := value.cells.bound(name):
                 return m.read(cell, expr)
@@ -199,10 +221,16 @@ def _inherited(m: Machine, lineage: list[Class], receiver: Value, name: str, exp
         if name == "_activation" and _extends_stock_cell(receiver):
             return Library("tensorflow.nn.activation")
         wanted = m.visit.memo.get("callee") is expr or name.startswith("__")
-        if not wanted and isinstance(receiver, Instance) and receiver.cls and not receiver.cls.library_bases():
-            m.visit.memo["unset", expr] = name
-        return Method(receiver, name) if wanted else Host(frozenset({receiver}))
+        if wanted:
+            return Method(receiver, name)
+        is_open = receiver in m.trace.mutations or library_bases_of(receiver)
+        is_plain = is_open and not any(cls.unfollowed_hook() for cls in lineage)
+        return Host(frozenset({receiver})) if is_plain else Unknown(frozenset({receiver}), f"the attribute `{name}`")
     found = m.read(cell, expr)
+    if isinstance(receiver, Instance) and not isinstance(found, Function):
+        m.visit.reads[-1].passed_over = (receiver.cells[name],)
+    if isinstance(found, Instance) and found.cls and found.cls.unfollowed_hook() == "__get__":
+        return m.unknown(expr, f"the descriptor `{name}`")
     if not isinstance(found, Function) or found.flavour == "static":
         return found
     if found.flavour == "class":

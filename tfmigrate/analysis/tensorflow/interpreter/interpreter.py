@@ -17,6 +17,8 @@ from tfmigrate.analysis.tensorflow.names.graph_names import is_run, mentions_gra
 from tfmigrate.core.blocked import Blocked
 from tfmigrate.core.walking import walk
 
+_APART = "Leave the tests out with `--exclude`, and port them to the steps."
+
 
 class Interpreter(Machine):
     called_by_entry: frozenset[ast.AST] = frozenset()
@@ -89,9 +91,8 @@ class Interpreter(Machine):
         statement = self.visit.statement
         unknown, owner = Arguments(keywords=self._likely_objects(function), unknown=[HOST]), function.owner
         if owner and any("TestCase" in base for base in owner.library_bases()):
-            self.graph = tf_contexts.new_graph(self, statement)
-            self.event("test", function.node)
-            self.event("needs_store", function.node)
+            self.block("TFM308", "each test has a graph of its own, which its class sets up", function.node, _APART)
+            return
         with contextlib.suppress(DeadEnd):
             if owner is None or function.flavour == "static":
                 self.call(function, unknown, statement)

@@ -13,6 +13,7 @@ from tfmigrate.analysis.tensorflow.domain.machine import Arguments, DeadEnd, Exi
 from tfmigrate.analysis.tensorflow.domain.values import (
     HOST,
     NONE,
+    Bound,
     Cell,
     Class,
     Const,
@@ -43,6 +44,8 @@ from tfmigrate.core.blocked import Blocked
 # The analysis of one entry point stops after this many steps, where it would otherwise seem to hang.
 BUDGET = 400_000
 _EXITS = ("sys.exit", "exit", "quit")
+# Decorators that change nothing which the interpreter follows.
+_TRANSPARENT = ("tensorflow.contrib.framework.add_arg_scope", "tensorflow.contrib.slim.add_arg_scope", "typing.")
 
 
 def execute(m: Machine, body: Sequence[ast.stmt]) -> None:
@@ -208,7 +211,7 @@ def _store(m: Machine, owner: Value, target: ast.Attribute | ast.Subscript, inde
         m.block("TFM301", "an attribute is set on a graph value", target)
     elif _is_shape_list(owner, target) and nodes_in(value):
         assign(m, target.value, containers.sequence(m, target, (), join([owner, value])))
-    elif not isinstance(owner, Function):
+    else:
         m.escape([index, value], "an object that the analysis does not know", target)
         m.mutate(owner)
         if not isinstance(owner, Host):
@@ -388,14 +391,23 @@ def _bind_decorated(m: Machine, statement: ast.FunctionDef | ast.AsyncFunctionDe
         if isinstance(decorator, ast.Attribute) and decorator.attr in ("setter", "deleter"):
             return
         callee = m.evaluate(decorator)
-        if isinstance(callee, Function | Class) or (isinstance(callee, Library) and not _keeps_behaviour(callee.name)):
+        if _is_followed(callee):
             value = m.call(callee, Arguments([value]), decorator)
+        elif isinstance(callee, Library) and callee.name.startswith(_TRANSPARENT):
+            continue
+        elif isinstance(value, Function):
+            value.wrapped_by = f"@{ast.unparse(getattr(decorator, 'func', decorator))}"
+        else:
+            value = m.unknown(decorator, f"what `@{ast.unparse(decorator)}` gives")
     _bind(m, statement.name, value, statement)
 
 
-def _keeps_behaviour(decorator: str) -> bool:
-    """Unknown decorators are taken to call what they wrap; those that change how it binds are modelled."""
-    return not decorator.startswith(("builtins.", "abc.", "contextlib.", "tensorflow.custom_gradient"))
+def _is_followed(decorator: Value) -> bool:
+    if isinstance(decorator, Library):
+        return decorator.name.startswith(
+            ("builtins.", "abc.", "contextlib.contextmanager", "tensorflow.custom_gradient")
+        )
+    return all(isinstance(option, Function | Class | Instance | Bound) for option in options(decorator))
 
 
 def _class(m: Machine, statement: ast.ClassDef) -> None:

@@ -2,36 +2,38 @@
 
 import ast
 import re
+import sys
 
-from tfmigrate.analysis.python.purity import PURE_METHODS, is_pure, mutates_arguments
+from tfmigrate.analysis.python import purity
+from tfmigrate.analysis.python.purity import PURE_METHODS
 from tfmigrate.analysis.tensorflow.domain import sizes
-from tfmigrate.analysis.tensorflow.domain.containers import items_of
+from tfmigrate.analysis.tensorflow.domain.containers import items_of, lazy
 from tfmigrate.analysis.tensorflow.domain.machine import Arguments, Machine
 from tfmigrate.analysis.tensorflow.domain.values import (
     HOST,
     NONE,
+    OBJECT,
+    SETTING,
     Bound,
     Const,
-    Container,
     Function,
     Host,
-    Node,
+    Unknown,
     Value,
     const,
     flatten,
     known,
-    members,
     nodes_in,
     options,
 )
-from tfmigrate.analysis.tensorflow.models.python_models import MODELS, is_plain_tensor
+from tfmigrate.analysis.tensorflow.models.python_models import MODELS
 
+# The reason why a call that prints or logs is not pure.
+MESSAGE = "a message"
 _SHOWS = ("builtins.print", "builtins.str", "builtins.repr", "builtins.format", "logging.", "pprint.", "absl.logging.")
 _SHOWING_METHODS = frozenset({"format", "info", "debug", "warning", "warn", "error", "pprint"})
 _INSPECTS = ("builtins.len", "builtins.type", "builtins.callable", "builtins.dir", "builtins.id", "builtins.isinstance")
-_NEEDS_NUMBERS = re.compile(
-    r"builtins\.(x?range|int|float)$|math\.|numpy\.(mean|a?max|a?min|prod|sqrt|ceil|floor|log|zeros|ones)$"
-)
+_ITERATING = re.compile(r"builtins\.(all|any|dict|frozenset|list|max|min|set|sorted|sum|tuple)$|itertools\.")
 _DECORATOR_FLAVOURS = {
     "builtins.staticmethod": "static",
     "builtins.classmethod": "class",
@@ -49,38 +51,37 @@ def call_library(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value
         first.flavour = _DECORATOR_FLAVOURS[name] or first.flavour
         return first
     if name in MODELS and (result := MODELS[name](m, args, expr)):
-        return result
+        return lazy(result) if purity.is_lazy(name) else result
     if name.startswith(_SHOWS):
         show(m, args.all(), expr)
     elif name not in _INSPECTS:
-        followed = _without_failures(m, name, args, expr) if _NEEDS_NUMBERS.match(name) else args.all()
-        m.escape(followed, f"`{name.removeprefix('builtins.')}`", expr)
+        m.escape(args.all(), f"`{name.removeprefix('builtins.')}`", expr)
         call_back(m, args, expr)
-    if mutates_arguments(name):
-        for value in args.all():
-            m.mutate(value)
-    if not is_pure(name):
-        m.impure(expr, message_kind(args) if name.startswith(_SHOWS) else name.removeprefix("builtins."))
-    # The result may be a view of an argument.
-    roots = (part.roots for part in args.positional[:1] if isinstance(part, Host) and name.startswith("numpy."))
-    return sizes.marked(Host(m.host(expr).roots.union(*roots)))
+    if _ITERATING.match(name) or purity.is_lazy(name):
+        go_through(m, args, expr)
+    if "out" in args.keywords:
+        m.mutate(args.keywords["out"])
+    if not purity.only_reads(name):
+        m.hand_over(args)
+    if not purity.is_pure(name):
+        m.impure(expr, MESSAGE if name.startswith(_SHOWS) else name.removeprefix("builtins."))
+    package = name.partition(".")[0]
+    if package not in sys.stdlib_module_names and package not in purity.WITHOUT_TENSORS:
+        return m.unknown(expr, f"the result of `{name}`")
+    viewed = Arguments(args.positional[:1] if package in ("numpy", "copy") else [])
+    return result_of(m, viewed, expr, may_be_iterator=not purity.gives_data(name))
 
 
-def _without_failures(m: Machine, name: str, args: Arguments, expr: ast.AST) -> list[Value]:
-    """Given a tensor, the call raised in TensorFlow 1.15, and does so in a trace. So it is meant for plain values."""
-    tensors = [value for value in args.all() if any(map(is_plain_tensor, options(value)))]
-    if any(all(map(is_plain_tensor, options(value))) for value in tensors):
-        m.event("needs_number", expr, detail=name.removeprefix("builtins."))
-    sure = (value for value in args.all() if not any(map(_may_hold_no_tensor, options(value))))
-    return [option for value in sure for option in options(value) if not is_plain_tensor(option)]
+def result_of(m: Machine, args: Arguments, expr: ast.AST, *, may_be_iterator: bool) -> Host:
+    """A new value, which may be one of the arguments or a view of one."""
+    given = (part for value in args.all() for part in options(value) if isinstance(part, Host))
+    roots = (part.roots for part in given if SETTING not in part.roots)
+    return sizes.marked(Host(m.host(expr, may_be_iterator=may_be_iterator).roots.union(*roots)))
 
 
-def _may_hold_no_tensor(value: Value) -> bool:
-    if isinstance(value, Container):
-        return all(
-            any(map(_may_hold_no_tensor, options(member))) for member in members(value.content) if member is not value
-        )
-    return not isinstance(value, Node)
+def go_through(m: Machine, args: Arguments, expr: ast.AST) -> None:
+    for option in (option for value in args.all() for option in options(value)):
+        m.consume(option, expr)
 
 
 def call_unknown(m: Machine, receiver: Value, name: str, args: Arguments, expr: ast.AST) -> Value:
@@ -103,18 +104,20 @@ def call_unknown(m: Machine, receiver: Value, name: str, args: Arguments, expr: 
         if any(node.varies_per_run for node in nodes_in(*args.all())):
             m.event("unknown_method", expr, detail=name)
         call_back(m, args, expr)
-    if name not in PURE_METHODS:
-        m.impure(expr, message_kind(args) if name in _SHOWING_METHODS else name or "a call")
-        m.mutate(receiver if name not in _SHOWING_METHODS else NONE)
+    roots: frozenset[object] = getattr(receiver, "roots", frozenset())
+    is_pure = name in PURE_METHODS and OBJECT not in roots and "out" not in args.keywords
+    if name == "join":
+        go_through(m, args, expr)
+    if name in _SHOWING_METHODS and not is_pure:
+        m.impure(expr, MESSAGE)
+    elif not is_pure:
+        m.impure(expr, name or ast.unparse(getattr(expr, "func", expr)))
+        m.mutate(receiver)
+        if name not in purity.READING_METHODS:
+            m.hand_over(args)
     parsed = {"parsed"} if name in ("parse_args", "parse_known_args") else set()
-    return sizes.returned(Host(m.host(expr).roots | getattr(receiver, "roots", frozenset()) | parsed), name)
-
-
-def message_kind(args: Arguments) -> str:
-    """A message that holds nothing but words and tensors says the same whenever it appears, and no figure."""
-    parts = [part for value in args.all() for part in flatten(value) if not isinstance(part, Container | Node)]
-    plain = all(isinstance(part, Const) and not re.search(r"\d", str(part.value)) for part in parts)
-    return "a message" if plain else "a message with figures"
+    roots |= m.host(expr, may_be_iterator=not is_pure and not parsed).roots | parsed
+    return Unknown(roots, receiver.origin) if isinstance(receiver, Unknown) else sizes.returned(Host(roots), name)
 
 
 def show(m: Machine, values: list[Value], expr: ast.AST) -> None:
@@ -127,4 +130,4 @@ def call_back(m: Machine, args: Arguments, expr: ast.AST) -> None:
     for callee in (part for value in args.all() for part in flatten(value) if isinstance(part, Function | Bound)):
         given = args.keywords.get("args")
         passed = Arguments(list(items_of(m, given, expr).known) if given else [], unknown=[HOST])
-        m.repeat(lambda: m.call(callee, passed, expr))  # noqa: B023
+        m.repeat(lambda: m.escape([m.call(callee, passed, expr)], "the code that calls this back", expr))  # noqa: B023

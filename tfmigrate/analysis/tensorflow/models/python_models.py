@@ -40,7 +40,6 @@ from tfmigrate.analysis.tensorflow.domain.values import (
     flatten,
     known,
     library_bases_of,
-    members,
     nodes_in,
     options,
 )
@@ -57,15 +56,6 @@ def _models(*names: str) -> Callable[[Model], Model]:
         return model
 
     return register
-
-
-def is_plain_tensor(value: Value) -> bool:
-    return (
-        isinstance(value, Node)
-        and value.kind in (Kind.TENSOR, Kind.INPUT)
-        and value.varies_per_run
-        and not value.nested
-    )
 
 
 @_models("list", "tuple", "iter")
@@ -160,19 +150,6 @@ def _operator(m: Machine, args: Arguments, expr: ast.AST) -> Value | None:
     single = all(isinstance(one, Const | Host) or (isinstance(one, Node) and not one.nested) for one in operands)
     computed = all(node.kind in (Kind.TENSOR, Kind.INPUT, Kind.VARIABLE) for node in nodes_in(*args.all()))
     return _arithmetic(m, args, expr) if single and computed and not sizes.measures(*args.all()) else None
-
-
-@_models("numpy.sum")
-def _sum_of_tensors(m: Machine, args: Arguments, expr: ast.AST) -> Value | None:
-    """numpy took the tensors in a list for objects, and added them up."""
-    listed = args.get(0, "")
-    content = listed.content if isinstance(listed, Container) and len(args.all()) == 1 else None
-    terms = [term for member in members(content) for term in options(member)] if isinstance(content, Items) else []
-    of_tensors = bool(terms) and all(map(is_plain_tensor, terms))
-    if not of_tensors or not isinstance(expr, ast.Call):
-        return None
-    m.event("builtin_sum", expr.func)
-    return _arithmetic(m, args, expr)
 
 
 @_models("functools.reduce", "reduce")
@@ -289,7 +266,7 @@ def _namespace(m: Machine, args: Arguments, expr: ast.AST) -> Value:
     elif isinstance(subject, Instance):
         m.event("reflect", expr, detail=[subject])
     m.impure(expr, "reflection")
-    return m.host(expr)
+    return m.unknown(expr, "what reflection gives") if "eval" in ast.unparse(expr) else m.host(expr)
 
 
 def _only_describes_a_distribution(m: Machine) -> bool:
@@ -344,7 +321,9 @@ def _wraps(m: Machine, args: Arguments, expr: ast.AST) -> Value:
 @_models("identity", "copy.copy")
 def _identity(m: Machine, args: Arguments, expr: ast.AST) -> Value | None:
     subject = args.get(0, "")
-    return m.container(subject.content, expr) if isinstance(subject, Container) else subject
+    if isinstance(subject, Container):
+        return m.container(subject.content, expr)
+    return subject if isinstance(subject, Function | Class | Bound | Node) else None
 
 
 @_models("asyncio.run")

@@ -151,6 +151,6 @@ def updated_object(m: Machine, call: ast.Call) -> Value | None:
         old = instance.cells.bound(name) if unsure else None
         m.write(instance.cells[name], join([value, held.get(name)]) if unsure else value, call, adding=bool(old))
     if entries.rest:
-        m.mutate(Host(frozenset({instance})))
+        m.mutate(instance)
         m.impure(call, "reflection")
     return NONE

@@ -35,6 +35,7 @@ from tfmigrate.analysis.tensorflow.models import (
     tf_input,
     tf_keras,
     tf_loops,
+    tf_ops,
     tf_serving,
     tf_state,
 )
@@ -65,8 +66,11 @@ def call(m: Machine, full_name: str, args: Arguments, expr: ast.AST) -> Value:
         m.event("graph_mode", expr)
     if name == "app.run":
         return python_models.run_main(m, args, expr) or HOST
-    if name == "train.import_meta_graph" and (saver := _saver_again(m, args, expr)):
-        return saver
+    if name.endswith("set_random_seed"):
+        if not tf_loops.is_traced(m.visit):
+            m.event("seed", expr)
+    elif tf_ops.has_own_seed(name, args) and not groups.HOST_CALLS.match(name):
+        m.event("op_seed", expr)
     if groups.UNSUPPORTED.match(name) or (name == "train.Scaffold" and args.all()):
         m.event("unsupported", expr, detail=name)
         python_calls.call_back(m, args, expr)
@@ -86,21 +90,9 @@ def call(m: Machine, full_name: str, args: Arguments, expr: ast.AST) -> Value:
     ):
         if result := group(m, name, args, expr):
             return result
+    if not tf_ops.is_known(name):
+        m.block("TFM308", f"`tf.{name}` is not known to do nothing but compute", expr)
     return tensor_op(m, name, args, expr)
-
-
-def _saver_again(m: Machine, args: Arguments, expr: ast.AST) -> Node | None:
-    """Imported into a graph that has its one Saver, a saved Saver's op names stand for that one's ops."""
-    savers = {event.nodes[0] for event in m.trace.events if event.action == "saver" and event.nodes[0].graph is m.graph}
-    own = savers.pop() if len(savers) == 1 else None
-    if not own or own.many or own.facts["named"] or args.get(2, "import_scope") or args.keywords.get("input_map"):
-        return None
-    if not all(outer in m.visit.ancestors() for outer in own.visit.ancestors() if isinstance(outer.statement, ast.If)):
-        return None
-    saver = m.node(Kind.SAVER, "train.import_meta_graph", expr)
-    saver.facts.update(own.facts, same_as=own)
-    m.event("import_saver", expr, [saver])
-    return saver
 
 
 def _running(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | None:
@@ -130,7 +122,6 @@ def _running(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | N
         m.models.update(filter(None, (outer.frame.receiver for outer in m.visit.ancestors())))
         exact = isinstance(shape, Container) and isinstance(shape.content, Items) and not shape.content.rest
         placeholder.facts.update(dtype=args.get(0, "dtype"), ranked=exact)
-        tf_contexts.note_name(m, placeholder, args.get(2, "name"))
         return placeholder
     if name == "placeholder_with_default":
         optional = m.node(Kind.TENSOR, name, expr, nodes_in(*args.all()))
@@ -198,7 +189,10 @@ def _state(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | Non
         saver, listed = m.node(Kind.SAVER, name, expr), args.get(0, "var_list") or NONE
         everything = list(tf_contexts.state(m).variables)
         saver.facts.update(variables=everything if listed == NONE else nodes_in(listed), listed=listed != NONE)
-        saver.facts["named"] = "name" in args.keywords or bool(tf_contexts.name_prefix(m))
+        whole = (
+            listed == NONE or m.visit.memo.get(("selection", listed)) == "variables" and nodes_in(listed) == everything
+        )
+        saver.facts["updates"] = list(tf_contexts.state(m).updates) if whole else []
         m.event("saver", expr, [saver])
         return saver
     if groups.LAYER_CLASSES.match(name):
@@ -275,7 +269,7 @@ def _effects(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | N
         state = tf_state.layer_weights(m, name, args, expr)
         state.facts.update(trainable=False, local=True)
         update = m.node(Kind.EFFECT, name, expr, [state, *nodes_in(*args.all())])
-        update.facts.update(changes=[state], deferred=True, sums=state)
+        update.facts.update(changes=[state], deferred=True)
         m.event("needs_store", expr)
         return sequence(m, expr, [m.node(Kind.TENSOR, name, expr, [state]), update])
     return None
@@ -293,7 +287,7 @@ def assignment(m: Machine, op: str, target: Value, args: Arguments, expr: ast.AS
 def _host(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | None:
     if name == "train.init_from_checkpoint" and not tf_loops.is_traced(m.visit):
         m.event("unsupported", expr, detail=name)
-    if name == "train.init_from_checkpoint" or name.endswith("RegisterGradient"):
+    if name == "train.init_from_checkpoint" or name.startswith(("__version__.", "VERSION.", "version.")):
         return m.host(expr)
     if name in ("train.write_graph", "io.write_graph"):
         return graph_file(m, expr)
@@ -308,7 +302,7 @@ def _host(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | None
         if name == "summary.FileWriter":
             m.event("writer", expr)
         python_calls.show(m, [value for value in args.all() if name.startswith("logging.")], expr)
-        m.impure(expr, python_calls.message_kind(args) if name.startswith("logging.") else f"tf.{name}")
+        m.impure(expr, python_calls.MESSAGE if name.startswith("logging.") else f"tf.{name}")
         return m.host(expr)
     return None
 
@@ -351,16 +345,16 @@ def tensor_op(m: Machine, name: str, args: Arguments, expr: ast.AST, receiver: N
     if name == "cond" and (choice := _choice_of_updates(m, inputs, expr)):
         return choice
     node = m.node(Kind.TENSOR, name, expr, inputs)
-    node.varies_per_run |= (
-        bool(groups.RANDOM_OPS.match(name)) or name in groups.PER_RUN_OPS or name in groups.TRACED_OPS
+    node.facts["draws"] = tf_ops.draws(name.rpartition(".")[2] if receiver else name) or any(
+        tf_ops.draws(part.op) for layer in layers for part in layer.upstream() if part.kind is Kind.LAYER
     )
+    node.varies_per_run |= node.facts["draws"] or name in groups.PER_RUN_OPS or name in groups.TRACED_OPS
     node.facts["flat"] = bool(groups.LIST_OPS.match(name))
     node.nested = node.facts["flat"] or bool(groups.NESTED_OPS.match(name))
     if name in ("gradients", "hessians"):
         m.event("differentiate", expr, nodes_in(args.get(1, "xs") or HOST), node)
         node.varies_per_run = True
     _collect_outputs(m, full_name, node, args, expr)
-    tf_contexts.note_name(m, node, args.keywords.get("name"))
     if groups.RNN_DRIVERS.match(name) or (layers and "Cell" in layers[0].op + "Cell" * ("Wrapper" in layers[0].op)):
         node.nested = True
         outputs = m.node(Kind.TENSOR, name, expr, [node], "outputs")

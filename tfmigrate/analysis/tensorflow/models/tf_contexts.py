@@ -11,15 +11,12 @@ from tfmigrate.analysis.tensorflow.domain.values import (
     Kind,
     Library,
     Node,
-    Value,
     known,
     nodes_in,
-    options,
 )
 
 # Stands for a part of a name that is only known at run time.
 UNKNOWN = "\0"
-_OPERATORS = ("add", "sub", "mul", "truediv", "pow", "neg", "mean", "sum", "max", "min", "const", "dropout")
 _PLAIN_SCOPE_ARGUMENTS = frozenset({"name_or_scope", "default_name", "values", "reuse", "auxiliary_name_scope"})
 
 
@@ -32,8 +29,8 @@ class GraphState:
     op_names: Counter[str] = field(default_factory=Counter)
     scope_names: Counter[str] = field(default_factory=Counter)
     root_reuses: bool = False
-    # The ops that were given a name, or None where several ask for it.
-    named: dict[str, Node | None] = field(default_factory=dict)
+    # The training ops so far, whose optimizers have state that a Saver takes in.
+    updates: dict[Node, None] = field(default_factory=dict)
 
 
 def new_graph(m: Machine, expr: ast.AST) -> Node:
@@ -85,39 +82,6 @@ def unique_op_name(m: Machine, name: str) -> str:
     return numbered(m, state(m).op_names, name_prefix(m) + name)
 
 
-def note_name(m: Machine, node: Node, given: Value | None) -> None:
-    """An op without a name takes that of its kind, so the next to ask for it gets a number."""
-    named = state(m).named
-    if isinstance(given, Const) and isinstance(given.value, str):
-        name = (name_prefix(m) + given.value).lower()
-        is_first = named.get(name, node) is node and not m.loop_depth and given.value.lower() not in _OPERATORS
-        named.setdefault(name, node if is_first else None)
-    else:
-        named.setdefault(name_prefix(m).lower() + node.op.rpartition(".")[2].replace("_", ""), None)
-
-
-def by_name(m: Machine, graph: Node, name: Value | None, expr: ast.AST) -> Node | None:
-    """The tensor, op or variable that a name stands for."""
-    found: GraphState = graph.facts["state"]
-    op = text(name).removesuffix(":0")
-    variables = (v for v in found.variables if v.facts["name"] == op and v.op.endswith("ariable"))
-    node = None if UNKNOWN in op else next(variables, found.named.get(op.lower()))
-    if node:
-        m.event("by_name", expr, [node])
-    return node
-
-
-def by_own_name(m: Machine, graph: Node, expr: ast.AST) -> Value | None:
-    """`get_tensor_by_name(variable.name)` is the variable, if this is its graph."""
-    match expr:
-        case ast.Call(args=[ast.Attribute(attr="name", value=owner)]) if owner in m.visit.values:
-            value = m.visit.values[owner]
-            own = all(isinstance(v, Node) and v.kind is Kind.VARIABLE and v.graph is graph for v in options(value))
-            m.event("own_name", expr, detail=own and not graph.many)
-            return value
-    return None
-
-
 def open_variable_scope(m: Machine, args: Arguments, expr: ast.AST) -> Node:
     scope = m.node(Kind.SCOPE, "variable_scope", expr)
     given, graph = args.get(0, "name_or_scope") or NONE, state(m)
@@ -136,6 +100,7 @@ def open_variable_scope(m: Machine, args: Arguments, expr: ast.AST) -> Node:
     )
     if args.keywords.keys() - _PLAIN_SCOPE_ARGUMENTS or len(args.positional) > 3 or args.unknown:
         m.event("needs_store", expr)
+        scope.facts["has_defaults"] = True
         scope.facts["regularizes"] = "regularizer" in args.keywords
     return scope
 

@@ -48,5 +48,6 @@ def method(m: Machine, instance: Instance, name: str, args: Arguments, expr: ast
             inputs += nodes_in(m.call(m.attribute(instance, own, expr), given, expr))
             break
     result = m.node(Kind.TENSOR, f"distribution.{name}", expr, inputs)
+    result.facts["draws"] = name == "sample"
     result.varies_per_run |= name == "sample"
     return result

@@ -33,13 +33,17 @@ def call(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | None:
         m.event("needs_store", expr)
         return chosen
     if name.startswith("data.") and "Iterator" not in name:
-        return _dataset(m, [], args, expr)
+        return _dataset(m, name, [], args, expr)
     return None
 
 
 def method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.AST) -> Value | None:
     if node.op == "dataset":
-        return _position(m, f"method.{name}", [node], expr) if name in _ITERATING else _dataset(m, [node], args, expr)
+        return (
+            _position(m, f"method.{name}", [node], expr)
+            if name in _ITERATING
+            else _dataset(m, name, [node], args, expr)
+        )
     if node.facts.get("position") and name in _TAKING:
         return _taken(m, name, [node, *nodes_in(*args.all())], expr)
     if node.op.endswith("Queue") and name in ("enqueue", "enqueue_many", "close"):
@@ -77,15 +81,17 @@ def _taken(m: Machine, op: str, sources: list[Node], expr: ast.AST) -> Node:
     return taken
 
 
-def _dataset(m: Machine, earlier: list[Node], args: Arguments, expr: ast.AST) -> Node:
+def _dataset(m: Machine, name: str, earlier: list[Node], args: Arguments, expr: ast.AST) -> Node:
     """What a dataset's functions compute belongs to the dataset, and to no step."""
     dataset = m.node(Kind.TENSOR, "dataset", expr, [*earlier, *nodes_in(*args.all())])
     element = m.node(Kind.TENSOR, "element", expr)
     element.nested = True
+    dataset.facts["draws"] = any(word in name.lower() for word in ("shuffle", "list_files", "random", "sample"))
     first = len(m.trace.visits)
     for function in (part for value in args.all() for part in flatten(value) if isinstance(part, Function | Bound)):
         m.call(function, Arguments(unknown=[element if earlier else HOST]), expr)
     for node in (node for visit in m.trace.visits[first:] for node in visit.made):
         dataset.varies_per_run |= any(source.kind in (Kind.INPUT, Kind.VARIABLE) for source in node.inputs)
+        dataset.facts["draws"] |= bool(node.facts.get("draws"))
         node.varies_per_run = False
     return dataset

@@ -1,4 +1,4 @@
-"""Libraries that run a graph themselves: Estimators, supervised loops and SciPy."""
+"""Libraries that run a graph themselves: Estimators and supervised loops."""
 
 import ast
 import contextlib
@@ -28,7 +28,6 @@ _LOOPS = re.compile(r"train\.(Supervisor|MonitoredTrainingSession|(Singular)?Mon
 _TRAIN_OPS = re.compile(r".*\.(create_train_op|optimize_loss)$")
 _STARTING = ("managed_session", "prepare_or_wait_for_session")
 _BOOKKEEPING = ("should_stop", "request_stop", "stop", "close", "start_standard_services")
-_SCIPY = "contrib.opt.ScipyOptimizerInterface"
 
 
 def call(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | None:
@@ -44,9 +43,7 @@ def call(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | None:
         return _loop(m, name, args, expr)
     if _TRAIN_OPS.match(name):
         return _train_op(m, name, args, expr)
-    if name == _SCIPY:
-        return _scipy_optimizer(m, args, expr)
-    if name == f"{_SCIPY}.minimize" or name.endswith(".learning.train"):
+    if name.endswith(".learning.train"):
         return _driver(m, name, args, expr)
     return None
 
@@ -119,7 +116,6 @@ def _loop(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Node:
     folder = args.keywords.get("logdir") or args.keywords.get("checkpoint_dir") or NONE
     logs = folder != NONE and args.keywords.get("summary_op") != NONE
     loop.facts.update(saver=saver, graph=graph, logs=logs and bool(graph.facts["state"].collections.get("summaries")))
-    loop.facts["has_summary_op"] = "summary_op" in args.keywords
     for action in ("needs_store", "saver"):
         m.event(action, expr, [saver])
     m.event("restore", ast.Pass(), saver.facts["variables"] if folder != NONE else [])
@@ -130,8 +126,6 @@ def _loop(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Node:
 def attribute(m: Machine, loop: Node, name: str, expr: ast.AST) -> Value:
     if name == "global_step":
         return tf_state.global_step(m, expr)
-    if name == "summary_op" and loop.visit.frame is m.frame and not loop.facts["has_summary_op"]:
-        m.event("loop_summaries", expr, [loop])
     if name not in ("saver", "graph", "coord", "save_path", "summary_writer", "is_chief"):
         m.block("TFM308", f"the attribute `{name}` of a training loop is not handled", expr)
     found: Value = loop.facts.get(name, HOST)
@@ -165,23 +159,12 @@ def _train_op(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Node:
     return effect
 
 
-def _scipy_optimizer(m: Machine, args: Arguments, expr: ast.AST) -> Instance:
-    optimizer = m.once(expr, lambda: Instance(None, m.visit))
-    objective = m.node(Kind.TENSOR, "gradients", expr, nodes_in(*args.all()))
-    objective.varies_per_run = objective.nested = True
-    m.write(optimizer.cells["objective"], objective, None)
-    m.write(optimizer.cells["minimize"], Library(f"tensorflow.{_SCIPY}.minimize"), None)
-    m.event("needs_store", expr)
-    return optimizer
-
-
 def _driver(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value:
-    """These now take a function that makes one step. Until the call has been put that way, it is only noted."""
+    """slim's loop now takes a function that makes one step. Until the call has been put that way, it is only noted."""
     if not isinstance(args.get(0, ""), Function):
-        m.event("driver", expr, detail=name.rpartition(".")[2])
+        m.event("driver", expr)
         return HOST
-    if name.endswith("train"):
-        _loop(m, name, Arguments(keywords={"logdir": args.get(1, "logdir") or NONE, **args.keywords}), expr)
+    _loop(m, name, Arguments(keywords={"logdir": args.get(1, "logdir") or NONE, **args.keywords}), expr)
     python_calls.call_back(m, args, expr)
     m.impure(expr, "a run")
     return m.host(expr)

@@ -28,6 +28,7 @@ from tfmigrate.analysis.tensorflow.models import (
     tf_input,
     tf_keras,
     tf_loops,
+    tf_ops,
     tf_optimizers,
     tf_runs,
     tf_state,
@@ -36,7 +37,6 @@ from tfmigrate.analysis.tensorflow.names import groups
 from tfmigrate.analysis.tensorflow.names.graph_names import is_run
 
 _STATIC_FACTS = frozenset({"shape", "dtype", "get_shape", "state_size", "output_size", "trainable", "device"})
-_PLAIN_CELLS = frozenset({"BasicLSTMCell", "LSTMCell", "MultiRNNCell", "GRUCell", "BasicRNNCell"})
 _ASSIGNING = frozenset({"assign", "assign_add", "assign_sub", "scatter_update", "scatter_add", "scatter_sub"})
 
 
@@ -56,7 +56,7 @@ def attribute(m: Machine, node: Node, name: str, expr: ast.AST) -> Value:
         return sizes.shape_of(node) if "shape" in name else Host(frozenset({"shape"}))
     if name == "name":
         m.event("name", expr, [node])
-        return Host(tf_runs.VARIABLE_NAME) if node.kind is Kind.VARIABLE else m.host(expr)
+        return m.host(expr)
     if name == "op" and node.kind in (Kind.VARIABLE, Kind.EFFECT, Kind.TENSOR, Kind.INPUT):
         if not tf_optimizers.is_kernel_in_hook(m, node, expr):
             m.event("op", expr, [node])
@@ -70,21 +70,15 @@ def attribute(m: Machine, node: Node, name: str, expr: ast.AST) -> Value:
         return HOST
     if name in ("output_types", "output_shapes") and node.facts.get("position"):
         return HOST
-    if name == "sums" and isinstance(sums := node.facts.get("sums"), Node):
-        return sums
     if name == "initializer" and node.kind is Kind.VARIABLE:
         initializer = m.node(Kind.INITIALIZER, "variable_initializer", expr, [node])
         initializer.varies_per_run = False
         return initializer
     if found := tf_keras.attribute(m, node, name, expr):
         return found
-    if node.kind is Kind.LAYER and (private := _of_a_cell(m, node, name, expr)):
-        return private
     if node.kind is Kind.LAYER and name.endswith(("variables", "weights")):
         m.event("needs_store", expr)
         return sequence(m, expr, (), join(tf_state.apply_layer_object(m, node, expr)))
-    if node.kind is Kind.OPTIMIZER and (rate := tf_optimizers.private_rate(m, node, name, expr)):
-        return rate
     if name in _ASSIGNING or name in ("run", "eval", "minimize"):
         return Method(node, name)
     is_sparse_part = name in ("indices", "values", "dense_shape")
@@ -92,20 +86,6 @@ def attribute(m: Machine, node: Node, name: str, expr: ast.AST) -> Value:
         return part_of(m, node, expr, name)
     m.block("TFM308", f"the attribute `{name}` of a graph value is not handled", expr)
     return HOST
-
-
-def _of_a_cell(m: Machine, cell: Node, name: str, expr: ast.AST) -> Value | None:
-    """Private attributes that the support package's cells have, or lack, just as TensorFlow 1's did."""
-    kind = cell.op.removeprefix("nn.rnn_cell.")
-    if name == "_state_is_tuple" and kind in _PLAIN_CELLS:
-        found: Value = HOST
-    elif name == "_cells" and kind == "MultiRNNCell" and not cell.facts["callbacks"]:
-        found = sequence(m, expr, (), join([inner for inner in cell.inputs if inner.kind is Kind.LAYER]))
-    else:
-        return None
-    m.event("inspect", expr, [cell], name)
-    m.event("needs_store", expr)
-    return found
 
 
 def call(m: Machine, node: Node, name: str, args: Arguments, expr: ast.AST) -> Value:
@@ -119,6 +99,8 @@ def call(m: Machine, node: Node, name: str, args: Arguments, expr: ast.AST) -> V
         Kind.SAVER: _saver_method,
         Kind.LAYER: _layer_method,
     }
+    if tf_ops.has_own_seed(name if name in ("shuffle", "sample") else "", args):
+        m.event("op_seed", expr)
     handler = handlers.get(node.kind, _tensor_method)
     if result := tf_input.method(m, node, name, args, expr) or handler(m, node, name, args, expr):
         return result
@@ -147,13 +129,8 @@ def call_inherited(m: Machine, instance: Instance, name: str, args: Arguments, e
     if not any(base.startswith("tensorflow.") for base in bases):
         return NONE if name == "__init__" else python_calls.call_unknown(m, HOST, name, args, expr)
     if any("TestCase" in base for base in bases):
-        if name in ("test_session", "cached_session", "session"):
-            return tf_calls.call(m, "tensorflow.Session", Arguments(keywords=args.keywords), expr)
-        if name == "evaluate":
-            return tf_runs.follow(
-                m, tf_calls.default_session(m), args.get(0, "tensors") or HOST, None, expr, on_session=True
-            )
-        return python_calls.call_unknown(m, HOST, name, args, expr)
+        m.block("TFM308", "each test has a graph of its own, which its class sets up", expr)
+        return HOST
     if tf_distributions.is_own(instance) and name != "__init__":
         return tf_distributions.method(m, instance, name, args, expr)
     if any(base.endswith(".Optimizer") for base in bases) and name in tf_optimizers.METHODS:
@@ -206,17 +183,6 @@ def _graph_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.
     if name == "device":
         m.event("graph_device", expr)
         return tf_contexts.open_other(m, name, args, expr)
-    if name == "gradient_override_map":
-        m.event("gradient_override", expr)
-        m.event("needs_store", expr)
-        return tf_contexts.open_other(m, name, args, expr)
-    if name in ("get_collection", "get_collection_ref", "add_to_collection") and args.positional:
-        m.event("graph_collection", expr, detail=node is m.graph and not node.many)
-        return tf_calls.call(m, f"tensorflow.{name}", args, expr)
-    if name == "get_tensor_by_name" and (variable := tf_contexts.by_own_name(m, node, expr)):
-        return variable
-    if name in ("get_tensor_by_name", "get_operation_by_name"):
-        return tf_contexts.by_name(m, node, args.get(0, "name"), expr)
     if name == "as_graph_def":
         return node
     if name == "finalize":
@@ -235,8 +201,6 @@ def _scope_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.
 
 
 def _saver_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.AST) -> Value | None:
-    if "same_as" in node.facts and name != "restore":
-        return None
     if name not in ("save", "restore"):
         return tf_calls.graph_file(m, expr) if name == "export_meta_graph" else None
     sessions = nodes_in(args.get(0, "sess") or HOST)
@@ -305,7 +269,6 @@ def _tensor_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast
         # `array = array.write(...)` in a loop has to come back to the same node.
         result = tf_calls.tensor_op(m, node.op.removesuffix(f".{name}") + f".{name}", args, expr, node)
         if isinstance(result, Node):
-            result.varies_per_run |= name.startswith("sample")
             result.nested = bool(groups.NESTED_OPS.match(name)) or node.op == "TensorArray"
         if name in ("append", "extend", "insert", "pop", "reverse"):
             m.block("TFM308", "a list that TensorFlow returned is changed in place", expr)

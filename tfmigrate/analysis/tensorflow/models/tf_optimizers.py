@@ -9,7 +9,6 @@ from tfmigrate.analysis.tensorflow.domain.values import (
     HOST,
     NONE,
     Bound,
-    Const,
     Instance,
     Kind,
     Node,
@@ -33,8 +32,6 @@ def given(m: Machine, expr: ast.AST, instance: Instance | None = None) -> Node:
 
 
 def method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.AST) -> Value | None:
-    if name == "variables":
-        return _optimizer_state(m, node, expr)
     if name not in METHODS:
         return None
     operands = nodes_in(*args.all())
@@ -59,7 +56,7 @@ def method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.AST) ->
     effect.facts["name_scope"] = tf_contexts.name_prefix(m)
     node.facts["applications"][effect] = None
     m.event("optimize", expr, [effect])
-    tf_contexts.note_name(m, effect, args.keywords.get("name"))
+    tf_contexts.state(m).updates[effect] = None
     return effect
 
 
@@ -76,30 +73,6 @@ def own_method(m: Machine, instance: Instance, name: str, args: Arguments, expr:
         result.inputs.update(dict.fromkeys([*settings, slots]))
         result.facts["deferred"] = True
     return result
-
-
-def private_rate(m: Machine, optimizer: Node, name: str, expr: ast.AST) -> Value | None:
-    """The attributes in which TensorFlow's optimizers kept the rate that they were given."""
-    rate: Value | None = optimizer.facts["arguments"].get(0, "learning_rate")
-    if name not in ("_lr", "_learning_rate", "_lr_t", "_learning_rate_tensor") or not optimizer.op.startswith("train."):
-        return None
-    if isinstance(rate, Node) and not rate.many:
-        m.event("by_name", expr, [rate])
-    elif isinstance(rate, Const) and rate.type is float:
-        m.event("fixed_rate", expr, detail=rate.value)
-    else:
-        return None
-    return rate
-
-
-def _optimizer_state(m: Machine, optimizer: Node, expr: ast.AST) -> Value:
-    slots = m.node(Kind.VARIABLE, "optimizer_state", expr, part=optimizer)
-    slots.facts.update(name=tf_contexts.UNKNOWN, trainable=False)
-    for effect in optimizer.facts["applications"]:
-        effect.facts["changes"].append(slots)
-    m.event("needs_store", expr)
-    m.event("optimizer_state", expr, [slots])
-    return sequence(m, expr, (), slots)
 
 
 def is_kernel_in_hook(m: Machine, node: Node, expr: ast.AST) -> bool:

@@ -14,20 +14,15 @@ from tfmigrate.analysis.tensorflow.domain.values import (
     Host,
     Instance,
     Items,
-    Kind,
     Node,
     Run,
     Value,
-    const,
     flatten,
     known,
     members,
     nodes_in,
     options,
 )
-from tfmigrate.analysis.tensorflow.models import tf_contexts
-
-VARIABLE_NAME = frozenset[object]({"variable name"})
 
 
 def follow(
@@ -40,16 +35,6 @@ def follow(
     given = [*([] if on_session else [expr.func.value]), *expr.args]
     fetch_expr = given[0] if given else keywords["fetches"]
     feed_expr = None if feed is None else given[1] if len(given) > 1 else keywords.get("feed_dict")
-    for part in (*getattr(fetch_expr, "elts", [fetch_expr]), *getattr(feed_expr, "keys", ())):
-        if isinstance(part, ast.Constant) and isinstance(part.value, str):
-            tf_contexts.by_name(m, session.facts.get("graph", m.graph) if session else m.graph, const(part.value), part)
-    if isinstance(fetches, Container) and {getattr(p, "roots", None) for p in _fetched_parts(fetches)} == {
-        VARIABLE_NAME
-    }:
-        m.event("variable_names", fetch_expr)
-    if missing := _unset_attribute(m, fetch_expr, feed_expr):
-        m.event("broken_run", expr, detail=missing)
-        return HOST
     # With no feed, what a caller outside the project can ask for is a variable.
     given_whole = (
         all(isinstance(option, Host) or option == NONE for option in options(fetches))
@@ -67,12 +52,6 @@ def follow(
     run.is_served = "serving" in (m.frame.caller.memo if m.frame.caller else ()) and isinstance(
         m.frame.scope, ast.Lambda
     )
-    for key in getattr(feed_expr, "keys", ()):
-        variables = options(m.visit.values.get(key, HOST))
-        if all(isinstance(option, Node) and option.kind is Kind.VARIABLE for option in variables):
-            run.held.append(key)
-            for variable in nodes_in(*variables):
-                run.feed.certain.pop(variable, None), run.feed.maybe.pop(variable, None)
     earlier = m.visit.runs.setdefault((expr, m.turn), run)
     if earlier is not run:
         earlier.certain, earlier.maybe = _merged(earlier.certain, earlier.maybe, run.certain, run.maybe)
@@ -82,13 +61,6 @@ def follow(
     m.event("run", expr, run.fetched, earlier)
     m.impure(expr, "a run")
     return m.host(expr)
-
-
-def _unset_attribute(m: Machine, fetch: ast.expr, feed: ast.expr | None) -> str | None:
-    """One that is fetched or fed, and that this object does not have."""
-    parts = [*getattr(fetch, "elts", [fetch]), *getattr(feed, "keys", ())]
-    unset = (part for part in parts if isinstance(m.visit.values.get(part), Host))
-    return next(filter(None, (m.visit.memo.get(("unset", part)) for part in unset)), None)
 
 
 def _has_stars(call: ast.Call) -> bool:

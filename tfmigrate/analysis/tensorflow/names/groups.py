@@ -30,7 +30,6 @@ INITIALIZING_OPS = frozenset(
         *("tables_initializer", "initialize_all_tables"),
     }
 )
-RANDOM_OPS = re.compile(r".*(random|dropout|truncated_normal|multinomial|sampled_softmax|nce_loss|candidate_sampler)")
 # They run Python or have an effect at every run, so they are never constant.
 PER_RUN_OPS = frozenset({"py_func", "py_function", "numpy_function", "Print", "timestamp", "read_file", "io.read_file"})
 # They cannot be captured from outside a trace.
@@ -68,7 +67,7 @@ UNSUPPORTED = re.compile(
     r"|import_graph_def|.*lookup\..*Mutable"
     r"|graph_util\.|train\.(batch_join|import_meta_graph|export_meta_graph|Server|ClusterSpec)"
     r"|train\.warm_start|report_uninitialized_variables|is_variable_initialized|GradientTape|function$"
-    r"|.*\.assign_from_checkpoint\w*$"
+    r"|.*\.assign_from_checkpoint\w*$|.*\.ScipyOptimizerInterface$"
 )
 COLLECTION_KEYS = {
     "TRAINABLE_VARIABLES": "trainable_variables",

@@ -1,0 +1,46 @@
+"""With a seed, each random op had one stream in each Session. Steps can only have streams that are unrelated."""
+
+from tfmigrate.analysis.tensorflow.domain.values import Event, Kind, Node, Trace, upstream
+from tfmigrate.analysis.tensorflow.program_index import ProgramIndex
+
+_SEED_ONCE = "Call `tf.set_random_seed` once, before the graph is built."
+
+
+def refuse(facts: ProgramIndex) -> None:
+    for event in facts.events("op_seed"):
+        cause = "this has a seed of its own, whose numbers only a graph repeats"
+        raise event.visit.blocked("TFM314", cause, event.expr, "Leave `seed` out, and call `tf.set_random_seed` once.")
+    for trace in facts.traces:
+        if seeds := [event for event in trace.events if event.action == "seed"]:
+            _check_seeded_once(trace, seeds)
+            _check_streams_go_on(trace)
+
+
+def _check_seeded_once(trace: Trace, seeds: list[Event]) -> None:
+    """Setting the seed again changed no op that existed, and made a new graph repeat the last."""
+    draws_in_steps = any(_draws(run.fetched) for run in trace.runs)
+    for index, event in enumerate(seeds):
+        earlier = [other for other in seeds[:index] if not other.visit.excludes(event.visit)]
+        graphs = (e for e in trace.events if e.action == "graph" and earlier and earlier[-1].time < e.time < event.time)
+        if earlier and (draws_in_steps or not any(True for _ in graphs)):
+            raise event.visit.blocked("TFM314", "the seed is set more than once", event.expr, _SEED_ONCE)
+
+
+def _check_streams_go_on(trace: Trace) -> None:
+    """A new Session, or an iterator that was initialized again, drew the same numbers as the last."""
+    sessions: dict[Node, Node] = {}
+    for run in trace.runs:
+        restarts = any(node.op == "start_iterator" for node in upstream(run.fetched))
+        if restarts and any(node.op == "dataset" and node.facts.get("draws") for node in trace.nodes):
+            cause = "with a seed, this iterator repeats its random order each time that it starts"
+            raise run.visit.blocked("TFM314", cause, run.call, "Use `repeat` and a one-shot iterator.")
+        for node, session in ((node, run.session) for node in _draws(run.fetched) if run.session):
+            first = sessions.setdefault(node, session)
+            if (session.many and not node.many) or (first is not session and not first.visit.excludes(session.visit)):
+                cause = "with a seed, each Session draws the same numbers here"
+                raise run.visit.blocked("TFM314", cause, run.call, "Use one Session.")
+
+
+def _draws(fetched: list[Node]) -> list[Node]:
+    computed = upstream(node for node in fetched if node.kind is not Kind.INITIALIZER)
+    return [node for node in computed if node.facts.get("draws")]
