@@ -1,8 +1,10 @@
 """Plans and writes the native form of one program."""
 
+import logging
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from tfmigrate.analysis.tensorflow.domain import actions
 from tfmigrate.analysis.tensorflow.domain.values import Kind, Node
 from tfmigrate.analysis.tensorflow.program_index import ProgramIndex, below
 from tfmigrate.core.blocked import Blocked
@@ -19,6 +21,7 @@ from tfmigrate.transforms.native.planning.effects import OPTIMIZING, Effects
 from tfmigrate.transforms.native.planning.fetches import belongs_to_runs
 from tfmigrate.transforms.native.planning.jit import may_compile
 from tfmigrate.transforms.native.planning.methods import choose_methods
+from tfmigrate.transforms.native.planning.outlining import outline_of
 from tfmigrate.transforms.native.planning.placement import Placement
 from tfmigrate.transforms.native.planning.routine_names import RoutineNames
 from tfmigrate.transforms.native.planning.routines import Step
@@ -40,6 +43,8 @@ from tfmigrate.transforms.native.writing.remove_sessions import SessionRemoval
 from tfmigrate.transforms.native.writing.run_sites import RunSites
 from tfmigrate.transforms.native.writing.specs import write_specs
 from tfmigrate.transforms.sessions.config_proto import rewrite_settings
+
+_log = logging.getLogger("tfmigrate.native")
 
 
 @dataclass
@@ -88,7 +93,11 @@ class NativePlan:
             if self.keras_model
             else StoredState(self.steps, self.sources)
         )
-        self._plan(state)
+        self._decide(state)
+        outline = outline_of(self.steps)
+        _log.debug("%s", outline)
+        for place, fault in outline.faults():
+            raise Blocked(place.path, place.line, "TFM304", fault)
         notes, changes = self._write(state)
         texts = {path: self.files[path].result() for path in self.sources}
         for path, file in self.files.items():
@@ -99,7 +108,7 @@ class NativePlan:
         variables = records.variable_records(self.facts, state.owners)
         return Lowered(texts, state.form, notes, records.run_records(self.steps), variables, changes)
 
-    def _plan(self, state: KerasModelState | StoredState) -> None:
+    def _decide(self, state: KerasModelState | StoredState) -> None:
         steps, lifted = self.steps, state.lifted if isinstance(state, KerasModelState) else set()
         moved_code.refuse(self.bindings, lifted)
         building = Building(steps, self.optimizers.traced)
@@ -117,7 +126,7 @@ class NativePlan:
             self.placement.place_stage(stage, [step for step in steps.all if stage in step.items])
         state.finish_plan(building)
         # A checkpoint cannot tell which variables each of several optimizers has state for.
-        restores = bool(self.facts.events("restore")) and len(self.optimizers.nodes) > 1
+        restores = bool(self.facts.events(actions.RESTORE)) and len(self.optimizers.nodes) > 1
         for step in (step for step in steps.all if step.runs or step.builds):
             self.placement.keep_reads_stable(step, lifted)
             step.traced_at_once |= restores and any(node.op in OPTIMIZING for unit in step.units for node in unit.made)
@@ -169,7 +178,7 @@ class NativePlan:
 def _has_no_tape_form(step: Step) -> bool:
     """A debugger steps through under a tape, which watches no constant and gives no Hessian."""
     visits = (*step.visits, *(run.visit for run in step.runs))
-    taken = (event for visit in visits for event in below(visit, "events") if event.action == "differentiate")
+    taken = (event for visit in visits for event in below(visit, "events") if event.action is actions.DIFFERENTIATE)
     return any(event.detail.op == "hessians" or any(map(_is_constant, event.nodes)) for event in taken)
 
 

@@ -39,7 +39,7 @@ def _step_record(step: Step, file: File) -> StepRecord:
 def variable_records(facts: ProgramIndex, owners: Mapping[Node, str]) -> list[VariableRecord]:
     found = (
         VariableRecord(
-            _origin(node), None if UNKNOWN in node.facts["name"] else node.facts["name"], owners.get(node, "store")
+            _origin(node), None if UNKNOWN in node.facts.name else node.facts.name, owners.get(node, "store")
         )
         for node in facts.of_kind(Kind.VARIABLE)
     )

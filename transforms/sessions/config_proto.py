@@ -2,7 +2,9 @@
 
 import ast
 from collections.abc import Iterator
+from typing import Any
 
+from tfmigrate.analysis.tensorflow.domain import actions
 from tfmigrate.analysis.tensorflow.domain.values import Event, Kind
 from tfmigrate.analysis.tensorflow.program_index import ProgramIndex
 from tfmigrate.core.findings import Finding
@@ -18,7 +20,7 @@ def rewrite_settings(facts: ProgramIndex, files: Files) -> list[Finding]:
     """Returns a note for each setting that has no place in the new program."""
     notes, written = list(_drop_debuggers(facts, files)), set()
     _drop_keras_sessions(facts, files)
-    for event in {event.expr: event for event in facts.events("configure")}.values():
+    for event in {event.expr: event for event in facts.events(actions.CONFIGURE)}.values():
         file = files[event.visit.frame.path]
         if not isinstance(event.expr, ast.Call):
             file.delete(event.visit.statement)
@@ -47,7 +49,7 @@ def rewrite_settings(facts: ProgramIndex, files: Files) -> list[Finding]:
 
 def _drop_debuggers(facts: ProgramIndex, files: Files) -> Iterator[Finding]:
     """The wrapper goes with its Session."""
-    for event in {event.expr: event for event in facts.events("debugger")}.values():
+    for event in {event.expr: event for event in facts.events(actions.DEBUGGER)}.values():
         if not event.nodes:
             _delete_call(event, files)
             continue
@@ -58,13 +60,13 @@ def _drop_debuggers(facts: ProgramIndex, files: Files) -> Iterator[Finding]:
 
 def _drop_keras_sessions(facts: ProgramIndex, files: Files) -> None:
     """A Session that only carried settings to Keras."""
-    for event in facts.events("keras_session"):
+    for event in facts.events(actions.KERAS_SESSION):
         if facts.runs or any(node.kind not in (Kind.SESSION, Kind.CONFIG, Kind.GRAPH) for node in facts.nodes):
             raise event.visit.blocked("TFM301", "Keras shares a Session with the program's own graph", event.expr)
         _delete_call(event, files)
 
 
-def _delete_call(event: Event, files: Files) -> None:
+def _delete_call(event: Event[Any], files: Files) -> None:
     statement = event.visit.statement
     if not isinstance(statement, ast.Expr) or statement.value is not event.expr or event.visit.callees:
         raise event.visit.blocked("TFM308", "this sets a Session up in the middle of other work", event.expr)

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterable
 
+from tfmigrate.analysis.tensorflow.domain import actions
 from tfmigrate.analysis.tensorflow.domain.values import Trace
 from tfmigrate.analysis.tensorflow.interpreter.interpreter import Interpreter
 from tfmigrate.analysis.tensorflow.modules import Modules
@@ -21,7 +22,7 @@ class EntryPoints:
     def interpret(self, modules: Modules, entries: list[str], both_ways: frozenset[ast.AST]) -> list[Trace]:
         """`both_ways` holds the conditions to treat as unknown although their value is known."""
         traces = self._traces(modules, entries, both_ways)
-        methods = {event.detail for trace in traces for event in trace.events if event.action == "unknown_method"}
+        methods = {event.detail for trace in traces for event in trace.events if event.action is actions.UNKNOWN_METHOD}
         if not methods or (helpers := _files_defining(methods, modules, entries)) <= self._helpers:
             return traces
         self._helpers |= helpers

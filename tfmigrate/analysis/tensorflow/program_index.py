@@ -4,9 +4,11 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar, overload
 
+from tfmigrate.analysis.tensorflow.domain import actions
 from tfmigrate.analysis.tensorflow.domain.values import (
+    Action,
     Cell,
     Event,
     Frame,
@@ -26,6 +28,8 @@ from tfmigrate.analysis.tensorflow.domain.values import (
 from tfmigrate.analysis.tensorflow.models.tf_state import may_match
 from tfmigrate.analysis.tensorflow.modules import Modules
 
+T = TypeVar("T")
+
 COMPUTED = (Kind.TENSOR, Kind.EFFECT)
 # They exist only to run a graph, and have no counterpart in TensorFlow 2.
 VANISHING = (Kind.SESSION, Kind.CONFIG, Kind.INITIALIZER, Kind.GRAPH)
@@ -40,7 +44,7 @@ class ProgramIndex:
         self.visits_of: dict[ast.AST, list[Visit]] = defaultdict(list)
         self.made_at: dict[ast.AST, list[Node]] = defaultdict(list)
         self.sites: dict[ast.Call, list[Run]] = defaultdict(list)
-        self._events: dict[str, list[Event]] = defaultdict(list)
+        self._events: dict[Action[Any], list[Event[Any]]] = defaultdict(list)
         self._options: dict[ast.AST, dict[Value, None]] = {}
         for visit in self.visits:
             self.visits_of[visit.statement].append(visit)
@@ -53,8 +57,14 @@ class ProgramIndex:
         self.differentiated = self._mark_differentiated()
         self.defaulted = self._mark_defaulted()
 
-    def events(self, *actions: str) -> list[Event]:
-        return [event for action in actions for event in self._events[action]]
+    @overload
+    def events(self, action: Action[T], /) -> list[Event[T]]: ...
+
+    @overload
+    def events(self, first: Action[Any], second: Action[Any], /, *more: Action[Any]) -> list[Event[object]]: ...
+
+    def events(self, *kinds: Action[Any]) -> list[Event[Any]]:
+        return [event for action in kinds for event in self._events[action]]
 
     def of_kind(self, *kinds: Kind) -> list[Node]:
         return [node for node in self.nodes if node.kind in kinds]
@@ -149,7 +159,7 @@ class ProgramIndex:
         """What lies between a constant and a gradient with respect to it has to be in the gradient's trace."""
         fed = {node for run in self.runs for node in run.feed.nodes}
         found = set()
-        for event in self.events("differentiate"):
+        for event in self.events(actions.DIFFERENTIATE):
             constants = {node for node in event.nodes if not node.varies_per_run and node not in fed}
             behind = [node for node in event.detail.upstream() if not node.varies_per_run] if constants else []
             found |= {node for node in behind if not constants.isdisjoint(upstream(node.inputs))}
@@ -213,11 +223,11 @@ class ProgramIndex:
         """The training ops whose optimizer's state is in a list of all variables that the program goes on to use."""
         taken = (argument(n.expr, 0, "var_list") for n in self.of_kind(Kind.SAVER) if isinstance(n.expr, ast.Call))
         whole = {call for call in taken if isinstance(call, ast.Call) and not call.args and not call.keywords}
-        listings = [e for e in self.events("select") if e.detail[0] == "variables" and e.expr not in whole]
+        listings = [e for e in self.events(actions.SELECT) if e.detail.key == "variables" and e.expr not in whole]
         return {
             event.nodes[0]
-            for event in self.events("optimize")
-            if keeps_state(event.nodes[0].facts["optimizer"])
+            for event in self.events(actions.OPTIMIZE)
+            if keeps_state(event.nodes[0].facts.optimizer)
             and any(
                 e.visit.trace is event.visit.trace and e.time > event.time and _may_list(e, event.nodes[0])
                 for e in listings
@@ -244,14 +254,14 @@ def argument(call: ast.Call, index: int | None, name: str) -> ast.expr | None:
     return next((keyword.value for keyword in call.keywords if keyword.arg == name), None)
 
 
-def keeps_state(optimizer: Node) -> bool:
-    return "GradientDescent" not in optimizer.op
+def keeps_state(optimizer: Node | None) -> bool:
+    return optimizer is not None and "GradientDescent" not in optimizer.op
 
 
-def _may_list(listing: Event, update: Node) -> bool:
+def _may_list(listing: Event[Any], update: Node) -> bool:
     """State is named after the optimizer's scope, and then after its variable."""
-    scopes = update.facts["scope"], update.facts["name_scope"]
-    names = [scopes[1] + "beta", *(scopes[0] + variable.facts["name"] for variable in update.facts["variables"])]
-    return update.graph in {v.graph for v in listing.detail[2]} and any(
-        may_match(name, listing.detail[1]) for name in names
+    scopes = update.facts.scope, update.facts.name_scope
+    names = [scopes[1] + "beta", *(scopes[0] + variable.facts.name for variable in update.facts.variables)]
+    return update.graph in {v.graph for v in listing.detail.known} and any(
+        may_match(name, listing.detail.prefix) for name in names
     )

@@ -21,7 +21,7 @@ def refuse_dense_lookups(facts: ProgramIndex) -> None:
     trained = upstream(node for node in facts.nodes if node.op in ("minimize", "compute_gradients", "gradients"))
     for lookup in (node for node in trained if node.op in _LOOKUPS):
         table = next(iter(lookup.inputs), None)
-        if not table or table.kind is not Kind.VARIABLE or table.facts.get("trainable") is False:
+        if not table or table.kind is not Kind.VARIABLE or table.facts.trainable is False:
             continue
         users = (node for node in trained if table in node.inputs and node.kind is Kind.TENSOR)
         is_sparse = all(node.op in (*_LOOKUPS, "compute_gradients", "gradients") for node in users)

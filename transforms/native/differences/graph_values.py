@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import libcst as cst
 
 from tfmigrate.analysis.python.names import dotted
+from tfmigrate.analysis.tensorflow.domain import actions
 from tfmigrate.analysis.tensorflow.domain.values import Kind, Library, flatten
 from tfmigrate.analysis.tensorflow.names.source import source_of
 from tfmigrate.analysis.tensorflow.program_index import ProgramIndex, argument
@@ -21,20 +22,20 @@ _TIGHT = cst.AssignEqual(cst.SimpleWhitespace(""), cst.SimpleWhitespace(""))
 
 def rewrite_oddities(facts: ProgramIndex, files: Files) -> Iterator[Finding]:
     """Lines that never did what they say, files that only a graph could write, and names for error messages."""
-    for event in {event.expr: event for event in facts.events("equality")}.values():
+    for event in {event.expr: event for event in facts.events(actions.EQUALITY)}.values():
         if isinstance(event.expr, ast.Compare) and refusals.is_never_equal(event, facts):
             verdict = isinstance(event.expr.ops[0], ast.NotEq)
             files[event.visit.frame.path].substitute(event.expr, str(verdict))
             cause, advice = f"This comparison of a tensor was always {verdict}.", "To compare elements, use `tf.equal`."
             yield Finding(event.visit.frame.path, event.expr.lineno, "TFM310", cause, advice)
-    for event in {event.expr: event for event in facts.events("graph_file")}.values():
+    for event in {event.expr: event for event in facts.events(actions.GRAPH_FILE)}.values():
         files[event.visit.frame.path].delete(event.visit.statement)
         cause, advice = "The graph is no longer written to a file.", "Export a step with `tf.saved_model.save`."
         yield Finding(event.visit.frame.path, event.visit.statement.lineno, "TFM310", cause, advice)
-    named = (event for event in facts.events("name", "op") if event.nodes[0].kind is not Kind.VARIABLE)
-    for event in {event.visit.statement: event for event in named}.values():
-        assert isinstance(event.expr, ast.Attribute)
-        files[event.visit.frame.path].replace(event.expr, 'getattr({0}, "name", "a tensor")', event.expr.value)
+    named = (one for one in facts.events(actions.NAME, actions.OP) if one.nodes[0].kind is not Kind.VARIABLE)
+    for naming in {naming.visit.statement: naming for naming in named}.values():
+        assert isinstance(naming.expr, ast.Attribute)
+        files[naming.visit.frame.path].replace(naming.expr, 'getattr({0}, "name", "a tensor")', naming.expr.value)
 
 
 def rewrite_type_tests(facts: ProgramIndex, file: File) -> None:
@@ -66,18 +67,16 @@ def drop_annotations(file: File) -> None:
 
 
 def rewrite_variable_attributes(facts: ProgramIndex, files: Files) -> None:
-    for event in {event.expr: event for event in facts.events("op")}.values():
+    for event in {event.expr: event for event in facts.events(actions.OP)}.values():
         file = files[event.visit.frame.path]
         parent = file.parents.get(event.expr)
         if event.nodes[0].kind is Kind.VARIABLE and isinstance(event.expr, ast.Attribute):
             if not isinstance(parent, ast.Attribute) or parent.attr != "name":
                 raise event.visit.blocked("TFM308", "the op of a variable is used", event.expr)
             file.replace(parent, f"{file.imports.support('variables.name_of')}({{0}})", event.expr.value)
-    for event in {event.expr: event for event in facts.events("variable_method")}.values():
-        if event.detail == "initialized_value" and isinstance(event.expr, ast.Call):
-            files[event.visit.frame.path].edit(
-                event.expr.func, lambda old: old.with_changes(attr=cst.Name("read_value"))
-            )
+    for use in {use.expr: use for use in facts.events(actions.VARIABLE_METHOD)}.values():
+        if use.detail == "initialized_value" and isinstance(use.expr, ast.Call):
+            files[use.visit.frame.path].edit(use.expr.func, lambda old: old.with_changes(attr=cst.Name("read_value")))
 
 
 def rewrite_input_calls(facts: ProgramIndex, files: Files) -> None:
@@ -87,18 +86,18 @@ def rewrite_input_calls(facts: ProgramIndex, files: Files) -> None:
         file.replace(
             node.expr, file.imports.support(f"iterators.{node.expr.func.attr}") + "({0})", node.expr.func.value
         )
-    for event in {event.expr: event for event in facts.events("dataset_layout")}.values():
-        assert isinstance(event.expr, ast.Attribute)
-        file = files[event.visit.frame.path]
-        file.replace(event.expr, file.imports.support(f"iterators.{event.detail}") + "({0})", event.expr.value)
-    for event in {event.expr: event for event in facts.events("threads", "read_step")}.values():
+    for look in {look.expr: look for look in facts.events(actions.DATASET_LAYOUT)}.values():
+        assert isinstance(look.expr, ast.Attribute)
+        file = files[look.visit.frame.path]
+        file.replace(look.expr, file.imports.support(f"iterators.{look.detail}") + "({0})", look.expr.value)
+    for event in {event.expr: event for event in facts.events(actions.THREADS, actions.READ_STEP)}.values():
         file, call = files[event.visit.frame.path], event.expr
         assert isinstance(call, ast.Call)
         step = argument(call, 1, "global_step_tensor")
-        if event.action == "read_step" and step and facts.is_only(step, Kind.VARIABLE):
+        if event.action is actions.READ_STEP and step and facts.is_only(step, Kind.VARIABLE):
             file.gone.update(child for child in (*call.args, *call.keywords) if step not in ast.walk(child))
             file.replace(call, "int({0:atom}.numpy())", step)
-        elif event.action == "read_step":
+        elif event.action is actions.READ_STEP:
             raise event.visit.blocked("TFM302", "this reads a step count that is not a variable", call)
         elif isinstance(event.visit.statement, ast.Expr):
             file.delete(event.visit.statement)
@@ -119,7 +118,7 @@ def rename_spec_reads(bindings: Bindings) -> None:
         looked_at = getattr(file.parents.get(expr), "attr", "") in ("shape", "get_shape", "dtype")
         if not remote or (looked_at and isinstance(expr, ast.Name)):
             inputs.rename(file, expr, inputs.renamed[own[0].cell])
-    for event in {event.expr: event for event in facts.events("inspect")}.values():
+    for event in {event.expr: event for event in facts.events(actions.INSPECT)}.values():
         call = event.expr
         if event.detail == "get_shape" and event.nodes[0].kind is Kind.INPUT and isinstance(call, ast.Call):
             bindings.files[event.visit.frame.path].edit(call, lambda old: old.func.with_changes(attr=cst.Name("shape")))

@@ -3,6 +3,7 @@
 import ast
 import re
 
+from tfmigrate.analysis.tensorflow.domain import actions
 from tfmigrate.analysis.tensorflow.domain.values import Node, upstream
 from tfmigrate.analysis.tensorflow.program_index import ProgramIndex
 from tfmigrate.transforms.editing.program_files import Files
@@ -25,12 +26,12 @@ def _is_nested(node: Node) -> bool:
 
 def needs_a_stream(step: Step, facts: ProgramIndex) -> bool:
     computed = upstream(node for leaf in step.leaves for node in leaf.nodes)
-    return bool(facts.events("seed")) and any(node.facts.get("draws") for node in computed)
+    return bool(facts.events(actions.SEED)) and any(node.facts.draws for node in computed)
 
 
 def separate_draws(facts: ProgramIndex, files: Files) -> None:
-    nested = (node for node in facts.fetched if node.facts.get("draws") and _is_nested(node))
-    for node in {node.expr: node for node in nested}.values() if facts.events("seed") else ():
+    nested = (node for node in facts.fetched if node.facts.draws and _is_nested(node))
+    for node in {node.expr: node for node in nested}.values() if facts.events(actions.SEED) else ():
         call, file = node.expr, files[node.visit.frame.path]
         position = next((index for name, index in _DRAWING.items() if name.fullmatch(facts.callee(call))), 0)
         if (

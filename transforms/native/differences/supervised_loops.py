@@ -6,6 +6,7 @@ from typing import Any
 
 import libcst as cst
 
+from tfmigrate.analysis.tensorflow.domain import actions
 from tfmigrate.analysis.tensorflow.domain.values import Kind
 from tfmigrate.analysis.tensorflow.program_index import ProgramIndex, argument
 from tfmigrate.transforms.editing.program_files import Files
@@ -14,7 +15,7 @@ _METHODS = {"managed_session": "managed", "prepare_or_wait_for_session": "start"
 
 
 def rewrite_loops(facts: ProgramIndex, files: Files) -> None:
-    for event in {event.expr: event for event in facts.events("loop_method")}.values():
+    for event in {event.expr: event for event in facts.events(actions.LOOP_METHOD)}.values():
         file, call = files[event.visit.frame.path], event.expr
         assert isinstance(call, ast.Call)
         if event.detail in _METHODS:
@@ -25,7 +26,7 @@ def rewrite_loops(facts: ProgramIndex, files: Files) -> None:
             loop = ast.unparse(call.func).rpartition(".")[0]
             file.edit(statement, lambda old: cst.Expr(old.value))
             file.insert_after(statement, f"{ast.unparse(statement.targets[0])} = {loop}")
-    for node in (node for node in facts.of_kind(Kind.LOOP) if node.facts["logs"]):
+    for node in (node for node in facts.of_kind(Kind.LOOP) if node.facts.logs):
         advice = "Fetch the merged summaries in a run, and write them with `add_summary`."
         raise node.visit.blocked("TFM308", "this loop runs the merged summaries by itself", node.expr, advice)
 

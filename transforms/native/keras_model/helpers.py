@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+from tfmigrate.analysis.tensorflow.domain import actions
 from tfmigrate.analysis.tensorflow.domain.values import Frame, Function, Kind, Node, Read, nodes_in
 from tfmigrate.analysis.tensorflow.program_index import ProgramIndex, argument, below
 from tfmigrate.transforms.editing.blocks import BLANK, Line, Statement, block, lines, remains
@@ -95,7 +96,7 @@ class HelperClass:
             ):
                 self.dropped.append(statement)
                 yield from self._flattened(statement.body)
-            elif events and all(event.action == "start_reuse" for event in events) and _only_switches(statement):
+            elif events and all(event.action is actions.START_REUSE for event in events) and _only_switches(statement):
                 self.dropped.append(statement)
             else:
                 yield statement

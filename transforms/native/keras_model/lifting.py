@@ -4,7 +4,9 @@ import ast
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
+from tfmigrate.analysis.tensorflow.domain import actions
 from tfmigrate.analysis.tensorflow.domain.values import Event, Kind, Node, Visit
 from tfmigrate.analysis.tensorflow.program_index import ProgramIndex, below
 from tfmigrate.transforms.editing.fresh_names import label
@@ -38,7 +40,7 @@ class Use:
     take_comments: Callable[[], None] = lambda: None
 
 
-def state_events(visits: Iterable[Visit], call: ast.AST | None = None) -> list[Event]:
+def state_events(visits: Iterable[Visit], call: ast.AST | None = None) -> list[Event[Any]]:
     """Where variables are made or found again: in the visits, or in one of their calls."""
     found = []
     for visit in visits:
@@ -46,13 +48,15 @@ def state_events(visits: Iterable[Visit], call: ast.AST | None = None) -> list[E
         frames = [frame for frame in visit.callees if call is None or frame.call is call]
         tops = [*(top for frame in frames for top in frame.body), *(visit.inner if call is None else ())]
         found += [*own, *(event for top in tops for event in below(top, "events"))]
-    return [event for event in found if event.action in ("create", "reuse") and "layer" not in event.nodes[0].facts]
+    return [
+        event for event in found if event.action in (actions.CREATE, actions.REUSE) and not event.nodes[0].facts.layer
+    ]
 
 
 def variables_of(nodes: Iterable[Node]) -> set[Node]:
     """With the weights of the cells and layer objects among the nodes."""
     layers = (part for node in nodes if node.kind is Kind.LAYER for part in node.upstream())
-    return {n for n in nodes if n.kind is Kind.VARIABLE} | {p.facts["weights"] for p in layers if "weights" in p.facts}
+    return {n for n in nodes if n.kind is Kind.VARIABLE} | {p.facts.weights for p in layers if p.facts.weights}
 
 
 class Lifter:
@@ -118,8 +122,12 @@ class Lifter:
             raise NeedsStore
         return loop if isinstance(loop, ast.For) else None
 
-    def _lift_value(self, statement: ast.stmt, call: ast.Call, made: list[Node], events: list[Event]) -> None:
-        if self._loop_round(statement, call) or not self.is_static(call) or any(e.action == "reuse" for e in events):
+    def _lift_value(self, statement: ast.stmt, call: ast.Call, made: list[Node], events: list[Event[Any]]) -> None:
+        if (
+            self._loop_round(statement, call)
+            or not self.is_static(call)
+            or any(e.action is actions.REUSE for e in events)
+        ):
             raise NeedsStore
         word = "cell" if "Cell" in made[-1].op else "layer" if made[-1].kind is Kind.LAYER else "weight"
         target = label(self.file.statement_of(call))
@@ -131,10 +139,12 @@ class Lifter:
         self.holder.arguments.append(call)
         self.holder.uses[call] = name
 
-    def _lift_layer(self, statement: ast.stmt, call: ast.Call, events: list[Event], made: list[Node]) -> None:
+    def _lift_layer(self, statement: ast.stmt, call: ast.Call, events: list[Event[Any]], made: list[Node]) -> None:
         use = self.helper_use(call) if not self.facts.callee(call) else self._stock_use(call)
-        created = {node for event in events if event.action == "create" for node in event.nodes} | variables_of(made)
-        reused = {node for event in events if event.action == "reuse" for node in event.nodes} - created
+        created = {node for event in events if event.action is actions.CREATE for node in event.nodes} | variables_of(
+            made
+        )
+        reused = {node for event in events if event.action is actions.REUSE for node in event.nodes} - created
         loop = self._loop_round(statement, call)
         settings = use.kind + "".join(map(ast.dump, use.settings))
         if reused:

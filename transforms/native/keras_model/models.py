@@ -4,6 +4,7 @@ import ast
 from functools import cached_property, partial
 from itertools import pairwise
 
+from tfmigrate.analysis.tensorflow.domain import actions
 from tfmigrate.analysis.tensorflow.domain.values import Container, Frame, Instance, Kind, Library, Read, nodes_in
 from tfmigrate.analysis.tensorflow.program_index import below
 from tfmigrate.core.walking import walk
@@ -182,7 +183,7 @@ class ScriptModel(Owner):
             ]
             uses_state = any(read.expr in self.holder.uses for visit in between for read in visit.reads)
             draws = acts and any("random" in reason for visit in between for _, reason in visit.impure)
-            lists = any(event.action in ("saver", "select") for visit in between for event in visit.events)
+            lists = any(event.action in (actions.SAVER, actions.SELECT) for visit in between for event in visit.events)
             if uses_state or draws or lists or any(visit.runs for visit in between):
                 raise NeedsStore
             for read in (

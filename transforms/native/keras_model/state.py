@@ -2,6 +2,7 @@
 
 import ast
 
+from tfmigrate.analysis.tensorflow.domain import actions
 from tfmigrate.analysis.tensorflow.domain.values import Instance, Kind, Node, nodes_in
 from tfmigrate.analysis.tensorflow.names import support_names
 from tfmigrate.analysis.tensorflow.names.source import source_in
@@ -28,12 +29,14 @@ class KerasModelState:
     @staticmethod
     def check(facts: ProgramIndex) -> None:
         """The quick reasons against."""
-        selecting, assigning = facts.events("select"), any("assign" in n.op for n in facts.of_kind(Kind.EFFECT))
-        naming = [event for event in facts.events("name", "op") if event.nodes[0].kind is Kind.VARIABLE]
-        keyed = any(node.kind is Kind.VARIABLE for event in facts.events("key", "equality") for node in event.nodes)
+        selecting, assigning = facts.events(actions.SELECT), any("assign" in n.op for n in facts.of_kind(Kind.EFFECT))
+        naming = [event for event in facts.events(actions.NAME, actions.OP) if event.nodes[0].kind is Kind.VARIABLE]
+        keyed = any(
+            node.kind is Kind.VARIABLE for event in facts.events(actions.KEY, actions.EQUALITY) for node in event.nodes
+        )
         if facts.lists_optimizer_state:
             raise NeedsStore
-        if facts.events("needs_store", "gather") or keyed or naming or (selecting and assigning):
+        if facts.events(actions.NEEDS_STORE, actions.GATHER) or keyed or naming or (selecting and assigning):
             raise NeedsStore
         # It turns the variables that it is given into tensors, which the analysis does not follow.
         functions = (function.node for trace in facts.traces for function in trace.functions)
@@ -104,7 +107,7 @@ class KerasModelState:
             lost = (
                 any(scope in self.helpers.classes for scope in made_in)
                 and variable not in inner
-                and "layer" not in variable.facts
+                and not variable.facts.layer
             )
             if variable not in found or lost:
                 raise NeedsStore
@@ -193,7 +196,7 @@ class KerasModelState:
         for visit in {visit.statement: visit for visit in self.facts.visits}.values():
             file, statement = self.files[visit.frame.path], visit.statement
             if (
-                any(event.action == "start_reuse" for event in visit.events)
+                any(event.action is actions.START_REUSE for event in visit.events)
                 and visit.frame.scope not in self.helpers.classes
             ):
                 file.delete(statement)

@@ -2,7 +2,9 @@
 
 import ast
 from collections.abc import Iterable
+from typing import Any
 
+from tfmigrate.analysis.tensorflow.domain import actions
 from tfmigrate.analysis.tensorflow.domain.values import (
     Const,
     Container,
@@ -74,7 +76,7 @@ class Training:
                 v
                 for other in siblings
                 for v in other.variables
-                if v.facts["trainable"] is not False and self._same_context(v, wanted, other)
+                if v.facts.trainable is not False and self._same_context(v, wanted, other)
             }
             if here <= allowed:
                 parts.append(f"*{owner}.trainable_variables")
@@ -102,11 +104,11 @@ class Training:
 
     def rewrite_selections(self) -> None:
         codes: dict[ast.AST, set[str]] = {}
-        outermost = [e for e in self.facts.events("select") if not self._is_inside_selection(e)]
+        outermost = [e for e in self.facts.events(actions.SELECT) if not self._is_inside_selection(e)]
         self._refuse_positions(outermost)
         for event in outermost:
             key, prefix, _ = event.detail
-            names = [node.facts["name"].partition(UNKNOWN)[0] for node in event.nodes]
+            names = [node.facts.name.partition(UNKNOWN)[0] for node in event.nodes]
             if key != "trainable_variables" or UNKNOWN in prefix or not all(name.startswith(prefix) for name in names):
                 raise NeedsStore
             codes.setdefault(event.expr, set()).add(self.listing(event.nodes, event.visit.frame))
@@ -115,7 +117,7 @@ class Training:
                 raise NeedsStore
             self.files[event.visit.frame.path].substitute(event.expr, next(iter(codes[event.expr])))
 
-    def _refuse_positions(self, selections: list[Event]) -> None:
+    def _refuse_positions(self, selections: list[Event[Any]]) -> None:
         """Keras lists a layer's own variables before those of its members, and not in the order of their making."""
         lists = {value for event in selections for value in self.facts.values(event.expr)}
         for visit in self.facts.visits:
@@ -132,9 +134,9 @@ class Training:
                 ):
                     raise NeedsStore
 
-    def _is_inside_selection(self, event: Event) -> bool:
+    def _is_inside_selection(self, event: Event[Any]) -> bool:
         outer = list(self.files[event.visit.frame.path].ancestors(event.expr))[1:]
-        return any(other.action == "select" and other.expr in outer for other in event.visit.events)
+        return any(other.action is actions.SELECT and other.expr in outer for other in event.visit.events)
 
     def rewrite_optimizers(self) -> None:
         calls = {node.expr: node for node in self.facts.nodes if node.op in ("minimize", "compute_gradients")}
@@ -163,10 +165,10 @@ class Training:
                 file.change_arguments(call, add=[f"var_list={codes.pop()}"])
 
     def _trained_by(self, node: Node) -> str:
-        reached = upstream(node.facts["loss"])
+        reached = upstream(node.facts.loss)
         idle = (variable for variable in self.facts.of_kind(Kind.VARIABLE) if variable not in reached)
         return self.listing(
-            [variable for variable in node.facts["variables"] if variable in reached], node.visit.frame, idle
+            [variable for variable in node.facts.variables if variable in reached], node.visit.frame, idle
         )
 
     def _tape(self, call: ast.Call, node: Node, variables: str) -> bool:
@@ -188,8 +190,11 @@ class Training:
             == len(self.facts.made_at[call][:1])
             for step in users
         )
-        watched = all(variable.facts["trainable"] is True for variable in node.facts["variables"])
-        constructor = node.facts["optimizer"].expr
+        watched = all(variable.facts.trainable is True for variable in node.facts.variables)
+        optimizer = node.facts.optimizer
+        constructor = optimizer and optimizer.expr
+        if not optimizer or not isinstance(constructor, ast.Call):
+            return False
         rate_varies = any(n.varies_per_run for n in self.facts.nodes_at(argument(constructor, 0, "learning_rate")))
         if (
             not alone
@@ -209,24 +214,28 @@ class Training:
             self.taped[step] = [item for item in items if not (isinstance(item, Unit) and self._only_lists(item))]
         assert isinstance(call.func, ast.Attribute)
         self.files[unit.path].replace(call, "{0}.apply(tape.gradient({1}, {2}), {2})", call.func.value, loss, variables)
-        self._use_stock(node.facts["optimizer"], node)
+        self._use_stock(optimizer, node)
         return True
 
     def _only_lists(self, unit: Unit) -> bool:
         """A list of the variables can wait until the layers have been built."""
-        selects = any(event.action == "select" for visit in unit.visits for event in visit.events)
+        selects = any(event.action is actions.SELECT for visit in unit.visits for event in visit.events)
         readers = {read.visit for read in self.facts.reads_after(unit.visits)}
-        return selects and not unit.made and all(any(e.action == "optimize" for e in visit.events) for visit in readers)
+        return (
+            selects
+            and not unit.made
+            and all(any(e.action is actions.OPTIMIZE for e in visit.events) for visit in readers)
+        )
 
     def _use_stock(self, optimizer: Node, application: Node) -> None:
         call, (kind, parameters, extra) = optimizer.expr, _STOCK.get(optimizer.op, ("", (), ""))
         if not kind or not isinstance(call, ast.Call) or self.facts.callee(call) != optimizer.op:
             return
         given = {name: value for index, name in enumerate(parameters) if (value := argument(call, index, name))}
-        single = all(len(node.facts["applications"]) == 1 for node in self.facts.made_at[call])
-        reached = upstream(application.facts["loss"])
+        single = all(len(node.facts.applications) == 1 for node in self.facts.made_at[call])
+        reached = upstream(application.facts.loss)
         used = all(
-            v in reached for holder in self.holders for v in holder.variables if v in application.facts["variables"]
+            v in reached for holder in self.holders for v in holder.variables if v in application.facts.variables
         )
         later = any(v.visit.order > application.visit.order for holder in self.holders for v in holder.variables)
         plain = kind == "SGD" and len(parameters) == 1
@@ -251,9 +260,9 @@ class Training:
             for node in {n.expr: n for n in self.facts.of_kind(Kind.SAVER)}.values()
         ):
             node = nodes[0]
-            if len(nodes) > 1 or node.facts["listed"] or not isinstance(call, ast.Call):
+            if len(nodes) > 1 or node.facts.listed or not isinstance(call, ast.Call):
                 raise NeedsStore
-            entries = [self._saved_as(variable, node.visit.frame) for variable in node.facts["variables"]]
+            entries = [self._saved_as(variable, node.visit.frame) for variable in node.facts.variables]
             if not entries or len(entries) > _MOST_NAMES_TO_LIST:
                 raise NeedsStore
             added = [f"var_list={{{', '.join(entries)}}}"]
@@ -265,12 +274,12 @@ class Training:
             if len(stateful) > 1:
                 raise NeedsStore
             for optimizer in stateful:
-                application = next(iter(optimizer.facts["applications"]), None)
+                application = next(iter(optimizer.facts.applications), None)
                 name = self.optimizers.names.get(optimizer.expr)
                 if (
                     not name
                     or not application
-                    or application.facts["name_scope"]
+                    or application.facts.name_scope
                     or optimizer.visit.frame is not node.visit.frame
                 ):
                     raise NeedsStore
@@ -278,7 +287,7 @@ class Training:
             self.files[node.visit.frame.path].change_arguments(call, add=added)
 
     def _saved_as(self, variable: Node, frame: Frame) -> str:
-        name = variable.facts["name"]
+        name = variable.facts.name
         members = [(holder, member) for holder in self.holders for member in holder.holding([variable])]
         direct = [
             (h, m)

@@ -28,7 +28,7 @@ class Effects:
         self.steps, self.units, self.facts, self.files = steps, steps.units, steps.facts, steps.bindings.files
         self.nodes = self.facts.of_kind(Kind.EFFECT)
         # The calls that only describe a change.
-        self.deferred: set[ast.AST] = {node.expr for node in self.nodes if node.facts.get("deferred")}
+        self.deferred: set[ast.AST] = {node.expr for node in self.nodes if node.facts.deferred}
         scopes = (node for node in self.facts.of_kind(Kind.SCOPE) if node.op == "control_dependencies")
         self._ordered = {n for scope in scopes for n in scope.inputs}
         # A check that guards a block stays in front of it.
@@ -134,7 +134,7 @@ class Effects:
         for index, node in enumerate(made):
             if not self._acts(node) or node.expr in self.deferred:
                 continue
-            changed = set(node.facts.get("changes", ()))
+            changed = set(node.facts.changes or ())
             readers = (
                 n for n in made[index + 1 :] if n.kind is Kind.TENSOR and n in wanted and changed & n.inputs.keys()
             )
@@ -148,13 +148,13 @@ class Effects:
 
     def _check_consumers(self) -> None:
         for node in self.nodes:
-            if node.expr in self.chosen and "changes" not in node.facts:
+            if node.expr in self.chosen and node.facts.changes is None:
                 raise node.visit.blocked("TFM306", "this check or print runs only for some fetches", node.expr)
         for node in self.facts.of_kind(Kind.TENSOR, Kind.EFFECT):
             waiting = [n for n in node.inputs if n.kind is Kind.EFFECT and self.pending([n])]
             if (
                 node.op not in _JOINING
-                and not node.facts.get("joins")
+                and not node.facts.joins
                 and any(n not in self._ordered and node.op != "part" for n in waiting)
             ):
                 raise node.visit.blocked(
@@ -184,14 +184,14 @@ class Effects:
             file, call = self.files[node.visit.frame.path], node.expr
             if node.op == "choice" and isinstance(call, ast.Call):
                 file.substitute(call.func, file.imports.support("branching.update_if"))
-            if not isinstance(call, ast.Call) or node.facts.get("deferred") or node.op == "update_ops":
+            if not isinstance(call, ast.Call) or node.facts.deferred or node.op == "update_ops":
                 continue
             if node.op in ("group", "no_op"):
                 members = ", ".join(f"{{{index}}}" for index in range(len(call.args)))
                 file.edit(call, _as_list) if members else file.replace(call, "[]")
             elif node.op in OPTIMIZING and call in self.deferred:
                 file.edit(call.func, lambda old: old.with_changes(attr=cst.Name(_DEFERRED_METHODS[old.attr.value])))
-            elif node.op not in OPTIMIZING and "changes" in node.facts:
+            elif node.op not in OPTIMIZING and node.facts.changes is not None:
                 self._assignment(file, node, call)
         for scope in {
             node.expr: node for node in self.facts.of_kind(Kind.SCOPE) if node.op == "control_dependencies"

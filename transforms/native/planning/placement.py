@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterable, Iterator
 
+from tfmigrate.analysis.tensorflow.domain import actions
 from tfmigrate.analysis.tensorflow.domain.values import (
     Cell,
     Container,
@@ -26,7 +27,19 @@ from tfmigrate.transforms.native.slicing.units import Unit
 from tfmigrate.transforms.native.slicing.value_paths import expression_for, receiver_name
 
 _LOOPS = (ast.For, ast.While, ast.AsyncFor)
-_ENDS_BUILDING = frozenset({"run", "open", "mutate", "saver", "select", "graph", "save", "restore", "load"})
+_ENDS_BUILDING = frozenset(
+    {
+        actions.RUN,
+        actions.OPEN,
+        actions.MUTATE,
+        actions.SAVER,
+        actions.SELECT,
+        actions.GRAPH,
+        actions.SAVE,
+        actions.RESTORE,
+        actions.LOAD,
+    }
+)
 
 
 class Placement:
@@ -121,7 +134,7 @@ class Placement:
 
     def _runs_within(self, statement: ast.AST) -> bool:
         events = (event for visit in self.facts.visits_of[statement] for event in below(visit, "events"))
-        return any(event.action in _ENDS_BUILDING - {"select", "mutate"} for event in events)
+        return any(event.action in _ENDS_BUILDING - {actions.SELECT, actions.MUTATE} for event in events)
 
     def _slid(self, file: File, position: ast.stmt, builds: bool = False) -> ast.stmt:
         """Goes on past the rest of the graph, so that the functions stand together."""
@@ -129,7 +142,9 @@ class Placement:
         for statement in block[block.index(position) + 1 :]:
             visits = [inner for visit in self.facts.visits_of[statement] for inner in visit.subtree]
             eager = [visit for visit in visits if not self.units.is_moved(visit)]
-            ends = any(e.action in _ENDS_BUILDING or (builds and e.action == "create") for v in eager for e in v.events)
+            ends = any(
+                e.action in _ENDS_BUILDING or (builds and e.action is actions.CREATE) for v in eager for e in v.events
+            )
             leaves = any(isinstance(inner, ast.Return | ast.Break | ast.Continue) for inner in ast.walk(statement))
             if (
                 ends

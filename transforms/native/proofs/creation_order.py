@@ -2,9 +2,10 @@
 
 import ast
 from collections.abc import Iterator
-from typing import Any
 
+from tfmigrate.analysis.tensorflow.domain import actions
 from tfmigrate.analysis.tensorflow.domain.values import (
+    Facts,
     Kind,
     Node,
     Trace,
@@ -20,7 +21,18 @@ from tfmigrate.transforms.native.proofs.summary_tags import has_counted_tag
 from tfmigrate.transforms.native.slicing.choices import KeepWhole
 from tfmigrate.transforms.native.slicing.units import Unit
 
-_SEES_VARIABLES = frozenset({"create", "select", "saver", "run", "graph", "restore", "save", "export"})
+_SEES_VARIABLES = frozenset(
+    {
+        actions.CREATE,
+        actions.SELECT,
+        actions.SAVER,
+        actions.RUN,
+        actions.GRAPH,
+        actions.RESTORE,
+        actions.SAVE,
+        actions.EXPORT,
+    }
+)
 
 
 class Building:
@@ -41,7 +53,9 @@ class Building:
         return any(True for _ in made)
 
     def touches_store(self, unit: Unit) -> bool:
-        return self.creates(unit) or bool(self._actions(unit) & {"reuse", "select", "gather", "collect", "needs_store"})
+        return self.creates(unit) or bool(
+            self._actions(unit) & {actions.REUSE, actions.SELECT, actions.GATHER, actions.COLLECT, actions.NEEDS_STORE}
+        )
 
     def counts_names(self, unit: Unit) -> bool:
         """Whether running it again would number its variables or summaries anew."""
@@ -56,7 +70,7 @@ class Building:
                 and not self._is_named(node.visit, node.facts, unit)
             ):
                 return True
-        return any(node.op == "variable_scope" and node.facts.get("numbered") for node in self._scopes(unit))
+        return any(node.op == "variable_scope" and node.facts.numbered for node in self._scopes(unit))
 
     def _numbers_layers(self, unit: Unit) -> bool:
         """A layer object takes a number when it is made and applied. A cell in an RNN's own scope does not."""
@@ -66,7 +80,7 @@ class Building:
         if any("layers." in base or "keras." in base for one in made if one.cls for base in one.cls.library_bases()):
             return True
         for node in unit.made:
-            layer = node.facts.get("layer", node)
+            layer = node.facts.layer or node
             if layer.kind is Kind.LAYER and self.units.is_moved(layer.visit):
                 in_rnn = node is layer or RNN_DRIVERS.match(self.facts.callee(node.expr))
                 if not (layer.op.endswith(("Cell", "Wrapper")) and in_rnn):
@@ -77,12 +91,12 @@ class Building:
         guards = (guard for visit in unit.visits for guard in self.steps.slicer.guards(visit))
         return (node for node in (*unit.made, *(n for guard in guards for n in guard.made)) if node.kind is Kind.SCOPE)
 
-    def _is_named(self, visit: Visit, facts: dict[str, Any], unit: Unit) -> bool:
+    def _is_named(self, visit: Visit, facts: Facts, unit: Unit) -> bool:
         """By its author, or by a count that starts anew each time that a variable scope inside the unit is entered."""
-        if facts.get("by_name_scope"):
+        if facts.by_name_scope:
             return False
         inside = [outer for outer in visit.ancestors() if self.units.unit_of(outer) is unit]
-        return not facts.get("numbered") or any(n.op == "variable_scope" for outer in inside for n in outer.made)
+        return not facts.numbered or any(n.op == "variable_scope" for outer in inside for n in outer.made)
 
     def must_be_shared(self, group: list[Unit], repeated: bool) -> bool:
         return repeated and any(map(self.counts_names, group))
@@ -176,7 +190,8 @@ class Building:
             for at in self.facts.visits_of[step.position] if step.position else ():
                 ready.update({(u, at.trace): min(at.ends[0], ready.get((u, at.trace), at.ends[0])) for u in step.units})
         looks = [
-            (e.time, e.visit, [self.units.unit_of(node.visit) for node in e.nodes]) for e in self.facts.events("select")
+            (e.time, e.visit, [self.units.unit_of(node.visit) for node in e.nodes])
+            for e in self.facts.events(actions.SELECT)
         ]
         for time, visit, makers in looks:
             built = (ready.get((unit, visit.trace), 0) for unit in makers)
@@ -195,7 +210,7 @@ class Building:
         """Default names count from the start of a variable scope, so entering it twice would repeat them."""
         counted: dict[Unit, list[Unit]] = {}
         for unit in self.units.by_statement.values():
-            numbered = (n for n in unit.made if n.kind in (Kind.VARIABLE, Kind.SCOPE) and n.facts.get("numbered"))
+            numbered = (n for n in unit.made if n.kind in (Kind.VARIABLE, Kind.SCOPE) and n.facts.numbered)
             exposed = (n for n in numbered if n.kind is Kind.SCOPE or not self._is_named(n.visit, n.facts, unit))
             if not self.units.is_open(unit.statement) and any(True for _ in exposed):
                 for guard in self.steps.bindings.guards(unit):
@@ -210,7 +225,7 @@ class Building:
 
     def _listing_too_early(self) -> Iterator[Unit]:
         """A list of variables that is read during a trace must not have grown since its line first ran."""
-        for event in self.facts.events("select"):
+        for event in self.facts.events(actions.SELECT):
             unit = self.units.unit_of(event.visit)
             if unit is None or not unit.moved:
                 continue
@@ -218,28 +233,28 @@ class Building:
             later = [
                 v for v in self.facts.of_kind(Kind.VARIABLE) if v not in known and known and v.graph is known[0].graph
             ]
-            trained = [v for v in later if key != "trainable_variables" or v.facts["trainable"] is not False]
-            if any(may_match(v.facts["name"], prefix) for v in trained) and not self._is_only_differentiated(
-                event.visit
-            ):
+            trained = [v for v in later if key != "trainable_variables" or v.facts.trainable is not False]
+            if any(may_match(v.facts.name, prefix) for v in trained) and not self._is_only_differentiated(event.visit):
                 yield unit
 
     def _regularizing_too_early(self) -> Iterator[Unit]:
-        for event in (event for event in self.facts.events("gather") if event.detail == "regularization_losses"):
+        for event in (event for event in self.facts.events(actions.GATHER) if event.detail == "regularization_losses"):
             later = (
-                e for e in self.facts.events("create") if e.visit.trace is event.visit.trace and e.time > event.time
+                e
+                for e in self.facts.events(actions.CREATE)
+                if e.visit.trace is event.visit.trace and e.time > event.time
             )
             unit = self.units.unit_of(event.visit)
             if (
                 unit
                 and unit.moved
-                and any(e.nodes[0].facts.get("regularized") and not e.visit.excludes(event.visit) for e in later)
+                and any(e.nodes[0].facts.regularized and not e.visit.excludes(event.visit) for e in later)
             ):
                 yield unit
 
     def _is_only_differentiated(self, visit: Visit) -> bool:
         """Variables that come later have no gradient, so an optimizer passes them over."""
-        return any(event.action == "optimize" for event in visit.events)
+        return any(event.action is actions.OPTIMIZE for event in visit.events)
 
 
 def _is_after(visit: Visit, other: Visit) -> bool:

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterable
 
+from tfmigrate.analysis.tensorflow.domain import actions
 from tfmigrate.analysis.tensorflow.domain.values import Kind, Node
 from tfmigrate.analysis.tensorflow.models.tf_loops import is_traced
 from tfmigrate.analysis.tensorflow.names.meaning import written_for_tf1
@@ -11,7 +12,7 @@ from tfmigrate.analysis.tensorflow.program_index import ProgramIndex
 
 
 def refuse(facts: ProgramIndex, paths: Iterable[str]) -> None:
-    switched_on = {event.visit.trace for event in facts.events("eager")}
+    switched_on = {event.visit.trace for event in facts.events(actions.EAGER)}
     by_default = not _shows_graph_mode(facts, paths)
     for node in facts.of_kind(Kind.VARIABLE, Kind.EFFECT):
         visit = node.visit
@@ -22,7 +23,7 @@ def refuse(facts: ProgramIndex, paths: Iterable[str]) -> None:
 
 def _shows_graph_mode(facts: ProgramIndex, paths: Iterable[str]) -> bool:
     """`compat.v1` alone does not: TensorFlow 2 runs it eagerly."""
-    if facts.runs or facts.of_kind(Kind.SESSION, Kind.INPUT) or facts.events("graph", "graph_mode"):
+    if facts.runs or facts.of_kind(Kind.SESSION, Kind.INPUT) or facts.events(actions.GRAPH, actions.GRAPH_MODE):
         return True
     return any(written_for_tf1(source_of(facts.modules.trees[path])) for path in paths)
 

@@ -15,7 +15,7 @@ def refuse_extra_effects(step: Step, effects: Effects) -> None:
     picks = (leaf for leaf in step.leaves if any(isinstance(part, ast.Subscript) for part in ast.walk(leaf.expr)))
     # One node stands for all that a loop made, of which a run may pick one.
     for node in upstream(node for leaf in picks for node in leaf.nodes if node.many):
-        if node.many and node.facts.get("consumes") and effects.loop_of(node):
+        if node.many and node.facts.consumes and effects.loop_of(node):
             del wanted[node]
     forward = upstream((n for leaf in step.leaves for n in leaf.nodes), (n for n in wanted if n.op in DIFFERENTIATING))
     for node in _made(step, effects) if step.runs else ():
@@ -32,14 +32,14 @@ def _made(step: Step, effects: Effects) -> Iterator[Node]:
 
 def _acts_unasked(node: Node, wanted: dict[Node, None], effects: Effects) -> str:
     if node.op == "control_dependencies":
-        updates = [other for other in upstream(node.inputs) if other.kind is Kind.EFFECT and other.facts.get("changes")]
+        updates = [other for other in upstream(node.inputs) if other.kind is Kind.EFFECT and other.facts.changes]
         asked = all(update in wanted for update in updates)
         return "" if asked or not effects.applies(node) else "would make an update"
     if node in wanted:
         return ""
-    if node.facts.get("consumes"):
+    if node.facts.consumes:
         return "would take a batch"
-    if node.facts.get("updates_in_place"):
+    if node.facts.updates_in_place:
         return "would update its moving averages"
     if node.varies_per_run and RAISING_OPS.match(node.op):
         return "check could fail"

@@ -7,6 +7,7 @@ code made, reads nothing unknown, and stands in no context that its step would l
 import ast
 from collections.abc import Iterable, Iterator
 
+from tfmigrate.analysis.tensorflow.domain import actions
 from tfmigrate.analysis.tensorflow.domain.values import (
     Frame,
     Instance,
@@ -58,7 +59,7 @@ def check_headers(guards: Iterable[Unit], bindings: Bindings) -> None:
             called = [inner for f in visit.callees if f.call in header for top in f.body for inner in top.subtree]
             acts = any(expr in header for expr, _ in visit.impure) or any(inner.impure for inner in called)
             changes = any(any(_outside_changes(inner, bindings)) for inner in called)
-            if acts or changes or any(event.action in ("mutate", "consume") for event in visit.events):
+            if acts or changes or any(event.action in (actions.MUTATE, actions.CONSUME) for event in visit.events):
                 if statement in bindings.units.pinned:
                     raise guard.blocked("TFM307", "this line would run again in a step, and may give another result")
                 raise KeepWhole(statement)
@@ -75,7 +76,7 @@ def _check_calls(visit: Visit, lifted: set[ast.AST]) -> None:
 
 
 def _check_changes(visit: Visit, bindings: Bindings) -> None:
-    for event in (event for event in visit.events if event.action == "consume"):
+    for event in (event for event in visit.events if event.action is actions.CONSUME):
         if _outlives(event.detail, bindings):
             cause = "this uses up an iterator, which a step would find empty"
             raise visit.blocked("TFM307", cause, event.expr, "Make it a list.")
@@ -84,7 +85,7 @@ def _check_changes(visit: Visit, bindings: Bindings) -> None:
 
 
 def _outside_changes(visit: Visit, bindings: Bindings) -> Iterator[str]:
-    if any(event.action == "mutate" and _outlives(event.detail, bindings) for event in visit.events):
+    if any(event.action is actions.MUTATE and _outlives(event.detail, bindings) for event in visit.events):
         yield "an object in place"
     for write in (write for write in visit.writes if write.target and _is_shared(write, bindings)):
         yield f"`{write.cell.name}`" if write.cell.name else "a list or dictionary"
@@ -127,7 +128,7 @@ def _check_state(visit: Visit) -> None:
         cause = "what this builds depends on an error, which a later trace may not raise"
         raise visit.blocked("TFM307", cause, advice="Decide with an `if`, or use `reuse=tf.AUTO_REUSE`.")
     for node in visit.made:
-        if node.op == "table" or (node.facts.get("position") and node.kind is Kind.VARIABLE):
+        if node.op == "table" or (node.facts.position and node.kind is Kind.VARIABLE):
             raise visit.blocked(
                 "TFM307", "each step would get an input or a table of its own here", node.expr, _INPUTS_APART
             )
@@ -154,13 +155,13 @@ def _opens_a_file(visit: Visit, manager: ast.expr) -> bool:
 
 def _changes_what_is_built(scope: Node) -> bool:
     if scope.op == "variable_scope":
-        return bool(scope.facts["reuse"] or scope.facts.get("has_defaults"))
+        return bool(scope.facts.reuse or scope.facts.has_defaults)
     return scope.kind is Kind.SCOPE and scope.op not in ("name_scope", "device", "as_default")
 
 
 def _check_sharing(units: Units) -> None:
     """Each object owns its variables, so two that one builder made cannot share any."""
-    for event in units.facts.events("reuse"):
+    for event in units.facts.events(actions.REUSE):
         user, maker = units.owner(event.visit), units.owner(event.nodes[0].visit)
         if user and maker and user.frame is not maker.frame and user.frame.scope is maker.frame.scope:
             cause = "two calls of one builder share this variable"

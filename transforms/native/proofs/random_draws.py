@@ -1,5 +1,8 @@
 """With a seed, each random op had one stream in each Session. Steps can only have streams that are unrelated."""
 
+from typing import Any
+
+from tfmigrate.analysis.tensorflow.domain import actions
 from tfmigrate.analysis.tensorflow.domain.values import Event, Kind, Node, Trace, upstream
 from tfmigrate.analysis.tensorflow.program_index import ProgramIndex
 
@@ -7,21 +10,23 @@ _SEED_ONCE = "Call `tf.set_random_seed` once, before the graph is built."
 
 
 def refuse(facts: ProgramIndex) -> None:
-    for event in facts.events("op_seed"):
+    for event in facts.events(actions.OP_SEED):
         cause = "this has a seed of its own, whose numbers only a graph repeats"
         raise event.visit.blocked("TFM314", cause, event.expr, "Leave `seed` out, and call `tf.set_random_seed` once.")
     for trace in facts.traces:
-        if seeds := [event for event in trace.events if event.action == "seed"]:
+        if seeds := [event for event in trace.events if event.action is actions.SEED]:
             _check_seeded_once(trace, seeds)
             _check_streams_go_on(trace)
 
 
-def _check_seeded_once(trace: Trace, seeds: list[Event]) -> None:
+def _check_seeded_once(trace: Trace, seeds: list[Event[Any]]) -> None:
     """Setting the seed again changed no op that existed, and made a new graph repeat the last."""
     draws_in_steps = any(_draws(run.fetched) for run in trace.runs)
     for index, event in enumerate(seeds):
         earlier = [other for other in seeds[:index] if not other.visit.excludes(event.visit)]
-        graphs = (e for e in trace.events if e.action == "graph" and earlier and earlier[-1].time < e.time < event.time)
+        graphs = (
+            e for e in trace.events if e.action is actions.GRAPH and earlier and earlier[-1].time < e.time < event.time
+        )
         if earlier and (draws_in_steps or not any(True for _ in graphs)):
             raise event.visit.blocked("TFM314", "the seed is set more than once", event.expr, _SEED_ONCE)
 
@@ -31,7 +36,7 @@ def _check_streams_go_on(trace: Trace) -> None:
     sessions: dict[Node, Node] = {}
     for run in trace.runs:
         restarts = any(node.op == "start_iterator" for node in upstream(run.fetched))
-        if restarts and any(node.op == "dataset" and node.facts.get("draws") for node in trace.nodes):
+        if restarts and any(node.op == "dataset" and node.facts.draws for node in trace.nodes):
             cause = "with a seed, this iterator repeats its random order each time that it starts"
             raise run.visit.blocked("TFM314", cause, run.call, "Use `repeat` and a one-shot iterator.")
         for node, session in ((node, run.session) for node in _draws(run.fetched) if run.session):
@@ -43,4 +48,4 @@ def _check_streams_go_on(trace: Trace) -> None:
 
 def _draws(fetched: list[Node]) -> list[Node]:
     computed = upstream(node for node in fetched if node.kind is not Kind.INITIALIZER)
-    return [node for node in computed if node.facts.get("draws")]
+    return [node for node in computed if node.facts.draws]

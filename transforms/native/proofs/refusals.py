@@ -1,9 +1,11 @@
 """Uses of graph values that have no meaning once the graph is gone."""
 
 import ast
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 from tfmigrate.analysis.python.names import dotted
+from tfmigrate.analysis.tensorflow.domain import actions
 from tfmigrate.analysis.tensorflow.domain.values import (
     Event,
     Instance,
@@ -25,50 +27,66 @@ _CONTROL_FLOW = ("cond", "case", "while_loop", "map_fn", "scan", "foldl", "foldr
 
 
 def refuse_unknowns(facts: ProgramIndex) -> None:
+    _refuse_unfollowed(facts)
+    _refuse_graph_only_uses(facts)
+    _refuse_lost_gradients(facts)
+    _refuse_dropped_floors(facts)
+    _refuse_feeds(facts)
+
+
+def _refuse_unfollowed(facts: ProgramIndex) -> None:
     for trace in facts.traces:
         for blocker in trace.blockers:
             raise blocker
-    for event in facts.events("unsupported"):
-        raise event.visit.blocked("TFM308", f"`tf.{event.detail}` holds state that has no native form yet", event.expr)
-    for event in facts.events("hidden"):
-        instance, how = event.detail
+    for use in facts.events(actions.UNSUPPORTED):
+        raise use.visit.blocked("TFM308", f"`tf.{use.detail}` holds state that has no native form yet", use.expr)
+    for hidden in facts.events(actions.HIDDEN):
+        instance, how = hidden.detail
         if _holds_graph_values(instance, set()):
-            raise event.visit.blocked(
-                "TFM301", f"an object with graph values {how}, which cannot be followed", event.expr
+            raise hidden.visit.blocked(
+                "TFM301", f"an object with graph values {how}, which cannot be followed", hidden.expr
             )
-    for event in facts.events("wrapped"):
-        inside = [visit for frame in facts.frames_of[event.detail.node] for top in frame.body for visit in top.subtree]
+    for wrapped in facts.events(actions.WRAPPED):
+        inside = [
+            visit for frame in facts.frames_of[wrapped.detail.node] for top in frame.body for visit in top.subtree
+        ]
         if any(visit.made or visit.runs for visit in inside):
-            cause = f"`{event.detail.wrapped_by}` may change when and how this code works on the graph"
+            cause = f"`{wrapped.detail.wrapped_by}` may change when and how this code works on the graph"
             raise inside[0].blocked(
-                "TFM301", cause, event.detail.node, "Call a function without it for the graph's part."
+                "TFM301", cause, wrapped.detail.node, "Call a function without it for the graph's part."
             )
-    for event in facts.events("equality"):
+    for look in facts.events(actions.REFLECT):
+        contents = (content for owner in look.detail for cell in owner.cells.values() for _, _, content in cell.writes)
+        if any(isinstance(content, Value) and nodes_in(content) for content in contents):
+            raise look.visit.blocked("TFM301", "this can reach graph values by their names", look.expr)
+
+
+def _refuse_graph_only_uses(facts: ProgramIndex) -> None:
+    for event in facts.events(actions.EQUALITY):
         if not (are_variables(event) or is_never_equal(event, facts) or _fails_either_way(event, facts)):
             cause = "`==` compared graph values by identity, and now compares their elements"
             raise event.visit.blocked("TFM301", cause, event.expr, "Compare with `is`, or with `tf.equal`.")
-    for event in facts.events("reflect"):
-        contents = (content for owner in event.detail for cell in owner.cells.values() for _, _, content in cell.writes)
-        if any(isinstance(content, Value) and nodes_in(content) for content in contents):
-            raise event.visit.blocked("TFM301", "this can reach graph values by their names", event.expr)
-    for event in facts.events("own_list"):
+    for listing in facts.events(actions.OWN_LIST):
         deleting = (
-            v for v in facts.visits if isinstance(v.statement, ast.Delete) and event.detail in v.values.values()
+            v for v in facts.visits if isinstance(v.statement, ast.Delete) and listing.detail in v.values.values()
         )
-        if event.detail.cell.writes or any(True for _ in deleting):
-            raise event.visit.blocked("TFM308", "a collection is changed in place", event.expr)
-    for event in facts.events("set_shape"):
+        if listing.detail.cell.writes or any(True for _ in deleting):
+            raise listing.visit.blocked("TFM308", "a collection is changed in place", listing.expr)
+    for event in facts.events(actions.SET_SHAPE):
         if event.nodes[0].kind is Kind.INPUT:
             raise event.visit.blocked("TFM303", "the shape of a placeholder is set afterwards", event.expr)
-    for event in facts.events("name", "op"):
-        if any(node.kind is not Kind.VARIABLE for node in event.nodes) and not is_for_errors(event, facts):
-            raise event.visit.blocked("TFM308", "the name or op of a tensor is used", event.expr, "Spell the name out.")
-    _refuse_lost_gradients(facts)
-    _refuse_dropped_floors(facts)
+    for naming in facts.events(actions.NAME, actions.OP):
+        if any(node.kind is not Kind.VARIABLE for node in naming.nodes) and not is_for_errors(naming, facts):
+            raise naming.visit.blocked(
+                "TFM308", "the name or op of a tensor is used", naming.expr, "Spell the name out."
+            )
     for statement, visits in facts.visits_of.items():
         caught = (ast.unparse(handler.type) for handler in getattr(statement, "handlers", ()) if handler.type)
         if any("FailedPreconditionError" in name for name in caught) and any(v.runs for v in visits[0].subtree):
             raise visits[0].blocked("TFM306", "this finds out from an error whether a variable has been initialized")
+
+
+def _refuse_feeds(facts: ProgramIndex) -> None:
     for variable in facts.of_kind(Kind.VARIABLE):
         if any(node.op == "placeholder" for node in _values_behind(variable)):
             raise variable.visit.blocked("TFM303", "this variable starts from a value that is fed", variable.expr)
@@ -76,9 +94,9 @@ def refuse_unknowns(facts: ProgramIndex) -> None:
         for node in (node for node in run.feed.nodes if node.kind is not Kind.INPUT):
             what = "variable" if node.kind is Kind.VARIABLE else "computed tensor"
             raise run.visit.blocked("TFM303", f"this run feeds a {what}", run.call)
-    for event in facts.events("key"):
-        if {node.kind for node in event.nodes} - {Kind.INPUT, Kind.VARIABLE}:
-            raise event.visit.blocked("TFM303", "a computed tensor is the key of a dictionary", event.expr)
+    for key in facts.events(actions.KEY):
+        if {node.kind for node in key.nodes} - {Kind.INPUT, Kind.VARIABLE}:
+            raise key.visit.blocked("TFM303", "a computed tensor is the key of a dictionary", key.expr)
 
 
 def _holds_graph_values(instance: Instance, seen: set[Instance]) -> bool:
@@ -108,8 +126,10 @@ def _values_behind(variable: Node) -> Iterable[Node]:
 
 def _refuse_lost_gradients(facts: ProgramIndex) -> None:
     """A branch or a loop's body is a function now, and a gradient that is taken in it ends at its edge."""
-    taken = [(event.detail, event.nodes) for event in facts.events("differentiate")]
-    taken += [(node, node.facts["variables"]) for node in facts.nodes if node.op in ("minimize", "compute_gradients")]
+    taken: list[tuple[Node, Sequence[Node]]] = [
+        (event.detail, event.nodes) for event in facts.events(actions.DIFFERENTIATE)
+    ]
+    taken += [(node, node.facts.variables) for node in facts.nodes if node.op in ("minimize", "compute_gradients")]
     for gradient, sources in taken:
         if gradient.op == "hessians" and any(source.kind is Kind.VARIABLE for source in sources):
             raise gradient.visit.blocked("TFM308", "`tf.hessians` no longer takes a variable", gradient.expr)
@@ -128,7 +148,7 @@ def _refuse_dropped_floors(facts: ProgramIndex) -> None:
     """TF1's optimizer took `x // 1` for `x` where `x` had a known shape and was neither fed nor constant."""
     for node in (node for node in facts.nodes if node.varies_per_run and known(_floor_divisor(node)) == 1):
         sizes = (source for source in node.upstream() if source.op.endswith(("shape", "size", "argmax")))
-        if any(one.kind is Kind.VARIABLE or one.facts.get("draws") for one in upstream([node], sizes)):
+        if any(one.kind is Kind.VARIABLE or one.facts.draws for one in upstream([node], sizes)):
             cause = "TensorFlow 1 left out the rounding of a floor division by 1, which TensorFlow 2 does"
             raise node.visit.blocked("TFM308", cause, node.expr)
 
@@ -143,12 +163,12 @@ def _floor_divisor(node: Node) -> Value | None:
     return const(divisor.value) if isinstance(divisor, ast.Constant) else None
 
 
-def are_variables(event: Event) -> bool:
+def are_variables(event: Event[Any]) -> bool:
     """The store's variables still compare by identity."""
     return all(node.kind is Kind.VARIABLE for node in event.nodes)
 
 
-def _fails_either_way(event: Event, facts: ProgramIndex) -> bool:
+def _fails_either_way(event: Event[Any], facts: ProgramIndex) -> bool:
     """A check of a size, which a tensor in its place did not pass then, and cannot be asked now."""
     match event.visit.statement:
         case (
@@ -159,7 +179,7 @@ def _fails_either_way(event: Event, facts: ProgramIndex) -> bool:
     return False
 
 
-def is_never_equal(event: Event, facts: ProgramIndex) -> bool:
+def is_never_equal(event: Event[Any], facts: ProgramIndex) -> bool:
     """A tensor and a constant."""
     test = event.expr
     if not isinstance(test, ast.Compare) or not isinstance(test.ops[0], ast.Eq | ast.NotEq):
@@ -172,17 +192,17 @@ def is_never_equal(event: Event, facts: ProgramIndex) -> bool:
 
 def refuse_probes(units: Units) -> None:
     """An object that each trace makes anew may cache tensors. One that the host keeps would hold stale ones."""
-    for event in units.facts.events("probe"):
+    for event in units.facts.events(actions.PROBE):
         owner = event.detail.owner
         fresh = isinstance(owner, Instance) and units.is_moved(owner.made_by)
         if not fresh and any(units.facts.holds_deferred(content) for _, _, content in event.detail.writes):
             raise event.visit.blocked("TFM304", "this looks for an attribute that the graph sets", event.expr)
 
 
-def is_for_errors(event: Event, facts: ProgramIndex) -> bool:
+def is_for_errors(event: Event[Any], facts: ProgramIndex) -> bool:
     """A name that is kept, and passed on, only for the message of an exception."""
     statement, root = event.visit.statement, (event.visit, event.expr)
-    if event.action != "name" or not isinstance(statement, ast.Assign | ast.Raise):
+    if event.action is not actions.NAME or not isinstance(statement, ast.Assign | ast.Raise):
         return False
     if isinstance(statement, ast.Assign) and (
         statement.value is not event.expr or dotted(statement.targets[0]) is None

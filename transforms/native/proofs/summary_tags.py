@@ -13,11 +13,11 @@ _CLEAN_TAG = re.compile(r"[\w./-]+")
 
 
 def _is_summary(node: Node) -> bool:
-    return node.op.startswith("summary.") and "scope" in node.facts
+    return node.op.startswith("summary.") and bool(node.facts.scope)
 
 
 def _fixed_tag(facts: ProgramIndex, node: Node) -> str | None:
-    tags = {other.facts["scope"] for other in facts.made_at[node.expr] if _is_summary(other)}
+    tags = {other.facts.scope for other in facts.made_at[node.expr] if _is_summary(other)}
     plain = isinstance(node.expr, ast.Call) and facts.callee(node.expr) and len(node.expr.args) < 4
     if not plain or len(tags) > 1 or any(k.arg in ("family", None) for k in getattr(node.expr, "keywords", ())):
         return None
@@ -31,7 +31,7 @@ def has_counted_tag(facts: ProgramIndex, unit: Unit) -> bool:
 
 def _scope_guards(steps: Steps, unit: Unit) -> list[Unit]:
     guards = steps.bindings.guards(unit)
-    return [g for g in guards if any(n.kind is Kind.SCOPE and "name_prefix" in n.facts for n in g.visits[0].made)]
+    return [g for g in guards if any(n.kind is Kind.SCOPE and n.facts.name_prefix for n in g.visits[0].made)]
 
 
 def keep_counted_tags(steps: Steps) -> None:

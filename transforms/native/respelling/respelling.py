@@ -3,7 +3,9 @@
 import ast
 import re
 from collections import defaultdict
+from typing import Any
 
+from tfmigrate.analysis.tensorflow.domain import actions
 from tfmigrate.analysis.tensorflow.domain.values import (
     Const,
     Entries,
@@ -23,9 +25,9 @@ from tfmigrate.transforms.native.binding.hoisting import Change, hoist, in_place
 def respell(facts: ProgramIndex, files: Files) -> None:
     """One kind at a time, since one may stand inside another."""
     for action, change in (
-        ("tensor_info", _bare_tensor),
-        ("signature", _served_run),
-        ("driver", _driven_run),
+        (actions.TENSOR_INFO, _bare_tensor),
+        (actions.SIGNATURE, _served_run),
+        (actions.DRIVER, _driven_run),
     ):
         changes: dict[File, dict[ast.AST, Change]] = defaultdict(dict)
         for event in facts.events(action):
@@ -39,12 +41,12 @@ def respell(facts: ProgramIndex, files: Files) -> None:
     _assign_one_by_one(facts, files)
 
 
-def _bare_tensor(event: Event, file: File) -> Change:
+def _bare_tensor(event: Event[Any], file: File) -> Change:
     assert isinstance(event.expr, ast.Call)
     return in_place_of(event.expr, event.expr, source(file, argument(event.expr, 0, "tensor")))
 
 
-def _served_run(event: Event, file: File) -> Change:
+def _served_run(event: Event[Any], file: File) -> Change:
     """The outputs of a signature become a function of its inputs."""
     call, (first, given) = event.expr, event.detail
     assert isinstance(call, ast.Call)
@@ -68,7 +70,7 @@ def _served_run(event: Event, file: File) -> Change:
     return outputs, outputs, f"lambda {', '.join(names)}: {run}"
 
 
-def _driven_run(event: Event, file: File) -> Change:
+def _driven_run(event: Event[Any], file: File) -> Change:
     """The run that slim's loop made for itself."""
     call = event.expr
     assert isinstance(call, ast.Call)

@@ -61,7 +61,7 @@ class Input:
 
     @property
     def is_ranked(self) -> bool:
-        return self.is_scalar or all(node.facts.get("ranked") for node in self.nodes)
+        return self.is_scalar or all(node.facts.ranked for node in self.nodes)
 
     @property
     def is_sparse(self) -> bool:
@@ -71,7 +71,7 @@ class Input:
     @property
     def dtype(self) -> str:
         """Such as "int32", or "" if it is not known."""
-        given = self.node.facts.get("dtype")
+        given = self.node.facts.dtype
         text = given.name if isinstance(given, Library) else given.value if isinstance(given, Const) else ""
         return str(text).rpartition(".")[2]
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import cache
 
+from tfmigrate.analysis.tensorflow.domain import actions
 from tfmigrate.analysis.tensorflow.domain.values import Container, Kind, Node, Visit
 from tfmigrate.analysis.tensorflow.program_index import below
 from tfmigrate.transforms.native.slicing.aliases import Aliases
@@ -46,8 +47,15 @@ class Slicer:
     def collectors(self, visits: Iterable[Visit]) -> list[Visit]:
         """The units that fill the collections which these read, or that tie an average to this trace's tensor."""
         events = (event for visit in visits for event in visit.events)
-        sought = {node for event in events if event.action in ("gather", "shadow_of_a_tensor") for node in event.nodes}
-        return self.moved(e.visit for e in self.facts.events("collect", "shadow") if sought.intersection(e.nodes))
+        sought = {
+            node
+            for event in events
+            if event.action in (actions.GATHER, actions.SHADOW_OF_A_TENSOR)
+            for node in event.nodes
+        }
+        return self.moved(
+            e.visit for e in self.facts.events(actions.COLLECT, actions.SHADOW) if sought.intersection(e.nodes)
+        )
 
     def closure(self, roots: Iterable[Visit]) -> list[Visit]:
         found: dict[Visit, None] = {}
@@ -80,14 +88,14 @@ class _Footprint:
         self.written = {write.cell for write in writes}
         held = (part.cell for read in reads for part in read.parts if isinstance(part, Container))
         self.touched = {*self.written, *(read.cell for read in reads), *held}
-        self.gathered = {event.detail for event in events if event.action == "gather"}
-        self.collected = {event.detail for event in events if event.action == "collect"}
+        self.gathered = {event.detail for event in events if event.action is actions.GATHER}
+        self.collected = {event.detail for event in events if event.action is actions.COLLECT}
         self.actions = {event.action for event in events}
 
     def is_changed_by(self, later: "_Footprint") -> bool:
-        lists_variables = "regularization_losses" in self.gathered or "select" in self.actions
+        lists_variables = "regularization_losses" in self.gathered or actions.SELECT in self.actions
         return bool(
             self.gathered & later.collected
-            or (lists_variables and "create" in later.actions)
+            or (lists_variables and actions.CREATE in later.actions)
             or self.touched & later.written
         )

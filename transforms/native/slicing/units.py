@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
 
+from tfmigrate.analysis.tensorflow.domain import actions
 from tfmigrate.analysis.tensorflow.domain.values import (
     Cell,
     Container,
@@ -26,7 +27,19 @@ from tfmigrate.analysis.tensorflow.program_index import ProgramIndex, argument, 
 from tfmigrate.core.blocked import Blocked
 from tfmigrate.transforms.native.slicing.choices import Choices
 
-_HOST_ACTIONS = ("run", "open", "save", "restore", "saver", "load", "graph", "writer", "export", "threads", "read_step")
+_HOST_ACTIONS = (
+    actions.RUN,
+    actions.OPEN,
+    actions.SAVE,
+    actions.RESTORE,
+    actions.SAVER,
+    actions.LOAD,
+    actions.GRAPH,
+    actions.WRITER,
+    actions.EXPORT,
+    actions.THREADS,
+    actions.READ_STEP,
+)
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 
 
@@ -67,7 +80,7 @@ class Unit:
 
     @property
     def has_effect(self) -> bool:
-        return any(n.kind is Kind.EFFECT and not n.facts.get("deferred") and n.op != "update_ops" for n in self.made)
+        return any(n.kind is Kind.EFFECT and not n.facts.deferred and n.op != "update_ops" for n in self.made)
 
     def blocked(self, code: str, cause: str, advice: str = "") -> Blocked:
         return self.visits[0].blocked(code, cause, advice=advice)
@@ -95,7 +108,7 @@ class Units:
         """`fetch_lists` holds the statements that belong to a run."""
         self.facts, self.whole, self.fetch_lists = facts, choices.whole, fetch_lists
         # With layers that build on first use, a list of variables has to be made in the step.
-        selecting = (event.visit for event in facts.events("select"))
+        selecting = (event.visit for event in facts.events(actions.SELECT))
         self._listing = {v.statement for v in selecting if choices.keras_model or self._is_amid_building(v)}
         self.homes: dict[ast.AST, None] = {}
         # Statements that hold a run, an input or a home, and so cannot move as a whole.
@@ -168,7 +181,7 @@ class Units:
         return bool(frame.function) and any(n in self.facts.deferred for top in frame.body for n in below(top, "made"))
 
     def _builds_feed(self, visit: Visit) -> bool:
-        keys = (node for event in visit.events if event.action == "key" for node in event.nodes)
+        keys = (node for event in visit.events if event.action is actions.KEY for node in event.nodes)
         return any(node.kind is not Kind.VARIABLE for node in keys)
 
     def _is_builder(self, frame: Frame) -> bool:
@@ -277,7 +290,9 @@ class Units:
         pending += [
             u for u in movable if isinstance(u.statement, ast.Assign) and computed_rate(self.facts, u.statement.value)
         ]
-        gathering = (e for e in self.facts.events("gather") if any(node in self.facts.deferred for node in e.nodes))
+        gathering = (
+            e for e in self.facts.events(actions.GATHER) if any(node in self.facts.deferred for node in e.nodes)
+        )
         chosen = self._listing | {found.statement for e in gathering if (found := self.unit_of(e.visit))}
         pending += [unit for unit in movable if unit.statement in chosen]
         while pending:

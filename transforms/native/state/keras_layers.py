@@ -7,6 +7,7 @@ from typing import Any
 
 import libcst as cst
 
+from tfmigrate.analysis.tensorflow.domain import actions
 from tfmigrate.analysis.tensorflow.domain.values import (
     NONE,
     Class,
@@ -64,7 +65,7 @@ def check(facts: ProgramIndex) -> None:
         for write in (write for write in kept if getattr(write.visit.frame.scope, "name", "") == "__init__"):
             if any(node.varies_per_run and node.kind is not Kind.VARIABLE for node in nodes_in(write.value)):
                 raise write.visit.blocked("TFM308", "a Keras layer keeps a tensor that differs between runs")
-    for event in facts.events("keras_add"):
+    for event in facts.events(actions.KERAS_ADD):
         stack = event.nodes[0]
         loops = (outer for outer in event.visit.ancestors() if outer not in stack.visit.ancestors())
         if stack.varies_per_run or any(node in facts.deferred for outer in loops for node in below(outer, "made")):
@@ -82,7 +83,7 @@ def _is_layer(value: Value) -> bool:
 
 def _members_read(facts: ProgramIndex, names: Container[str]) -> dict[ast.Attribute, Visit]:
     """Where one of these attributes is read from what can only be a Keras layer."""
-    visits = facts.visits if facts.events("keras") or own_layers(facts) else ()
+    visits = facts.visits if facts.events(actions.KERAS) or own_layers(facts) else ()
     read = {e: visit for visit in visits for e in visit.values if isinstance(e, ast.Attribute) and e.attr in names}
     owners = {expr: [value for value in facts.values(expr.value) if value != NONE] for expr in read}
     return {expr: visit for expr, visit in read.items() if owners[expr] and all(map(_is_layer, owners[expr]))}
@@ -97,9 +98,9 @@ def _can_be_adopted(kind: Value) -> bool:
 def _check_numbering(units: Units) -> None:
     """Unnamed layers are numbered as they are made, and those in a step are now made last."""
     facts = units.facts
-    for trace in facts.traces if facts.of_kind(Kind.SAVER) or facts.events("name") else ():
+    for trace in facts.traces if facts.of_kind(Kind.SAVER) or facts.events(actions.NAME) else ():
         moved: set[str] = set()
-        for event in (event for event in trace.events if event.action == "keras"):
+        for event in (event for event in trace.events if event.action is actions.KERAS):
             path, arguments = event.detail
             if not keras_tables.NAMING_WEIGHTS.match(path) or "name" in arguments.keywords:
                 continue
@@ -116,10 +117,10 @@ def adopt(units: Units, files: Files) -> None:
     for call, visit in _constructions(facts).items():
         file = files[visit.frame.path]
         file.edit(call, partial(_adopted, f"{file.store}.adopt"))
-    for event in {event.expr: event for event in facts.events("keras_variable")}.values():
+    for event in {event.expr: event for event in facts.events(actions.KERAS_VARIABLE)}.values():
         assert isinstance(event.expr, ast.Call)
         files[event.visit.frame.path].edit(event.expr.func, lambda old: old.with_changes(attr=cst.Name("add_weight")))
-    for event in {event.expr: event for event in facts.events("keras_weight")}.values():
+    for event in {event.expr: event for event in facts.events(actions.KERAS_WEIGHT)}.values():
         files[event.visit.frame.path].edit(event.expr, lambda old: cst.Attribute(old, cst.Name("value")))
     for expr, visit in _members_read(facts, _LISTS).items():
         file = files[visit.frame.path]

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterable, Iterator
 
+from tfmigrate.analysis.tensorflow.domain import actions
 from tfmigrate.analysis.tensorflow.domain.values import Const, Library
 from tfmigrate.analysis.tensorflow.names import keras_tables
 from tfmigrate.analysis.tensorflow.names.meaning import written_for_tf1
@@ -39,8 +40,8 @@ def check(facts: ProgramIndex, paths: Iterable[str]) -> None:
                 cause = f"`tf.keras.{path}` differs between TensorFlow 1 and 2, and this file may be for either"
                 raise Blocked(file, node.lineno, "TFM308", cause)
         _check_standalone(file, source)
-    for event in facts.events("keras"):
-        if (path := event.detail[0]) in keras_tables.SUCCESSORS and path not in spelled:
+    for event in facts.events(actions.KERAS):
+        if (path := event.detail.path) in keras_tables.SUCCESSORS and path not in spelled:
             raise event.visit.blocked("TFM308", f"`tf.keras.{path}` is reached in a roundabout way", event.expr)
     _check_masks(facts)
     _check_learning_phase(facts)
@@ -64,10 +65,10 @@ def _may_be_for_tf2(source: Source) -> bool:
 
 
 def _check_masks(facts: ProgramIndex) -> None:
-    layers = [event for event in facts.events("keras") if event.detail[0].startswith("layers.")]
-    if keras_layers.own_layers(facts) or not all(keras_tables.MASKING.match(event.detail[0]) for event in layers):
+    layers = [event for event in facts.events(actions.KERAS) if event.detail.path.startswith("layers.")]
+    if keras_layers.own_layers(facts) or not all(keras_tables.MASKING.match(event.detail.path) for event in layers):
         for event in layers:
-            masks = event.detail[1].keywords.get("mask_zero")
+            masks = event.detail.arguments.keywords.get("mask_zero")
             if masks and not (isinstance(masks, Const) and not masks.value):
                 cause = "some Keras layers of this program now treat a mask in another way"
                 raise event.visit.blocked("TFM308", cause, event.expr)
@@ -76,12 +77,14 @@ def _check_masks(facts: ProgramIndex) -> None:
 def _check_learning_phase(facts: ProgramIndex) -> None:
     """Layers now run when a step is traced, so all must see one phase."""
     for trace in facts.traces:
-        events = [event for event in trace.events if event.action == "keras"]
-        for event in (event for event in events if event.detail[0] == "backend.set_learning_phase"):
-            is_constant = all(isinstance(value, Const) for value in event.detail[1].all())
-            earlier = (other.detail[0] for other in events if other.time < event.time and other.expr is not event.expr)
+        events = [event for event in trace.events if event.action is actions.KERAS]
+        for event in (event for event in events if event.detail.path == "backend.set_learning_phase"):
+            is_constant = all(isinstance(value, Const) for value in event.detail.arguments.all())
+            earlier = (
+                other.detail.path for other in events if other.time < event.time and other.expr is not event.expr
+            )
             is_late = any(path.startswith(("layers.", "backend.set_")) for path in earlier)
-            if not is_constant or is_late or facts.events("graph"):
+            if not is_constant or is_late or facts.events(actions.GRAPH):
                 cause = "the learning phase of Keras is not one constant for all layers"
                 raise event.visit.blocked("TFM308", cause, event.expr)
 

@@ -113,4 +113,4 @@ class Optimizers:
 
 
 def _settings(optimizer: Node) -> list[Node]:
-    return [value for value in optimizer.facts["arguments"].all() if isinstance(value, Node)]
+    return [value for value in optimizer.facts.arguments.all() if isinstance(value, Node)]

@@ -106,10 +106,10 @@ def _check(program: Program, place: Place, mentions: list[tuple[File, ast.expr]]
     restarts = (use for use in program.uses(f"{STORE}.initialize") if "local" not in ast.unparse(use.call or use.node))
     if place.name != _STATELESS and any(restarts):
         raise Unfit("the program initializes its state again")
-    if not nodes or any(len(node.facts["applications"]) != 1 for node in nodes):
+    if not nodes or any(len(node.facts.applications) != 1 for node in nodes):
         raise Unfit("it does not train exactly one list of variables")
     holder = ast.unparse(mentions[0][1]).rpartition(".")[2]
-    for use in (use for use in program.facts.nodes if use.facts.get("optimizer") in nodes):
+    for use in (use for use in program.facts.nodes if use.facts.optimizer in nodes):
         receiver = getattr(getattr(use.expr, "func", None), "value", None)
         if receiver is not place.origin and not (receiver and ast.unparse(receiver).rpartition(".")[2] == holder):
             raise Unfit("it is used under another name")
@@ -181,5 +181,5 @@ def _as_float(program: Program, place: Place, value: ast.expr, original: ast.exp
 def _may_be_sparse(program: Program, place: Place) -> bool:
     if not program.facts:
         return any(SPARSE_GRADIENT_OPS.match(r.name) for f in program.files for r in f.source.references.values())
-    applications = (use for node in _nodes(program.facts, place) for use in node.facts["applications"])
+    applications = (use for node in _nodes(program.facts, place) for use in node.facts.applications)
     return any(SPARSE_GRADIENT_OPS.match(node.op) for node in upstream(applications))

@@ -67,7 +67,7 @@ def check_variables(program: Program, use: Node) -> None:
     if step and literal(step) is not None and not program.facts.is_only(step, Kind.VARIABLE):
         raise Unfit("the global step that it counts may not exist")
     if use.op != "apply_gradients" and program.has_store and "var_list" not in arguments:
-        trained = (node for node in program.facts.of_kind(Kind.VARIABLE) if node.facts["trainable"] is not False)
+        trained = (node for node in program.facts.of_kind(Kind.VARIABLE) if node.facts.trainable is not False)
         if any(node.graph is use.graph and node.visit.order > use.visit.order for node in trained):
             raise Unfit("more variables are made after it has its list")
 

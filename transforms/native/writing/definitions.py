@@ -8,6 +8,7 @@ from functools import partial
 
 import libcst as cst
 
+from tfmigrate.analysis.tensorflow.domain import actions
 from tfmigrate.analysis.tensorflow.domain.values import Cell, Frame, Instance, Kind
 from tfmigrate.analysis.tensorflow.program_index import below
 from tfmigrate.transforms.editing.blocks import BLANK, Line, block, lines, remains, with_comments_of
@@ -217,7 +218,7 @@ class Definitions:
     def _gathers(self, step: Step) -> bool:
         guards = [guard for visit in step.visits for guard in self.steps.slicer.guards(visit)]
         visits = [*step.visits, *guards, *(run.visit for run in step.runs)]
-        return any(event.action == "gather" for visit in visits for event in below(visit, "events"))
+        return any(event.action is actions.GATHER for visit in visits for event in below(visit, "events"))
 
     def _prologue(self, routine: Routine) -> list[Line]:
         """What helpers expect to find, and locals that only some branches set."""

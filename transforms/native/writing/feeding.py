@@ -2,6 +2,7 @@
 
 import ast
 
+from tfmigrate.analysis.tensorflow.domain import actions
 from tfmigrate.analysis.tensorflow.domain.values import Kind, nodes_in
 from tfmigrate.core.blocked import Blocked
 from tfmigrate.transforms.editing.program_files import File
@@ -22,11 +23,11 @@ class Feeding:
     def name_keys(self) -> None:
         """A feed that is built away from its run is keyed by the names of the parameters."""
         literal = {run.feed_expr for run in self.facts.runs}
-        for event in self.facts.events("key"):
+        for event in self.facts.events(actions.KEY):
             file = self.files[event.visit.frame.path]
             if all(node.kind is Kind.VARIABLE for node in event.nodes):
                 continue
-            if event.detail == "computed":
+            if event.detail:
                 raise event.visit.blocked("TFM303", "this picks placeholders as the program runs", event.expr, _BY_NAME)
             if file.parents.get(event.expr) not in literal:
                 self._name_key(file, event.expr)

@@ -5,6 +5,7 @@ from typing import Any
 
 import libcst as cst
 
+from tfmigrate.analysis.tensorflow.domain import actions
 from tfmigrate.analysis.tensorflow.domain.values import Kind
 from tfmigrate.transforms.editing.blocks import GAP, Line, Statement, remains
 from tfmigrate.transforms.editing.program_files import File, unwrapped
@@ -12,7 +13,9 @@ from tfmigrate.transforms.native.binding.bindings import Bindings
 from tfmigrate.transforms.native.slicing.units import Unit
 from tfmigrate.transforms.native.writing.bodies import split_heading
 
-_NAMED_BY_SCOPE = frozenset({"create", "reuse", "start_reuse", "needs_store", "select", "optimize"})
+_NAMED_BY_SCOPE = frozenset(
+    {actions.CREATE, actions.REUSE, actions.START_REUSE, actions.NEEDS_STORE, actions.SELECT, actions.OPTIMIZE}
+)
 
 
 class MovedCodeRemoval:

@@ -7,8 +7,10 @@ from typing import Any
 
 import libcst as cst
 
+from tfmigrate.analysis.tensorflow.domain import actions
 from tfmigrate.analysis.tensorflow.domain.values import (
     NONE,
+    Action,
     Const,
     Container,
     Either,
@@ -48,19 +50,19 @@ class SessionRemoval:
         self.parameters = Parameters(bindings, self.is_void)
 
     def remove(self) -> None:
-        for event in self.facts.events("close", "graph_summary"):
+        for event in self.facts.events(actions.CLOSE, actions.GRAPH_SUMMARY):
             self._remove_call(event.visit, event.expr)
         for statement, visits in self.facts.visits_of.items() if self.keeps_graphs else ():
             if isinstance(statement, ast.Assign) and self.facts.callee(statement.value) == "get_default_graph":
                 file = self.files[visits[0].frame.path]
                 file.substitute(statement.value, f"{file.store}.space")
-        for event in self.facts.events("graph_device"):
-            assert isinstance(event.expr, ast.Call)
-            file = self.files[event.visit.frame.path]
-            file.substitute(event.expr.func, f"{file.tf}.device")
-        for event in self.facts.events("graph"):
-            self._graph(event.visit, event.expr)
-        for event in self.facts.events("save", "restore", "load", "writer", "export"):
+        for placing in self.facts.events(actions.GRAPH_DEVICE):
+            assert isinstance(placing.expr, ast.Call)
+            file = self.files[placing.visit.frame.path]
+            file.substitute(placing.expr.func, f"{file.tf}.device")
+        for making in self.facts.events(actions.GRAPH):
+            self._graph(making.visit, making.expr)
+        for event in self.facts.events(actions.SAVE, actions.RESTORE, actions.LOAD, actions.WRITER, actions.EXPORT):
             self._drop_arguments(self.files[event.visit.frame.path], event.expr, event.action)
         for visit in {visit.statement: visit for visit in self.facts.visits}.values():
             if isinstance(visit.statement, ast.With):
@@ -95,21 +97,23 @@ class SessionRemoval:
                     else f"{file.imports.name('tf_support.weight_store.Namespace')}()",
                 )
 
-    def _drop_arguments(self, file: File, call: ast.AST, action: str) -> None:
+    def _drop_arguments(self, file: File, call: ast.AST, action: Action[Any]) -> None:
         if not isinstance(call, ast.Call) or file.is_gone(call):
             return
-        index, name = {"writer": (1, "graph"), "load": (1, "session")}.get(action, (0, "sess"))
-        others = {"writer": ["graph_def"], "export": ["session", "legacy_init_op", "main_op"]}.get(action, [])
+        index, name = {actions.WRITER: (1, "graph"), actions.LOAD: (1, "session")}.get(action, (0, "sess"))
+        others = {actions.WRITER: ["graph_def"], actions.EXPORT: ["session", "legacy_init_op", "main_op"]}.get(
+            action, []
+        )
         given = [argument(call, index, name), *(argument(call, None, other) for other in others)]
-        if action == "export" and any(
+        if action is actions.EXPORT and any(
             value and not self.facts.is_only(value, *VANISHING) and self.facts.nodes_at(value) for value in given
         ):
             raise Blocked(file.path, call.lineno, "TFM308", "this export runs an op of its own when it is loaded")
-        if action == "writer" and len(call.args) > 2:
+        if action is actions.WRITER and len(call.args) > 2:
             file.substitute(call.args[1], "None")
         elif any(given):
             file.change_arguments(call, drop=[value for value in given if value])
-        if action == "load" and call.func not in file.redrawn:
+        if action is actions.LOAD and call.func not in file.redrawn:
             file.redrawn.add(call.func)
             file.edit(call.func, lambda old: old.with_changes(attr=cst.Name("assign")))
 
@@ -117,7 +121,7 @@ class SessionRemoval:
         keep = []
         for item in statement.items:
             nodes = self.facts.nodes_at(item.context_expr)
-            default = nodes[0].facts.get("makes_default", nodes[0]) if nodes else None
+            default = (nodes[0].facts.makes_default or nodes[0]) if nodes else None
             graph = self._entered_graph(file, item.context_expr, default) if default and self.keeps_graphs else None
             keep.append(graph is not None or not default or default.kind not in (Kind.SESSION, Kind.GRAPH))
             if graph is not None:
@@ -197,7 +201,7 @@ class SessionRemoval:
             file.gone.add(expr)
             file.edit(parent, lambda old: cst.Return())
         elif isinstance(parent, _PASSING) and getattr(parent, "func", None) is not expr:
-            shown = any(event.action == "show" and event.expr is parent for event in visit.events)
+            shown = any(event.action is actions.SHOW and event.expr is parent for event in visit.events)
             if shown and not self.facts.is_only(expr, *VANISHING):
                 raise visit.blocked("TFM304", "this shows a tensor that only a step can compute", expr)
             if not self._is_looked_into(file, visit, expr):

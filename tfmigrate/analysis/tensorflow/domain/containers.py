@@ -3,13 +3,14 @@
 import ast
 from collections.abc import Iterable
 
-from tfmigrate.analysis.tensorflow.domain import sizes
+from tfmigrate.analysis.tensorflow.domain import actions, sizes
 from tfmigrate.analysis.tensorflow.domain.heap import join_contents
 from tfmigrate.analysis.tensorflow.domain.joins import join
-from tfmigrate.analysis.tensorflow.domain.machine import Arguments, Machine
+from tfmigrate.analysis.tensorflow.domain.machine import Machine
 from tfmigrate.analysis.tensorflow.domain.values import (
     HOST,
     NONE,
+    Arguments,
     Const,
     Container,
     Entries,
@@ -51,13 +52,13 @@ def part_of(m: Machine, node: Node, expr: ast.AST, part: object = None) -> Node:
     if node.op == "part" and node.expr is expr and node.visit is m.visit and not node.nested:
         return node  # a loop that goes on with the rest, as in `flat = flat[size:]`
     piece = m.node(Kind.TENSOR, "part", expr, [node], (node, part))
-    piece.nested = node.nested and not node.facts.get("flat")
+    piece.nested = node.nested and not node.facts.flat
     return piece
 
 
 def as_own_list(m: Machine, value: Value, name: ast.expr) -> Container | None:
     """Gives a name a list in place of the one that an op returned, so that it can be changed."""
-    if not isinstance(value, Node) or not value.facts.get("flat") or not isinstance(name, ast.Name):
+    if not isinstance(value, Node) or not value.facts.flat or not isinstance(name, ast.Name):
         return None
     listed = sequence(m, (name, "own"), (), part_of(m, value, name))
     m.assign(name, listed)
@@ -143,7 +144,7 @@ def updated(m: Machine, entries: Entries, source: Value, expr: ast.AST) -> Entri
             for pair in filter(None, (*pairs.known, pairs.rest)):
                 key, value = unpacked(m, pair, 2, expr)
                 if nodes_in(key) and not isinstance(expr, ast.DictComp):
-                    m.event("key", expr, nodes_in(key), "computed")
+                    m.event(actions.KEY, expr, nodes_in(key), detail=True)
                 result = with_entry(result, key, value)
         results.append(result)
     for result in results[1:]:
@@ -201,7 +202,7 @@ def call_method(m: Machine, container: Container, name: str, args: Arguments, ex
     last = args.positional[-1] if args.positional else HOST
     result: Value = NONE
     if name in ("index", "count", "remove") and nodes_in(last):
-        m.event("equality", expr, nodes_in(last, container))
+        m.event(actions.EQUALITY, expr, nodes_in(last, container))
         if name != "remove":
             return HOST
     if name in ("append", "add"):

@@ -4,8 +4,10 @@ import ast
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, TypeVar, overload
 
+from tfmigrate.analysis.tensorflow.domain import actions
+from tfmigrate.analysis.tensorflow.domain.actions import Hidden
 from tfmigrate.analysis.tensorflow.domain.correlation import Forks
 from tfmigrate.analysis.tensorflow.domain.heap import Changes, Heap
 from tfmigrate.analysis.tensorflow.domain.joins import join
@@ -16,6 +18,8 @@ from tfmigrate.analysis.tensorflow.domain.values import (
     NONE,
     OBJECT,
     SETTING,
+    Action,
+    Arguments,
     Bound,
     Cell,
     Const,
@@ -50,22 +54,6 @@ _LOOP_PASSES = 8
 
 class DeadEnd(Exception):
     """The path being followed does not go on: it raised, returned or left its loop."""
-
-
-@dataclass
-class Arguments:
-    positional: list[Value] = field(default_factory=list)
-    keywords: dict[str, Value] = field(default_factory=dict)
-    # From `*` and `**` of unknown contents.
-    unknown: list[Value] = field(default_factory=list)
-
-    def get(self, index: int | None, name: str) -> Value | None:
-        if index is not None and index < len(self.positional):
-            return self.positional[index]
-        return self.keywords.get(name)
-
-    def all(self) -> list[Value]:
-        return [*self.positional, *self.keywords.values(), *self.unknown]
 
 
 @dataclass
@@ -191,7 +179,7 @@ class Machine(ABC):
         """Notes that the value is gone through, which uses an iterator up."""
         roots = self.iterators.intersection(value.roots) if isinstance(value, Host) else set()
         for root in [(value.made_by, value)] if isinstance(value, Container) and value.is_iterator else roots:
-            self.visit.events.append(Event("consume", expr, self.visit, self.clock, [], root))
+            self.visit.events.append(Event(actions.CONSUME, expr, self.visit, self.clock, [], root))
 
     def mutate(self, value: Value) -> None:
         self.clock += 1
@@ -200,7 +188,7 @@ class Machine(ABC):
                 self.trace.mutations.setdefault(part, []).append((self.clock, self.visit))
             for root in marked(part).roots - {SETTING, OBJECT, "parsed"} if isinstance(part, Host) else ():
                 self.trace.mutations.setdefault(root, []).append((self.clock, self.visit))
-                self.visit.events.append(Event("mutate", self.visit.statement, self.visit, self.clock, [], root))
+                self.visit.events.append(Event(actions.MUTATE, self.visit.statement, self.visit, self.clock, [], root))
 
     def hand_over(self, args: Arguments) -> None:
         """To code that may change what it is given. A single setting cannot be changed."""
@@ -216,7 +204,7 @@ class Machine(ABC):
         node.inputs.update(dict.fromkeys(other for other in inputs if other is not node))
         if kind in (Kind.TENSOR, Kind.EFFECT):
             for context in (context for context in reversed(self.contexts) if context.op == "control_dependencies"):
-                if context.facts["arguments"].all() == [NONE]:
+                if context.facts.arguments.all() == [NONE]:
                     break
                 node.inputs.update(context.inputs)
         node.varies_per_run |= kind in (Kind.INPUT, Kind.VARIABLE, Kind.EFFECT) or any(
@@ -225,7 +213,13 @@ class Machine(ABC):
         node.many |= self.loop_depth > 0
         return node
 
-    def event(self, action: str, expr: ast.AST, nodes: Iterable[Node] = (), detail: Any = None) -> None:
+    @overload
+    def event(self, action: Action[None], expr: ast.AST, nodes: Iterable[Node] = ()) -> None: ...
+
+    @overload
+    def event(self, action: Action[T], expr: ast.AST, nodes: Iterable[Node] = (), *, detail: T) -> None: ...
+
+    def event(self, action: Action[Any], expr: ast.AST, nodes: Iterable[Node] = (), *, detail: Any = None) -> None:
         self.clock += 1
         event = Event(action, expr, self.visit, self.clock, list(nodes), detail)
         self.visit.events.append(event)
@@ -243,7 +237,7 @@ class Machine(ABC):
             return
         parts = [part for value in values for part in (flatten(value) if type(value) is not Bound else ())]
         for instance in (part for part in parts if isinstance(part, Instance)):
-            self.event("hidden", at, detail=(instance, f"goes into {where}"))
+            self.event(actions.HIDDEN, at, detail=Hidden(instance, f"goes into {where}"))
         nodes = [node for node in nodes_in(*values) if node.varies_per_run or node.kind is not Kind.TENSOR]
         if nodes and not (self.visit.is_outsiders and all(map(_needs_no_step, upstream(nodes)))):
             self.block("TFM301", f"a graph value goes into {where}, where it cannot be followed", at)

@@ -8,13 +8,16 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cache, cached_property
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from tfmigrate.core.blocked import Blocked
+
+T = TypeVar("T")
 
 
 class Value:
@@ -254,6 +257,102 @@ class Kind(Enum):
     SCOPE = auto()
 
 
+@dataclass
+class Arguments:
+    positional: list[Value] = field(default_factory=list)
+    keywords: dict[str, Value] = field(default_factory=dict)
+    # From `*` and `**` of unknown contents.
+    unknown: list[Value] = field(default_factory=list)
+
+    def get(self, index: int | None, name: str) -> Value | None:
+        if index is not None and index < len(self.positional):
+            return self.positional[index]
+        return self.keywords.get(name)
+
+    def all(self) -> list[Value]:
+        return [*self.positional, *self.keywords.values(), *self.unknown]
+
+
+@dataclass
+class GraphState:
+    by_name: dict[str, Node] = field(default_factory=dict)
+    variables: dict[Node, None] = field(default_factory=dict)
+    collections: dict[str, dict[Node, None]] = field(default_factory=dict)
+    # How often each op name and each variable scope has been used.
+    op_names: Counter[str] = field(default_factory=Counter)
+    scope_names: Counter[str] = field(default_factory=Counter)
+    root_reuses: bool = False
+    # The training ops so far, whose optimizers have state that a Saver takes in.
+    updates: dict[Node, None] = field(default_factory=dict)
+
+
+class Facts:
+    """What is known of a node beyond its inputs. Each group is for one kind, and others keep the defaults."""
+
+    # A placeholder.
+    dtype: Value | None = None
+    ranked: bool = False
+
+    # A variable, or all those of a layer. `name` is TensorFlow 1's, and a counter gave it if it is `numbered`.
+    name: str = ""
+    trainable: bool | None = None
+    local: bool = False
+    numbered: bool = False
+    by_name_scope: bool = False
+    regularized: bool = False
+    layer: Node | None = None
+    # It stands for the place of an iterator, reader or queue, which starts from these.
+    position: bool = False
+    sources: Sequence[Node] = ()
+
+    # A layer object or an averager, with the variables that its first use made.
+    weights: Node | None = None
+    callbacks: Sequence[Value] = ()
+
+    # A tensor. It is a `flat` list of them, `draws` random numbers, or `consumes` a batch.
+    flat: bool = False
+    draws: bool = False
+    consumes: bool = False
+    updates_in_place: bool = False
+    in_batches: bool = False
+
+    # An effect. It is `deferred` if its call only describes it, and `joins` others that it waits for.
+    changes: Sequence[Node] | None = None
+    deferred: bool = False
+    joins: bool = False
+    valueless: bool = False
+
+    # A training op or its gradients. `variables` is also what a Saver saves.
+    optimizer: Node | None = None
+    loss: Sequence[Node] = ()
+    variables: Sequence[Node] = ()
+    # The scopes that it was made in, or a summary's tag.
+    scope: str = ""
+    name_scope: str = ""
+
+    # An optimizer, with the training ops that it has made. `arguments` is also for a scope.
+    arguments: Arguments = Arguments()
+    applications: Sequence[Node] = ()
+
+    # A Saver. It takes in the optimizers' state for these training ops.
+    listed: bool = False
+    updates: Sequence[Node] = ()
+
+    # A scope.
+    variable_prefix: str = ""
+    name_prefix: str = ""
+    reuse: bool = False
+    has_defaults: bool = False
+    regularizes: bool = False
+    makes_default: Node | None = None
+
+    # A graph, a Session or a supervised loop.
+    state: GraphState
+    graph: Node | None = None
+    saver: Node | None = None
+    logs: bool = False
+
+
 @dataclass(eq=False, slots=True)
 class Node(Value):
     """A value that TensorFlow 1 made. One node stands for all that one expression makes in one calling context."""
@@ -270,7 +369,7 @@ class Node(Value):
     many: bool = False
     # May be a list or tuple of tensors, or a sparse one.
     nested: bool = False
-    facts: dict[str, Any] = field(default_factory=dict)
+    facts: Facts = field(default_factory=Facts)
 
     def upstream(self) -> dict[Node, None]:
         """This node and all that running it runs."""
@@ -366,16 +465,23 @@ class Run:
         return [*self.certain, *self.maybe]
 
 
-@dataclass(eq=False, slots=True)
-class Event:
-    """Something done to a graph or its state, such as "run", "save" or "select"."""
+@dataclass(frozen=True, eq=False)
+class Action(Generic[T]):
+    """A kind of event, whose `detail` is a T. They are listed in `actions`."""
 
-    action: str
+    name: str
+
+
+@dataclass(eq=False, slots=True)
+class Event(Generic[T]):
+    """Something done to a graph or its state."""
+
+    action: Action[T]
     expr: ast.AST
     visit: Visit
     time: int
     nodes: list[Node]
-    detail: Any = None
+    detail: T
 
 
 class Visit:
@@ -396,7 +502,7 @@ class Visit:
         self.writes: list[Write] = []
         self.made: list[Node] = []
         self.runs: dict[Any, Run] = {}
-        self.events: list[Event] = []
+        self.events: list[Event[Any]] = []
         # Why running it again would not be the same.
         self.impure: list[tuple[ast.AST, str]] = []
         self.values: dict[ast.AST, Value] = {}
@@ -446,7 +552,7 @@ class Trace:
     modules: dict[str, Frame] = field(default_factory=dict)
     import_names: dict[str, str] = field(default_factory=dict)
     visits: list[Visit] = field(default_factory=list)
-    events: list[Event] = field(default_factory=list)
+    events: list[Event[Any]] = field(default_factory=list)
     instances: list[Instance] = field(default_factory=list)
     functions: list[Function] = field(default_factory=list)
     called: set[ast.AST] = field(default_factory=set)

@@ -5,14 +5,16 @@ from functools import cache, partial
 
 from tfmigrate.analysis.python.names import words_in
 from tfmigrate.analysis.python.purity import looks_pure, may_return_an_iterator
-from tfmigrate.analysis.tensorflow.domain import containers
+from tfmigrate.analysis.tensorflow.domain import actions, containers
+from tfmigrate.analysis.tensorflow.domain.actions import Hidden
 from tfmigrate.analysis.tensorflow.domain.joins import join
-from tfmigrate.analysis.tensorflow.domain.machine import Arguments, DeadEnd, Exits, Machine
+from tfmigrate.analysis.tensorflow.domain.machine import DeadEnd, Exits, Machine
 from tfmigrate.analysis.tensorflow.domain.values import (
     HOST,
     NONE,
     OBJECT,
     UNSET,
+    Arguments,
     Bound,
     Class,
     Const,
@@ -164,7 +166,7 @@ def _instantiate(m: Machine, cls: Class, args: Arguments, expr: ast.AST) -> Valu
 
     instance = m.once((expr, cls), make)
     if hook := cls.unfollowed_hook():
-        m.event("hidden", expr, detail=(instance, f"has a `{hook}`"))
+        m.event(actions.HIDDEN, expr, detail=Hidden(instance, f"has a `{hook}`"))
     for cell in instance.cells.values():
         m.heap.set(cell, None)
     call(m, m.attribute(instance, "__init__", expr), args, expr)
@@ -198,7 +200,7 @@ def _call_function(m: Machine, function: Function, args: Arguments, expr: ast.AS
     node, path = function.node, function.closure.path
     if function.wrapped_by:
         m.impure(expr, function.wrapped_by)
-        m.event("wrapped", expr, detail=function)
+        m.event(actions.WRAPPED, expr, detail=function)
     if _is_beside_the_point(m, function, args):
         is_pure = looks_pure(node, m.modules.trees[path])
         if not is_pure:
@@ -266,7 +268,7 @@ def _recursion(m: Machine, function: ast.AST, args: Arguments, expr: ast.AST) ->
         m.block("TFM309", "this call recurses, or nests too deeply to follow", expr)
     if not given:
         return HOST
-    m.event("needs_store", expr)
+    m.event(actions.NEEDS_STORE, expr)
     result = m.node(Kind.TENSOR, "recursion", expr, given)
     result.nested = True
     return result

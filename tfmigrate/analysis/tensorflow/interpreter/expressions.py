@@ -6,16 +6,17 @@ from collections.abc import Callable
 from functools import cache, partial
 
 from tfmigrate.analysis.python.names import bound_names
-from tfmigrate.analysis.tensorflow.domain import containers, sizes
+from tfmigrate.analysis.tensorflow.domain import actions, containers, sizes
 from tfmigrate.analysis.tensorflow.domain.importing import submodule
 from tfmigrate.analysis.tensorflow.domain.joins import join, join_two
-from tfmigrate.analysis.tensorflow.domain.machine import Arguments, Machine
+from tfmigrate.analysis.tensorflow.domain.machine import Machine
 from tfmigrate.analysis.tensorflow.domain.values import (
     HOST,
     NAMESPACES,
     NONE,
     SETTING,
     UNSET,
+    Arguments,
     Bound,
     Class,
     Const,
@@ -188,7 +189,7 @@ def attribute(m: Machine, value: Value, name: str, expr: ast.AST) -> Value:
             if name == "__class__" and value.cls:
                 return value.cls
             if name == "__dict__":
-                m.event("reflect", expr, detail=[value])
+                m.event(actions.REFLECT, expr, detail=[value])
             return _inherited(m, value.cls.lineage() if value.cls else [], value, name, expr)
         case Class():
             return const(value.node.name) if name == "__name__" else _inherited(m, value.lineage(), value, name, expr)
@@ -294,7 +295,7 @@ def dict_key(m: Machine, expr: ast.expr) -> Value:
     else:
         key = m.evaluate(expr)
     if nodes := nodes_in(key):
-        m.event("key", expr, nodes)
+        m.event(actions.KEY, expr, nodes, detail=False)
     return key
 
 
@@ -314,7 +315,6 @@ def _subscript(m: Machine, expr: ast.Subscript) -> Value:
         if isinstance(option, Container):
             return containers.get_item(m, option, index, expr)
         if isinstance(option, Node):
-            m.event("operand", expr.value, [option], "index")
             part = containers.part_of(m, option, expr)
             part.inputs.update(dict.fromkeys(nodes_in(index)))
             part.varies_per_run = any(node.varies_per_run for node in part.inputs)

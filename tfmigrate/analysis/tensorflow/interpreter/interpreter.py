@@ -9,8 +9,18 @@ from itertools import islice
 from tfmigrate.analysis.python.names import dotted, words_in
 from tfmigrate.analysis.tensorflow.domain import importing
 from tfmigrate.analysis.tensorflow.domain.joins import join
-from tfmigrate.analysis.tensorflow.domain.machine import Arguments, DeadEnd, Machine
-from tfmigrate.analysis.tensorflow.domain.values import HOST, Bound, Frame, Function, Instance, Value, Visit, nodes_in
+from tfmigrate.analysis.tensorflow.domain.machine import DeadEnd, Machine
+from tfmigrate.analysis.tensorflow.domain.values import (
+    HOST,
+    Arguments,
+    Bound,
+    Frame,
+    Function,
+    Instance,
+    Value,
+    Visit,
+    nodes_in,
+)
 from tfmigrate.analysis.tensorflow.interpreter import calls, expressions, statements
 from tfmigrate.analysis.tensorflow.models import tf_contexts
 from tfmigrate.analysis.tensorflow.names.graph_names import is_run, mentions_graph

@@ -7,12 +7,13 @@ from functools import partial
 from typing import Any
 
 from tfmigrate.analysis.python.names import dotted
-from tfmigrate.analysis.tensorflow.domain import containers, sizes
+from tfmigrate.analysis.tensorflow.domain import actions, containers, sizes
 from tfmigrate.analysis.tensorflow.domain.joins import join
-from tfmigrate.analysis.tensorflow.domain.machine import Arguments, Machine
+from tfmigrate.analysis.tensorflow.domain.machine import Machine
 from tfmigrate.analysis.tensorflow.domain.values import (
     HOST,
     NONE,
+    Arguments,
     Bound,
     Class,
     Const,
@@ -88,7 +89,7 @@ def binary(m: Machine, op: ast.operator, left: Value, right: Value, expr: ast.AS
         right = const(tuple(map(known, content.known))) if exact and isinstance(content, Items) else right
         return _fold(op, left, right)
     if any(getattr(side, "op", "") == "name_scope" for side in (left, right)):  # it is the scope's name
-        m.event("needs_store", expr)
+        m.event(actions.NEEDS_STORE, expr)
         return HOST
     sides = (*options(left), *options(right))
     lists = [side for side in sides if isinstance(side, Container) or (isinstance(side, Node) and side.nested)]
@@ -97,7 +98,6 @@ def binary(m: Machine, op: ast.operator, left: Value, right: Value, expr: ast.AS
     unsure = isinstance(op, ast.Add | ast.Mult) and not plain
     written_out = unsure and any(isinstance(side, Container) for side in sides)
     if plain or (not written_out and any(node.kind is not Kind.VARIABLE for node in nodes_in(*lists))):
-        m.event("operator", expr, nodes_in(left, right), (left, right))
         result = m.node(Kind.TENSOR, "operator", expr, nodes_in(left, right))
         result.nested = unsure
         return result
@@ -157,12 +157,12 @@ def compare(m: Machine, expr: ast.Compare) -> Value:
         name = known(m.evaluate(expr.left))
         if isinstance(name, str):
             for frame in m.frame.enclosing:
-                m.event("probe", expr, detail=frame.cells[name])
+                m.event(actions.PROBE, expr, detail=frame.cells[name])
             return HOST
     left, right, *more = map(m.evaluate, [expr.left, *expr.comparators])
     if isinstance(listing, ast.Call) and dotted(listing.func) == "dir" and listing.args:
         for subject in (option for option in options(value_of(m, listing.args[0])) if isinstance(option, Instance)):
-            m.event("probe", expr, detail=subject.cells[str(known(left))])
+            m.event(actions.PROBE, expr, detail=subject.cells[str(known(left))])
     if more:
         return HOST
     if isinstance(op, ast.Is | ast.IsNot | ast.Eq | ast.NotEq) and _is_never_that_type(m, expr.left, right):
@@ -173,7 +173,6 @@ def compare(m: Machine, expr: ast.Compare) -> Value:
         return HOST if verdict is None else const(verdict == isinstance(op, ast.Is | ast.Eq))
     tensors = [side for side in (*options(left), *options(right)) if is_tensor_like(side)]
     if tensors and isinstance(op, ast.Lt | ast.LtE | ast.Gt | ast.GtE):
-        m.event("operator", expr, nodes_in(left, right), (left, right))
         return m.node(Kind.TENSOR, "operator", expr, nodes_in(left, right))
     is_key = (
         isinstance(op, ast.In | ast.NotIn) and isinstance(known(left), str) and all(t.nested for t in nodes_in(right))
@@ -182,7 +181,7 @@ def compare(m: Machine, expr: ast.Compare) -> Value:
         left == NONE and isinstance(op, ast.In | ast.NotIn) and all(n.kind is Kind.TENSOR for n in nodes_in(right))
     )
     if tensors and not is_key and not seeks_none and not isinstance(op, ast.Is | ast.IsNot):
-        m.event("equality", expr, nodes_in(left, right))
+        m.event(actions.EQUALITY, expr, nodes_in(left, right))
     return _fold(op, left, right)
 
 

@@ -5,14 +5,15 @@ from collections.abc import Sequence
 from functools import partial
 
 from tfmigrate.analysis.python.names import dotted, words_in
-from tfmigrate.analysis.tensorflow.domain import containers, importing
+from tfmigrate.analysis.tensorflow.domain import actions, containers, importing
 from tfmigrate.analysis.tensorflow.domain.correlation import question_of
 from tfmigrate.analysis.tensorflow.domain.heap import Changes
 from tfmigrate.analysis.tensorflow.domain.joins import join
-from tfmigrate.analysis.tensorflow.domain.machine import Arguments, DeadEnd, Exits, Machine
+from tfmigrate.analysis.tensorflow.domain.machine import DeadEnd, Exits, Machine
 from tfmigrate.analysis.tensorflow.domain.values import (
     HOST,
     NONE,
+    Arguments,
     Bound,
     Cell,
     Class,
@@ -204,7 +205,7 @@ def _store(m: Machine, owner: Value, target: ast.Attribute | ast.Subscript, inde
     elif isinstance(owner, Container):
         containers.set_item(m, owner, index, value, target)
     elif isinstance(owner, Node) and owner.kind is Kind.CONFIG:
-        m.event("configure", target, [owner], value)
+        m.event(actions.CONFIGURE, target, [owner], detail=value)
     elif isinstance(target, ast.Subscript) and (listed := containers.as_own_list(m, owner, target.value)):
         containers.set_item(m, listed, index, value, target)
     elif isinstance(owner, Node):

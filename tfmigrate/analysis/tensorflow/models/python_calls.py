@@ -6,14 +6,15 @@ import sys
 
 from tfmigrate.analysis.python import purity
 from tfmigrate.analysis.python.purity import PURE_METHODS
-from tfmigrate.analysis.tensorflow.domain import sizes
+from tfmigrate.analysis.tensorflow.domain import actions, sizes
 from tfmigrate.analysis.tensorflow.domain.containers import items_of, lazy
-from tfmigrate.analysis.tensorflow.domain.machine import Arguments, Machine
+from tfmigrate.analysis.tensorflow.domain.machine import Machine
 from tfmigrate.analysis.tensorflow.domain.values import (
     HOST,
     NONE,
     OBJECT,
     SETTING,
+    Arguments,
     Bound,
     Const,
     Function,
@@ -102,7 +103,7 @@ def call_unknown(m: Machine, receiver: Value, name: str, args: Arguments, expr: 
     else:
         m.escape(args.all(), f"`{name}`" if name else "a call", expr)
         if any(node.varies_per_run for node in nodes_in(*args.all())):
-            m.event("unknown_method", expr, detail=name)
+            m.event(actions.UNKNOWN_METHOD, expr, detail=name)
         call_back(m, args, expr)
     roots: frozenset[object] = getattr(receiver, "roots", frozenset())
     is_pure = name in PURE_METHODS and OBJECT not in roots and "out" not in args.keywords
@@ -122,7 +123,7 @@ def call_unknown(m: Machine, receiver: Value, name: str, args: Arguments, expr: 
 
 def show(m: Machine, values: list[Value], expr: ast.AST) -> None:
     if nodes := nodes_in(*values):
-        m.event("show", expr, nodes)
+        m.event(actions.SHOW, expr, nodes)
 
 
 def call_back(m: Machine, args: Arguments, expr: ast.AST) -> None:

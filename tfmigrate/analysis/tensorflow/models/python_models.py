@@ -5,7 +5,7 @@ import posixpath
 from collections.abc import Callable
 from functools import partial
 
-from tfmigrate.analysis.tensorflow.domain import importing, sizes
+from tfmigrate.analysis.tensorflow.domain import actions, importing, sizes
 from tfmigrate.analysis.tensorflow.domain.containers import (
     concatenated,
     element,
@@ -15,10 +15,11 @@ from tfmigrate.analysis.tensorflow.domain.containers import (
     with_entry,
 )
 from tfmigrate.analysis.tensorflow.domain.joins import join
-from tfmigrate.analysis.tensorflow.domain.machine import Arguments, Machine
+from tfmigrate.analysis.tensorflow.domain.machine import Machine
 from tfmigrate.analysis.tensorflow.domain.values import (
     HOST,
     NONE,
+    Arguments,
     Bound,
     Class,
     Const,
@@ -73,7 +74,7 @@ def _rearranged(m: Machine, args: Arguments, expr: ast.AST) -> Value | None:
         return None
     item = element(items_of(m, source, expr))
     if nodes_in(item) and isinstance(expr, ast.Call) and ast.unparse(expr.func).endswith("set"):
-        m.event("equality", expr, nodes_in(item))
+        m.event(actions.EQUALITY, expr, nodes_in(item))
     for key in filter(None, [*args.positional[:-1], args.keywords.get("key")]):
         m.call(key, Arguments([item]), expr) if key != NONE else None
     return sequence(m, expr, (), item)
@@ -245,7 +246,7 @@ def _setattr(m: Machine, args: Arguments, expr: ast.AST) -> Value | None:
 def _hasattr(m: Machine, args: Arguments, expr: ast.AST) -> Value:
     subject, name = args.get(0, ""), known(args.get(1, ""))
     if isinstance(subject, Instance) and isinstance(name, str):
-        m.event("probe", expr, detail=subject.cells[name])
+        m.event(actions.PROBE, expr, detail=subject.cells[name])
         state, inherited = subject.cells[name].state, subject.cls.lineage() if subject.cls else []
         plain = subject.cls and not subject.cls.library_bases() and not any(name in c.frame.cells for c in inherited)
         if plain and not (state and state.maybe_unset) and name.startswith("_"):
@@ -262,9 +263,9 @@ def _namespace(m: Machine, args: Arguments, expr: ast.AST) -> Value:
     if reflection.only_parses(m, expr):
         return m.host(expr)
     if not isinstance(expr, ast.Call) or ast.unparse(expr.func) != "vars" or subject is None:
-        m.event("reflect", expr, detail=list(m.frame.enclosing))
+        m.event(actions.REFLECT, expr, detail=list(m.frame.enclosing))
     elif isinstance(subject, Instance):
-        m.event("reflect", expr, detail=[subject])
+        m.event(actions.REFLECT, expr, detail=[subject])
     m.impure(expr, "reflection")
     return m.unknown(expr, "what reflection gives") if "eval" in ast.unparse(expr) else m.host(expr)
 
@@ -343,8 +344,6 @@ def run_main(m: Machine, args: Arguments, expr: ast.AST) -> Value:
 def _isinstance(m: Machine, args: Arguments, expr: ast.AST) -> Value:
     subject, types = args.get(0, "") or HOST, flatten(args.get(1, "") or HOST)
     names = [part.name for part in types if isinstance(part, Library)]
-    if any(name.startswith("tensorflow.") for name in names):
-        m.event("type_test", expr, nodes_in(subject))
     plain = len(names) == sum(not isinstance(part, Container) for part in types)
     tensors = all(isinstance(option, Node) and not option.nested for option in options(subject))
     return (

@@ -3,12 +3,14 @@
 import ast
 from functools import partial
 
+from tfmigrate.analysis.tensorflow.domain import actions
 from tfmigrate.analysis.tensorflow.domain.containers import items_of, sequence
 from tfmigrate.analysis.tensorflow.domain.joins import join
-from tfmigrate.analysis.tensorflow.domain.machine import Arguments, Machine
+from tfmigrate.analysis.tensorflow.domain.machine import Machine
 from tfmigrate.analysis.tensorflow.domain.values import (
     HOST,
     NONE,
+    Arguments,
     Bound,
     Container,
     Entries,
@@ -58,21 +60,21 @@ def call(m: Machine, full_name: str, args: Arguments, expr: ast.AST) -> Value:
     if name == "nn.activation" and len(args.all()) > 1:
         m.block("TFM308", "`getattr` picks a member of `tf.nn`, whose arguments have changed", expr)
     if full_name in groups.KERAS_SESSION_SETTERS:
-        m.event("keras_session", expr, nodes_in(*args.all()))
+        m.event(actions.KERAS_SESSION, expr, nodes_in(*args.all()))
         return NONE
     if name.endswith(groups.ENTERING_EAGER_MODE):
-        m.event("eager", expr)
+        m.event(actions.EAGER, expr)
     if name in groups.LEAVING_EAGER_MODE:
-        m.event("graph_mode", expr)
+        m.event(actions.GRAPH_MODE, expr)
     if name == "app.run":
         return python_models.run_main(m, args, expr) or HOST
     if name.endswith("set_random_seed"):
         if not tf_loops.is_traced(m.visit):
-            m.event("seed", expr)
+            m.event(actions.SEED, expr)
     elif tf_ops.has_own_seed(name, args) and not groups.HOST_CALLS.match(name):
-        m.event("op_seed", expr)
+        m.event(actions.OP_SEED, expr)
     if groups.UNSUPPORTED.match(name) or (name == "train.Scaffold" and args.all()):
-        m.event("unsupported", expr, detail=name)
+        m.event(actions.UNSUPPORTED, expr, detail=name)
         python_calls.call_back(m, args, expr)
         return m.host(expr)
     for group in (
@@ -98,30 +100,31 @@ def call(m: Machine, full_name: str, args: Arguments, expr: ast.AST) -> Value:
 def _running(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | None:
     if name in ("Session", "InteractiveSession"):
         session, graph = m.node(Kind.SESSION, name, expr), args.get(1, "graph")
-        session.facts["graph"] = graph if isinstance(graph, Node) else m.graph
+        session.facts.graph = graph if isinstance(graph, Node) else m.graph
         if args.get(0, "target") not in (None, NONE) and tf_contexts.text(args.get(0, "target")) != "":
             m.block("TFM308", "the Session connects to another process", expr)
-        m.event("open", expr, [session])
+        m.event(actions.OPEN, expr, [session])
         m.default_session = session if name == "InteractiveSession" else m.default_session
         return session
     if name in groups.DEBUGGERS:
         wrapped = args.get(0, "sess") or HOST
         if not all(getattr(option, "kind", None) is Kind.SESSION for option in options(wrapped)):
             m.block("TFM308", "the debugger wraps something other than a plain Session", expr)
-        m.event("debugger", expr, nodes_in(wrapped))
+        m.event(actions.DEBUGGER, expr, nodes_in(wrapped))
         return wrapped
     if name == "get_default_session":
         return default_session(m) or m.node(Kind.SESSION, name, expr)
     if name in ("ConfigProto", "GPUOptions", "GraphOptions", "OptimizerOptions", "RunOptions", "RunMetadata"):
         config = m.node(Kind.CONFIG, name, expr)
-        m.event("configure", expr, [config], args)
+        m.event(actions.CONFIGURE, expr, [config], detail=args)
         return config
     if name in ("placeholder", "sparse_placeholder", "sparse.placeholder"):
         placeholder, shape = m.node(Kind.INPUT, name, expr), args.get(1, "shape")
         placeholder.nested = name != "placeholder"
         m.models.update(filter(None, (outer.frame.receiver for outer in m.visit.ancestors())))
         exact = isinstance(shape, Container) and isinstance(shape.content, Items) and not shape.content.rest
-        placeholder.facts.update(dtype=args.get(0, "dtype"), ranked=exact)
+        placeholder.facts.dtype = args.get(0, "dtype")
+        placeholder.facts.ranked = exact
         return placeholder
     if name == "placeholder_with_default":
         optional = m.node(Kind.TENSOR, name, expr, nodes_in(*args.all()))
@@ -129,7 +132,7 @@ def _running(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | N
         return optional
     if name in groups.INITIALIZING_OPS:
         listed = nodes_in(*args.all())
-        everything = [v for v in tf_contexts.state(m).variables if ("local" in name) == v.facts.get("local", False)]
+        everything = [v for v in tf_contexts.state(m).variables if ("local" in name) == v.facts.local]
         initializer = m.node(Kind.INITIALIZER, name, expr, [] if "tables" in name else listed or everything)
         initializer.varies_per_run = False
         return initializer
@@ -143,7 +146,7 @@ def default_session(m: Machine) -> Node | None:
 def _scoping(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | None:
     if name in ("Graph", "reset_default_graph"):
         graph = tf_contexts.new_graph(m, expr)
-        m.event("graph", expr, [graph])
+        m.event(actions.GRAPH, expr, [graph])
         m.graph = m.graph if name == "Graph" else graph
         return graph if name == "Graph" else NONE
     if name == "get_default_graph":
@@ -158,10 +161,10 @@ def _scoping(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | N
         return tf_contexts.open_name_scope(m, args, expr)
     if name in ("device", "control_dependencies", "colocate_with", "init_scope") or name.endswith(".arg_scope"):
         if name.endswith(".arg_scope"):
-            m.event("needs_store", expr)
+            m.event(actions.NEEDS_STORE, expr)
         return tf_contexts.open_other(m, name.rpartition(".")[2], args, expr)
     if name == "make_template":
-        m.event("needs_store", expr)
+        m.event(actions.NEEDS_STORE, expr)
         m.impure(expr, name)
         return Bound(args.get(1, "func_") or HOST, (), tuple(args.keywords.items()))
     if name in ("custom_gradient", "contrib.framework.add_arg_scope", "contrib.slim.add_arg_scope"):
@@ -180,24 +183,27 @@ def _state(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | Non
         return tf_state.global_step(m, expr)
     if name.endswith("Optimizer"):
         optimizer = m.node(Kind.OPTIMIZER, name, expr)
-        optimizer.facts.update(arguments=args, applications={})
+        optimizer.facts.arguments = args
+        optimizer.facts.applications = ()
         return optimizer
     if name == "train.ExponentialMovingAverage":
-        m.event("needs_store", expr)
+        m.event(actions.NEEDS_STORE, expr)
         return m.node(Kind.AVERAGER, name, expr, nodes_in(*args.all()))
     if name == "train.Saver":
         saver, listed = m.node(Kind.SAVER, name, expr), args.get(0, "var_list") or NONE
         everything = list(tf_contexts.state(m).variables)
-        saver.facts.update(variables=everything if listed == NONE else nodes_in(listed), listed=listed != NONE)
+        saver.facts.variables = everything if listed == NONE else nodes_in(listed)
+        saver.facts.listed = listed != NONE
         whole = (
             listed == NONE or m.visit.memo.get(("selection", listed)) == "variables" and nodes_in(listed) == everything
         )
-        saver.facts["updates"] = list(tf_contexts.state(m).updates) if whole else []
-        m.event("saver", expr, [saver])
+        saver.facts.updates = list(tf_contexts.state(m).updates) if whole else []
+        m.event(actions.SAVER, expr, [saver])
         return saver
     if groups.LAYER_CLASSES.match(name):
         layer = m.node(Kind.LAYER, name, expr, parts_in(m, args, expr))
-        layer.facts.update(reuse=tf_contexts.may_be_true(args.keywords.get("reuse")), callbacks=_callbacks(args))
+        layer.facts.reuse = tf_contexts.may_be_true(args.keywords.get("reuse"))
+        layer.facts.callbacks = _callbacks(args)
         layer.varies_per_run = any(
             n.varies_per_run and n.kind is not Kind.LAYER for n in layer.upstream() if n is not layer
         )
@@ -209,17 +215,17 @@ def _collections(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value
     short = name.rpartition(".")[2]
     if short in groups.VARIABLE_LISTS:
         if short != name:
-            m.event("needs_store", expr)
+            m.event(actions.NEEDS_STORE, expr)
         return tf_state.read_collection(m, groups.VARIABLE_LISTS[short], args.get(0, "scope"), expr)
     if name in ("get_collection", "get_collection_ref"):
         listed = tf_state.read_collection(m, tf_state.collection_key(args.get(0, "key")), args.get(1, "scope"), expr)
-        if name == "get_collection_ref":
-            m.event("own_list", expr, detail=listed)
+        if name == "get_collection_ref" and isinstance(listed, Container):
+            m.event(actions.OWN_LIST, expr, detail=listed)
         return listed
     if name in ("add_to_collection", "losses.add_loss"):
         key = tf_state.collection_key(args.get(0, "name")) if name == "add_to_collection" else "losses"
         tf_state.collect(m, key, nodes_in(*args.all()), expr)
-        m.event("needs_store", expr)
+        m.event(actions.NEEDS_STORE, expr)
         return NONE
     if short in ("get_total_loss", "get_losses", "get_regularization_loss", "get_regularization_losses"):
         keys = ["losses"] * ("regular" not in short) + ["regularization_losses"] * (short != "get_losses")
@@ -234,7 +240,7 @@ def _collections(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value
     if name in _SUMMARIES:
         summary = m.node(Kind.TENSOR, name, expr, nodes_in(*args.all()))
         summary.varies_per_run = True
-        summary.facts["scope"] = tf_contexts.unique_op_name(m, tf_contexts.text(args.get(0, "name")))
+        summary.facts.scope = tf_contexts.unique_op_name(m, tf_contexts.text(args.get(0, "name")))
         for key in tf_state.collection_keys(args.keywords.get("collections", NONE), "summaries"):
             tf_state.collect(m, key, [summary], expr)
         return summary
@@ -245,32 +251,34 @@ def _effects(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | N
     if groups.ASSIGNING_OPS.match(name):
         return assignment(m, name, args.get(0, "ref") or HOST, args, expr)
     if groups.STATIC_CHECKS.match(name):
-        m.event("inspect", expr, nodes_in(*args.all()), "dtype")
+        m.event(actions.INSPECT, expr, nodes_in(*args.all()), detail="dtype")
         return Host(frozenset({"shape"}))
     if name in ("group", "no_op") or groups.CHECKING_OPS.match(name):
         members = nodes_in(*args.all())
         initializing = members and all(node.kind is Kind.INITIALIZER for node in members)
         group = m.node(Kind.INITIALIZER if initializing else Kind.EFFECT, name, expr, members)
         is_settled = "assert" in name.lower() and not any(node.varies_per_run for node in group.inputs)
-        group.facts["valueless"], group.varies_per_run = True, not initializing and not is_settled
+        group.facts.valueless, group.varies_per_run = True, not initializing and not is_settled
         return group
     if name.endswith(".with_dependencies"):
         joined = m.node(Kind.EFFECT, "with_dependencies", expr, nodes_in(*args.all()))
-        joined.facts.update(deferred=True, joins=True)
+        joined.facts.deferred = joined.facts.joins = True
         return joined
     if name.endswith(".assign_moving_average"):
         update = assignment(m, "moving_average", args.get(0, "variable") or HOST, args, expr)
-        update.facts["deferred"] = True
+        update.facts.deferred = True
         if tf_contexts.may_be_true(args.get(3, "zero_debias") or HOST):
             update.inputs[tf_state.layer_weights(m, name, Arguments(), expr)] = None
-        m.event("needs_store", expr)
+        m.event(actions.NEEDS_STORE, expr)
         return update
     if name.startswith("metrics.") or ".streaming_" in name:
         state = tf_state.layer_weights(m, name, args, expr)
-        state.facts.update(trainable=False, local=True)
+        state.facts.trainable = False
+        state.facts.local = True
         update = m.node(Kind.EFFECT, name, expr, [state, *nodes_in(*args.all())])
-        update.facts.update(changes=[state], deferred=True)
-        m.event("needs_store", expr)
+        update.facts.changes = [state]
+        update.facts.deferred = True
+        m.event(actions.NEEDS_STORE, expr)
         return sequence(m, expr, [m.node(Kind.TENSOR, name, expr, [state]), update])
     return None
 
@@ -278,21 +286,21 @@ def _effects(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | N
 def assignment(m: Machine, op: str, target: Value, args: Arguments, expr: ast.AST) -> Node:
     effect = m.node(Kind.EFFECT, op, expr, nodes_in(target, *args.all()))
     sliced = (next(iter(node.inputs)) if node.op == "part" else node for node in nodes_in(target))
-    effect.facts["changes"] = list(sliced)
-    if not all(node.kind is Kind.VARIABLE for node in effect.facts["changes"]):
+    effect.facts.changes = list(sliced)
+    if not all(node.kind is Kind.VARIABLE for node in effect.facts.changes):
         m.block("TFM306", "the target of this assignment is not a plain variable", expr)
     return effect
 
 
 def _host(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | None:
     if name == "train.init_from_checkpoint" and not tf_loops.is_traced(m.visit):
-        m.event("unsupported", expr, detail=name)
+        m.event(actions.UNSUPPORTED, expr, detail=name)
     if name == "train.init_from_checkpoint" or name.startswith(("__version__.", "VERSION.", "version.")):
         return m.host(expr)
     if name in ("train.write_graph", "io.write_graph"):
         return graph_file(m, expr)
     if name == "train.global_step":
-        m.event("read_step", expr, nodes_in(args.get(1, "global_step_tensor") or HOST))
+        m.event(actions.READ_STEP, expr, nodes_in(args.get(1, "global_step_tensor") or HOST))
         m.impure(expr, "a run")
         return HOST
     if groups.DESCRIPTIONS.match(name):
@@ -300,7 +308,7 @@ def _host(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | None
         return Library(f"tensorflow.{name}.instance")
     if groups.HOST_CALLS.match(name) or name.startswith("contrib.tensorboard."):
         if name == "summary.FileWriter":
-            m.event("writer", expr)
+            m.event(actions.WRITER, expr)
         python_calls.show(m, [value for value in args.all() if name.startswith("logging.")], expr)
         m.impure(expr, python_calls.MESSAGE if name.startswith("logging.") else f"tf.{name}")
         return m.host(expr)
@@ -310,7 +318,7 @@ def _host(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | None
 def graph_file(m: Machine, expr: ast.AST) -> Value:
     if not isinstance(m.visit.statement, ast.Expr) or m.visit.statement.value is not expr:
         m.block("TFM308", "the graph is written to a file, which is then used", expr)
-    m.event("graph_file", expr)
+    m.event(actions.GRAPH_FILE, expr)
     return NONE
 
 
@@ -336,7 +344,7 @@ def tensor_op(m: Machine, name: str, args: Arguments, expr: ast.AST, receiver: N
     callbacks = _callbacks(args)
     for layer in layers:
         inputs += tf_state.apply_layer_object(m, layer, expr)
-        callbacks += [c for part in layer.upstream() for c in part.facts.get("callbacks", ())]
+        callbacks += [c for part in layer.upstream() for c in part.facts.callbacks]
     indirect = any(isinstance(v, Library) and v.name in _STATEFUL for v in args.all())
     if (full_name in _STATEFUL and not layers and not groups.RNN_DRIVERS.match(name)) or indirect:
         inputs.append(tf_state.layer_weights(m, name, args, expr))
@@ -345,14 +353,14 @@ def tensor_op(m: Machine, name: str, args: Arguments, expr: ast.AST, receiver: N
     if name == "cond" and (choice := _choice_of_updates(m, inputs, expr)):
         return choice
     node = m.node(Kind.TENSOR, name, expr, inputs)
-    node.facts["draws"] = tf_ops.draws(name.rpartition(".")[2] if receiver else name) or any(
+    node.facts.draws = tf_ops.draws(name.rpartition(".")[2] if receiver else name) or any(
         tf_ops.draws(part.op) for layer in layers for part in layer.upstream() if part.kind is Kind.LAYER
     )
-    node.varies_per_run |= node.facts["draws"] or name in groups.PER_RUN_OPS or name in groups.TRACED_OPS
-    node.facts["flat"] = bool(groups.LIST_OPS.match(name))
-    node.nested = node.facts["flat"] or bool(groups.NESTED_OPS.match(name))
+    node.varies_per_run |= node.facts.draws or name in groups.PER_RUN_OPS or name in groups.TRACED_OPS
+    node.facts.flat = bool(groups.LIST_OPS.match(name))
+    node.nested = node.facts.flat or bool(groups.NESTED_OPS.match(name))
     if name in ("gradients", "hessians"):
-        m.event("differentiate", expr, nodes_in(args.get(1, "xs") or HOST), node)
+        m.event(actions.DIFFERENTIATE, expr, nodes_in(args.get(1, "xs") or HOST), detail=node)
         node.varies_per_run = True
     _collect_outputs(m, full_name, node, args, expr)
     if groups.RNN_DRIVERS.match(name) or (layers and "Cell" in layers[0].op + "Cell" * ("Wrapper" in layers[0].op)):
@@ -371,32 +379,33 @@ def tensor_op(m: Machine, name: str, args: Arguments, expr: ast.AST, receiver: N
 def _choice_of_updates(m: Machine, inputs: list[Node], expr: ast.AST) -> Node | None:
     """A `cond` whose branches only describe an update, or do nothing."""
     results = m.visit.memo.get(("results", expr), [])
-    described = [one for one in results if isinstance(one, Node) and one.facts.get("deferred")]
+    described = [one for one in results if isinstance(one, Node) and one.facts.deferred]
     idle = [one for one in results if getattr(one, "op", "") == "no_op"]
-    if not described or len(described) + len(idle) != 2 or not all(one.facts.get("valueless") for one in described):
+    if not described or len(described) + len(idle) != 2 or not all(one.facts.valueless for one in described):
         return None
     choice = m.node(Kind.EFFECT, "choice", expr, inputs)
-    changes = [variable for one in described for variable in one.facts.get("changes", ())]
-    choice.facts.update(deferred=True, joins=True, valueless=True, changes=changes)
+    changes = [variable for one in described for variable in one.facts.changes or ()]
+    choice.facts.changes = changes
+    choice.facts.deferred = choice.facts.joins = choice.facts.valueless = True
     return choice
 
 
 def _collect_outputs(m: Machine, name: str, node: Node, args: Arguments, expr: ast.AST) -> None:
     """Batch norm leaves updates in a collection, and losses leave themselves."""
-    scoped = [context.facts["arguments"] for context in m.contexts if context.op == "arg_scope"]
+    scoped = [context.facts.arguments for context in m.contexts if context.op == "arg_scope"]
     passed = [value.name for given in (args, *scoped) for value in given.all() if isinstance(value, Library)]
     functions = [name, *(passed if name in _STATEFUL or name.endswith(("repeat", "stack")) else ())]
     for key in dict.fromkeys(key for function in functions for key in support_names.COLLECTS.get(function, ())):
         member = node
         if key == "update_ops":
             member = m.node(Kind.EFFECT, "moving_statistics", expr, [node])
-            member.facts.update(deferred=True, changes=[n for n in node.inputs if n.kind is Kind.VARIABLE])
+            member.facts.changes = [n for n in node.inputs if n.kind is Kind.VARIABLE]
+            member.facts.deferred = True
             if any(given.keywords.get("updates_collections") == NONE for given in (args, *scoped)) or any(
                 "normalizer_params" in given.keywords for given in (args, *scoped)
             ):
-                node.facts["may_update"] = True
-                node.facts["updates_in_place"] = _updates_in_place(args, *scoped)
-        member.facts["scope"] = tf_contexts.name_prefix(m) + tf_contexts.UNKNOWN
+                node.facts.updates_in_place = _updates_in_place(args, *scoped)
+        member.facts.scope = tf_contexts.name_prefix(m) + tf_contexts.UNKNOWN
         tf_state.collect(m, key, [member], expr)
 
 
@@ -415,12 +424,11 @@ def _call_back(m: Machine, name: str, callbacks: list[Value], inputs: list[Node]
         return []
     given = m.node(Kind.TENSOR, "argument", expr, inputs)
     given.varies_per_run = given.nested = True
-    given.facts["maybe_plain"] = True
 
     def run(callback: Value) -> None:
         passed = Arguments() if name in ("cond", "case") else Arguments(unknown=[given])
         if isinstance(callback, Instance):
-            m.event("needs_store", expr)
+            m.event(actions.NEEDS_STORE, expr)
             passed = Arguments([given, given])
         results.append(m.call(callback, passed, expr))
         given.inputs.update(dict.fromkeys(nodes_in(results[-1]) if "loop" in name else ()))

@@ -2,10 +2,12 @@
 
 import ast
 
+from tfmigrate.analysis.tensorflow.domain import actions
 from tfmigrate.analysis.tensorflow.domain.containers import sequence
-from tfmigrate.analysis.tensorflow.domain.machine import Arguments, Machine
+from tfmigrate.analysis.tensorflow.domain.machine import Machine
 from tfmigrate.analysis.tensorflow.domain.values import (
     HOST,
+    Arguments,
     Bound,
     Function,
     Kind,
@@ -32,7 +34,7 @@ def call(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | None:
     if (in_batches := known(args.get(4, "use_mini_batch") or const(False))) is None:
         m.block("TFM308", "`use_mini_batch` decides what the training op gives, and is not known", expr)
     model = m.node(Kind.TENSOR, "kmeans", expr, nodes_in(*args.all()))
-    model.varies_per_run, model.facts["in_batches"] = True, bool(in_batches)
+    model.varies_per_run, model.facts.in_batches = True, bool(in_batches)
     return model
 
 
@@ -40,13 +42,15 @@ def method(m: Machine, model: Node, name: str, expr: ast.AST) -> Value | None:
     if model.op != "kmeans" or name != "training_graph":
         return None
     state = tf_state.layer_weights(m, "kmeans", Arguments(), expr)
-    state.facts.update(name=tf_contexts.UNKNOWN, by_name_scope=True)
-    m.event("needs_store", expr)
+    state.facts.name = tf_contexts.UNKNOWN
+    state.facts.by_name_scope = True
+    m.event(actions.NEEDS_STORE, expr)
     results = [m.node(Kind.TENSOR, name, expr, [model, state], part) for part in range(4)]
     for result in results[:3]:
-        result.nested = result.facts["flat"] = True
+        result.nested = result.facts.flat = True
     updates = [m.node(Kind.EFFECT, f"{part}_centers", expr, [model, state], part) for part in ("choose", "move")]
     for update in updates:
-        update.facts.update(deferred=True, changes=[state])
-    updates[0].facts["valueless"], updates[1].facts["valueless"] = True, model.facts["in_batches"]
+        update.facts.changes = [state]
+        update.facts.deferred = True
+    updates[0].facts.valueless, updates[1].facts.valueless = True, model.facts.in_batches
     return sequence(m, expr, [*results, *updates])

@@ -2,14 +2,15 @@
 
 import ast
 from collections import Counter
-from dataclasses import dataclass, field
 
-from tfmigrate.analysis.tensorflow.domain.machine import Arguments, Machine
+from tfmigrate.analysis.tensorflow.domain import actions
+from tfmigrate.analysis.tensorflow.domain.machine import Machine
 from tfmigrate.analysis.tensorflow.domain.values import (
     NONE,
+    Arguments,
     Const,
+    GraphState,
     Kind,
-    Library,
     Node,
     known,
     nodes_in,
@@ -20,47 +21,32 @@ UNKNOWN = "\0"
 _PLAIN_SCOPE_ARGUMENTS = frozenset({"name_or_scope", "default_name", "values", "reuse", "auxiliary_name_scope"})
 
 
-@dataclass
-class GraphState:
-    by_name: dict[str, Node] = field(default_factory=dict)
-    variables: dict[Node, None] = field(default_factory=dict)
-    collections: dict[str, dict[Node, None]] = field(default_factory=dict)
-    # How often each op name and each variable scope has been used.
-    op_names: Counter[str] = field(default_factory=Counter)
-    scope_names: Counter[str] = field(default_factory=Counter)
-    root_reuses: bool = False
-    # The training ops so far, whose optimizers have state that a Saver takes in.
-    updates: dict[Node, None] = field(default_factory=dict)
-
-
 def new_graph(m: Machine, expr: ast.AST) -> Node:
     graph = m.node(Kind.GRAPH, "Graph", expr)
-    graph.facts["state"] = GraphState()
+    graph.facts.state = GraphState()
     return graph
 
 
 def state(m: Machine) -> GraphState:
-    found: GraphState = m.graph.facts["state"]
-    return found
+    return m.graph.facts.state
 
 
-def _innermost(m: Machine, fact: str) -> Node | None:
-    return next((c for c in reversed(m.contexts) if fact in c.facts and c.graph is m.graph), None)
+def _scopes(m: Machine) -> list[Node]:
+    """The open contexts of the default graph, innermost first."""
+    return [context for context in reversed(m.contexts) if context.graph is m.graph]
 
 
 def variable_prefix(m: Machine) -> str:
-    scope = _innermost(m, "variable_prefix")
-    return str(scope.facts["variable_prefix"]) if scope else ""
+    return next(filter(None, (scope.facts.variable_prefix for scope in _scopes(m))), "")
 
 
 def name_prefix(m: Machine) -> str:
-    scope = _innermost(m, "name_prefix")
-    return str(scope.facts["name_prefix"]) if scope else ""
+    return next(filter(None, (scope.facts.name_prefix for scope in _scopes(m))), "")
 
 
 def reusing(m: Machine) -> bool:
     """Whether an existing variable may be handed out here."""
-    return state(m).root_reuses or any(c.facts.get("reuse") for c in m.contexts if c.graph is m.graph)
+    return state(m).root_reuses or any(c.facts.reuse for c in m.contexts if c.graph is m.graph)
 
 
 def may_be_true(value: object) -> bool:
@@ -85,32 +71,31 @@ def unique_op_name(m: Machine, name: str) -> str:
 def open_variable_scope(m: Machine, args: Arguments, expr: ast.AST) -> Node:
     scope = m.node(Kind.SCOPE, "variable_scope", expr)
     given, graph = args.get(0, "name_or_scope") or NONE, state(m)
-    if isinstance(given, Node) and "variable_prefix" in given.facts:
-        prefix, reuse = given.facts["variable_prefix"], given.facts.get("reuse")
+    if isinstance(given, Node) and given.facts.variable_prefix:
+        prefix, reuse = given.facts.variable_prefix, given.facts.reuse
     elif given == NONE:
         name = numbered(m, graph.scope_names, variable_prefix(m) + text(args.get(1, "default_name")))
         prefix, reuse = name + "/", False
-        scope.facts["numbered"] = True
+        scope.facts.numbered = True
     else:
         prefix, reuse = variable_prefix(m) + text(given) + "/", False
-    scope.facts.update(
-        variable_prefix=prefix,
-        name_prefix=unique_op_name(m, prefix.rstrip("/").rpartition("/")[2]) + "/",
-        reuse=reuse or may_be_true(args.get(8, "reuse")),
-    )
+    scope.facts.variable_prefix = prefix
+    scope.facts.name_prefix = unique_op_name(m, prefix.rstrip("/").rpartition("/")[2]) + "/"
+    scope.facts.reuse = reuse or may_be_true(args.get(8, "reuse"))
     if args.keywords.keys() - _PLAIN_SCOPE_ARGUMENTS or len(args.positional) > 3 or args.unknown:
-        m.event("needs_store", expr)
-        scope.facts["has_defaults"] = True
-        scope.facts["regularizes"] = "regularizer" in args.keywords
+        m.event(actions.NEEDS_STORE, expr)
+        scope.facts.has_defaults = True
+        scope.facts.regularizes = "regularizer" in args.keywords
     return scope
 
 
 def current_variable_scope(m: Machine, expr: ast.AST) -> Node:
-    return _innermost(m, "variable_prefix") or m.node(Kind.SCOPE, "root_scope", expr)
+    found = next((scope for scope in _scopes(m) if scope.facts.variable_prefix), None)
+    return found or m.node(Kind.SCOPE, "root_scope", expr)
 
 
 def start_reusing(m: Machine, scope: Node) -> None:
-    scope.facts["reuse"] = True
+    scope.facts.reuse = True
     state(m).root_reuses |= scope.op == "root_scope"
 
 
@@ -118,25 +103,24 @@ def open_name_scope(m: Machine, args: Arguments, expr: ast.AST) -> Node:
     scope = m.node(Kind.SCOPE, "name_scope", expr)
     given = args.get(0, "name")
     name = text(args.get(1, "default_name") if known(given, "") is None else given)
-    scope.facts["name_prefix"] = name if name.endswith("/") else unique_op_name(m, name) + "/"
+    scope.facts.name_prefix = name if name.endswith("/") else unique_op_name(m, name) + "/"
     return scope
 
 
 def open_other(m: Machine, op: str, args: Arguments, expr: ast.AST) -> Node:
     scope = m.node(Kind.SCOPE, op, expr, nodes_in(*args.all()))
-    scope.facts["arguments"] = args
-    scope.facts["functions"] = [value for value in args.all() if isinstance(value, Library)]
+    scope.facts.arguments = args
     return scope
 
 
 def enter(m: Machine, manager: Node) -> Node:
-    target = manager.facts.get("makes_default", manager)
+    target = manager.facts.makes_default or manager
     m.contexts.append(target)
     if target.kind is Kind.GRAPH:
         m.graph = target
     elif target.kind is Kind.SESSION and manager is target:
-        m.graph = target.facts["graph"]
-    return target  # type: ignore[no-any-return]
+        m.graph = target.facts.graph or m.graph
+    return target
 
 
 def leave(m: Machine, depth: int, graph: Node) -> None:
@@ -145,7 +129,7 @@ def leave(m: Machine, depth: int, graph: Node) -> None:
         if context.kind in (Kind.GRAPH, Kind.SESSION):
             m.graph = graph
         # Leaving a scope lets the default names inside it start again, which is how reuse finds them.
-        if prefix := context.facts.get("variable_prefix"):
+        if prefix := context.facts.variable_prefix:
             used = state(m).scope_names
             for name in [name for name in used if name.startswith(prefix)]:
                 del used[name]

@@ -2,9 +2,10 @@
 
 import ast
 
-from tfmigrate.analysis.tensorflow.domain.machine import Arguments, Machine
+from tfmigrate.analysis.tensorflow.domain.machine import Machine
 from tfmigrate.analysis.tensorflow.domain.values import (
     HOST,
+    Arguments,
     Function,
     Instance,
     Kind,
@@ -48,6 +49,6 @@ def method(m: Machine, instance: Instance, name: str, args: Arguments, expr: ast
             inputs += nodes_in(m.call(m.attribute(instance, own, expr), given, expr))
             break
     result = m.node(Kind.TENSOR, f"distribution.{name}", expr, inputs)
-    result.facts["draws"] = name == "sample"
+    result.facts.draws = name == "sample"
     result.varies_per_run |= name == "sample"
     return result

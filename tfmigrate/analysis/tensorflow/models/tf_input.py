@@ -2,9 +2,21 @@
 
 import ast
 import re
+from collections.abc import Sequence
 
-from tfmigrate.analysis.tensorflow.domain.machine import Arguments, Machine
-from tfmigrate.analysis.tensorflow.domain.values import HOST, Bound, Function, Kind, Node, Value, flatten, nodes_in
+from tfmigrate.analysis.tensorflow.domain import actions
+from tfmigrate.analysis.tensorflow.domain.machine import Machine
+from tfmigrate.analysis.tensorflow.domain.values import (
+    HOST,
+    Arguments,
+    Bound,
+    Function,
+    Kind,
+    Node,
+    Value,
+    flatten,
+    nodes_in,
+)
 from tfmigrate.analysis.tensorflow.models import tf_contexts
 
 _SOURCES = re.compile(
@@ -22,15 +34,15 @@ def call(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | None:
     if _BATCHING.match(name):
         return _taken(m, name, [_position(m, name, [], expr), *nodes_in(*args.all())], expr)
     if _TABLES.match(name):
-        m.event("needs_store", expr)
+        m.event(actions.NEEDS_STORE, expr)
         return m.node(Kind.TENSOR, "table", expr, nodes_in(*args.all()))
     if name == "train.start_queue_runners":
-        m.event("threads", expr)
+        m.event(actions.THREADS, expr)
         return m.host(expr)
     if name == "data.Iterator.from_string_handle":
         chosen = m.node(Kind.TENSOR, name, expr, nodes_in(*args.all()))
-        chosen.facts["position"] = chosen.varies_per_run = True
-        m.event("needs_store", expr)
+        chosen.facts.position = chosen.varies_per_run = True
+        m.event(actions.NEEDS_STORE, expr)
         return chosen
     if name.startswith("data.") and "Iterator" not in name:
         return _dataset(m, name, [], args, expr)
@@ -44,22 +56,22 @@ def method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.AST) ->
             if name in _ITERATING
             else _dataset(m, name, [node], args, expr)
         )
-    if node.facts.get("position") and name in _TAKING:
+    if node.facts.position and name in _TAKING:
         return _taken(m, name, [node, *nodes_in(*args.all())], expr)
     if node.op.endswith("Queue") and name in ("enqueue", "enqueue_many", "close"):
         effect = m.node(Kind.EFFECT, name, expr, [node, *nodes_in(*args.all())])
-        effect.facts.update(deferred=True, valueless=True)
+        effect.facts.deferred = effect.facts.valueless = True
         return effect
-    if node.facts.get("position") and name in ("string_handle", "size"):
+    if node.facts.position and name in ("string_handle", "size"):
         return m.node(Kind.TENSOR, name, expr, [node])
-    if node.facts.get("position") and name == "make_initializer":
+    if node.facts.position and name == "make_initializer":
         return restart(m, node, nodes_in(*args.all()), expr)
     return None
 
 
-def restart(m: Machine, iterator: Node, sources: list[Node], expr: ast.AST) -> Node:
+def restart(m: Machine, iterator: Node, sources: Sequence[Node], expr: ast.AST) -> Node:
     effect = m.node(Kind.EFFECT, "start_iterator", expr, [iterator, *sources])
-    effect.facts.update(deferred=True, valueless=True)
+    effect.facts.deferred = effect.facts.valueless = True
     return effect
 
 
@@ -68,16 +80,18 @@ def _position(m: Machine, op: str, sources: list[Node], expr: ast.AST) -> Node:
     if any(node.varies_per_run for node in sources):
         if not op.endswith("make_initializable_iterator"):
             m.block("TFM308", "this input pipeline is built from placeholders or variables", expr)
-        position.facts["sources"] = [m.node(Kind.TENSOR, "source", expr, sources)]
-    position.facts.update(name=tf_contexts.UNKNOWN, trainable=False, local=True, position=True, by_name_scope=True)
-    m.event("needs_store", expr)
-    m.event("create", expr, [position])
+        position.facts.sources = [m.node(Kind.TENSOR, "source", expr, sources)]
+    position.facts.name = tf_contexts.UNKNOWN
+    position.facts.trainable = False
+    position.facts.local = position.facts.position = position.facts.by_name_scope = True
+    m.event(actions.NEEDS_STORE, expr)
+    m.event(actions.CREATE, expr, [position])
     return position
 
 
 def _taken(m: Machine, op: str, sources: list[Node], expr: ast.AST) -> Node:
     taken = m.node(Kind.TENSOR, op, expr, sources)
-    taken.nested = taken.facts["consumes"] = True
+    taken.nested = taken.facts.consumes = True
     return taken
 
 
@@ -86,12 +100,12 @@ def _dataset(m: Machine, name: str, earlier: list[Node], args: Arguments, expr: 
     dataset = m.node(Kind.TENSOR, "dataset", expr, [*earlier, *nodes_in(*args.all())])
     element = m.node(Kind.TENSOR, "element", expr)
     element.nested = True
-    dataset.facts["draws"] = any(word in name.lower() for word in ("shuffle", "list_files", "random", "sample"))
+    dataset.facts.draws = any(word in name.lower() for word in ("shuffle", "list_files", "random", "sample"))
     first = len(m.trace.visits)
     for function in (part for value in args.all() for part in flatten(value) if isinstance(part, Function | Bound)):
         m.call(function, Arguments(unknown=[element if earlier else HOST]), expr)
     for node in (node for visit in m.trace.visits[first:] for node in visit.made):
         dataset.varies_per_run |= any(source.kind in (Kind.INPUT, Kind.VARIABLE) for source in node.inputs)
-        dataset.facts["draws"] |= bool(node.facts.get("draws"))
+        dataset.facts.draws |= bool(node.facts.draws)
         node.varies_per_run = False
     return dataset

@@ -2,12 +2,15 @@
 
 import ast
 
+from tfmigrate.analysis.tensorflow.domain import actions
+from tfmigrate.analysis.tensorflow.domain.actions import KerasUse
 from tfmigrate.analysis.tensorflow.domain.containers import sequence
 from tfmigrate.analysis.tensorflow.domain.joins import join
-from tfmigrate.analysis.tensorflow.domain.machine import Arguments, Machine
+from tfmigrate.analysis.tensorflow.domain.machine import Machine
 from tfmigrate.analysis.tensorflow.domain.values import (
     HOST,
     NONE,
+    Arguments,
     Const,
     Host,
     Instance,
@@ -41,9 +44,9 @@ def call(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | None:
     if not keras_tables.is_known(path) or path in keras_tables.OWN_BASES:
         _refuse(m, f"`tf.{name}`", expr)
         return m.host(expr)
-    m.event("keras", expr, detail=(path, args))
+    m.event(actions.KERAS, expr, detail=KerasUse(path, args))
     if not path.startswith(("backend.", "losses.", "metrics.", "activations.")) or path.endswith("_phase"):
-        m.event("needs_store", expr)
+        m.event(actions.NEEDS_STORE, expr)
     if path in keras_tables.LAYERS:
         _check_arguments(m, path, args, expr)
         if path in keras_tables.SEQUENTIAL:
@@ -57,7 +60,7 @@ def call(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | None:
 
 def _host_result(m: Machine, path: str, args: Arguments, expr: ast.AST) -> Value | None:
     if path in ("backend.int_shape", "backend.ndim"):
-        m.event("inspect", expr, nodes_in(*args.all()), "shape")
+        m.event(actions.INSPECT, expr, nodes_in(*args.all()), detail="shape")
         return Host(frozenset({"shape"}))
     if path in ("backend.epsilon", "backend.floatx", "backend.set_learning_phase"):
         return HOST
@@ -109,8 +112,8 @@ def _check_members(m: Machine, members: list[Node], expr: ast.AST) -> None:
 def _given(m: Machine, layer: Node) -> dict[str, Value]:
     """The keywords of a layer and of those inside it."""
     parts = {part.expr for part in layer.upstream() if part.kind is Kind.LAYER}
-    made = (event for event in m.trace.events if event.action == "keras" and event.expr in parts)
-    return {key: value for event in made for key, value in event.detail[1].keywords.items() if value != NONE}
+    made = (event for event in m.trace.events if event.action is actions.KERAS and event.expr in parts)
+    return {key: value for event in made for key, value in event.detail.arguments.keywords.items() if value != NONE}
 
 
 def method(m: Machine, layer: Node, name: str, args: Arguments, expr: ast.AST) -> Value | None:
@@ -131,11 +134,11 @@ def _add(m: Machine, stack: Node, args: Arguments, expr: ast.AST) -> Value:
     members = nodes_in(*args.all())
     _check_members(m, members, expr)
     is_fixed = all(node.kind is Kind.LAYER and not node.varies_per_run for node in members)
-    if not members or not is_fixed or "weights" in stack.facts or stack.visit.frame is not m.visit.frame:
+    if not members or not is_fixed or stack.facts.weights or stack.visit.frame is not m.visit.frame:
         _refuse(m, "this `add` to a `Sequential`", expr)
     stack.inputs.update(dict.fromkeys(members))
     _build_early(m, list(stack.inputs), args, expr)
-    m.event("keras_add", expr, [stack])
+    m.event(actions.KERAS_ADD, expr, [stack])
     return NONE
 
 
@@ -149,20 +152,20 @@ def _build_early(m: Machine, members: list[Node], args: Arguments, expr: ast.AST
         return
     is_own = any(isinstance(part, Instance) for value in args.all() for part in flatten(value))
     parts = [part for layer in layers for part in layer.upstream()]
-    if is_own or any(part.facts.get("callbacks") for part in parts):
+    if is_own or any(part.facts.callbacks for part in parts):
         _refuse(m, "a `Sequential` that runs code of the project to build its layers", expr)
     for layer in layers:
         tf_state.apply_layer_object(m, layer, expr)
 
 
 def attribute(m: Machine, layer: Node, name: str, expr: ast.AST) -> Value | None:
-    if layer.kind is not Kind.LAYER or not layer.op.startswith("keras.") or "weights" not in layer.facts:
+    if layer.kind is not Kind.LAYER or not layer.op.startswith("keras.") or not layer.facts.weights:
         return None
     if name == "losses" and "activity_regularizer" not in _given(m, layer):
         weights = tf_state.apply_layer_object(m, layer, expr)
         return sequence(m, expr, (), m.node(Kind.TENSOR, "regularization", expr, weights))
     if name in ("kernel", "embeddings", "gamma", "beta", "moving_mean", "moving_variance"):
-        m.event("keras_weight", expr)
+        m.event(actions.KERAS_WEIGHT, expr)
         return join(tf_state.apply_layer_object(m, layer, expr))
     return None
 
@@ -172,7 +175,7 @@ def check_inherited(m: Machine, bases: list[str], name: str, args: Arguments, ex
     paths = [base.removeprefix("tensorflow.keras.") for base in bases if base.startswith("tensorflow.keras.")]
     if not paths or all(map(keras_tables.HOST.match, paths)):
         return
-    m.event("needs_store", expr)
+    m.event(actions.NEEDS_STORE, expr)
     if any(path not in keras_tables.OWN_BASES for path in paths):
         _refuse(m, f"a subclass of `{paths[0]}`", expr)
     elif name not in _INHERITED:

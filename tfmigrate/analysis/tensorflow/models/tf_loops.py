@@ -4,10 +4,12 @@ import ast
 import contextlib
 import re
 
-from tfmigrate.analysis.tensorflow.domain.machine import Arguments, DeadEnd, Machine
+from tfmigrate.analysis.tensorflow.domain import actions
+from tfmigrate.analysis.tensorflow.domain.machine import DeadEnd, Machine
 from tfmigrate.analysis.tensorflow.domain.values import (
     HOST,
     NONE,
+    Arguments,
     Bound,
     Function,
     Instance,
@@ -58,7 +60,7 @@ def _functions(args: Arguments) -> list[Value]:
 
 
 def _estimator_call(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value:
-    m.event("needs_store", expr)
+    m.event(actions.NEEDS_STORE, expr)
     given = any(isinstance(value, Instance) and key != "params" for key, value in args.keywords.items())
     if given or "saving_listeners" in args.keywords:
         m.block("TFM308", "an Estimator is given an object of the project's own to call", expr)
@@ -112,13 +114,16 @@ def _loop(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Node:
         m.block("TFM308", "this loop is given code of the project's own to start it", expr)
     loop, saver = m.node(Kind.LOOP, name, expr), m.node(Kind.SAVER, "loop", expr)
     graph = next((node for node in nodes_in(*args.all()) if node.kind is Kind.GRAPH), m.graph)
-    saver.facts.update(variables=list(graph.facts["state"].variables), listed=False)
+    saver.facts.variables = list(graph.facts.state.variables)
+    saver.facts.listed = False
     folder = args.keywords.get("logdir") or args.keywords.get("checkpoint_dir") or NONE
     logs = folder != NONE and args.keywords.get("summary_op") != NONE
-    loop.facts.update(saver=saver, graph=graph, logs=logs and bool(graph.facts["state"].collections.get("summaries")))
-    for action in ("needs_store", "saver"):
-        m.event(action, expr, [saver])
-    m.event("restore", ast.Pass(), saver.facts["variables"] if folder != NONE else [])
+    loop.facts.saver = saver
+    loop.facts.graph = graph
+    loop.facts.logs = logs and bool(graph.facts.state.collections.get("summaries"))
+    m.event(actions.NEEDS_STORE, expr)
+    m.event(actions.SAVER, expr, [saver])
+    m.event(actions.RESTORE, ast.Pass(), saver.facts.variables if folder != NONE else [], detail=None)
     m.impure(expr, name)
     return loop
 
@@ -128,14 +133,16 @@ def attribute(m: Machine, loop: Node, name: str, expr: ast.AST) -> Value:
         return tf_state.global_step(m, expr)
     if name not in ("saver", "graph", "coord", "save_path", "summary_writer", "is_chief"):
         m.block("TFM308", f"the attribute `{name}` of a training loop is not handled", expr)
-    found: Value = loop.facts.get(name, HOST)
-    return found
+    return {"saver": loop.facts.saver, "graph": loop.facts.graph}.get(name) or HOST
 
 
 def method(m: Machine, loop: Node, name: str, args: Arguments, expr: ast.AST) -> Value | None:
     m.impure(expr, name)
     if name in _STARTING or name in ("summary_computed", "start_queue_runners"):
-        m.event("threads" if name == "start_queue_runners" else "loop_method", expr, [loop], name)
+        if name == "start_queue_runners":
+            m.event(actions.THREADS, expr, [loop])
+        else:
+            m.event(actions.LOOP_METHOD, expr, [loop], detail=name)
         return loop if name in _STARTING else HOST
     return HOST if name in _BOOKKEEPING else None
 
@@ -144,25 +151,29 @@ def _train_op(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Node:
     """The loss, once the collected updates and the gradients have been applied."""
     given = nodes_in(*args.all(), tf_state.read_collection(m, "update_ops", None, expr), tf_state.global_step(m, expr))
     optimizers = [node for node in given if node.kind is Kind.OPTIMIZER]
-    settings = [node for optimizer in optimizers for node in nodes_in(*optimizer.facts["arguments"].all())]
+    settings = [node for optimizer in optimizers for node in nodes_in(*optimizer.facts.arguments.all())]
     slots = m.node(Kind.VARIABLE, "optimizer_state", expr)
-    slots.facts.update(name=tf_contexts.UNKNOWN, trainable=False, by_name_scope=True)
+    slots.facts.name = tf_contexts.UNKNOWN
+    slots.facts.trainable = False
+    slots.facts.by_name_scope = True
     effect = m.node(Kind.EFFECT, "train_op", expr, [*(n for n in given if n not in optimizers), *settings, slots])
     trained = list(tf_contexts.state(m).variables)
-    effect.facts.update(deferred=True, changes=trained, variables=trained, joins=True)
+    effect.facts.changes = trained
+    effect.facts.variables = trained
+    effect.facts.deferred = effect.facts.joins = True
     for function in _functions(args):
         effect.inputs.update(dict.fromkeys(nodes_in(m.call(function, Arguments(unknown=[_given(m, expr)]), expr))))
     if name.endswith("optimize_loss"):
         summary = m.node(Kind.TENSOR, name, expr, nodes_in(args.get(0, "loss") or HOST, *args.keywords.values()))
         tf_state.collect(m, "summaries", [summary], expr)
-    m.event("create", expr, [slots])
+    m.event(actions.CREATE, expr, [slots])
     return effect
 
 
 def _driver(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value:
     """slim's loop now takes a function that makes one step. Until the call has been put that way, it is only noted."""
     if not isinstance(args.get(0, ""), Function):
-        m.event("driver", expr)
+        m.event(actions.DRIVER, expr)
         return HOST
     _loop(m, name, Arguments(keywords={"logdir": args.get(1, "logdir") or NONE, **args.keywords}), expr)
     python_calls.call_back(m, args, expr)

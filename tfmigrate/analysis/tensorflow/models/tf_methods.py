@@ -2,13 +2,14 @@
 
 import ast
 
-from tfmigrate.analysis.tensorflow.domain import sizes
+from tfmigrate.analysis.tensorflow.domain import actions, sizes
 from tfmigrate.analysis.tensorflow.domain.containers import part_of, sequence
 from tfmigrate.analysis.tensorflow.domain.joins import join
-from tfmigrate.analysis.tensorflow.domain.machine import Arguments, Machine
+from tfmigrate.analysis.tensorflow.domain.machine import Machine
 from tfmigrate.analysis.tensorflow.domain.values import (
     HOST,
     NONE,
+    Arguments,
     Entries,
     Host,
     Instance,
@@ -46,29 +47,29 @@ def attribute(m: Machine, node: Node, name: str, expr: ast.AST) -> Value:
     if node.kind is Kind.LOOP:
         return tf_loops.attribute(m, node, name, expr)
     if name == "graph":
-        graph = node.facts.get("graph") or node.graph
+        graph = node.facts.graph or node.graph
         return graph if isinstance(graph, Node) else HOST
     if name == "graph_def" or node.kind in (Kind.SCOPE, Kind.SAVER):
-        m.event("needs_store", expr) if node.kind is Kind.SCOPE else None
-        return node.facts.get("graph", HOST) if name == "graph_def" else HOST
+        m.event(actions.NEEDS_STORE, expr) if node.kind is Kind.SCOPE else None
+        return (node.facts.graph or HOST) if name == "graph_def" else HOST
     if name in _STATIC_FACTS:
-        m.event("inspect", expr, [node], name)
+        m.event(actions.INSPECT, expr, [node], detail=name)
         return sizes.shape_of(node) if "shape" in name else Host(frozenset({"shape"}))
     if name == "name":
-        m.event("name", expr, [node])
+        m.event(actions.NAME, expr, [node])
         return m.host(expr)
     if name == "op" and node.kind in (Kind.VARIABLE, Kind.EFFECT, Kind.TENSOR, Kind.INPUT):
         if not tf_optimizers.is_kernel_in_hook(m, node, expr):
-            m.event("op", expr, [node])
+            m.event(actions.OP, expr, [node])
         return node
     if name in ("init", "initializer") and node.op == "table":
         return m.node(Kind.INITIALIZER, "tables_initializer", expr)
-    if name == "initializer" and node.facts.get("position"):
-        return tf_input.restart(m, node, node.facts.get("sources", []), expr)
+    if name == "initializer" and node.facts.position:
+        return tf_input.restart(m, node, node.facts.sources, expr)
     if name in ("output_types", "output_shapes") and node.op == "dataset":
-        m.event("dataset_layout", expr, [node], name)
+        m.event(actions.DATASET_LAYOUT, expr, [node], detail=name)
         return HOST
-    if name in ("output_types", "output_shapes") and node.facts.get("position"):
+    if name in ("output_types", "output_shapes") and node.facts.position:
         return HOST
     if name == "initializer" and node.kind is Kind.VARIABLE:
         initializer = m.node(Kind.INITIALIZER, "variable_initializer", expr, [node])
@@ -77,7 +78,7 @@ def attribute(m: Machine, node: Node, name: str, expr: ast.AST) -> Value:
     if found := tf_keras.attribute(m, node, name, expr):
         return found
     if node.kind is Kind.LAYER and name.endswith(("variables", "weights")):
-        m.event("needs_store", expr)
+        m.event(actions.NEEDS_STORE, expr)
         return sequence(m, expr, (), join(tf_state.apply_layer_object(m, node, expr)))
     if name in _ASSIGNING or name in ("run", "eval", "minimize"):
         return Method(node, name)
@@ -100,7 +101,7 @@ def call(m: Machine, node: Node, name: str, args: Arguments, expr: ast.AST) -> V
         Kind.LAYER: _layer_method,
     }
     if tf_ops.has_own_seed(name if name in ("shuffle", "sample") else "", args):
-        m.event("op_seed", expr)
+        m.event(actions.OP_SEED, expr)
     handler = handlers.get(node.kind, _tensor_method)
     if result := tf_input.method(m, node, name, args, expr) or handler(m, node, name, args, expr):
         return result
@@ -118,7 +119,7 @@ def call_on_host(m: Machine, receiver: Value, name: str, args: Arguments, expr: 
         # Such as an activation, from a caller outside the project.
         return tf_calls.tensor_op(m, "given", args, expr)
     if name in ("add_graph", "add_run_metadata"):
-        m.event("graph_summary", expr)
+        m.event(actions.GRAPH_SUMMARY, expr)
         return NONE
     return python_calls.call_unknown(m, receiver, name, args, expr)
 
@@ -138,12 +139,12 @@ def call_inherited(m: Machine, instance: Instance, name: str, args: Arguments, e
     tf_keras.check_inherited(m, bases, name, args, expr)
     if name in ("add_variable", "add_weight"):
         if name == "add_variable" and any(base.startswith("tensorflow.keras.") for base in bases):
-            m.event("keras_variable", expr)
-        m.event("needs_store", expr)
+            m.event(actions.KERAS_VARIABLE, expr)
+        m.event(actions.NEEDS_STORE, expr)
         return tf_state.layer_weights(m, name, args, expr)
     if name in ("__call__", "apply"):
         if not instance.cells.bound("built") and not isinstance(build := m.attribute(instance, "build", expr), Host):
-            m.event("needs_store", expr)
+            m.event(actions.NEEDS_STORE, expr)
             m.call(build, Arguments([sizes.shape_of(None)]), expr)
         return m.call(m.attribute(instance, "call", expr), args, expr)
     if name == "zero_state":
@@ -159,7 +160,7 @@ def _zero_state(m: Machine, args: Arguments, expr: ast.AST) -> Node:
 
 def _as_default(m: Machine, node: Node, expr: ast.AST) -> Node:
     manager = m.node(Kind.SCOPE, "as_default", expr, part=node)
-    manager.facts["makes_default"] = node
+    manager.facts.makes_default = node
     return manager
 
 
@@ -167,10 +168,10 @@ def _session_method(m: Machine, node: Node, name: str, args: Arguments, expr: as
     if name == "run":
         return tf_runs.follow(m, node, args.get(0, "fetches") or HOST, args.get(1, "feed_dict"), expr, on_session=True)
     if name == "add_tensor_filter":
-        m.event("debugger", expr)
+        m.event(actions.DEBUGGER, expr)
         return NONE
     if name == "close":
-        m.event("close", expr, [node])
+        m.event(actions.CLOSE, expr, [node])
         return NONE
     return _as_default(m, node, expr) if name == "as_default" else None
 
@@ -181,12 +182,12 @@ def _loop_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.A
 
 def _graph_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.AST) -> Value | None:
     if name == "device":
-        m.event("graph_device", expr)
+        m.event(actions.GRAPH_DEVICE, expr)
         return tf_contexts.open_other(m, name, args, expr)
     if name == "as_graph_def":
         return node
     if name == "finalize":
-        m.event("close", expr, [node])
+        m.event(actions.CLOSE, expr, [node])
         return NONE
     return _as_default(m, node, expr) if name == "as_default" else None
 
@@ -194,9 +195,9 @@ def _graph_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.
 def _scope_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.AST) -> Value | None:
     if name == "reuse_variables":
         tf_contexts.start_reusing(m, node)
-        m.event("start_reuse", expr, [node])
+        m.event(actions.START_REUSE, expr, [node])
         return NONE
-    m.event("needs_store", expr)
+    m.event(actions.NEEDS_STORE, expr)
     return NONE if name.startswith("set_") else None
 
 
@@ -204,7 +205,12 @@ def _saver_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.
     if name not in ("save", "restore"):
         return tf_calls.graph_file(m, expr) if name == "export_meta_graph" else None
     sessions = nodes_in(args.get(0, "sess") or HOST)
-    m.event(name, expr, node.facts["variables"], sessions[0] if sessions else None)
+    m.event(
+        actions.SAVE if name == "save" else actions.RESTORE,
+        expr,
+        node.facts.variables,
+        detail=sessions[0] if sessions else None,
+    )
     m.impure(expr, name)
     return m.host(expr)
 
@@ -225,15 +231,16 @@ def _layer_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.
 
 def _averager_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.AST) -> Value | None:
     if name == "apply":
-        shadows = node.facts["shadows"] = tf_state.layer_weights(m, node.op, Arguments(), expr)
-        shadows.facts["trainable"] = False
+        shadows = node.facts.weights = tf_state.layer_weights(m, node.op, Arguments(), expr)
+        shadows.facts.trainable = False
         effect = m.node(Kind.EFFECT, "moving_average", expr, [*node.inputs, shadows, *nodes_in(*args.all())])
-        effect.facts.update(valueless=True, deferred=True, changes=[shadows])
-        m.event("shadow", expr, [shadows])
+        effect.facts.changes = [shadows]
+        effect.facts.valueless = effect.facts.deferred = True
+        m.event(actions.SHADOW, expr, [shadows])
         return effect
-    shadow = node.facts.get("shadows", HOST)
+    shadow = node.facts.weights or HOST
     if name == "average" and any(other.kind is Kind.TENSOR for other in nodes_in(*args.all())):
-        m.event("shadow_of_a_tensor", expr, nodes_in(shadow))
+        m.event(actions.SHADOW_OF_A_TENSOR, expr, nodes_in(shadow))
     if name == "variables_to_restore":
         return m.container(Entries(rest=(HOST, join([shadow, *tf_contexts.state(m).variables]))), expr)
     return {"average": shadow, "average_name": HOST}.get(name)
@@ -252,14 +259,14 @@ def _tensor_method(m: Machine, node: Node, name: str, args: Arguments, expr: ast
     if name == "get_shape":
         return attribute(m, node, name, expr)
     if name == "set_shape":
-        m.event("set_shape", expr, [node])
+        m.event(actions.SET_SHAPE, expr, [node])
         return NONE
     if node.kind is Kind.VARIABLE:
-        m.event("variable_method", expr, [node], name)
+        m.event(actions.VARIABLE_METHOD, expr, [node], detail=name)
         if name in _ASSIGNING:
             return tf_calls.assignment(m, f"method.{name}", node, args, expr)
         if name == "load":
-            m.event("load", expr, [node])
+            m.event(actions.LOAD, expr, [node])
             m.impure(expr, name)
             return NONE
         return m.node(Kind.TENSOR, name, expr, [node]) if name in ("initialized_value", "read_value", "value") else None

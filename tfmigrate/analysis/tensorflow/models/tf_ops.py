@@ -2,8 +2,7 @@
 
 import re
 
-from tfmigrate.analysis.tensorflow.domain.machine import Arguments
-from tfmigrate.analysis.tensorflow.domain.values import NONE
+from tfmigrate.analysis.tensorflow.domain.values import NONE, Arguments
 from tfmigrate.analysis.tensorflow.names import catalog, groups, support_names
 
 _FAMILIES = re.compile(

@@ -2,12 +2,14 @@
 
 import ast
 
+from tfmigrate.analysis.tensorflow.domain import actions
 from tfmigrate.analysis.tensorflow.domain.containers import sequence
 from tfmigrate.analysis.tensorflow.domain.joins import join
-from tfmigrate.analysis.tensorflow.domain.machine import Arguments, Machine
+from tfmigrate.analysis.tensorflow.domain.machine import Machine
 from tfmigrate.analysis.tensorflow.domain.values import (
     HOST,
     NONE,
+    Arguments,
     Bound,
     Instance,
     Kind,
@@ -25,9 +27,9 @@ _HOOKS = ("_apply_", "_resource_apply_")
 
 def given(m: Machine, expr: ast.AST, instance: Instance | None = None) -> Node:
     """An optimizer that no `tf.train` call made."""
-    m.event("needs_store", expr)
+    m.event(actions.NEEDS_STORE, expr)
     optimizer = m.node(Kind.OPTIMIZER, "given", getattr(expr, "func", expr), part=instance)
-    optimizer.facts.update(arguments=Arguments(), applications={})
+    optimizer.facts.applications = ()
     return optimizer
 
 
@@ -39,23 +41,29 @@ def method(m: Machine, node: Node, name: str, args: Arguments, expr: ast.AST) ->
         variables = [n for n in nodes_in(args.get(0, "grads_and_vars") or HOST) if n.kind is Kind.VARIABLE]
     else:
         listed = args.get(2 if name == "minimize" else 1, "var_list") or NONE
-        trainable = [v for v in tf_contexts.state(m).variables if v.facts["trainable"] is not False]
+        trainable = [v for v in tf_contexts.state(m).variables if v.facts.trainable is not False]
         variables = nodes_in(listed) + trainable * (NONE in options(listed))
     if name == "compute_gradients":
         gradient = m.node(Kind.TENSOR, name, expr, operands)
         gradient.varies_per_run = True
-        gradient.facts.update(optimizer=node, variables=variables, loss=nodes_in(args.get(0, "loss") or HOST))
+        gradient.facts.optimizer = node
+        gradient.facts.variables = variables
+        gradient.facts.loss = nodes_in(args.get(0, "loss") or HOST)
         return sequence(m, expr, (), sequence(m, (expr, "pair"), [gradient, join(variables)]))
-    hyperparameters = nodes_in(*node.facts["arguments"].all())
+    hyperparameters = nodes_in(*node.facts.arguments.all())
     effect = m.node(Kind.EFFECT, name, expr, [*operands, *hyperparameters], node)
     step = nodes_in(args.get(1, "global_step") or HOST)
     behind = upstream(nodes_in(args.get(0, "loss") or HOST)) if name == "minimize" else None
     trained = [variable for variable in variables if behind is None or variable in behind]
-    effect.facts.update(optimizer=node, variables=variables, changes=(trained or variables) + step, valueless=True)
-    effect.facts.update(loss=nodes_in(args.get(0, "loss") or HOST), scope=tf_contexts.variable_prefix(m))
-    effect.facts["name_scope"] = tf_contexts.name_prefix(m)
-    node.facts["applications"][effect] = None
-    m.event("optimize", expr, [effect])
+    effect.facts.optimizer = node
+    effect.facts.variables = variables
+    effect.facts.changes = (trained or variables) + step
+    effect.facts.valueless = True
+    effect.facts.loss = nodes_in(args.get(0, "loss") or HOST)
+    effect.facts.scope = tf_contexts.variable_prefix(m)
+    effect.facts.name_scope = tf_contexts.name_prefix(m)
+    node.facts.applications = list(dict.fromkeys([*node.facts.applications, effect]))
+    m.event(actions.OPTIMIZE, expr, [effect])
     tf_contexts.state(m).updates[effect] = None
     return effect
 
@@ -69,9 +77,10 @@ def own_method(m: Machine, instance: Instance, name: str, args: Arguments, expr:
             m.call(prepare, Arguments(), expr)
         settings = m.attributes_read(instance, expr)
         slots = tf_state.layer_weights(m, "optimizer_state", Arguments(), expr)
-        slots.facts.update(trainable=False, by_name_scope=True)
+        slots.facts.trainable = False
+        slots.facts.by_name_scope = True
         result.inputs.update(dict.fromkeys([*settings, slots]))
-        result.facts["deferred"] = True
+        result.facts.deferred = True
     return result
 
 

@@ -2,6 +2,7 @@
 
 import ast
 
+from tfmigrate.analysis.tensorflow.domain import actions
 from tfmigrate.analysis.tensorflow.domain.machine import Machine
 from tfmigrate.analysis.tensorflow.domain.values import (
     HOST,
@@ -58,7 +59,7 @@ def follow(
         earlier.feed = Feed(
             *_merged(earlier.feed.certain, earlier.feed.maybe, run.feed.certain, run.feed.maybe), run.feed.is_open
         )
-    m.event("run", expr, run.fetched, earlier)
+    m.event(actions.RUN, expr, run.fetched, detail=earlier)
     m.impure(expr, "a run")
     return m.host(expr)
 

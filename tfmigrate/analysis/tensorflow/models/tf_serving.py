@@ -3,8 +3,10 @@
 import ast
 import re
 
-from tfmigrate.analysis.tensorflow.domain.machine import Arguments, Machine
-from tfmigrate.analysis.tensorflow.domain.values import HOST, NONE, Function, Instance, Library, Value
+from tfmigrate.analysis.tensorflow.domain import actions
+from tfmigrate.analysis.tensorflow.domain.actions import Signature
+from tfmigrate.analysis.tensorflow.domain.machine import Machine
+from tfmigrate.analysis.tensorflow.domain.values import HOST, NONE, Arguments, Function, Instance, Library, Value
 
 _SIGNATURE = re.compile(r"saved_model\.(signature_def_utils\.)?(build|predict)_signature_def$")
 _ADDING = "saved_model.Builder.add_meta_graph_and_variables"
@@ -13,9 +15,9 @@ _ADDING = "saved_model.Builder.add_meta_graph_and_variables"
 def call(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | None:
     if not name.startswith("saved_model."):
         return None
-    m.event("needs_store", expr)
+    m.event(actions.NEEDS_STORE, expr)
     if name.endswith("build_tensor_info"):
-        m.event("tensor_info", expr)
+        m.event(actions.TENSOR_INFO, expr)
         return args.get(0, "tensor")
     if name.endswith("Builder"):
         builder = m.once(expr, lambda: Instance(None, m.visit))
@@ -25,7 +27,7 @@ def call(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | None:
     if name.endswith("simple_save") or _SIGNATURE.match(name):
         _signature(m, args, 2 * name.endswith("simple_save"), expr)
     if name.endswith("simple_save") or name == _ADDING:
-        m.event("export", expr)
+        m.event(actions.EXPORT, expr)
         m.impure(expr, "an export")
         return NONE
     return m.host(expr)
@@ -37,4 +39,4 @@ def _signature(m: Machine, args: Arguments, first: int, expr: ast.AST) -> None:
         m.visit.memo["serving"] = True
         m.call(outputs, Arguments(unknown=[HOST]), expr)
     else:
-        m.event("signature", expr, detail=(first, args.get(first, "inputs")))
+        m.event(actions.SIGNATURE, expr, detail=Signature(first, args.get(first, "inputs")))

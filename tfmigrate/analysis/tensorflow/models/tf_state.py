@@ -3,11 +3,14 @@
 import ast
 import re
 
+from tfmigrate.analysis.tensorflow.domain import actions
+from tfmigrate.analysis.tensorflow.domain.actions import Selection
 from tfmigrate.analysis.tensorflow.domain.containers import sequence
 from tfmigrate.analysis.tensorflow.domain.joins import join
-from tfmigrate.analysis.tensorflow.domain.machine import Arguments, Machine
+from tfmigrate.analysis.tensorflow.domain.machine import Machine
 from tfmigrate.analysis.tensorflow.domain.values import (
     NONE,
+    Arguments,
     Container,
     Kind,
     Library,
@@ -26,20 +29,20 @@ from tfmigrate.analysis.tensorflow.names import groups
 def _create(m: Machine, op: str, name: str, args: Arguments, trainable: Value | None, expr: ast.AST) -> Node:
     starts = [node for node in nodes_in(*args.all()) if op in ("Variable", "get_variable")]
     variable = m.node(Kind.VARIABLE, op, expr, starts)
-    variable.facts["name"] = name if variable.facts.get("name", name) == name else UNKNOWN
-    variable.facts["trainable"] = known(trainable, None) if trainable and trainable != NONE else True
+    variable.facts.name = name if variable.facts.name in ("", name) else UNKNOWN
+    variable.facts.trainable = known(trainable, None) if trainable and trainable != NONE else True
     state(m).variables[variable] = None
-    m.event("create", expr, [variable])
+    m.event(actions.CREATE, expr, [variable])
     if "collections" in args.keywords:
-        m.event("needs_store", expr)
+        m.event(actions.NEEDS_STORE, expr)
         for key in collection_keys(args.keywords["collections"], "variables"):
             state(m).collections.setdefault(key, {})[variable] = None
     regularized = any("regularizer" in key and value != NONE for key, value in args.keywords.items())
-    defaults = (key for c in m.contexts if c.op == "arg_scope" for key in c.facts["arguments"].keywords)
+    defaults = (key for c in m.contexts if c.op == "arg_scope" for key in c.facts.arguments.keywords)
     regularized |= any("regularizer" in key for key in defaults)
-    if regularized or any(context.facts.get("regularizes") for context in m.contexts):
-        variable.facts["regularized"] = True
-        m.event("needs_store", expr)
+    if regularized or any(context.facts.regularizes for context in m.contexts):
+        variable.facts.regularized = True
+        m.event(actions.NEEDS_STORE, expr)
     return variable
 
 
@@ -48,11 +51,11 @@ def _shared(m: Machine, op: str, name: str, args: Arguments, expr: ast.AST) -> N
     reuse = tf_contexts.reusing(m) or tf_contexts.may_be_true(args.keywords.get("reuse"))
     by_name = state(m).by_name
     if reuse and name in by_name:
-        m.event("reuse", expr, [by_name[name]])
+        m.event(actions.REUSE, expr, [by_name[name]])
         return by_name[name]
     variable = by_name[name] = _create(m, op, name, args, args.keywords.get("trainable"), expr)
     if reuse and UNKNOWN in name:
-        m.event("needs_store", expr)
+        m.event(actions.NEEDS_STORE, expr)
     return variable
 
 
@@ -60,7 +63,7 @@ def new_variable(m: Machine, args: Arguments, expr: ast.AST) -> Node:
     given = args.get(5, "name")
     name = tf_contexts.unique_op_name(m, "Variable" if given in (None, NONE) else text(given))
     variable = _create(m, "Variable", name, args, args.get(1, "trainable"), expr)
-    variable.facts["by_name_scope"] = True
+    variable.facts.by_name_scope = True
     return variable
 
 
@@ -72,8 +75,8 @@ def global_step(m: Machine, expr: ast.AST) -> Node:
     by_name = state(m).by_name
     if "global_step" not in by_name:
         by_name["global_step"] = _create(m, "global_step", "global_step", Arguments(), None, expr)
-        by_name["global_step"].facts["trainable"] = False
-    m.event("needs_store", expr)
+        by_name["global_step"].facts.trainable = False
+    m.event(actions.NEEDS_STORE, expr)
     return by_name["global_step"]
 
 
@@ -82,7 +85,7 @@ def layer_weights(m: Machine, op: str, args: Arguments, expr: ast.AST) -> Node:
     given = args.keywords.get("name") or args.keywords.get("scope") or NONE
     prefix = tf_contexts.variable_prefix(m)
     if isinstance(given, Node):
-        name = given.facts.get("variable_prefix", UNKNOWN).rstrip("/")
+        name = (given.facts.variable_prefix or UNKNOWN).rstrip("/")
     elif given != NONE:
         name = prefix + text(given)
     elif tf_contexts.may_be_true(args.keywords.get("reuse")):
@@ -90,7 +93,7 @@ def layer_weights(m: Machine, op: str, args: Arguments, expr: ast.AST) -> Node:
     else:
         name = tf_contexts.numbered(m, state(m).scope_names, prefix + op.rpartition(".")[2])
     weights = _shared(m, op, name, args, expr)
-    weights.facts["numbered"] = NONE in options(given) and not tf_contexts.may_be_true(args.keywords.get("reuse"))
+    weights.facts.numbered = NONE in options(given) and not tf_contexts.may_be_true(args.keywords.get("reuse"))
     return weights
 
 
@@ -98,14 +101,16 @@ def apply_layer_object(m: Machine, layer: Node, expr: ast.AST) -> list[Node]:
     """The variables of a cell or layer object, and of those that it wraps. The first use creates them."""
     weights = []
     for part in (node for node in layer.upstream() if node.kind is Kind.LAYER):
-        if "weights" not in part.facts:
-            made = part.facts["weights"] = m.node(Kind.VARIABLE, part.op, expr, part=part)
-            made.facts.update(name=tf_contexts.variable_prefix(m) + UNKNOWN, trainable=True, layer=part)
+        if not part.facts.weights:
+            made = part.facts.weights = m.node(Kind.VARIABLE, part.op, expr, part=part)
+            made.facts.name = tf_contexts.variable_prefix(m) + UNKNOWN
+            made.facts.layer = part
+            made.facts.trainable = True
             state(m).variables[made] = None
-            m.event("create", expr, [made])
-            if tf_contexts.reusing(m) or part.facts.get("reuse"):
-                m.event("needs_store", expr)
-        weights.append(part.facts["weights"])
+            m.event(actions.CREATE, expr, [made])
+            if tf_contexts.reusing(m) or part.facts.reuse:
+                m.event(actions.NEEDS_STORE, expr)
+        weights.append(part.facts.weights)
     return weights
 
 
@@ -123,7 +128,7 @@ def collection_keys(listed: Value, default: str) -> list[str]:
 
 def collect(m: Machine, key: str, nodes: list[Node], expr: ast.AST) -> None:
     state(m).collections.setdefault(key, {}).update(dict.fromkeys(nodes))
-    m.event("collect", expr, nodes, key)
+    m.event(actions.COLLECT, expr, nodes, detail=key)
 
 
 def may_match(name: str, scope: str) -> bool:
@@ -138,22 +143,22 @@ def read_collection(m: Machine, key: str, scope: Value | None, expr: ast.AST) ->
     graph = state(m)
     prefix = "" if scope in (None, NONE) else text(scope)
     if key in groups.COLLECTION_KEYS.values():
-        wanted = [v for v in graph.variables if key != "trainable_variables" or v.facts["trainable"] is not False]
-        found = [variable for variable in wanted if may_match(variable.facts["name"], prefix)]
-        m.event("select", expr, found, (key, prefix, list(graph.variables)))
+        wanted = [v for v in graph.variables if key != "trainable_variables" or v.facts.trainable is not False]
+        found = [variable for variable in wanted if may_match(variable.facts.name, prefix)]
+        m.event(actions.SELECT, expr, found, detail=Selection(key, prefix, list(graph.variables)))
         listed = sequence(m, expr, (), join(found) if found else None)
         listed.made_by.memo["selection", listed] = key
         return listed
     keys = list(graph.collections) if key == UNKNOWN else [key, UNKNOWN]
     found = [node for name in keys for node in graph.collections.get(name, ())]
-    found = [node for node in found if may_match(node.facts.get("scope", UNKNOWN), prefix)]
+    found = [node for node in found if may_match(node.facts.scope or UNKNOWN, prefix)]
     if found and all(node.kind is Kind.VARIABLE for node in found) and key != "regularization_losses":
-        m.event("select", expr, found, (key, prefix, list(graph.variables)))
+        m.event(actions.SELECT, expr, found, detail=Selection(key, prefix, list(graph.variables)))
         return sequence(m, expr, (), join(found))
-    m.event("gather", expr, found, key)
+    m.event(actions.GATHER, expr, found, detail=key)
     if key == "update_ops":
         updates = m.node(Kind.EFFECT, "update_ops", expr, found)
-        updates.facts["valueless"] = True
+        updates.facts.valueless = True
         return sequence(m, expr, (), updates)
     if key == "regularization_losses":
         return sequence(m, expr, (), m.node(Kind.TENSOR, "regularization", expr, [*found, *graph.variables]))
@@ -183,12 +188,12 @@ def variables_by_name(m: Machine, expr: ast.expr) -> Value | None:
     if not verdicts or None in verdicts.values():
         return None
     found = [variable for variable, verdict in verdicts.items() if verdict]
-    m.event("select", expr, found, (key, "" if anywhere else word, list(state(m).variables)))
+    m.event(actions.SELECT, expr, found, detail=Selection(str(key), "" if anywhere else word, list(state(m).variables)))
     return sequence(m, expr, (), join(found) if found else None)
 
 
 def _is_called(variable: Node, word: str, anywhere: bool) -> bool | None:
-    name = variable.facts["name"]
+    name = variable.facts.name
     head = name.partition(UNKNOWN)[0]
     if word in head if anywhere else head.startswith(word):
         return True
