@@ -22,6 +22,7 @@ from tfmigrate.transforms.libraries import (
     single_values,
     sparse_matrices,
     standard_library,
+    tensor_sums,
 )
 
 _WORD = re.compile(r"\w+")
@@ -65,6 +66,7 @@ def may_matter(text: str, inherited: Mapping[str, str] | None = None) -> bool:
 
 def migrate(plan: EditPlan) -> None:
     moved_names.retire_imports(plan)
+    tensor_sums.migrate(plan)
     changed_calls.migrate(plan)
     changed_keywords.migrate(plan)
     standard_library.migrate(plan)

@@ -110,7 +110,7 @@ class NativePlan:
 
     def _decide(self, state: KerasModelState | StoredState) -> None:
         steps, lifted = self.steps, state.lifted if isinstance(state, KerasModelState) else set()
-        moved_code.refuse(self.bindings, lifted)
+        moved_code.refuse(steps, lifted)
         building = Building(steps, self.optimizers.traced)
         if state.needs_building():
             building.add_builders()

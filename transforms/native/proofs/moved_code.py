@@ -5,6 +5,7 @@ code made, reads nothing unknown, and stands in no context that its step would l
 """
 
 import ast
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from tfmigrate.analysis.tensorflow.domain import actions
@@ -23,6 +24,7 @@ from tfmigrate.analysis.tensorflow.domain.values import (
 from tfmigrate.analysis.tensorflow.models.python_calls import MESSAGE
 from tfmigrate.analysis.tensorflow.program_index import below
 from tfmigrate.transforms.native.binding.bindings import Bindings
+from tfmigrate.transforms.native.planning.steps import Steps
 from tfmigrate.transforms.native.slicing.choices import KeepWhole
 from tfmigrate.transforms.native.slicing.units import Unit, Units, slot_of
 
@@ -33,16 +35,17 @@ _PLAIN = "Turn it into a plain number, list or array before the graph is built, 
 _INPUTS_APART = "Make the iterator, reader or queue in a statement of its own, outside the functions that use it."
 
 
-def refuse(bindings: Bindings, lifted: set[ast.AST]) -> None:
+def refuse(steps: Steps, lifted: set[ast.AST]) -> None:
     """What is `lifted` runs only once, in a constructor."""
-    units = bindings.units
+    bindings, units = steps.bindings, steps.units
+    holders = Counter(unit for step in steps.all for unit in step.units)
     for own in (visit for unit in units.moved for visit in unit.visits):
         _check_contexts(own)
         for visit in own.subtree:
             _check_calls(visit, lifted)
             _check_changes(visit, bindings)
             _check_known(visit)
-            _check_state(visit)
+            _check_state(visit, is_shared=holders[units.by_statement[own.statement]] > 1)
         for guard in (outer for outer in own.ancestors() if outer.frame is own.frame):
             _check_known(guard)
     _check_sharing(units)
@@ -123,12 +126,14 @@ def _check_known(visit: Visit) -> None:
             )
 
 
-def _check_state(visit: Visit) -> None:
+def _check_state(visit: Visit, is_shared: bool) -> None:
     if isinstance(visit.statement, ast.Try) and visit.statement.handlers and any(below(visit, "made")):
         cause = "what this builds depends on an error, which a later trace may not raise"
         raise visit.blocked("TFM307", cause, advice="Decide with an `if`, or use `reuse=tf.AUTO_REUSE`.")
     for node in visit.made:
-        if node.op == "table" or (node.facts.position and node.kind is Kind.VARIABLE):
+        is_input = node.facts.position and node.kind is Kind.VARIABLE
+        # A batching function makes its queue as it takes from it, so it can only be called in a step.
+        if node.op == "table" or (is_input and (is_shared or not node.op.startswith("train."))):
             raise visit.blocked(
                 "TFM307", "each step would get an input or a table of its own here", node.expr, _INPUTS_APART
             )

@@ -100,3 +100,11 @@ def loadtxt(
         texts = (line.decode("latin1") if isinstance(line, bytes) else line for line in file)
         lines = [text.rstrip("\r\n").replace(delimiter, "\x1f") for text in texts]
     return np.loadtxt(lines, dtype, comments, "\x1f", *args, **options)
+
+
+def total(values: Any) -> Any:
+    """Tensors that have no value yet are added to each other."""
+    try:
+        return np.sum(values)
+    except NotImplementedError:
+        return sum(values[1:], values[0])

@@ -2,7 +2,7 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import trace
+from tf_support import old_numpy, trace
 
 rows = np.array([[1.0, 2.0], [3.0, -1.0], [0.5, 0.25]], np.float32)
 with trace.recording():
@@ -11,7 +11,7 @@ with trace.recording():
     b = tf.Variable([0.1, 0.2])
     scores = tf.add(tf.matmul(x, w), b, name="scores")
     weights = tf.compat.v1.trainable_variables()
-    loss = tf.reduce_mean(scores**2) + np.sum([tf.nn.l2_loss(v) for v in weights])
+    loss = tf.reduce_mean(scores**2) + old_numpy.total([tf.nn.l2_loss(v) for v in weights])
     gradients = tf.gradients(loss, weights)
     assert None not in gradients
     bias_gradient = gradients[weights.index(b)]
