@@ -68,6 +68,7 @@ class Plumbing:
         for member in self.index.nodes(ast.Attribute):
             self._use_member(member)
         self._rename()
+        self._lent += self.sessions.doubtful()  # anything but weights comes back as it is
         for session in self._lent:
             self._editor(session).replace(session, f"{self.trace}.runner({{0}})", session)
 

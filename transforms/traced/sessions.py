@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from tfmigrate.core.walking import walk
 from tfmigrate.transforms.editing.arguments import Arguments, literal
 from tfmigrate.transforms.editing.fresh_names import label
 from tfmigrate.transforms.traced.index import Index, Origin
@@ -46,6 +45,9 @@ class Sessions:
         self.mentions: dict[Holder, list[ast.AST]] = defaultdict(list)
         self.sources: dict[Holder, list[ast.expr]] = defaultdict(list)
         self.holders: set[Holder] = set()
+        self._results: dict[ast.AST, list[ast.expr]] = defaultdict(list)
+        for statement in index.nodes(ast.Return):
+            self._results[index.function_of(statement)] += [statement.value] if statement.value else []
         self._find_holders()
         self.runs = {run.call: run for call in index.nodes(ast.Call) if (run := self._run(call))}
 
@@ -68,8 +70,9 @@ class Sessions:
         match node:
             case ast.Call(callee):
                 is_default = self.index.tf_callee(node) == "get_default_session"
-                is_own = bool(self.index.targets(callee) and SESSION_WORD.search(label(callee)))
-                return node in self._created or is_default or is_own and self._returns_one(node)
+                return (
+                    node in self._created or is_default or bool(self.index.targets(callee)) and self._returns_one(node)
+                )
             case ast.BoolOp(_, options):
                 return any(map(self.is_session, options))
             case ast.IfExp(_, one, other):
@@ -80,9 +83,13 @@ class Sessions:
         return self.holder(node) in self.holders and not self.index.library(node)
 
     def _returns_one(self, call: ast.Call) -> bool:
-        returns = (node for callee in self.index.functions(call.func) for node in walk(callee))
-        values = [node.value for node in returns if isinstance(node, ast.Return) and node.value]
-        return any(value in self._created or SESSION_WORD.search(label(value)) for value in values)
+        functions = self.index.functions(call.func)
+        if SESSION_WORD.search(label(call)):
+            values = [value for function in functions for value in self._results[function]]
+            return any(value in self._created or SESSION_WORD.search(label(value)) for value in values)
+        results = [self._results[function] for function in functions]
+        is_one = (any(v in self._created or self.holder(v) in self.holders for v in values) for values in results)
+        return bool(results) and all(is_one)
 
     def _creates(self, call: ast.Call) -> bool:
         if self.index.tf_callee(call) in (*PLAIN, *MONITORED):
@@ -96,6 +103,34 @@ class Sessions:
         method = self.index.parent(node)
         return isinstance(method, ast.Attribute) and method.attr == "run"
 
+    def _is_run_unseen(self, node: ast.AST) -> bool:
+        """Whether it is run with fetches, perhaps, and nothing shows what it is."""
+        call = self.index.parent(self.index.parent(node)) if self._is_run_on(node) else None
+        if not isinstance(call, ast.Call) or not 0 < len(call.args) < 3 or self.index.origin(node):
+            return False
+        is_module = node in self.index.source(node).references
+        return not is_module and not self.index.targets(node) and not isinstance(call.args[0], ast.Dict)
+
+    def doubtful(self) -> list[ast.expr]:
+        """The receivers of other calls of `run`, if a Session goes anywhere that was not followed."""
+        receivers = (member.value for member in self.index.attributes.get("run", ()))
+        found = [
+            r for r in receivers if self._is_run_unseen(r) and self.index.parent(self.index.parent(r)) not in self.runs
+        ]
+        values = [*self.creations, *(node for holder in self.holders for node in self.mentions[holder])]
+        return found if any(map(self._escapes, values)) else []
+
+    def _escapes(self, node: ast.AST) -> bool:
+        if not isinstance(node, ast.expr) or isinstance(getattr(node, "ctx", None), ast.Store):
+            return False
+        parent = self.index.parent(node)
+        call = self.index.parent(parent) if isinstance(parent, ast.keyword) else parent
+        if isinstance(call, ast.Call):
+            is_known = self.index.tf_callee(call) or label(call) in ("save", "restore", "eval", "run")
+            return not is_known and not any(node in pairs for pairs in self.index.callees(call).values())
+        is_item = isinstance(parent, ast.Assign) and isinstance(parent.targets[0], ast.Subscript)
+        return is_item or isinstance(parent, ast.Return | ast.Yield | ast.Tuple | ast.List | ast.Dict | ast.ListComp)
+
     def _find_holders(self) -> None:
         index = self.index
         for node in (*index.nodes(ast.Name), *index.nodes(ast.Attribute), *index.nodes(ast.arg)):
@@ -103,6 +138,8 @@ class Sessions:
                 self.mentions[holder].append(node)
         self.holders |= {holder for holder, nodes in self.mentions.items() if self._shows_itself(holder, nodes)}
         flows = list(self._flows())
+        # What is run, and has the name that Sessions have elsewhere, is one too.
+        unsure = [holder for holder, nodes in self.mentions.items() if any(map(self._is_run_unseen, nodes))]
         count = -1
         while count != len(self.holders):
             count = len(self.holders)
@@ -112,6 +149,8 @@ class Sessions:
                     self.holders.add(source)
                 elif (is_certain or SESSION_WORD.search(target[0])) and self.is_session(value):
                     self.holders.add(target)
+            names = {name for name, _ in self.holders}
+            self.holders |= {holder for holder in unsure if holder[0] in names}
         for value, target, _ in flows:
             if target in self.holders:
                 self.sources[target].append(value)
@@ -143,6 +182,9 @@ class Sessions:
             match value, target:
                 case ast.Tuple(values), ast.Tuple(targets):
                     pairs += zip(values, targets, strict=False)
+                case ast.Call(callee), ast.Tuple() if index.targets(callee):
+                    results = (result for function in index.functions(callee) for result in self._results[function])
+                    pairs += [(result, target) for result in results if isinstance(result, ast.Tuple)]
                 case ast.Call(ast.Attribute(session, "as_default" | "__enter__")), ast.Name():
                     pairs.append((session, target))
                 case _ if target and (holder := self.holder(target)):

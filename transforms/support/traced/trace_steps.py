@@ -230,7 +230,7 @@ def weights(record: tf.Graph | None = None) -> Weights:
 
 def runner(owner: Any = None) -> Any:
     """What to give a `compat.v1` function that works on variables."""
-    owner = owner or weights()
+    owner = weights() if owner is None else owner
     return Runner(lambda: owner) if isinstance(owner, Weights) else owner
 
 

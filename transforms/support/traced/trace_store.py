@@ -94,6 +94,7 @@ class Store:
         self._handles: dict[str, tf.Tensor] = {}
         self._streams = Streams(graph)
         self._functions: dict[tuple[Any, ...], _Function] = {}
+        self._queues: list[Callable[[], Any]] = []
         self._name, self._lock = uuid.uuid4().hex, threading.RLock()
 
     def execute(self, outputs: Any, feed: Feed, as_numpy: bool) -> Any:
@@ -128,10 +129,8 @@ class Store:
 
     def close(self) -> None:
         """Frees the threads that wait at a queue."""
-        with eagerly():
-            for name, handle in list(self._handles.items()):
-                if "Queue" in self.graph.get_operation_by_name(name).type:
-                    tf.raw_ops.QueueCloseV2(handle=handle, cancel_pending_enqueues=True)
+        for close in self._queues:
+            close()
 
     def _concrete(self, fetches: list[Any], fed: list[tf.Tensor]) -> Any:
         cut = Cut(self.graph, fetches, fed)
@@ -177,7 +176,9 @@ class Store:
         trainable = {variable.name for variable in self.graph.get_collection("trainable_variables")}
         for op, handle in zip(ops, maker(), strict=True):
             self._handles[op.name] = handle
-            if op.type == "VarHandleOp":
+            if "Queue" in op.type:  # at the latest when Python ends
+                self._queues.append(weakref.finalize(self, _close, handle))
+            elif op.type == "VarHandleOp":
                 self.variables[op.name] = self.variable(op, handle, f"{op.name}:0" in trainable)
             weakref.finalize(self.variables.get(op.name, self), _destroy, handle).atexit = False
 
@@ -272,6 +273,11 @@ def spec_of(tensor: tf.Tensor) -> tf.TensorSpec:
 def _variable_spec(tensor: tf.Tensor) -> tf.TensorSpec | None:
     op = tensor.op
     return tf.TensorSpec(op.get_attr("shape"), op.get_attr("dtype")) if op.type == "VarHandleOp" else None
+
+
+def _close(queue: tf.Tensor) -> None:
+    with eagerly(), contextlib.suppress(tf.errors.NotFoundError):
+        tf.raw_ops.QueueCloseV2(handle=queue, cancel_pending_enqueues=True)
 
 
 def _destroy(handle: tf.Tensor) -> None:
