@@ -31,7 +31,8 @@ def rewrite(folder, target=Target.TRACED):
 
 
 def run(folders, python=sys.executable, command="main.py"):
-    jobs = [{"folder": str(folder), "commands": [command], "eagerly": False, "contrib": False} for folder in folders]
+    job = {"commands": [command], "eagerly": False, "contrib": False, "pinned": True}
+    jobs = [{"folder": str(folder), **job} for folder in folders]
     paths = str(HERE.parents[1] / "pipeline")
     environment = {**os.environ, "TF_CPP_MIN_LOG_LEVEL": "3", "PYTHONPATH": paths}
     arguments = [python, "-B", HERE / "traced_batch.py"]
