@@ -23,6 +23,8 @@ _CONVERTERS = {
     "numpy.save": slice(1, 2),
     "numpy.savez": slice(1, None),
     "numpy.savez_compressed": slice(1, None),
+    "numpy.sort": slice(0, 1),
+    "numpy.unique": slice(0, 1),
 }
 # These seldom are, so the file has to show it.
 _SELDOM_RAGGED = tuple(f"numpy.{name}" for name in ["copy", "ndim", "shape", "size", "split", "take"])
@@ -82,6 +84,10 @@ def _is_doubtful(source: Source, function: str, value: ast.expr) -> bool:
     plain = plain_values_of(source)
     if plain.is_count(value) or plain.is_rectangular(value):
         return False
+    if function in ("numpy.sort", "numpy.unique"):  # They are nearly always given numbers or words.
+        origins = origins_of(source)
+        rows = (row for whole in origins.of(value) for item in origins.items(whole) for row in origins.of(item))
+        return any(last_name(row) in ("tuple", "list", "sorted") for row in rows)
     if function in ("numpy.append", "numpy.delete"):  # They are nearly always given arrays.
         made = (origin for origin in origins_of(source).of(value) if isinstance(origin, ast.List | ast.ListComp))
         return any(origins_of(source).items(whole) and not plain.is_rectangular(whole) for whole in made)

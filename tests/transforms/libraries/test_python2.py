@@ -22,6 +22,10 @@ def printed(project, script):
             "import six\nfor k in a.values().items():\n    zip(k, a.keys())\n",
         ),
         ("x = 0777 <> 1L, ur'a', `2`\n", "x = 0o777 != 1, r'a', repr(2)\n"),
+        (
+            "print 'é', set(zip(*a)[0]), sorted(map(f, a)[1:])\n",
+            "print('é', set(list(zip(*a))[0]), sorted(list(map(f, a))[1:]))\n",
+        ),
         ("import cPickle as pickle\n", "import pickle\n"),
         ("for k, v in d.iteritems():\n    print(k, xrange(v))\n", "for k, v in d.items():\n    print(k, range(v))\n"),
         ("if x:\n\ty = '''\n\tkept'''\n        z = 1\n", "if x:\n        y = '''\n\tkept'''\n        z = 1\n"),

@@ -177,6 +177,18 @@ def _with_plain_dict_methods(text: str) -> str:
     return _without_bytes_at(text, spans)
 
 
+def _with_indexed_lists(text: str, functions: frozenset[str]) -> str:
+    """Makes a list of `zip(...)` that is indexed, which fissix misses in `set(zip(...)[0])` or a loop's head."""
+    wholes = [node.value for node in ast.walk(syntax.parse(text)) if isinstance(node, ast.Subscript)]
+    calls = [call for call in wholes if isinstance(call, ast.Call) and getattr(call.func, "id", "") in functions]
+    additions = [(call.lineno, call.col_offset, b"list(") for call in calls]
+    additions += [(call.end_lineno or 0, call.end_col_offset or 0, b")") for call in calls]
+    lines = [line.encode() for line in split_lines(text)]
+    for line, column, addition in sorted(additions, reverse=True):
+        lines[line - 1] = lines[line - 1][:column] + addition + lines[line - 1][column:]
+    return b"".join(lines).decode()
+
+
 def _without_raw_unicode(text: str) -> str:
     """`ur"..."` is a syntax error that only the fixer for `unicode` removes."""
     return _fixed(text, frozenset({"unicode"}), True) if re.search(r"(?i)\bur['\"]", text) else text
@@ -198,6 +210,7 @@ def fix_names(text: str, *, certain: bool, keep_next: bool, package_file: str | 
         fixers |= {"import"}
     try:
         fixed = _with_plain_dict_methods(_fixed(text, fixers, True, package_file or "<text>"))
+        fixed = _with_indexed_lists(fixed, fixers & {"filter", "map", "zip"})
     except SyntaxError:
         return text  # Syntax that fissix does not know is Python 3 only.
     return fixed if _OWN_ALIAS.search(text) else _OWN_ALIAS.sub(r"\1", fixed)

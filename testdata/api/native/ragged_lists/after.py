@@ -78,3 +78,7 @@ for length in (1, 2):
     paths.append(list(range(length)))
 print(np.append(old_numpy.rows(paths), old_numpy.rows([[4], [5, 6]])).tolist(), [part.tolist() for part in np.array_split(old_numpy.rows(paths), 2)])
 print(old_numpy.asarray([np.zeros((2, 3)), np.zeros(3)]).shape, np.array([float(len(path)) for path in paths]).tolist())
+splits = []
+for parts in ([2, 1], [3], [1, 2]):
+    splits.append(tuple(sorted(parts)))
+print(np.unique(old_numpy.rows(splits)).tolist(), np.sort(old_numpy.rows(splits)).tolist())

@@ -76,3 +76,7 @@ for length in (1, 2):
     paths.append(list(range(length)))
 print(np.append(paths, [[4], [5, 6]]).tolist(), [part.tolist() for part in np.array_split(paths, 2)])
 print(np.asarray([np.zeros((2, 3)), np.zeros(3)]).shape, np.array([float(len(path)) for path in paths]).tolist())
+splits = []
+for parts in ([2, 1], [3], [1, 2]):
+    splits.append(tuple(sorted(parts)))
+print(np.unique(splits).tolist(), np.sort(splits).tolist())
