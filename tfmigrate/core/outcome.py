@@ -1,6 +1,6 @@
 """What a migration did, as plain data. Reports, the stored record and verify all read this."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from tfmigrate.core.findings import Finding, Status
 
@@ -75,3 +75,19 @@ class Program:
     signature_changes: list[SignatureChange] = field(default_factory=list)
     # The new text of each of `files` that changes.
     texts: dict[str, str] = field(default_factory=dict)
+
+    def without(self, scripts: set[str]) -> list["Program"]:
+        """The rest, and the scripts that cannot run as a manual program of their own."""
+
+        def part(paths: set[str], status: Status) -> Program:
+            return replace(
+                self,
+                files=[path for path in self.files if path in paths],
+                entry_points=[path for path in self.entry_points if path in paths],
+                status=status,
+                findings=[finding for finding in self.findings if finding.path in paths],
+                texts={path: text for path, text in self.texts.items() if path in paths},
+            )
+
+        stopped = replace(part(scripts, Status.MANUAL), runs=[], variables=[], signature_changes=[])
+        return [part({*self.files} - scripts, self.status), stopped]

@@ -53,3 +53,13 @@ def test_the_authors_files_name_no_session_placeholder_or_feed_dict(name, folder
 @each
 def test_a_second_rewrite_changes_nothing(name, folders, outcomes):
     assert planned(folders[name]).changes == planned(folders[name], Target.COMPAT).changes == []
+
+
+def test_a_script_that_imports_a_broken_file_is_manual_alone(tmp_path):
+    model = "import tensorflow as tf\nx = tf.placeholder(tf.float32)\n"
+    script = "import tensorflow as tf\nimport model\nprint(tf.Session().run(model.x, {model.x: 1}))\n"
+    files = {"model.py": model, "a.py": script, "b.py": script + "import broken\n", "broken.py": model + "'"}
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    statuses = {tuple(program.files): program.status for program in planned(tmp_path).programs}
+    assert statuses == {("a.py", "model.py"): "traced", ("b.py",): "manual", ("broken.py",): "skipped"}

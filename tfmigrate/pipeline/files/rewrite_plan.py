@@ -62,6 +62,7 @@ class RewritePlan:
         programs = self._migrated(migrate)
         programs += self._converted_alone(programs)
         edge = boundary.Boundary(self.sources, self._found, self.single_file)
+        programs = [part for program in programs for part in self._apart(program, edge)]
         self.programs = [self._completed(program, edge) for program in programs] + list(self._skipped())
         self.programs.sort(key=lambda program: program.entry_points or program.files)
 
@@ -87,6 +88,13 @@ class RewritePlan:
         for path, reason in self.sources.tree.unlisted:
             unusable = Unusable("TFM101", f"The folder cannot be read: {reason}.", "Check its permissions.")
             yield Program([path], [], Status.SKIPPED, findings=[skipped_finding(path, unusable)])
+
+    def _apart(self, program: Program, edge: boundary.Boundary) -> list[Program]:
+        """A script that imports a file which is left out does not cost the other scripts their status."""
+        stopped = {finding.path for finding in edge.findings(program.files, set())}
+        imported = {file for path in program.files for file in self.sources.imported[path]} if stopped else set()
+        is_confined = stopped < set(program.entry_points) and stopped.isdisjoint(imported)
+        return program.without(stopped) if stopped and is_confined and program.status != Status.SKIPPED else [program]
 
     def _completed(self, program: Program, edge: boundary.Boundary) -> Program:
         """Adds the edits and findings that the pipeline knows nothing of."""

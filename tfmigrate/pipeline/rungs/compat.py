@@ -93,16 +93,4 @@ def apart(program: Program) -> list[Program]:
     stopped = {finding.path for finding in program.findings if finding.code == _STOPS}
     if not stopped or program.status is Status.MANUAL:
         return [program]
-
-    def part(is_stopped: bool, status: Status) -> Program:
-        paths = {path for path in program.files if (path in stopped) == is_stopped}
-        return replace(
-            program,
-            files=[path for path in program.files if path in paths],
-            entry_points=[path for path in program.entry_points if path in paths],
-            status=status,
-            findings=[finding for finding in program.findings if finding.path in paths],
-            texts={path: text for path, text in program.texts.items() if path in paths},
-        )
-
-    return [part(False, program.status), part(True, Status.MANUAL)]
+    return program.without(stopped)
