@@ -9,12 +9,11 @@ from tfmigrate.analysis.tensorflow.names.meaning import is_private, relative
 from tfmigrate.analysis.tensorflow.names.source import Reference, Source, package_of
 from tfmigrate.analysis.tensorflow.names.spellings import canonical
 from tfmigrate.transforms.api.renames import SWITCHES
-from tfmigrate.transforms.api.rules import size_values
-from tfmigrate.transforms.editing.fresh_names import label
 from tfmigrate.transforms.editing.import_edits import edit_imports
 from tfmigrate.transforms.editing.importer import Import, is_root
 from tfmigrate.transforms.editing.imports import SUPPORT
 from tfmigrate.transforms.editing.plan import EditPlan
+from tfmigrate.transforms.traced.sizes import read_sizes, used_as_dimensions
 
 IN_TRACE = {
     "placeholder": "input",
@@ -47,7 +46,6 @@ _ALIKE = re.compile(
     r"|nn\.((log_)?softmax|conv2d|moments|l2_normalize|(sigmoid|sparse_softmax)_cross_entropy_with_logits)$"
 )
 _MEANS_SOMETHING_ELSE = {"constant": ("shape",), "Variable": ("validate_shape", "constraint", "shape")}
-_SOUNDS_LIKE_A_SIZE = re.compile(r"shape|dim|size|depth|len|width|height|channel|units", re.IGNORECASE)
 _COMPAT = "tensorflow.compat.v1"
 
 
@@ -89,10 +87,13 @@ def modernized(
         if root.id == "tf" and moved and ".compat." not in ast.unparse(alias.value):  # `nn = tf.nn`
             plan.replace(root, "tf.compat.v1")
     _choose_keras_2_locally(plan)
-    _read_sizes(plan)
+    read_sizes(plan)
+    dimensions = used_as_dimensions(source) if is_tf1 else []
+    for size in dimensions:
+        plan.replace(size, f"{trace}.dimension({{0}})", size)
     _look_up_variables(plan, trace)
-    if needs_trace or _lookups(source):
-        lines += [call.lineno for call in _lookups(source) if _runs_at_once(source, call)]
+    if needs_trace or dimensions or _lookups(source):
+        lines += [node.lineno for node in (*dimensions, *_lookups(source)) if _runs_at_once(source, node)]
         plan.importer.added[None].add(Import(f"{SUPPORT}.trace", trace))
         plan.importer.first_need = min([plan.importer.first_need, *lines])
     edit_imports(plan)
@@ -140,34 +141,6 @@ def _twin(name: str, use: Reference) -> str | None:
     keeps_places = len(call.args) <= len(old) and old[2 : len(call.args)] == new[2 : len(call.args)]
     is_plain = all(keyword.arg in new for keyword in call.keywords) and len(call.args) <= len(new)
     return name if keeps_places and is_plain and not set(given) & {*_MEANS_SOMETHING_ELSE.get(name, ())} else None
-
-
-def _read_sizes(plan: EditPlan) -> None:
-    """A shape holds plain numbers now, which have no `value`."""
-    source = plan.source
-    for node in source.nodes(ast.Attribute):
-        if node.attr != "value" or not isinstance(node.ctx, ast.Load) or source.whole_chain(node) in source.references:
-            continue
-        parent = source.parents[node]
-        is_whole = isinstance(parent, ast.Attribute | ast.Subscript) and parent.value is node
-        if is_whole or getattr(parent, "func", None) is node:
-            continue
-        if size_values.is_size(source, node.value) and "dims" not in ast.unparse(node):
-            plan.replace(node, "{0}", node.value)
-        elif _may_be_size(source, node.value):
-            plan.replace(node, 'getattr({0}, "value", {0})', node.value)
-
-
-def _may_be_size(source: Source, node: ast.expr) -> bool:
-    for value in (node, *source.values_of(node)):
-        holder = source.parents[value]
-        taken_from = getattr(holder, "iter", None) or value
-        is_item = isinstance(value, ast.Subscript) and not isinstance(getattr(value.slice, "value", 0), str)
-        if is_item or _SOUNDS_LIKE_A_SIZE.search(f"{label(value) or getattr(value, 'arg', '')} {label(taken_from)}"):
-            return True
-        if isinstance(holder, ast.Tuple) and "shape" in ast.unparse(source.statement_of(value)):
-            return True
-    return False
 
 
 def _lookups(source: Source) -> list[ast.Call]:

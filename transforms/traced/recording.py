@@ -27,6 +27,7 @@ _HOST = re.compile(
 )
 # Their methods work outside a record too.
 _SELF_SUFFICIENT = (*PLAIN, *MONITORED, "train.Saver", "train.import_meta_graph", "summary.FileWriter")
+_REFLECTION = ("getattr", "eval", "exec", "globals", "locals", "import_module", "__import__", "load_source")
 _CELL = "# %%"
 _INPUTS = re.compile(r"(sparse[._])?placeholder(_with_default)?$")
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
@@ -52,10 +53,21 @@ class Recording:
         return {path: self._written(path, text, blocks[path], by_path[path]) for path, text in old.items()}
 
     def _builds(self, node: ast.AST) -> bool:
-        if isinstance(node, ast.Call) and label(node) in self.coroutines:
+        if isinstance(node, ast.Call) and label(node) in self.coroutines or self.is_opaque(node):
             return True
         name = self.index.tf_callee(node)
         return bool(name) and not _HOST.match(name) and not _describes(name)
+
+    def is_opaque(self, node: ast.AST) -> bool:
+        """A call of something that is picked from a table, or by its name. It may be any builder."""
+        if not isinstance(node, ast.Call) or self.index.path(node) not in self.index.modules.with_tensorflow:
+            return False
+        callee = node.func.value if isinstance(node.func, ast.Attribute) else node.func
+        for value in (callee, *self.index.source(node).values_of(callee)):
+            is_picked = isinstance(value, ast.Subscript) or isinstance(value, ast.Call) and label(value) == "get"
+            if is_picked and callee is node.func or isinstance(value, ast.Call) and label(value) in _REFLECTION:
+                return True
+        return False
 
     def _runs(self, node: ast.AST) -> bool:
         match node:
@@ -219,13 +231,17 @@ class _Script:
                 return any_of(default for default in defaults if paths_in(default) is None)
             case ast.ClassDef():
                 return any_of(node.body)
+            case ast.Assign([ast.Name()], value) if self._only_names(value):
+                return False
             case ast.Call(callee) if recording.is_trace(callee) or self._is_self_sufficient(callee):
                 given = [*node.args, *(keyword.value for keyword in node.keywords)]
                 is_step = label(callee) in recording.steps or label(callee) == "numpy"
-                computed = [part for part in given if paths_in(part) is None or is_step]
+                computed = [part for part in given if paths_in(part) is None or is_step or self._has_property(part)]
                 return any(self._touches(part) for part in computed) and (not as_value or not is_step)
             case ast.Call(callee) if (name := index.tf_callee(node)) in _SELF_SUFFICIENT[:2] or _HOST.match(name):
                 return any_of((*node.args, *node.keywords)) and not as_value
+            case ast.Call() if recording.is_opaque(node):
+                return True
             case ast.Dict(keys, values) if all(self._is_input(key) for key in keys):
                 return any_of(values)
             case ast.Call() if _describes(index.tf_callee(node)) and not as_value:
@@ -238,6 +254,24 @@ class _Script:
             case ast.Name(name, ast.Load()):
                 return name in self.held or name in recording.coroutines or self._comes_from_building_code(node)
         return any_of(children(node))
+
+    def _only_names(self, value: ast.expr) -> bool:
+        """An alias or a table of builders builds nothing yet."""
+        match value:
+            case ast.Dict(keys, parts):
+                return all(isinstance(key, ast.Constant) for key in keys) and all(map(self._only_names, parts))
+            case ast.List(parts) | ast.Tuple(parts) | ast.Call(ast.Name("dict" | "staticmethod"), parts, []):
+                return all(map(self._only_names, parts))
+            case ast.Attribute(whole):
+                return self._only_names(whole) and not self._has_property(value)
+            case ast.Name(name):
+                return name not in self.held or isinstance(self.index.parent(value), ast.Assign)
+        return isinstance(value, ast.Constant)
+
+    def _has_property(self, path: ast.expr) -> bool:
+        """A property may build when it is first read."""
+        members = (node for node in walk(path) if isinstance(node, ast.Attribute))
+        return any(target.decorator_list for member in members for target in self.index.targets(member))
 
     def _is_input(self, key: ast.expr | None) -> bool:
         values = self.source.values_of(key) if isinstance(key, ast.Name) else []

@@ -17,6 +17,9 @@ from tfmigrate.transforms.traced.index import Index
 _MAKERS = re.compile(
     r"(.*\.)?(Variable|get_variable|get_local_variable|\w*global_step|(model_)?variable|assign(_\w+)?)$"
 )
+_SCATTERS = re.compile(r"(.*\.)?(batch_)?scatter_(nd_)?(update|add|sub|mul|div|min|max)$")
+# What is put into a collection, and what takes it out again.
+_COLLECTED = {r"summary\.(scalar|histogram|image|audio|text)$": "merge_all", r"add_to_collections?$": "get_collection"}
 _OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "**"}
 _MIXINS = {"_apply_dense": "OwnDenseUpdate", "_apply_sparse": "OwnSparseUpdate"}
 _LOOPS = ("while_loop", "scan", "map_fn", "foldl", "foldr", "nn.raw_rnn")
@@ -31,7 +34,9 @@ def mend_variables(index: Index, editors: Mapping[str, Editor], trace: str) -> N
             editor = editors[index.path(statement)]
             editor.edit(statement, partial(_spelled_out, editor, statement))
     for call in index.nodes(ast.Call):
-        if isinstance(call.func, ast.Attribute) and not index.targets(call.func):
+        if _SCATTERS.match(index.tf_callee(call)) and call.args and _may_be_update(index, call.args[0], call):
+            editors[index.path(call)].replace(call.func, f"{trace}.after_update({{0}})", call.func)
+        elif isinstance(call.func, ast.Attribute) and not index.targets(call.func):
             if call.func.attr == "initialized_value":
                 editors[index.path(call)].replace(call, f"{trace}.initialized_value({{0}})", call.func.value)
             elif call.func.attr == "set_shape" and _is_variable(index, call.func.value):
@@ -44,6 +49,11 @@ def mend_variables(index: Index, editors: Mapping[str, Editor], trace: str) -> N
 def _is_variable(index: Index, node: ast.expr) -> bool:
     values = index.values(node)
     return bool(values) and all(_MAKERS.match(index.tf_callee(value)) for value in values)
+
+
+def _may_be_update(index: Index, node: ast.expr, scatter: ast.Call) -> bool:
+    calls = (value for value in (node, *index.values(node)) if isinstance(value, ast.Call) and value is not scatter)
+    return any(label(call).startswith("assign") or _SCATTERS.match(label(call)) for call in calls)
 
 
 def _may_be_variable(index: Index, node: ast.AST, depth: int = 3) -> bool:
@@ -99,8 +109,12 @@ def _in_control_flow(index: Index) -> Iterator[Blocked]:
     names = {index.tf_name(node) for source in index.files.values() for node in source.references}
     minds_sparsity = any(map(_MINDS_SPARSITY.match, names))
     runs_updates = "GraphKeys.UPDATE_OPS" in names
+    collected = [pattern for pattern, reader in _COLLECTED.items() if any(name.endswith(reader) for name in names)]
     for call in index.nodes(ast.Call):
         name = index.tf_callee(call)
+        for inner in _calls_in_branches(index, call) if name in ("cond", "case") else ():
+            if any(re.match(pattern, index.tf_callee(inner)) for pattern in collected):
+                yield index.blocked(inner, "what a branch puts into a collection cannot be used outside it")
         if name in _LOOPS and minds_sparsity:
             for inner in _calls_in_branches(index, call):
                 if _LOOKUPS.match(index.tf_callee(inner)) and inner.args and _may_be_variable(index, inner.args[0]):

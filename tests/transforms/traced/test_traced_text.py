@@ -82,6 +82,8 @@ def test_a_session_that_is_added_to_traced_code_is_not_called_traced():
         "tf.assign(w, [1, 2], validate_shape=False)",
         "sess.run(y, options=tf.RunOptions(timeout_in_ms=5))",
         "tf.train.MonitoredTrainingSession(is_chief=len('') == 0)",
+        "tf.cond(x, lambda: tf.summary.scalar('x', x), lambda: ''), tf.summary.merge_all()",
+        "tf.cond(x, lambda: tf.add_to_collection('a', x * 2), lambda: None), tf.get_collection('a')",
         "vars()['s'].run([y], {x: 1})",
         "tf.cond(x, lambda: tf.layers.batch_normalization(x, training=True), lambda: x), tf.GraphKeys.UPDATE_OPS",
     ],
@@ -145,3 +147,16 @@ def test_a_notebook_keeps_its_cells(tmp_path, cli):
 def test_a_dictionary_that_is_written_just_above_its_run_becomes_the_steps_arguments():
     text = migrated(GRAPH + "sess = tf.Session()\nfeed_dict = {x: 1}  # one\nfound = sess.run(y, feed_dict)\n")[1]
     assert text.endswith("# one\ny_step = trace.function([x], y)\nfound = y_step.numpy(1)\n")
+
+
+def test_a_debugger_that_is_left_out_is_named():
+    wrapped = "if len(''):\n    sess = debug.LocalCLIDebugWrapperSession(sess)\n"
+    program, text = migrated(f"{GRAPH}from tensorflow.python import debug\nsess = tf.Session()\n{wrapped}")
+    assert program.status == "traced"
+    assert [finding.line for finding in program.findings if finding.code == "TFM310"] == [9]
+    assert "import debug" not in text
+
+
+def test_a_class_that_only_names_builders_is_not_put_under_a_record():
+    kind = "class Net:\n    grow = double\n    table = dict({'a': tf.train.AdamOptimizer, 'b': double})\n"
+    assert f"\n{kind.split(':')[0]}:" in migrated(f"{GRAPH}def double(a):\n    return tf.add(a, a)\n{kind}")[1]

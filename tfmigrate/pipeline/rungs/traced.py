@@ -17,6 +17,7 @@ from tfmigrate.pipeline.job import Job, Project
 from tfmigrate.pipeline.rungs import compat, native
 from tfmigrate.transforms.editing.imports import SUPPORT
 from tfmigrate.transforms.traced import Traced, rewrite_traced
+from tfmigrate.transforms.traced.debugger import optional_wrappings, without_debugger
 from tfmigrate.transforms.traced.index import Index
 from tfmigrate.transforms.traced.untracing import untraced
 
@@ -28,8 +29,9 @@ def attempt(job: Job, above: list[Finding]) -> Program | list[Finding]:
     texts = job.sources | floor.texts
     if floor.status is Status.MANUAL or not _is_in_graph_mode(job, texts):
         return above
-    lines = _Lines(job, texts)
     inherited = {path: job.inherited(path) for path in texts}
+    texts = {path: without_debugger(text, inherited[path]) for path, text in texts.items()}
+    lines = _Lines(job, texts)
     traced = rewrite_traced(texts, job.project.modules, members.entry_points, inherited, job.is_tf1)
     if isinstance(traced, list):
         causes = {b.cause: lines.original(Place(b.path, b.line)) for b in reversed(traced)}
@@ -40,7 +42,7 @@ def attempt(job: Job, above: list[Finding]) -> Program | list[Finding]:
     of_floor = [replace(f, status=Status.TRACED) if f.status is Status.COMPAT else f for f in floor.findings]
     said = {(finding.path, finding.line, finding.code) for finding in of_floor}
     others = [_restated(finding) for finding in above if (finding.path, finding.line, finding.code) not in said]
-    findings = sorted({*others, *of_floor, *_notes(traced, lines), *_seeds(job)})
+    findings = sorted({*others, *of_floor, *_notes(traced, lines), *_seeds(job), *_debuggers(job)})
     # A script that cannot run at all is set apart afterwards, with its finding.
     status = worst(Status.TRACED, *(f.status for f in findings if f.status is not Status.MANUAL))
     changes = [replace(change, place=lines.original(change.place)) for change in traced.signature_changes]
@@ -122,6 +124,14 @@ def _seeds(job: Job) -> Iterator[Finding]:
             if use.call and use.name.endswith("set_random_seed"):
                 advice = "Runs still repeat. Give an operation a `seed` to keep its very numbers."
                 yield _finding(Place(path, use.node.lineno), "TFM310", cause, advice)
+
+
+def _debuggers(job: Job) -> Iterator[Finding]:
+    cause = "the debugger needs a Session, so this branch now only says that the program runs without it"
+    for path in job.trees:
+        for statement in optional_wrappings(job.source(path)):
+            advice = "Check tensors with `tf.debugging.check_numerics`, or keep tfdbg with `--target compat`."
+            yield _finding(Place(path, statement.lineno), "TFM310", cause, advice)
 
 
 def _finding(place: Place, code: str, cause: str, advice: str, status: Status = Status.NATIVE) -> Finding:

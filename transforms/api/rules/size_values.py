@@ -16,7 +16,7 @@ def migrate(plan: EditPlan) -> None:
 
 def is_size(source: Source, expr: ast.expr) -> bool:
     wholes = [_taken_from(source, value) for value in source.values_of(expr) or [expr]]
-    return all(whole and _is_shape(source, whole, set()) for whole in wholes)
+    return all(whole and is_shape(source, whole, set()) for whole in wholes)
 
 
 def _taken_from(source: Source, member: ast.AST) -> ast.AST | None:
@@ -39,7 +39,7 @@ def _taken_from(source: Source, member: ast.AST) -> ast.AST | None:
     return None
 
 
-def _is_shape(source: Source, expr: ast.AST, seen: set[ast.AST]) -> bool:
+def is_shape(source: Source, expr: ast.AST, seen: set[ast.AST]) -> bool:
     """A name counts if it ever holds one, as in `shape = [size.value for size in shape]`."""
     match expr:
         case ast.Attribute(attr="shape") | ast.Call(ast.Attribute(attr="get_shape"), []):
@@ -49,11 +49,11 @@ def _is_shape(source: Source, expr: ast.AST, seen: set[ast.AST]) -> bool:
             | ast.Call(ast.Name("list" | "tuple" | "reversed"), [whole])
             | ast.Call(ast.Attribute(whole, "with_rank" | "with_rank_at_least" | "merge_with"))
         ):
-            return _is_shape(source, whole, seen)
+            return is_shape(source, whole, seen)
         case ast.Call():
             return source.callee(expr) == "tensorflow.TensorShape"
         case ast.arg(arg=name):
             return name.endswith("shape") and getattr(source.statement_of(expr), "name", "") in _GIVEN_A_SHAPE
     values = [value for value in source.values_of(expr) if value not in seen]
     seen.update(values)
-    return any(_is_shape(source, value, seen) for value in values)
+    return any(is_shape(source, value, seen) for value in values)

@@ -7,6 +7,7 @@ from .trace_steps import (
     Weights,
     by_name,
     default_weights,
+    dimension,
     evaluate,
     function,
     initialize,
@@ -22,4 +23,4 @@ from .trace_steps import (
 )
 from .trace_store import register_composite
 from .trace_tests import TestCase
-from .trace_variables import OwnDenseUpdate, OwnSparseUpdate, initialized_value
+from .trace_variables import OwnDenseUpdate, OwnSparseUpdate, after_update, initialized_value

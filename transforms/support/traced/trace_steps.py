@@ -92,6 +92,11 @@ def sparse_input(dtype: Any, shape: Any = None, name: str | None = None) -> tf.S
     return tf.compat.v1.sparse_placeholder(dtype, shape, name)
 
 
+def dimension(size: Any) -> Any:
+    """A size as TensorFlow 1 gave it: never None, and neither equal nor unequal to anything while it is unknown."""
+    return tf.compat.v1.Dimension(size)
+
+
 def by_name(record: tf.Graph, name: str) -> Any:
     """The recorded tensor or variable."""
     tensor = element(record, name)

@@ -1,5 +1,6 @@
 """What TensorFlow 1's reference variables offered, for the resource variables of a record."""
 
+from collections.abc import Callable
 from typing import Any
 
 import tensorflow as tf
@@ -10,6 +11,16 @@ def initialized_value(variable: tf.Variable) -> tf.Tensor:
     with tf.init_scope():
         has_value = tf.compat.v1.is_variable_initialized(variable)
         return tf.cond(has_value, variable.read_value, lambda: variable.initial_value)
+
+
+def after_update(scatter: Callable[..., Any]) -> Callable[..., Any]:
+    """A scatter into the result of an update, which it no longer waits for unasked."""
+
+    def waiting(ref: Any, *args: Any, **kwargs: Any) -> Any:
+        with tf.control_dependencies([ref]):
+            return scatter(ref, *args, **kwargs)
+
+    return waiting
 
 
 class OwnDenseUpdate:

@@ -45,10 +45,10 @@ with trace.recording():
     data = trace.input(tf.float32, [None, 2])
     target = trace.input(tf.float32, [None, 1])
     model = Model(data, target)
-weights = trace.Weights()
-trace.initialize()
-for _ in range(4):
-    train_step = trace.function([data, target], model.optimize)
-    train_step(points, points[:, :1] > 0)
-    error_step = trace.function([data, target], model.error)
-    print("%.5f" % error_step.numpy(points, points[:, :1] > 0))
+    weights = trace.Weights()
+    trace.initialize()
+    for _ in range(4):
+        train_step = trace.function([data, target], model.optimize)
+        train_step(points, points[:, :1] > 0)
+        error_step = trace.function([data, target], model.error)
+        print("%.5f" % error_step.numpy(points, points[:, :1] > 0))
