@@ -26,12 +26,16 @@ _INTERNALS = {
     "nn.rnn_cell._linear": "contrib_rnn.linear_of_tf_0",
     "python.framework.ops.RegisterShape": "old_internals.RegisterShape",
     "python.ops.rnn_cell._linear": "contrib_rnn.linear_of_tf_0",
+    # TensorFlow still has a copy, which does not mix with the layers of tf-keras.
+    **{f"python.ops.rnn_cell_impl.{name}": "contrib_rnn.LayerRNNCell" for name in ("LayerRNNCell", "_LayerRNNCell")},
     "python.ops.rnn_cell_impl._Linear": "contrib_rnn.Linear",
     "python.ops.rnn_cell_impl._linear": "contrib_rnn.linear",
     "python.pywrap_tensorflow.EventsWriter": "old_internals.EventsWriter",
 }
 # Its classes share their names with distributions.
 _OTHER_PACKAGES = ("bijectors",)
+# The modules that `tf.compat.v1` takes from Keras 2, with the function of `stand_ins` that provides each.
+STAND_INS = {"layers": "for_layers", "nn.rnn_cell": "for_cells"}
 
 
 class Replacement(NamedTuple):

@@ -12,7 +12,7 @@ from tfmigrate.analysis.tensorflow.names.source import Binding, Reference, packa
 from tfmigrate.analysis.tensorflow.names.spellings import canonical, public_name, spellings
 from tfmigrate.analysis.tensorflow.names.support_names import LIBRARY_NAMES, UNSUPPORTED_ARGUMENTS
 from tfmigrate.core.findings import Status
-from tfmigrate.transforms.api import early_cells, gone_names, renames
+from tfmigrate.transforms.api import changed_results, early_cells, gone_names, renames
 from tfmigrate.transforms.api.advice import advice_for
 from tfmigrate.transforms.api.graph_mode import is_stand_in, loads_other_data, runs_in_compat
 from tfmigrate.transforms.api.rules import (
@@ -199,6 +199,8 @@ def _migrate(plan: EditPlan, reference: Reference) -> None:
     name = relative(reference.name)
     fate = Fate(Way.REMOVED, name) if loads_other_data(reference) else fate_of(name)
     early_cells.check(plan, reference)
+    if changed_results.keep_result(plan, reference):
+        return
     if fate.way is Way.SUPPORT:
         plan.respell(reference, f"{SUPPORT}.{fate.target}")
         _check_support_arguments(plan, reference, fate.name)

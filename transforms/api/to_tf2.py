@@ -7,7 +7,7 @@ from tfmigrate.analysis.tensorflow.names.meaning import relies_on_graph_mode, wr
 from tfmigrate.analysis.tensorflow.names.neighbourhood import Neighbourhood
 from tfmigrate.analysis.tensorflow.names.source import Source, source_of
 from tfmigrate.core.findings import Finding
-from tfmigrate.transforms.api import rival_imports, tf1_names
+from tfmigrate.transforms.api import inexact_uses, rival_imports, tf1_names
 from tfmigrate.transforms.api.keras import keras_calls, keras_files, keras_imports, keras_metrics
 from tfmigrate.transforms.api.rules import hidden_module, reflection, size_values
 from tfmigrate.transforms.api.traps import traced_code, training_data
@@ -77,6 +77,7 @@ def _planned(plan: EditPlan) -> EditPlan:
     tf1_names.migrate_names(plan)
     rival_imports.make_native(plan)
     reflection.check(plan)
+    inexact_uses.check(plan)
     hidden_module.check(plan)
     other_libraries.migrate(plan)
     if plan.source.uses("tensorflow", "keras"):

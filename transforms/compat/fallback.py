@@ -11,8 +11,9 @@ from tfmigrate.analysis.tensorflow.names.meaning import needs_graph_keras, relat
 from tfmigrate.analysis.tensorflow.names.source import Reference, Source, package_of, source_of
 from tfmigrate.core.findings import Finding, Status
 from tfmigrate.core.walking import first_line
+from tfmigrate.transforms.api.changed_results import keep_errors_of_restore, keep_sizes
 from tfmigrate.transforms.api.gone_names import report_fenced
-from tfmigrate.transforms.api.graph_mode import is_stand_in
+from tfmigrate.transforms.api.graph_mode import STAND_INS, is_stand_in
 from tfmigrate.transforms.api.rules import hidden_module
 from tfmigrate.transforms.compat import removed_names, tensor_classes
 from tfmigrate.transforms.compat.legacy_keras import have_stand_ins, keep_keras_2
@@ -24,7 +25,6 @@ from tfmigrate.transforms.editing.plan import EditPlan, Rewritten
 from tfmigrate.transforms.libraries import moved_names, other_libraries
 
 _COMPAT = removed_names.COMPAT
-_STAND_INS = {"layers": "for_layers", "nn.rnn_cell": "for_cells"}
 _SETS_MODE = (*LEAVING_EAGER_MODE, *ENTERING_EAGER_MODE)
 _ROOTS = ("tensorflow", "keras")
 _LEGACY_KERAS = "TF_USE_LEGACY_KERAS"
@@ -74,6 +74,8 @@ def rewrite_compat(
     moved_names.claim(plan)
     uses = [r for r in source.references.values() if package_of(r.spelled) == "tensorflow" and r not in plan.settled]
     tensor_classes.migrate(plan)
+    keep_errors_of_restore(plan)
+    keep_sizes(plan)
     for reference in uses:
         if reference not in plan.settled:
             removed_names.keep_running(plan, reference)
@@ -101,7 +103,7 @@ def _set_up(plan: EditPlan, uses: list[Reference], of_keras: list[Reference], mo
         return
     if of_keras:
         _after_import(plan, of_keras[0], f"{SUPPORT}.stand_ins.for_keras")
-    for module, function in _STAND_INS.items():
+    for module, function in STAND_INS.items():
         own = (use for use in uses if plan.assume_tf1 or use.through_compat)
         if use := next((r for r in own if catalog.longest_prefix(relative(r.name), (module,))), None):
             _after_import(plan, use, f"{SUPPORT}.stand_ins.{function}")

@@ -7,8 +7,10 @@ from tfmigrate.analysis.tensorflow.names import keras_names
 from tfmigrate.analysis.tensorflow.names.source import Binding, Reference, package_of
 from tfmigrate.transforms.editing.arguments import Arguments
 from tfmigrate.transforms.editing.importer import Import, is_root
+from tfmigrate.transforms.editing.imports import SUPPORT
 from tfmigrate.transforms.editing.plan import EditPlan
 
+_GONE_METHODS = ("predict_classes", "predict_proba")
 _SESSION_FUNCTIONS = ("backend.get_session", "backend.set_session")
 _STAND_INS = (
     *("Sequential", "models.Sequential", "layers.Layer", "layers.Dense", "layers.Dropout"),
@@ -53,6 +55,8 @@ def keep_keras_2(plan: EditPlan) -> list[Reference]:
         if binding.local == "*":
             module = f"tf_keras.{package_of(_path(binding.target) or '').replace('engine', 'layers')}".rstrip(".")
             plan.importer.added[binding.statement].add(Import(f"{module}.*", "*"))
+    for call in plan.source.method_calls(*_GONE_METHODS) if uses else ():
+        plan.method_to_function(call, plan.spell(f"{SUPPORT}.keras2.{getattr(call.func, 'attr', '')}", call))
     for reference, path in uses.items():
         target = _in_tf_keras(plan, reference, path)
         if target != reference.spelled or not is_root(reference.binding):

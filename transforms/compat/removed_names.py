@@ -7,7 +7,7 @@ from tfmigrate.analysis.tensorflow.names.meaning import is_guarded, is_private, 
 from tfmigrate.analysis.tensorflow.names.source import Binding, Reference, package_of
 from tfmigrate.analysis.tensorflow.names.spellings import canonical, public_name
 from tfmigrate.core.findings import Status
-from tfmigrate.transforms.api import early_cells, gone_names
+from tfmigrate.transforms.api import changed_results, early_cells, gone_names
 from tfmigrate.transforms.api.advice import advice_for
 from tfmigrate.transforms.api.graph_mode import (
     Replacement,
@@ -28,6 +28,14 @@ COMPAT = "tensorflow.compat.v1"
 _XAVIER = ("contrib.layers.xavier_initializer", "contrib.layers.xavier_initializer_conv2d")
 # Current TensorFlow hands their `name` to the kernel as its policy for bad indices.
 _MISPLACES_ITS_NAME = ("scatter_nd_update", "scatter_nd_add", "scatter_nd_sub")
+# How many of their parameters are still in the places that they had.
+_PLACES_MOVED = {
+    "Variable": 2,
+    "function": 3,
+    "image.adjust_jpeg_quality": 2,
+    **dict.fromkeys(("matmul", "linalg.matmul"), 8),
+    **dict.fromkeys(("nn.top_k", "math.top_k", "numpy_function", "scatter_nd", "manip.scatter_nd"), 3),
+}
 # `from tensorflow.compat.v1 import flags` keeps the lines that use it as they are.
 _IMPORTABLE = ("app", "flags", "gfile", "logging", "test")
 # TensorFlow 2 had these with other defaults and optimizers.
@@ -74,6 +82,12 @@ def keep_running(plan: EditPlan, reference: Reference) -> None:
     if not name or (not plan.assume_tf1 and not reference.through_compat and package_of(name) != "estimator"):
         return
     early_cells.check(plan, reference)
+    if changed_results.keep_result(plan, reference):
+        return
+    if name in _PLACES_MOVED and call and len(call.args) > _PLACES_MOVED[name]:
+        arguments = plan.arguments(call, catalog.tf1_parameters(name))
+        if moved := list(arguments.given)[_PLACES_MOVED[name] : len(call.args)]:
+            arguments.pass_by_keyword(moved[0])
     if name in _MISPLACES_ITS_NAME and call:
         plan.arguments(call, ("ref", "indices", "updates", "use_locking", "name")).drop("name")
     if name in _XAVIER and call and not call.args and all(keyword.arg == "seed" for keyword in call.keywords):

@@ -105,7 +105,7 @@ def import_lines(imports: Iterable[Import]) -> list[str]:
         alias = "" if new.local == member else f" as {new.local}"
         if new.local == "*":
             whole.append(f"from {package} import *")
-        elif package and new.local == package_of(package):
+        elif package and new.local == package_of(package) and new.target != "tensorflow.compat.v1":
             whole.append(f"import {new.target}")
         elif not package or new.target == "tensorflow.compat.v1":
             whole.append(f"import {new.target}{alias}")

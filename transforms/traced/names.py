@@ -8,6 +8,7 @@ from tfmigrate.analysis.tensorflow.names import catalog
 from tfmigrate.analysis.tensorflow.names.meaning import is_private, relative
 from tfmigrate.analysis.tensorflow.names.source import Reference, Source, package_of
 from tfmigrate.analysis.tensorflow.names.spellings import canonical
+from tfmigrate.transforms.api.graph_mode import STAND_INS
 from tfmigrate.transforms.api.renames import SWITCHES
 from tfmigrate.transforms.editing.import_edits import edit_imports
 from tfmigrate.transforms.editing.importer import Import, is_root
@@ -112,9 +113,11 @@ def _choose_keras_2_locally(plan: EditPlan) -> None:
             if sum(use.binding is os.binding for use in source.references.values()) == 1:
                 plan.importer.stale[os.binding] = None
                 plan.importer.needed.discard(os.binding)
-            if not any(use.name.endswith("stand_ins.for_keras") for use in source.references.values()):
-                after = uses[0].binding.statement or statement
-                plan.define(f"{plan.spell(f'{SUPPORT}.stand_ins.for_keras', uses[0])}()", after)
+            for module, function in {"keras": "for_keras", **STAND_INS}.items():
+                use = next((r for r in source.references.values() if r.spelled.startswith(f"{_COMPAT}.{module}")), None)
+                if use and not any(r.name.endswith(f"stand_ins.{function}") for r in source.references.values()):
+                    after = use.binding.statement or statement
+                    plan.define(f"{plan.spell(f'{SUPPORT}.stand_ins.{function}', use)}()", after)
 
 
 def _runs_at_once(source: Source, node: ast.AST) -> bool:

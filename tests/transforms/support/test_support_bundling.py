@@ -70,7 +70,7 @@ def test_a_removed_namespace_holds_only_what_is_used():
 
 def test_a_keras_program_gets_neither_the_store_nor_other_optimizers():
     files = support_files([use_of("optimizers.Adam"), use_of("losses.log_loss"), use_of("checkpoints.Saver")])
-    assert list(files) == ["__init__.py", "checkpoints.py", "losses.py", "optimizers.py", "variables.py"]
+    assert list(files) == ["__init__.py", "checkpoints.py", "losses.py", "old_ops.py", "optimizers.py", "variables.py"]
     assert "class Adam" in files["optimizers.py"]
     assert "class Ftrl" not in files["optimizers.py"] and "deferred" not in files["optimizers.py"]
 

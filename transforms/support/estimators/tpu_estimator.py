@@ -27,12 +27,24 @@ class TPUConfig:
     experimental_host_call_every_n_steps: int = 1
 
 
-@dataclasses.dataclass(kw_only=True)
+@dataclasses.dataclass(init=False)
 class RunConfig(estimator_specs.RunConfig):
-    tpu_config: TPUConfig = dataclasses.field(default_factory=TPUConfig)
+    tpu_config: Any = None
     evaluation_master: Any = None
     master: Any = None
     cluster: Any = None
+
+    def __init__(
+        self,
+        tpu_config: Any = None,
+        evaluation_master: Any = None,
+        master: Any = None,
+        cluster: Any = None,
+        **options: Any,
+    ) -> None:
+        self.tpu_config = tpu_config or TPUConfig()
+        self.evaluation_master, self.master, self.cluster = evaluation_master, master, cluster
+        super().__init__(**options)
 
     def __post_init__(self) -> None:
         reject(master=self.master, evaluation_master=self.evaluation_master, cluster=self.cluster)

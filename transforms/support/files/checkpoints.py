@@ -1,5 +1,6 @@
 """Checkpoints that hold variables by name, in the format that TensorFlow 1 reads and writes."""
 
+import contextlib
 import json
 import os
 import time
@@ -10,6 +11,7 @@ import keras
 import numpy as np
 import tensorflow as tf
 
+from ..maths.old_ops import in_a_folder
 from ..state.variables import name_of, reject, required_store, unwrap
 
 
@@ -97,9 +99,11 @@ class Saver:
 
     def restore(self, save_path: Any) -> None:
         """Loads every variable, or raises and changes none."""
-        if save_path is None or not checkpoint_exists(save_path):
+        if save_path is None or not checkpoint_exists(in_a_folder(save_path)):
             raise ValueError(f"The passed save_path is not a valid checkpoint: {save_path}")
-        reader = tf.train.load_checkpoint(os.fspath(save_path))
+        path = os.fspath(save_path)
+        is_beside_a_folder = tf.io.gfile.isdir(path) and tf.io.gfile.exists(f"{path}.index")
+        reader = _ExactReader(path) if is_beside_a_folder else tf.train.load_checkpoint(path)
         self._build_optimizers(reader)
         variables = self._variables()
         values = [_read(reader, name, variable, self._reshape) for name, variable in variables.items()]
@@ -156,6 +160,28 @@ class Saver:
             optimizer.build(owners)
 
 
+class _ExactReader:
+    """For a prefix that is also a folder, where `load_checkpoint` would take the folder's latest."""
+
+    def __init__(self, prefix: str) -> None:
+        self._prefix = prefix
+
+    def get_tensor(self, name: str) -> Any:
+        for dtype in (tf.float32, tf.float64, tf.float16, tf.int32, tf.int64, tf.bool, tf.complex64, tf.string):
+            with contextlib.suppress(tf.errors.InvalidArgumentError):
+                return tf.raw_ops.RestoreV2(
+                    prefix=self._prefix, tensor_names=[name], shape_and_slices=[""], dtypes=[dtype]
+                )[0]
+        raise ValueError(f"{name} has a type that cannot be read from {self._prefix}.")
+
+    def has_tensor(self, name: str) -> bool:
+        try:
+            self.get_tensor(name)
+        except tf.errors.NotFoundError:
+            return False
+        return True
+
+
 def checkpoint_exists(checkpoint_prefix: Any) -> bool:
     path = os.fspath(checkpoint_prefix)
     return bool(tf.io.gfile.exists(f"{path}.index") or tf.io.gfile.glob(f"{path}.index") or tf.io.gfile.glob(path))
@@ -177,7 +203,10 @@ def update_checkpoint_state(
     model_checkpoint_path: str,
     all_model_checkpoint_paths: Iterable[str] | None = None,
     latest_filename: str | None = None,
+    all_model_checkpoint_timestamps: Any = None,
+    last_preserved_timestamp: Any = None,
 ) -> None:
+    reject(timestamps=all_model_checkpoint_timestamps or last_preserved_timestamp)
     kept = list(all_model_checkpoint_paths or ())
     kept += [] if kept[-1:] == [model_checkpoint_path] else [model_checkpoint_path]
     _write_state(os.path.join(save_dir, latest_filename or "checkpoint"), model_checkpoint_path, kept, False)

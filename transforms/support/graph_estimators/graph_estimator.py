@@ -117,7 +117,7 @@ class Estimator(BaseEstimator):
             ) as loop:
                 while not loop.should_stop():
                     _, loss = loop.run([spec.train_op, spec.loss])
-        tf.get_logger().info("Loss for final step: %s.", loss)
+        v1.logging.info("Loss for final step: %s.", loss)
         return self
 
     def _saving(self, hooks: list[Any], scaffold: Any, listeners: list[Any]) -> list[Any]:

@@ -1,7 +1,6 @@
 """`tf.estimator.experimental`: hooks that evaluate a graph's Estimator, or stop it by its evaluations."""
 
 import functools
-import os
 from collections.abc import Callable
 from typing import Any
 
@@ -31,10 +30,6 @@ stop_if_higher_hook = _for_a_graph(early_stopping.stop_if_higher_hook)
 stop_if_lower_hook = _for_a_graph(early_stopping.stop_if_lower_hook)
 stop_if_no_increase_hook = _for_a_graph(early_stopping.stop_if_no_increase_hook)
 stop_if_no_decrease_hook = _for_a_graph(early_stopping.stop_if_no_decrease_hook)
-
-
-def read_eval_metrics(eval_dir: str) -> dict[int, dict[str, float]]:
-    return early_stopping.read_results(os.path.join(eval_dir, "events.out.tfevents.*"))
 
 
 def make_stop_at_checkpoint_step_hook(estimator: Any, last_step: int, wait_after_file_check_secs: float = 30) -> Any:

@@ -108,7 +108,7 @@ class StopAfterNEvalsHook(v1.train.SessionRunHook):
         if self._num_evals is None:
             return
         if self._log_progress and self._done % max(1, self._num_evals // 10) == 0:
-            tf.get_logger().info("Evaluation [%d/%d]", self._done, self._num_evals)
+            v1.logging.info("Evaluation [%d/%d]", self._done, self._num_evals)
         if self._done >= self._num_evals:
             run_context.request_stop()
 

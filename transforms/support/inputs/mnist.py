@@ -124,7 +124,7 @@ def load_mnist(train_dir: Any = "MNIST-data") -> Datasets:
     return read_data_sets(train_dir)
 
 
-def load_dataset(name: str) -> Datasets:
+def load_dataset(name: str, size: str = "small", test_with_fake_data: bool = False) -> Datasets:
     if name != "mnist":
         raise NotImplementedError(f"There is no loader for the data set {name!r}.")
     return load_mnist()

@@ -15,14 +15,14 @@ class _Open(threading.local):
 _open = _Open()
 
 
-def add_arg_scope(function: Callable[..., Any]) -> Callable[..., Any]:
+def add_arg_scope(func: Callable[..., Any]) -> Callable[..., Any]:
     """Lets `arg_scope` set a function's defaults."""
 
-    @functools.wraps(function)
+    @functools.wraps(func)
     def with_defaults(*args: Any, **kwargs: Any) -> Any:
-        return function(*args, **{**_open.defaults.get(function, {}), **kwargs})
+        return func(*args, **{**_open.defaults.get(func, {}), **kwargs})
 
-    vars(with_defaults)["arg_scope_key"] = function
+    vars(with_defaults)["arg_scope_key"] = func
     return with_defaults
 
 

@@ -1,6 +1,7 @@
 """Exponential moving averages of variables and tensors."""
 
 import itertools
+import math
 from collections.abc import Iterable
 from typing import Any
 
@@ -9,7 +10,7 @@ import tensorflow as tf
 from ..state.updates import Update
 from ..state.variables import name_of, reject, unwrap
 from ..state.weight_store import store
-from .layer_ops import choose
+from .layer_ops import choose, normalize_batch
 
 
 def move_towards(average: Any, value: Any, decay: Any) -> Any:
@@ -58,6 +59,43 @@ def moving_statistics(
         when_training(weights["moving_mean"], mean, zero_debias),
         when_training(weights["moving_variance"], variance, False),
     ]
+
+
+def renormalize(
+    inputs: Any,
+    axis: Any,
+    weights: dict[str, Any],
+    epsilon: float,
+    training: Any,
+    adjustment: Any,
+    limits: dict[str, Any],
+    renorm_decay: Any,
+    decay: Any,
+    moves: Any,
+) -> tuple[Any, list[Update]]:
+    """Batch normalization that is corrected towards averages of its own: the outputs, and the update."""
+
+    def correction(mean: Any, variance: Any) -> Any:
+        usual, most = tf.maximum(weights["renorm_stddev"], epsilon**0.5), limits.get("dmax", math.inf)
+        factor = tf.clip_by_value(
+            tf.sqrt(variance + epsilon) / usual, limits.get("rmin", 0), limits.get("rmax", math.inf)
+        )
+        return tf.stop_gradient(factor), tf.stop_gradient(
+            tf.clip_by_value((mean - weights["renorm_mean"]) / usual, -most, most)
+        )
+
+    def move(moves: Any, mean: Any, deviation: Any, outputs: Any) -> Any:
+        def all_of_them() -> Any:
+            targets = {"renorm_mean": mean, "renorm_stddev": deviation, "moving_mean": mean, "moving_stddev": deviation}
+            moved = [move_towards(weights[k], v, renorm_decay if "renorm" in k else decay) for k, v in targets.items()]
+            with tf.control_dependencies(moved):
+                return tf.identity(weights["moving_variance"].assign(tf.nn.relu(moved[-1] ** 2 - epsilon)))
+
+        with tf.control_dependencies([outputs]):  # they read the old averages
+            return choose(moves, all_of_them, weights["moving_variance"].read_value)
+
+    outputs, mean, variance = normalize_batch(inputs, axis, weights, epsilon, training, None, adjustment, correction)
+    return outputs, [Update(move, moves, mean, tf.sqrt(variance + epsilon), outputs)]
 
 
 class ExponentialMovingAverage:

@@ -81,7 +81,8 @@ class Layer(keras.layers.Layer):
         if active_store() is None:
             return list(super().weights)
         inner = (variable for layer in self._layers for variable in layer.weights)
-        found = {id(item): item for item in map(unwrap, [*super().weights, *self._own.values(), *inner])}
+        whole = map(unwrap, [*super().weights, *self._own.values(), *inner])
+        found = {id(part): part for item in whole for part in getattr(item, "_variable_list", [item])}  # partitions
         return sorted(found.values(), key=lambda variable: not variable.trainable)
 
     @property

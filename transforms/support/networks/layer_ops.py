@@ -131,21 +131,44 @@ def standardize(inputs: Any, axes: Iterable[int], offset: Any, scale: Any, epsil
     return tf.nn.batch_normalization(inputs, mean, variance, offset, scale, epsilon)
 
 
-def normalize_batch(inputs: Any, axis: int, weights: dict[str, Any], epsilon: float, training: Any) -> Any:
-    """The outputs, with the mean and the variance that were used."""
-    axis %= inputs.shape.rank
+def normalize_batch(
+    inputs: Any,
+    axis: Any,
+    weights: dict[str, Any],
+    epsilon: float,
+    training: Any,
+    batch_weights: Any = None,
+    adjustment: Any = None,
+    correction: Any = None,
+) -> Any:
+    """The outputs, with the mean and the variance that were used. The last three apply only in training.
 
-    def normalize(mean: Any, variance: Any) -> Any:
-        shape = [-1 if other == axis else 1 for other in range(inputs.shape.rank)]
+    `correction` gives a factor and a shift for the batch's mean and variance, and `adjustment` for its shape.
+    """
+    kept = [each % inputs.shape.rank for each in tf.nest.flatten(axis)]
+    reduced = [other for other in range(inputs.shape.rank) if other not in kept]
+    shape = [size if other in kept else 1 for other, size in enumerate(inputs.shape.as_list())]
+
+    def normalize(mean: Any, variance: Any, *steps: Any) -> Any:
         parts = (mean, variance, weights.get("beta"), weights.get("gamma"))
-        aligned = (None if part is None else tf.reshape(part, shape) for part in parts)
-        return tf.nn.batch_normalization(inputs, *aligned, epsilon), tf.identity(mean), tf.identity(variance)
+        center, spread, shift, factor = (None if part is None else tf.reshape(part, shape) for part in parts)
+        for first_factor, first_shift in steps:
+            first_shift = first_shift if factor is None else first_shift * factor
+            shift = first_shift if shift is None else first_shift + shift
+            factor = first_factor if factor is None else first_factor * factor
+        outputs = tf.nn.batch_normalization(inputs, center, spread, shift, factor, epsilon)
+        return outputs, *(tf.reshape(part, weights["moving_mean"].shape) for part in (mean, variance))
 
-    return choose(
-        training,
-        lambda: normalize(*tf.nn.moments(inputs, [other for other in range(inputs.shape.rank) if other != axis])),
-        lambda: normalize(weights["moving_mean"], weights["moving_variance"]),
-    )
+    def of_the_batch() -> Any:
+        if batch_weights is None:
+            moments = tf.nn.moments(inputs, reduced)
+        else:
+            moments = tf.nn.weighted_moments(inputs, reduced, tf.reshape(batch_weights, [-1] + [1] * (len(shape) - 1)))
+        steps = [adjustment(tf.shape(inputs))] if adjustment else []
+        steps += [[tf.reshape(part, shape) for part in correction(*moments)]] if correction else []
+        return normalize(*moments, *steps)
+
+    return choose(training, of_the_batch, lambda: normalize(weights["moving_mean"], weights["moving_variance"]))
 
 
 def normalize_batch_fused(inputs: Any, axis: int, weights: dict[str, Any], epsilon: float, training: Any) -> Any:

@@ -82,7 +82,7 @@ class _Conv(_Affine):
         **options: Any,
     ) -> None:
         super().__init__(*args, **options)
-        self.filters, self.kernel_size = filters, layer_ops.per_axis(kernel_size, self.rank)
+        self.filters, self.kernel_size = int(filters), layer_ops.per_axis(kernel_size, self.rank)
         self.strides, self.padding, self.data_format, self.dilation_rate = strides, padding, data_format, dilation_rate
 
     def build(self, input_shape: Any) -> None:

@@ -2,18 +2,18 @@
 
 import re
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 import tensorflow as tf
 
 from ..state.initializers import xavier_initializer
 from ..state.updates import apply_updates
-from ..state.variables import reject
 from ..state.weight_store import store
 from . import layer_ops
 from .arg_scopes import add_arg_scope as add_arg_scope
 from .arg_scopes import arg_scope as arg_scope
-from .averages import moving_statistics
+from .averages import moving_statistics, renormalize
 from .model_variables import model_variable
 
 _XAVIER = xavier_initializer()
@@ -236,9 +236,9 @@ def _norm_weights(
 ) -> dict[str, Any]:
     weights = {}
     for name in filter(wanted.get, wanted):
-        default = tf.ones_initializer if name in ("gamma", "moving_variance") else tf.zeros_initializer
+        default = tf.ones_initializer if name.endswith(("gamma", "variance", "stddev")) else tf.zeros_initializer
         initializer, regularizer = (initializers or {}).get(name, default), (regularizers or {}).get(name)
-        weights[name] = _weight(name, shape, dtype, initializer, regularizer, trainable and "moving" not in name, keys)
+        weights[name] = _weight(name, shape, dtype, initializer, regularizer, trainable and "_" not in name, keys)
     return weights
 
 
@@ -269,22 +269,31 @@ def batch_norm(
     adjustment: Any = None,
 ) -> Any:
     """With `updates_collections=None`, the moving statistics change at once."""
-    reject(batch_weights=batch_weights is not None, renorm=renorm, adjustment=adjustment)
     inputs, axis = tf.convert_to_tensor(inputs), layer_ops.channel_axis(data_format)
     fused = (fused is None or fused) and inputs.shape.rank in (2, 4) and inputs.dtype != tf.float64
+    fused = fused and batch_weights is None and not renorm and adjustment is None
     # In these cases TensorFlow 1 handed over to `tf.layers`, which has another order and can freeze the statistics.
     as_layer = (
         updates_collections == "update_ops" and not zero_debias_moving_mean and not (fused and inputs.shape.rank == 2)
     )
+    as_layer = as_layer and batch_weights is None
+    if renorm and not as_layer:
+        raise ValueError("Renormalization takes no batch_weights, updates_collections or zero_debias_moving_mean.")
     wanted = {"gamma": scale, "beta": center} if as_layer else {"beta": center, "gamma": scale}
     wanted.update(moving_mean=True, moving_variance=True)
+    wanted.update(moving_stddev=renorm, renorm_mean=renorm, renorm_stddev=renorm)
     settings = (param_initializers, param_regularizers if as_layer or fused else None, trainable, variables_collections)
     with store.scope(scope, "BatchNorm", reuse=reuse) as opened:
         weights = _norm_weights(inputs.shape[axis], tf.float32 if fused else inputs.dtype, wanted, *settings)
-        normalize = layer_ops.normalize_batch_fused if fused else layer_ops.normalize_batch
-        outputs, mean, variance = normalize(inputs, axis, weights, epsilon, is_training)
         moves = False if as_layer and not trainable else is_training
-        updates = moving_statistics(weights, mean, variance, decay, moves, zero_debias_moving_mean)
+        if renorm:
+            renewal = (renorm_clipping or {}, renorm_decay, decay, moves)
+            outputs, updates = renormalize(inputs, axis, weights, epsilon, is_training, adjustment, *renewal)
+        else:
+            special = {"batch_weights": batch_weights, "adjustment": adjustment if as_layer else None}
+            normalize: Any = layer_ops.normalize_batch_fused if fused else partial(layer_ops.normalize_batch, **special)
+            outputs, mean, variance = normalize(inputs, axis, weights, epsilon, is_training)
+            updates = moving_statistics(weights, mean, variance, decay, moves, zero_debias_moving_mean)
         if updates_collections is None:
             with tf.control_dependencies(apply_updates(updates)):
                 outputs = tf.identity(outputs)

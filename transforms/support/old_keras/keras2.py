@@ -15,6 +15,11 @@ def predict_classes(model: Any, x: Any, batch_size: int = 32, verbose: int = 0) 
     return scores.argmax(axis=-1) if scores.shape[-1] > 1 else (scores > 0.5).astype("int32")
 
 
+def predict_proba(model: Any, *args: Any, **options: Any) -> Any:
+    """The models of other libraries still have the method."""
+    return getattr(model, "predict_proba", model.predict)(*args, **options)
+
+
 def reset_states(owner: Any) -> None:
     """Resets a metric, a recurrent layer, or the stateful layers of a model."""
     if hasattr(owner, "reset_states"):

@@ -13,7 +13,6 @@ from ..graph_estimators.graph_hooks import (
     InMemoryEvaluatorHook,
     make_early_stopping_hook,
     make_stop_at_checkpoint_step_hook,
-    read_eval_metrics,
     stop_if_higher_hook,
     stop_if_lower_hook,
     stop_if_no_decrease_hook,

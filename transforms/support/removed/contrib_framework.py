@@ -47,12 +47,12 @@ def get_variable_full_name(var: Any) -> str:
 
 
 def local_variable(initial_value: Any, validate_shape: bool = True, name: Any = None, use_resource: Any = None) -> Any:
-    keys = [v1.GraphKeys.LOCAL_VARIABLES]
-    return v1.Variable(initial_value, False, keys, validate_shape, name=name, use_resource=use_resource)
+    options = {"validate_shape": validate_shape, "name": name, "use_resource": use_resource}
+    return v1.Variable(initial_value, trainable=False, collections=[v1.GraphKeys.LOCAL_VARIABLES], **options)
 
 
 def global_variable(initial_value: Any, validate_shape: bool = True, name: Any = None, use_resource: Any = None) -> Any:
-    return v1.Variable(initial_value, False, None, validate_shape, name=name, use_resource=use_resource)
+    return v1.Variable(initial_value, False, validate_shape=validate_shape, name=name, use_resource=use_resource)
 
 
 def with_shape(expected_shape: Any, tensor: Any) -> Any:

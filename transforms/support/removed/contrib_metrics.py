@@ -74,7 +74,7 @@ def streaming_recall_at_k(
 
 def _local(name: str, start: Any, **options: Any) -> Any:
     keys = [v1.GraphKeys.LOCAL_VARIABLES, v1.GraphKeys.METRIC_VARIABLES]
-    return v1.Variable(start, False, keys, name=name, use_resource=True, **options)
+    return v1.Variable(start, trainable=False, collections=keys, name=name, use_resource=True, **options)
 
 
 def _collected(value: Any, update: Any, metrics_collections: Any, updates_collections: Any) -> tuple[Any, Any]:

@@ -92,17 +92,14 @@ class NadamOptimizer(_AdamByRows):
 
     def _step(self, grad: Any, var: Any, rows: Any) -> Any:
         rate, beta1, beta2, epsilon = self._settings(var)
-        moments = []
+        moments, kept = [], []
         for key, beta, target in (("m", beta1, grad), ("v", beta2, tf.square(grad))):
             slot, added = self.get_slot(var, key), (1 - beta) * target
-            if rows is None:
-                moments.append(slot.assign(beta * slot + added))
-            else:
-                moments.append(
-                    tf.gather(slot.assign(tf.tensor_scatter_nd_add(beta * slot, rows[:, None], added)), rows)
-                )
+            whole = beta * slot + added if rows is None else tf.tensor_scatter_nd_add(beta * slot, rows[:, None], added)
+            moments.append(whole if rows is None else tf.gather(whole, rows))
+            kept.append(slot.assign(whole))
         change = -rate * ((1 - beta1) * grad + beta1 * moments[0]) / (tf.sqrt(moments[1]) + epsilon)
-        return tf.group(var.assign_add(change) if rows is None else _add_rows(var, rows, change))
+        return tf.group(var.assign_add(change) if rows is None else _add_rows(var, rows, change), *kept)
 
     def _apply_dense(self, grad: Any, var: Any) -> Any:
         return self._step(grad, var, None)

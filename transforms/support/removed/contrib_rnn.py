@@ -16,7 +16,6 @@ from ..sequences.cell_wrappers import (
     linear_of_tf_0,
     linear_of_tf_1_0,
 )
-from ..sequences.cells import LayerRNNCell
 from ..sequences.contrib_cells import (
     Conv1DLSTMCell,
     Conv2DLSTMCell,
@@ -46,6 +45,7 @@ DropoutWrapper = v1.nn.rnn_cell.DropoutWrapper
 GRUCell = v1.nn.rnn_cell.GRUCell
 LSTMCell = v1.nn.rnn_cell.LSTMCell
 LSTMStateTuple = v1.nn.rnn_cell.LSTMStateTuple
+LayerRNNCell = next(base for base in BasicRNNCell.__mro__ if base.__name__ == "LayerRNNCell")
 MultiRNNCell = v1.nn.rnn_cell.MultiRNNCell
 RNNCell = v1.nn.rnn_cell.RNNCell
 ResidualWrapper = v1.nn.rnn_cell.ResidualWrapper

@@ -24,7 +24,7 @@ def train_step(sess: Any, train_op: Any, global_step: Any, train_step_kwargs: di
         {key: train_step_kwargs[key] for key in train_step_kwargs.keys() & {"should_log", "should_stop"}}
     )
     if answers.get("should_log"):
-        tf.get_logger().info("global step %d: loss = %.4f (%.3f sec/step)", step, loss, time.monotonic() - start)
+        v1.logging.info("global step %d: loss = %.4f (%.3f sec/step)", step, loss, time.monotonic() - start)
     return loss, answers.get("should_stop", False)
 
 

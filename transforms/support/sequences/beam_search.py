@@ -162,6 +162,10 @@ class BeamSearchDecoder(Decoder):
         def in_order(part: Any) -> Any:
             if not isinstance(part, tf.TensorArray) or not part.element_shape.rank:
                 return part
+            # TF1 took rows of a known width for a shape that it could not sort, if it knew their number too.
+            sizes = part.element_shape.as_list()[:2]
+            if not tf.is_tensor(self._batch_size) and len(sizes) == 2 and None not in sizes:
+                return part
             return gather_tree_from_array(part.stack(), outputs.parent_ids, final_state.lengths)
 
         longest = tf.reduce_max(final_state.lengths, 1)

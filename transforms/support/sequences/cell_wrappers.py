@@ -307,16 +307,16 @@ class AttentionCellWrapper(RNNCell):
         state_is_tuple: bool = True,
         reuse: Any = None,
     ) -> None:
-        reject(joined_state=not state_is_tuple)
         super().__init__(_reuse=reuse)
         self._cell, self._attn_length, self._input_size = cell, attn_length, input_size
         self.output_size = attn_size or cell.output_size
         self._attn_vec_size = attn_vec_size or self.output_size
-        self.state_size = (cell.state_size, self.output_size, self.output_size * attn_length)
+        self._sizes = (cell.state_size, self.output_size, self.output_size * attn_length)
+        self._state_is_tuple, self.state_size = state_is_tuple, self._sizes if state_is_tuple else sum(self._sizes)
 
     def call(self, inputs: Any, state: Any) -> Any:
         store, size = required_store("An AttentionCellWrapper"), self.output_size
-        state, context, window = state
+        state, context, window = state if self._state_is_tuple else tf.split(state, self._sizes, 1)
         output, state = self._cell(linear([inputs, context], self._input_size or inputs.shape[1], True), state)
         past = tf.reshape(window, [-1, self._attn_length, size])
         with store.scope("attention"):
@@ -326,4 +326,5 @@ class AttentionCellWrapper(RNNCell):
         context = tf.reduce_sum(tf.nn.softmax(scores)[:, :, None] * past, 1)
         with store.scope("attn_output_projection"):
             output = linear([output, context], size, True)
-        return output, (state, context, tf.concat([window[:, size:], output], 1))
+        parts = (state, context, tf.concat([window[:, size:], output], 1))
+        return output, parts if self._state_is_tuple else tf.concat(parts, 1)

@@ -191,13 +191,16 @@ class LSTMCell(_Units):
         keep += self._forget_bias
         if self._use_peepholes:
             keep, write = keep + self._w_f_diag * memory, write + self._w_i_diag * memory
-        memory = clip(tf.sigmoid(keep) * memory + tf.sigmoid(write) * self._activation(candidate), self._cell_clip)
+        memory = self._clipped(tf.sigmoid(keep) * memory + tf.sigmoid(write) * self._activation(candidate))
         if self._use_peepholes:
             read += self._w_o_diag * memory
         output = tf.sigmoid(read) * self._activation(memory)
         if self._num_proj:
             output = clip(tf.matmul(output, self._proj_kernel), self._proj_clip)
         return output, self.state_tuple(memory, output) if self._state_is_tuple else tf.concat([memory, output], 1)
+
+    def _clipped(self, memory: Any) -> Any:
+        return clip(memory, self._cell_clip)
 
 
 def clip(values: Any, limit: Any) -> Any:

@@ -25,8 +25,12 @@ class LSTMBlockCell(LSTMCell):
         reuse: Any = None,
         name: Any = "lstm_cell",
     ) -> None:
-        reject(cell_clip=cell_clip is not None and cell_clip > 0)  # its gradient ignored the clipping
-        super().__init__(num_units, use_peephole, forget_bias=forget_bias, reuse=reuse, name=name, dtype=dtype)
+        limit = cell_clip if cell_clip is not None and cell_clip > 0 else None
+        super().__init__(num_units, use_peephole, limit, forget_bias=forget_bias, reuse=reuse, name=name, dtype=dtype)
+
+    def _clipped(self, memory: Any) -> Any:
+        """The gradient ignores the clipping."""
+        return memory + tf.stop_gradient(clip(memory, self._cell_clip) - memory) if self._cell_clip else memory
 
 
 class LSTMBlockFusedCell(LSTMBlockCell):
@@ -93,12 +97,11 @@ class ConvLSTMCell(RNNCell):
         initializers: Any = None,
         name: Any = "conv_lstm_cell",
     ) -> None:
-        reject(skip_connection=skip_connection)
         super().__init__(name=name)
         self._kernel_shape, self._use_bias, self._forget_bias = kernel_shape, use_bias, forget_bias
-        self._output_channels = output_channels
-        self.output_size = tf.TensorShape([*input_shape[:-1], output_channels])
-        self.state_size = self.state_tuple(self.output_size, self.output_size)
+        self._output_channels, self._skip_connection = output_channels, skip_connection
+        self.output_size = tf.TensorShape([*input_shape[:-1], output_channels + skip_connection * input_shape[-1]])
+        self.state_size = self.state_tuple(*[tf.TensorShape([*input_shape[:-1], output_channels])] * 2)
 
     def call(self, inputs: Any, state: Any) -> Any:
         memory, output = state
@@ -110,6 +113,7 @@ class ConvLSTMCell(RNNCell):
         write, candidate, keep, read = tf.split(gates, 4, -1)
         memory = tf.sigmoid(keep + self._forget_bias) * memory + tf.sigmoid(write) * tf.tanh(candidate)
         output = tf.tanh(memory) * tf.sigmoid(read)
+        output = tf.concat([output, inputs], -1) if self._skip_connection else output
         return output, self.state_tuple(memory, output)
 
 

@@ -63,11 +63,19 @@ class HParams:
             self.set_hparam(name, value)
         return self
 
+    set_from_map = override_from_dict
+
+    def set_model_structure(self, model_structure: Any) -> None:
+        self._model_structure = model_structure
+
+    def get_model_structure(self) -> Any:
+        return self._model_structure
+
     def parse_json(self, values_json: str) -> "HParams":
         return self.override_from_dict(json.loads(values_json))
 
     def to_json(self, indent: int | None = None, separators: Any = None, sort_keys: bool = False) -> str:
-        return json.dumps(self.values(), indent=indent, separators=separators, sort_keys=sort_keys)
+        return json.dumps(_without_functions(self.values()), indent=indent, separators=separators, sort_keys=sort_keys)
 
     def values(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self._hparam_types}
@@ -83,6 +91,12 @@ class HParams:
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({sorted(self.values().items())})"
+
+
+def _without_functions(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _without_functions(item) for key, item in value.items() if not callable(item)}
+    return [_without_functions(item) for item in value if not callable(item)] if isinstance(value, list) else value
 
 
 def _read(kind: type, text: str) -> Any:

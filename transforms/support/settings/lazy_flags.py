@@ -8,6 +8,9 @@ from absl import flags
 
 
 class LazyFlagValues:
+    def __init__(self) -> None:
+        vars(self)["__wrapped"] = flags.FLAGS  # programs reach the flags by this name
+
     def __getattr__(self, name: str) -> Any:
         if name in flags.FLAGS and not flags.FLAGS.is_parsed():
             flags.FLAGS(sys.argv)
@@ -24,6 +27,9 @@ class LazyFlagValues:
 
     def __iter__(self) -> Iterator[str]:
         yield from flags.FLAGS
+
+    def __len__(self) -> int:
+        return len(flags.FLAGS)
 
     def __dir__(self) -> list[str]:
         return dir(flags.FLAGS)
