@@ -81,6 +81,11 @@ class ProgramIndex:
         return found
 
     @cached_property
+    def seeds_python(self) -> bool:
+        """Whether the program relies on the stream of `random`, from which Keras 3 takes its own seeds."""
+        return any(reason == "random.seed" for visit in self.visits for _, reason in visit.impure)
+
+    @cached_property
     def passed_over(self) -> set[Cell]:
         """The attributes of objects for which that of their class has been read."""
         return {cell for read in self.reads for cell in read.passed_over}

@@ -34,6 +34,8 @@ class KerasModelState:
         keyed = any(
             node.kind is Kind.VARIABLE for event in facts.events(actions.KEY, actions.EQUALITY) for node in event.nodes
         )
+        if facts.seeds_python and any(node.op != "Variable" for node in facts.of_kind(Kind.VARIABLE)):
+            raise NeedsStore
         if facts.lists_optimizer_state:
             raise NeedsStore
         if facts.events(actions.NEEDS_STORE, actions.GATHER) or keyed or naming or (selecting and assigning):

@@ -75,7 +75,8 @@ def _check_calls(visit: Visit, lifted: set[ast.AST]) -> None:
         if reason == MESSAGE:
             raise visit.blocked("TFM311", "this message would appear each time that a step is traced", expr)
         if expr not in lifted and reason not in _REPEATABLE:
-            raise visit.blocked("TFM307", f"`{reason}` is not known to do the same when a step calls it again", expr)
+            what = reason if " " in reason else f"`{reason}`"
+            raise visit.blocked("TFM307", f"{what} is not known to do the same when a step repeats it", expr)
 
 
 def _check_changes(visit: Visit, bindings: Bindings) -> None:

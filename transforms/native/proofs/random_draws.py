@@ -13,6 +13,10 @@ def refuse(facts: ProgramIndex) -> None:
     for event in facts.events(actions.OP_SEED):
         cause = "this has a seed of its own, whose numbers only a graph repeats"
         raise event.visit.blocked("TFM314", cause, event.expr, "Leave `seed` out, and call `tf.set_random_seed` once.")
+    for use in facts.events(actions.KERAS) if facts.seeds_python else ():
+        if use.detail.path.startswith(("layers.", "initializers.")):
+            cause = "Keras would now take a seed from Python's `random`, and so change the program's own draws"
+            raise use.visit.blocked("TFM314", cause, use.expr, "Draw from a `random.Random` of the program's own.")
     for trace in facts.traces:
         if seeds := [event for event in trace.events if event.action is actions.SEED]:
             _check_seeded_once(trace, seeds)

@@ -1,6 +1,7 @@
 """Uses of graph values that have no meaning once the graph is gone."""
 
 import ast
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -13,12 +14,14 @@ from tfmigrate.analysis.tensorflow.domain.values import (
     Node,
     Read,
     Value,
+    Visit,
     const,
     flatten,
     known,
     nodes_in,
     upstream,
 )
+from tfmigrate.analysis.tensorflow.modules import is_main_guard
 from tfmigrate.analysis.tensorflow.program_index import ProgramIndex, argument, below
 from tfmigrate.transforms.native.planning.routines import Step
 from tfmigrate.transforms.native.slicing.units import Units
@@ -26,11 +29,16 @@ from tfmigrate.transforms.native.slicing.units import Units
 _CONTROL_FLOW = ("cond", "case", "while_loop", "map_fn", "scan", "foldl", "foldr")
 
 
+# They raise for some values, and not only for some shapes.
+_MAY_FAIL = re.compile(r"inv(erse)?$|cholesky|solve|gather|lookup|to_number|decode_|parse_|check_numerics|all_finite")
+
+
 def refuse_unknowns(facts: ProgramIndex) -> None:
     _refuse_unfollowed(facts)
     _refuse_graph_only_uses(facts)
     _refuse_lost_gradients(facts)
     _refuse_dropped_floors(facts)
+    _refuse_early_failures(facts)
     _refuse_feeds(facts)
 
 
@@ -142,6 +150,29 @@ def _refuse_lost_gradients(facts: ProgramIndex) -> None:
         if any(not node.upstream().keys().isdisjoint(sources) for node in outer):
             cause = "this takes a gradient inside control flow, of what was computed outside it"
             raise gradient.visit.blocked("TFM306", cause, gradient.expr)
+
+
+def _refuse_early_failures(facts: ProgramIndex) -> None:
+    """An op on constants now runs where it is made, so an error must have ended the program anyway."""
+
+    def is_guarded(visit: Visit) -> bool:
+        return _is_optional(visit) or any(isinstance(outer.statement, ast.Try) for outer in visit.ancestors())
+
+    surely_run = upstream(node for run in facts.runs if not is_guarded(run.visit) for node in run.certain)
+    for node in facts.of_kind(Kind.TENSOR) if facts.runs else ():
+        if not node.varies_per_run and _MAY_FAIL.search(node.op) and node not in surely_run and _is_at_once(node):
+            cause = "this would now run where it is made, and may fail where no run did"
+            raise node.visit.blocked("TFM306", cause, node.expr, "Make it in the call that runs it.")
+
+
+def _is_optional(visit: Visit) -> bool:
+    return any(len(outer.taken) > 1 and not is_main_guard(outer.statement) for outer in visit.ancestors())
+
+
+def _is_at_once(node: Node) -> bool:
+    """Not a part of a run's own call, nor of a dataset's function."""
+    in_run = any(outer.runs for outer in node.visit.ancestors())
+    return not in_run and not node.visit.is_outsiders and all(source.op != "element" for source in node.upstream())
 
 
 def _refuse_dropped_floors(facts: ProgramIndex) -> None:

@@ -31,6 +31,7 @@ from tfmigrate.analysis.tensorflow.domain.values import (
     Instance,
     Items,
     Kind,
+    Method,
     Module,
     Node,
     Read,
@@ -183,7 +184,7 @@ class Machine(ABC):
 
     def mutate(self, value: Value) -> None:
         self.clock += 1
-        for part in flatten(value):
+        for part in flatten(value.receiver if isinstance(value, Method) else value):
             if isinstance(part, Container | Instance):
                 self.trace.mutations.setdefault(part, []).append((self.clock, self.visit))
             for root in marked(part).roots - {SETTING, OBJECT, "parsed"} if isinstance(part, Host) else ():

@@ -267,7 +267,11 @@ def _namespace(m: Machine, args: Arguments, expr: ast.AST) -> Value:
     elif isinstance(subject, Instance):
         m.event(actions.REFLECT, expr, detail=[subject])
     m.impure(expr, "reflection")
-    return m.unknown(expr, "what reflection gives") if "eval" in ast.unparse(expr) else m.host(expr)
+    if "eval" in ast.unparse(expr):
+        return m.unknown(expr, "what `eval` gives")
+    # A change to the dictionary of an object is one to the object.
+    owners = (one.roots if isinstance(one, Host) else {one} for one in options(subject or HOST))
+    return Host(m.host(expr).roots.union(*owners))
 
 
 def _only_describes_a_distribution(m: Machine) -> bool:
