@@ -304,7 +304,7 @@ def test_a_draw_that_nothing_uses_takes_no_other_ones_values(command, write):
     assert_equal_until_edited(command, folder, "tanh(state +", "tanh(state * tf.random.uniform([6]) +")
 
 
-def test_an_initializer_that_stays_draws_no_second_start(command, write):
+def test_a_second_start_of_the_variables_is_seen(command, write):
     folder = write(
         "project",
         """

@@ -138,7 +138,12 @@ class Bindings:
 
     def _move_helpers(self, read: Read, unit_visit: Visit) -> None:
         if read.cell.owner is not unit_visit.frame or not isinstance(read.expr, ast.Name):
-            raise read.visit.blocked("TFM304", "this helper reads a tensor of another module or function", read.expr)
+            raise read.visit.blocked(
+                "TFM304",
+                "this helper reads a tensor of another module or function",
+                read.expr,
+                advice="Pass the tensor to it as an argument.",
+            )
         for outer in read.visit.ancestors():
             frame = outer.frame
             if frame is unit_visit.frame:
@@ -151,7 +156,12 @@ class Bindings:
                 and frame.function.owner
                 or (frame.outer is unit_visit.frame and frame.scope not in self._inside(unit_visit.statement))
             ):
-                raise read.visit.blocked("TFM304", "this code reads a tensor from outside its own scope", read.expr)
+                raise read.visit.blocked(
+                    "TFM304",
+                    "this code reads a tensor from outside its own scope",
+                    read.expr,
+                    advice="Pass the tensor to it as an argument.",
+                )
 
     def roots(self, unit: Unit) -> list[ast.AST]:
         """The part of a unit's statement that a step repeats."""
@@ -198,7 +208,11 @@ class Bindings:
         if any(writer in read.writers and (len(read.writers) > 1 or _is_updated(read)) for read in reads):
             code = self._rebuilt(value, usage)
             if code is None or self.units.is_lost(value):
-                raise visit.blocked("TFM304", f"`{cell.name}` was passed in, and is then given another value")
+                raise visit.blocked(
+                    "TFM304",
+                    f"`{cell.name}` was passed in, and is then given another value",
+                    advice="Give the new value another name.",
+                )
             if code != self.local(cell):
                 usage.attributes[cell] = code
 
@@ -220,7 +234,12 @@ class Bindings:
         for cell, read in attributes.items():
             code = self._rebuilt(read.value, usage)
             if code is None or not (cell in self.inputs.renamed or not any(n in self.inputs.of for n in read.nodes)):
-                raise read.visit.blocked("TFM304", "this method reads a tensor that it was not given", read.expr)
+                raise read.visit.blocked(
+                    "TFM304",
+                    "this method reads a tensor that it was not given",
+                    read.expr,
+                    advice="Pass the tensor to it as an argument.",
+                )
             usage.attributes[cell], usage.builders[cell] = code, own[0].frame
 
     def is_vacated(self, file: File, name: str) -> bool:
@@ -259,7 +278,12 @@ class Bindings:
             # One text serves all contexts, so none may have had another value here.
             in_all = len(passed) == sum(expr in visit.values for visit in visits)
             if len(codes) > 1 or None in codes or not in_all or any(map(self.units.reads_moved, reads)):
-                raise visits[0].blocked("TFM304", "which tensor this is depends on how the program runs", expr)
+                raise visits[0].blocked(
+                    "TFM304",
+                    "which tensor this is depends on how the program runs",
+                    expr,
+                    advice="Name the tensor itself here, with a line for each choice.",
+                )
             if isinstance(getattr(expr, "ctx", None), ast.Load):
                 usage.overrides[expr] = str(codes.pop())
             return
@@ -306,7 +330,12 @@ class Bindings:
             return False
         codes = {self._rebuilt(value, usage) for value in values}
         if len(codes) > 1 or None in codes:
-            raise visits[0].blocked("TFM304", "which placeholder this is depends on how the program runs", expr)
+            raise visits[0].blocked(
+                "TFM304",
+                "which placeholder this is depends on how the program runs",
+                expr,
+                advice="Name the tensor itself here, with a line for each choice.",
+            )
         usage.overrides[expr] = str(codes.pop())
         return True
 

@@ -140,7 +140,13 @@ class Handover:
         last = function.body[-1]
         returns = [s for s in statements_in(function) if isinstance(s, ast.Return) and file.function_of(s) is function]
         if returns not in ([], [last]):
-            raise Blocked(file.path, returns[0].lineno, "TFM304", "this builder returns in more than one place")
+            raise Blocked(
+                file.path,
+                returns[0].lineno,
+                "TFM304",
+                "this builder returns in more than one place",
+                advice="Give it one `return`, at its end.",
+            )
         value = returns[0].value if returns else None
         targets = {frame: self._target(frame) for frame in frames}
         parts = value.elts if isinstance(value, ast.Tuple) else [value] if value else []

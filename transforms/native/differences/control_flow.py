@@ -27,7 +27,7 @@ def refuse_dense_lookups(facts: ProgramIndex) -> None:
         is_sparse = all(node.op in (*_LOOKUPS, "compute_gradients", "gradients") for node in users)
         if is_sparse and facts.callback_around(lookup.visit, _LOOPS):
             cause = "this looks rows up inside a loop, and the optimizer would now change the other rows as well"
-            raise lookup.visit.blocked("TFM306", cause, lookup.expr)
+            raise lookup.visit.blocked("TFM306", cause, lookup.expr, advice="Look the rows up before the loop.")
 
 
 def unwrap_single_results(facts: ProgramIndex, files: Files) -> None:
@@ -41,7 +41,12 @@ def unwrap_single_results(facts: ProgramIndex, files: Files) -> None:
         if argument(call, index, switch) or not any(singles):
             continue
         if not all(singles):
-            raise node.visit.blocked("TFM306", "this gives a list of one only at times, which was unwrapped", call)
+            raise node.visit.blocked(
+                "TFM306",
+                "this gives a list of one only at times, which was unwrapped",
+                call,
+                advice="Return a list of one always, or never.",
+            )
         file = files[node.visit.frame.path]
         file.change_arguments(call, add=[f"{switch}=True"])
         file.replace(call, "{0}[0]", call)

@@ -98,7 +98,9 @@ def rewrite_input_calls(facts: ProgramIndex, files: Files) -> None:
             file.gone.update(child for child in (*call.args, *call.keywords) if step not in ast.walk(child))
             file.replace(call, "int({0:atom}.numpy())", step)
         elif event.action is actions.READ_STEP:
-            raise event.visit.blocked("TFM302", "this reads a step count that is not a variable", call)
+            raise event.visit.blocked(
+                "TFM302", "this reads a step count that is not a variable", call, advice="Fetch the count in a run."
+            )
         elif isinstance(event.visit.statement, ast.Expr):
             file.delete(event.visit.statement)
         else:

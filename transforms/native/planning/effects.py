@@ -171,7 +171,11 @@ class Effects:
                 tests = {ast.dump(argument(call, 0, "pred") or call) for call in calls if isinstance(call, ast.Call)}
                 alike = node.op == "choice" and len(tests) == 1
                 if not inside and not alike and node.op != "update_ops" and self.pending([node]):
-                    raise scope.visit.blocked("TFM306", "a branch waits for an update that was made outside it")
+                    raise scope.visit.blocked(
+                        "TFM306",
+                        "a branch waits for an update that was made outside it",
+                        advice="Make the update inside the branch.",
+                    )
 
     def applies(self, scope: Node) -> bool:
         """Whether a block of control dependencies has them run, rather than pass them on to updates in it."""
@@ -215,7 +219,12 @@ class Effects:
             or not given
             or any(keyword.arg == "validate_shape" and not _is_true(keyword.value) for keyword in call.keywords)
         ):
-            raise node.visit.blocked("TFM306", "this assignment has a form that is not handled", call)
+            raise node.visit.blocked(
+                "TFM306",
+                "this assignment has a form that is not handled",
+                call,
+                advice="Pass the variable and the value by position, without `validate_shape`.",
+            )
         values = ", ".join(f"{{{index + 1}}}" for index in range(len(given)))
         if method.startswith("scatter") and "_nd_" not in method and len(given) == 2:
             action, rows = f"{file.imports.support(f'updates.{method}')}", True
@@ -235,7 +244,11 @@ class Effects:
             or len(statement.items) > 1
             or statement.items[0].context_expr is not scope.expr
         ):
-            raise scope.visit.blocked("TFM306", "these control dependencies are not a `with` block of their own")
+            raise scope.visit.blocked(
+                "TFM306",
+                "these control dependencies are not a `with` block of their own",
+                advice="Write `with tf.control_dependencies(...)` on a line of its own.",
+            )
         listed = argument(scope.expr, 0, "control_inputs") if isinstance(scope.expr, ast.Call) else None
         inside = [node for visit in self.facts.visits_of[statement] for node in below(visit, "made")]
         header = set(ast.walk(scope.expr))

@@ -163,7 +163,12 @@ class Fetches:
                         or any(node.kind is Kind.INPUT for node in read.nodes)
                     )
                     if remote:
-                        raise read.visit.blocked("TFM304", "this helper reads a tensor from outside", read.expr)
+                        raise read.visit.blocked(
+                            "TFM304",
+                            "this helper reads a tensor from outside",
+                            read.expr,
+                            advice="Pass the tensor to it as an argument.",
+                        )
         return usage
 
     def _packed_variable(self, leaf: Leaf, run: Run, frame: Frame) -> str | None:

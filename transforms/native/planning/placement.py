@@ -73,7 +73,11 @@ class Placement:
             step.position = self._slid(file, self.hoisted(file, [*step.anchors, last]), step.builds)
         if not statements or any(self._changes_after(read, step) for read in host_needs):
             if len({run.call for run in step.runs}) > 1 or not here:
-                raise step.runs[0].visit.blocked("TFM304", "this fetch uses a value that changes between runs")
+                raise step.runs[0].visit.blocked(
+                    "TFM304",
+                    "this fetch uses a value that changes between runs",
+                    advice="Feed that value through a placeholder.",
+                )
             step.position, step.above = here[0], True
         self._check_loops(step, file)
         self._check_specs_exist(step)
@@ -101,7 +105,12 @@ class Placement:
             for made in (node.visit for node in read.nodes if node.kind is Kind.VARIABLE):
                 here = [visit for visit in at if visit.trace is made.trace]
                 if here and made.order > max(visit.ends[-1] for visit in here):
-                    raise read.visit.blocked("TFM304", "this fetches a variable that is made after the rest", read.expr)
+                    raise read.visit.blocked(
+                        "TFM304",
+                        "this fetches a variable that is made after the rest",
+                        read.expr,
+                        advice="Make the variable before the tensors that this run fetches.",
+                    )
 
     def _callers(self, visits: Iterable[Visit], scope: ast.AST) -> Iterator[ast.stmt]:
         for visit in visits:
@@ -271,7 +280,12 @@ class Placement:
             or read.visit.frame.scope is not unit.scope
             and not _is_inside(read, unit)
         ):
-            raise read.visit.blocked("TFM307", f"`{read.cell.name}` changes before the step can be traced", read.expr)
+            raise read.visit.blocked(
+                "TFM307",
+                f"`{read.cell.name}` changes before the step can be traced",
+                read.expr,
+                advice="Copy the value to a name that does not change, and build with that.",
+            )
         key, file = (unit.statement, read.cell.name), self.files[unit.path]
         if key not in self._snapshots:
             owner = label(unit.statement) or "graph"

@@ -13,7 +13,12 @@ def refuse_rebuilt(units: Units, run: Run, visit: Visit) -> None:
     for twin in units.facts.frames_of[frame.scope] if frame.receiver else ():
         later = are_twins(frame, twin) and twin.caller and visit.order < twin.caller.order < run.visit.order
         if later and any(units.is_moved(other) for top in twin.body for other in top.subtree):
-            raise run.visit.blocked("TFM304", "this runs what a method built before it was called again", run.call)
+            raise run.visit.blocked(
+                "TFM304",
+                "this runs what a method built before it was called again",
+                run.call,
+                advice="Build each network in an object of its own.",
+            )
     if any(isinstance(outer.statement, ast.For | ast.While) for outer in visit.ancestors() if outer is not visit):
         for read in (read for inner in units.own(visit) for read in inner.reads):
             if units.facts.holds_deferred(read.value) and any(_is_from_last_turn(units, read, w) for w in read.writers):

@@ -94,7 +94,12 @@ class Steps:
         visits = self.slicer.closure([*roots, *makers, *self.slicer.collectors(run.visit.subtree)])
         firsts = list({visit.frame: visit for visit in visits}.values())
         if any(a.frame.scope is b.frame.scope and not a.excludes(b) for a, b in combinations(firsts, 2)):
-            raise run.visit.blocked("TFM304", "this run joins two objects that the same code built", site.call)
+            raise run.visit.blocked(
+                "TFM304",
+                "this run joins two objects that the same code built",
+                site.call,
+                advice="Build both networks in one object, or run each on its own.",
+            )
         for visit in visits:
             refuse_rebuilt(self.units, run, visit)
         return visits

@@ -219,7 +219,11 @@ class Building:
         for guard, units in counted.items():
             together = all(set(units) <= set(r.own_units) or not set(units) & set(r.own_units) for r in routines)
             if not together and guard.statement in self.units.pinned:
-                raise guard.blocked("TFM304", "this scope numbers its layers, and cannot move as a whole")
+                raise guard.blocked(
+                    "TFM304",
+                    "this scope numbers its layers, and cannot move as a whole",
+                    advice="Give each layer in it a `name`.",
+                )
             if not together:
                 raise KeepWhole(guard.statement)
 

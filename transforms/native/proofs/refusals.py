@@ -82,7 +82,12 @@ def _refuse_graph_only_uses(facts: ProgramIndex) -> None:
             raise listing.visit.blocked("TFM308", "a collection is changed in place", listing.expr)
     for event in facts.events(actions.SET_SHAPE):
         if event.nodes[0].kind is Kind.INPUT:
-            raise event.visit.blocked("TFM303", "the shape of a placeholder is set afterwards", event.expr)
+            raise event.visit.blocked(
+                "TFM303",
+                "the shape of a placeholder is set afterwards",
+                event.expr,
+                advice="Give the shape to `tf.placeholder`.",
+            )
     for naming in facts.events(actions.NAME, actions.OP):
         if any(node.kind is not Kind.VARIABLE for node in naming.nodes) and not is_for_errors(naming, facts):
             raise naming.visit.blocked(
@@ -91,13 +96,22 @@ def _refuse_graph_only_uses(facts: ProgramIndex) -> None:
     for statement, visits in facts.visits_of.items():
         caught = (ast.unparse(handler.type) for handler in getattr(statement, "handlers", ()) if handler.type)
         if any("FailedPreconditionError" in name for name in caught) and any(v.runs for v in visits[0].subtree):
-            raise visits[0].blocked("TFM306", "this finds out from an error whether a variable has been initialized")
+            raise visits[0].blocked(
+                "TFM306",
+                "this finds out from an error whether a variable has been initialized",
+                advice="Initialize all variables before the first run.",
+            )
 
 
 def _refuse_feeds(facts: ProgramIndex) -> None:
     for variable in facts.of_kind(Kind.VARIABLE):
         if any(node.op == "placeholder" for node in _values_behind(variable)):
-            raise variable.visit.blocked("TFM303", "this variable starts from a value that is fed", variable.expr)
+            raise variable.visit.blocked(
+                "TFM303",
+                "this variable starts from a value that is fed",
+                variable.expr,
+                advice="Start it from the array itself.",
+            )
     for run in facts.runs:
         for node in (node for node in run.feed.nodes if node.kind is not Kind.INPUT):
             what = "variable" if node.kind is Kind.VARIABLE else "computed tensor"
@@ -123,7 +137,12 @@ def refuse_other_builds(step: Step, units: Units) -> None:
             left_out = all(writer and writer.scope is step.scope and writer not in step.units for writer in writers)
             if left_out and units.reads_moved(read):
                 cause = f"`{read.cell.name}` is built in another way for an object that does not run this"
-                raise read.visit.blocked("TFM305", cause, read.expr)
+                raise read.visit.blocked(
+                    "TFM305",
+                    cause,
+                    read.expr,
+                    advice="Build it in the same way for every object, or use a class for each.",
+                )
 
 
 def _values_behind(variable: Node) -> Iterable[Node]:
@@ -149,7 +168,9 @@ def _refuse_lost_gradients(facts: ProgramIndex) -> None:
         )
         if any(not node.upstream().keys().isdisjoint(sources) for node in outer):
             cause = "this takes a gradient inside control flow, of what was computed outside it"
-            raise gradient.visit.blocked("TFM306", cause, gradient.expr)
+            raise gradient.visit.blocked(
+                "TFM306", cause, gradient.expr, advice="Take the gradient outside, and pass it in."
+            )
 
 
 def _refuse_early_failures(facts: ProgramIndex) -> None:
@@ -227,7 +248,12 @@ def refuse_probes(units: Units) -> None:
         owner = event.detail.owner
         fresh = isinstance(owner, Instance) and units.is_moved(owner.made_by)
         if not fresh and any(units.facts.holds_deferred(content) for _, _, content in event.detail.writes):
-            raise event.visit.blocked("TFM304", "this looks for an attribute that the graph sets", event.expr)
+            raise event.visit.blocked(
+                "TFM304",
+                "this looks for an attribute that the graph sets",
+                event.expr,
+                advice="Set the attribute in every case, and test a plain flag.",
+            )
 
 
 def is_for_errors(event: Event[Any], facts: ProgramIndex) -> bool:

@@ -76,7 +76,12 @@ def _driven_run(event: Event[Any], file: File) -> Change:
     assert isinstance(call, ast.Call)
     given, first = argument(call, 0, "train_op"), [*call.args, *call.keywords][:1]
     if not given or given not in ast.walk(first[0]) or len(call.args) > 2:
-        raise event.visit.blocked("TFM302", "this call runs the graph, and its arguments are in an unusual order", call)
+        raise event.visit.blocked(
+            "TFM302",
+            "this call runs the graph, and its arguments are in an unusual order",
+            call,
+            advice="Pass the training op first.",
+        )
     return in_place_of(first[0], first[0], f"lambda: {file.tf}.get_default_session().run({source(file, given)})")
 
 
@@ -90,7 +95,12 @@ def _name_calls_before_sessions(facts: ProgramIndex, files: Files) -> None:
         on_session = getattr(run.call.func, "value", None) is not run.fetch_expr
         if on_session and is_called and owner and _does_more_than_return(run, owner):
             hoist({owner: files[run.visit.frame.path]})
-            raise run.visit.blocked("TFM304", "this gets its Session from a call that does other things too", owner)
+            raise run.visit.blocked(
+                "TFM304",
+                "this gets its Session from a call that does other things too",
+                owner,
+                advice="Make that call in a statement of its own.",
+            )
 
 
 def _does_more_than_return(run: Run, call: ast.AST) -> bool:
@@ -125,7 +135,9 @@ def _assign_in_full(facts: ProgramIndex, files: Files) -> None:
         if isinstance(statement, ast.AugAssign) and any(getattr(one, "kind", None) is Kind.VARIABLE for one in held):
             if any(isinstance(node, ast.Call) for node in ast.walk(statement.target)):
                 raise visits[0].blocked(
-                    "TFM306", "this changes a name that holds a variable, and has to call to get it"
+                    "TFM306",
+                    "this changes a name that holds a variable, and has to call to get it",
+                    advice="Keep the result of the call in a name first.",
                 )
             file, value = files[visits[0].frame.path], statement.value
             target, code = ast.unparse(statement.target), source(file, value)

@@ -184,7 +184,12 @@ class Inputs:
         for run in self.facts.runs:
             certain = [self.of[node] for node in run.feed.certain if node in self.of]
             if len(set(certain)) < len(certain):
-                raise run.visit.blocked("TFM303", "one run feeds two objects of the same class", run.call)
+                raise run.visit.blocked(
+                    "TFM303",
+                    "one run feeds two objects of the same class",
+                    run.call,
+                    advice="Run each object on its own.",
+                )
             fed = dict.fromkeys(self.of[node] for node in run.feed.nodes if node in self.of)
             taken: set[str] = set()
             for one in fed:

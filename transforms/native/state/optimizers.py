@@ -31,7 +31,10 @@ class Optimizers:
             rate = computed_rate(self.facts, node.expr) if node.expr in self.hoisted or (unit and unit.rate) else None
             if node.expr not in self.traced and set(settings) - set(self.facts.nodes_at(rate)):
                 raise node.visit.blocked(
-                    "TFM304", "this optimizer has a setting that only a step can compute", node.expr
+                    "TFM304",
+                    "this optimizer has a setting that only a step can compute",
+                    node.expr,
+                    advice="Give the optimizer a number or a variable for it.",
                 )
 
     def _is_traced(self, node: Node) -> bool:

@@ -203,7 +203,12 @@ class SessionRemoval:
         elif isinstance(parent, _PASSING) and getattr(parent, "func", None) is not expr:
             shown = any(event.action is actions.SHOW and event.expr is parent for event in visit.events)
             if shown and not self.facts.is_only(expr, *VANISHING):
-                raise visit.blocked("TFM304", "this shows a tensor that only a step can compute", expr)
+                raise visit.blocked(
+                    "TFM304",
+                    "this shows a tensor that only a step can compute",
+                    expr,
+                    advice="Show its value from a run, or delete this.",
+                )
             if not self._is_looked_into(file, visit, expr):
                 file.substitute(expr, "None")
 
@@ -230,13 +235,19 @@ class SessionRemoval:
                 members = (e for e, v in visit.values.items() if isinstance(e, ast.Subscript) and self.is_void(v))
                 if member := next((expr for expr in members if not self._is_accounted_for(file, visit, expr)), None):
                     raise visit.blocked(
-                        "TFM304", "this value belongs to the graph, but host code needs it here", member
+                        "TFM304",
+                        "this value belongs to the graph, but host code needs it here",
+                        member,
+                        advice="Have host code ask a plain value, such as a flag or a count, in its place.",
                     )
             for item in items:
                 if not self._is_accounted_for(file, visit, item.expr):
                     what = f"`{item.cell.name}`" if isinstance(item, Read) else "this value"
                     raise visit.blocked(
-                        "TFM304", f"{what} belongs to the graph, but host code needs it here", item.expr
+                        "TFM304",
+                        f"{what} belongs to the graph, but host code needs it here",
+                        item.expr,
+                        advice="Have host code ask a plain value, such as a flag or a count, in its place.",
                     )
 
     def _is_emptied_header(self, visit: Visit) -> bool:

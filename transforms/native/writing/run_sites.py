@@ -49,9 +49,19 @@ class RunSites:
     def _eager(self, file: File, site: Site) -> None:
         run, effects = site.runs[0], self.definitions.effects
         if run.feed_expr and self.facts.has_side_effect(run.feed_expr, run.visit):
-            raise run.visit.blocked("TFM303", "this run needs no feed, but making one does something", site.call)
+            raise run.visit.blocked(
+                "TFM303",
+                "this run needs no feed, but making one does something",
+                site.call,
+                advice="Leave the feed out, and make its values in a statement of their own.",
+            )
         if any(node.op in DIFFERENTIATING for node in run.fetched):
-            raise run.visit.blocked("TFM302", "this run differentiates in the middle of host code", site.call)
+            raise run.visit.blocked(
+                "TFM302",
+                "this run differentiates in the middle of host code",
+                site.call,
+                advice="Make the gradient where the graph is built, and fetch it by its name.",
+            )
         self._forget(file, site, keep=[site.fetch, run.fetch_expr])
         for part in getattr(site.fetch, "elts", ()):
             if self.facts.is_only(part, Kind.INITIALIZER):
@@ -111,7 +121,12 @@ class RunSites:
         if not any(node.kind is Kind.LOOP for node in self.facts.nodes_at(session)):
             return call
         if not self.facts.is_only(session, Kind.LOOP):
-            raise site.runs[0].visit.blocked("TFM304", "this runs both in a supervised loop and outside one", site.call)
+            raise site.runs[0].visit.blocked(
+                "TFM304",
+                "this runs both in a supervised loop and outside one",
+                site.call,
+                advice="Write one run for the loop, and one for the other Session.",
+            )
         self.files[site.path].still_used.add(session)
         return f"{ast.unparse(session)}.after_step({call})"
 
@@ -135,7 +150,9 @@ class RunSites:
             if not is_ambiguous(needs):
                 raise
             cause = "this run fetches another tensor in each turn of a loop"
-            raise site.runs[0].visit.blocked("TFM302", cause, site.call) from None
+            raise site.runs[0].visit.blocked(
+                "TFM302", cause, site.call, advice="Fetch the whole list in one run, and loop over the results."
+            ) from None
 
     def _converted(self, file: File, site: Site, call: str) -> str:
         values: list[Leaf] = [leaf for leaf in site.leaves if not leaf.idle]

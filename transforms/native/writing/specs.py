@@ -16,7 +16,12 @@ def write_specs(inputs: Inputs) -> None:
     for node, one in placeholders.values():
         call, file = node.expr, inputs.files[node.visit.frame.path]
         if not isinstance(call, ast.Call) or any(isinstance(arg, ast.Starred) for arg in call.args):
-            raise node.visit.blocked("TFM303", "this placeholder is made indirectly", call)
+            raise node.visit.blocked(
+                "TFM303",
+                "this placeholder is made indirectly",
+                call,
+                advice="Call `tf.placeholder` itself, with its arguments spelled out.",
+            )
         shape = "[]" if one.is_scalar else _shape(inputs.facts, file, node, call)
         dtype = _write_default(inputs, one, file) if one.has_default else _dtype(file, node, call)
         kind = f"{file.tf}.{'SparseTensorSpec' if 'sparse' in node.op else 'TensorSpec'}"
@@ -57,7 +62,9 @@ def _gives_float(expr: ast.AST) -> bool:
 def _dtype(file: File, node: Node, call: ast.Call) -> str:
     dtype = argument(call, 0, "dtype")
     if dtype is None:
-        raise node.visit.blocked("TFM303", "the type of this placeholder is not known", call)
+        raise node.visit.blocked(
+            "TFM303", "the type of this placeholder is not known", call, advice="Pass `dtype` by position or by name."
+        )
     return f"{file.tf}.float32" if getattr(dtype, "value", "") == "float" else file.code(dtype)
 
 
@@ -67,7 +74,12 @@ def _write_default(inputs: Inputs, one: Input, file: File) -> str:
     if isinstance(value, ast.Constant) and type(value.value) in _LITERAL_TYPES:
         return f"{file.tf}.{_LITERAL_TYPES[type(value.value)]}"
     if not one.write or one.write.cell not in inputs.renamed or value is None:
-        raise one.node.visit.blocked("TFM303", "this default has no name to keep it under", one.node.expr)
+        raise one.node.visit.blocked(
+            "TFM303",
+            "this default has no name to keep it under",
+            one.node.expr,
+            advice="Assign the placeholder to a name, in a statement of its own.",
+        )
     holder = f"{ast.unparse(one.write.target)}_default"  # type: ignore[arg-type]
     file.insert_before(one.write.visit.statement, f"{holder} = {file.tf}.convert_to_tensor({file.code(value)})")
     return f"{holder}.dtype"

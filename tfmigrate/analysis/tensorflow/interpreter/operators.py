@@ -126,7 +126,12 @@ def _own_operator(m: Machine, op: ast.operator, left: Value, right: Value, expr:
                 calls.append(partial(m.call, m.attribute(one, name, expr), Arguments([other]), expr))
     held = (one for side in (left, right) for one in options(side) if isinstance(one, Instance))
     if not calls or any(one.cls and one.cls.library_bases() for one in held):
-        m.block("TFM301", "an operator of a project class is not followed", expr)
+        m.block(
+            "TFM301",
+            "an operator of a project class is not followed",
+            expr,
+            advice="Call a method of the class in its place.",
+        )
         return HOST
     plain = not any(all(isinstance(one, Instance) for one in options(side)) for side in (left, right))
     return join([m.either(calls), HOST if plain else None])

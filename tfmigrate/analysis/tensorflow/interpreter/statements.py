@@ -209,7 +209,12 @@ def _store(m: Machine, owner: Value, target: ast.Attribute | ast.Subscript, inde
     elif isinstance(target, ast.Subscript) and (listed := containers.as_own_list(m, owner, target.value)):
         containers.set_item(m, listed, index, value, target)
     elif isinstance(owner, Node):
-        m.block("TFM301", "an attribute is set on a graph value", target)
+        m.block(
+            "TFM301",
+            "an attribute is set on a graph value",
+            target,
+            advice="Keep the extra value in a dictionary or a name of its own.",
+        )
     elif _is_shape_list(owner, target) and nodes_in(value):
         assign(m, target.value, containers.sequence(m, target, (), join([owner, value])))
     else:

@@ -288,7 +288,12 @@ def assignment(m: Machine, op: str, target: Value, args: Arguments, expr: ast.AS
     sliced = (next(iter(node.inputs)) if node.op == "part" else node for node in nodes_in(target))
     effect.facts.changes = list(sliced)
     if not all(node.kind is Kind.VARIABLE for node in effect.facts.changes):
-        m.block("TFM306", "the target of this assignment is not a plain variable", expr)
+        m.block(
+            "TFM306",
+            "the target of this assignment is not a plain variable",
+            expr,
+            advice="Assign to the variable itself.",
+        )
     return effect
 
 
@@ -333,7 +338,12 @@ def parts_in(m: Machine, args: Arguments, expr: ast.AST) -> list[Node]:
     defaults = [node for context in m.contexts if context.op == "arg_scope" for node in context.inputs]
     nodes = [*nodes_in(*args.all()), *defaults, *tf_distributions.parameters(m, args.all(), expr)]
     if any(node.kind in (Kind.SESSION, Kind.SAVER, Kind.OPTIMIZER, Kind.INITIALIZER) for node in nodes):
-        m.block("TFM301", "a Session, Saver, optimizer or initializer goes into an op", expr)
+        m.block(
+            "TFM301",
+            "a Session, Saver, optimizer or initializer goes into an op",
+            expr,
+            advice="Give the op tensors only.",
+        )
     return [node for node in nodes if node.kind not in (Kind.SCOPE, Kind.GRAPH)]
 
 

@@ -30,7 +30,9 @@ def follow(
     m: Machine, session: Node | None, fetches: Value, feed: Value | None, expr: ast.AST, on_session: bool
 ) -> Value:
     if not isinstance(expr, ast.Call) or not isinstance(expr.func, ast.Attribute) or _has_stars(expr):
-        m.block("TFM302", "a Session is run indirectly", expr)
+        m.block(
+            "TFM302", "a Session is run indirectly", expr, advice="Call `run` itself, without `*` or `**` arguments."
+        )
         return HOST
     keywords = {keyword.arg: keyword.value for keyword in expr.keywords}
     given = [*([] if on_session else [expr.func.value]), *expr.args]
