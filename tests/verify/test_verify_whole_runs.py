@@ -224,6 +224,19 @@ def test_a_printed_truth_value_counts(verify):
     assert [verify(OLD + ending, NEW + ending.replace("9", limit))[0] for limit in "80"] == [0, 1]
 
 
+def test_the_words_that_a_rewritten_program_prints_count(command, write):
+    folder = write(
+        "project",
+        OLD.replace("import threading", "") + "print(['cat', 'dog'][int(train() > 9)]); print(w.shape, w.dtype)",
+    )
+    assert command("rewrite", folder)[0] == 0
+    script = folder / "main.py"
+    script.write_text(script.read_text() + "\nprint('bird')")
+    assert command("verify", folder, "--run", "main.py")[0] == 0
+    script.write_text(script.read_text().replace("'cat'", "'cow'"))
+    assert command("verify", folder, "--run", "main.py")[0] == 1
+
+
 def test_a_command_reads_what_the_one_before_it_wrote(command, write, tmp_path):
     writer = f"train(); np.save('saved', evaluate()); np.save('{tmp_path}/outside', 0.25)"
     reader = f"print(np.load('saved.npy') + np.load('{tmp_path}/outside.npy') * 2)"

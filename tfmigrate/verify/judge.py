@@ -15,6 +15,7 @@ _LIMITS = {
     "time": "stopped early to stay quick; pass --steps to go further",
     "size": "stopped early, since the recording had reached its size limit",
 }
+_WANTS_INPUT = ("FileNotFoundError", "NoData", "Offline", "UnrecognizedFlag", "IndexError", "SystemExit: 2")
 _ON_FLOOR = (
     "the original ran as `rewrite --target compat` leaves it, so a fault in that rewrite or in the support code "
     "cannot show; pass --tf1-python to check those too"
@@ -30,11 +31,11 @@ def unusable(old: Recording, on_samples: bool) -> str | None:
         return _error("verify itself failed", old["error"])
     if old["end"] == "crash":
         said = _failing_test(old, "on the old side") or _error("the old side crashed", old["error"])
-        advise = old["emulated"] and "--tf1-python" not in said
+        advise = old["emulated"] and "--tf1-python" not in said and needs_more_than_compat(old)
         return said + " (TensorFlow 1 was emulated; if it runs on the real one, pass --tf1-python)" * advise
     if old["unwatched"]:
         return f"verify cannot watch the run at {shown(old['unwatched'][0])}, which is made while another is under way"
-    if not old["runs"] and (on_samples or not (old["written"] or old["tests"] or old["printed"])):
+    if not old["runs"] and (on_samples or not (old["written"] or old["tests"] or printed.numbers(old["printed"]))):
         cause = next((_error(", after a statement failed", error) for error in old["samples"].get("skipped", ())), "")
         return f"the old side ran no step{cause}"
     if unpinned := next((run for run in old["runs"] if run["unpinned"]), None):
@@ -44,9 +45,7 @@ def unusable(old: Recording, on_samples: bool) -> str | None:
 
 def needs_more_than_compat(old: Recording) -> bool:
     """Whether the emulated old side failed in a way that TensorFlow 1 and the libraries of its time may not have."""
-    error = old["error"]
-    lacks_data = error and error["text"].startswith(("FileNotFoundError", "NoData", "Offline", "UnrecognizedFlag"))
-    return bool(error) and old["end"] != "fault" and not lacks_data
+    return old["end"] == "crash" and not old["error"]["text"].startswith(_WANTS_INPUT)
 
 
 def _failing_test(side: Recording, where: str, passed: Container[str] | None = None) -> str | None:
@@ -91,7 +90,7 @@ def judge(check: Check, old: Recording, new: Recording, record: dict[str, Any], 
         _differs(check, Difference(new["reached"] + 1, what, new=shown(new["error"]["stack"])))
     elif shapes.obstacle and ended:
         check.summary = shapes.obstacle
-    elif difference := found or (ended and _shuffling(old, new)):
+    elif difference := found or (ended and (_shuffling(old, new) or _words(old, new, record))):
         _differs(check, difference)
     elif not ended:
         check.summary = _unfinished(new)
@@ -162,6 +161,10 @@ def _state_difference(old: Recording, new: Recording, failure: dict[str, Any]) -
     what = f"the update of {kind} {variable['name']} differs"
     errors = failure["max_abs"], failure["max_rel"]
     return Difference(number + 1, what, shown(run["stack"]), failure["new"], *errors, failure["cause"])
+
+
+def _words(old: Recording, new: Recording, record: dict[str, Any]) -> Difference | None:
+    return printed.other_words(old["printed"], new["printed"], record["rewritten"])
 
 
 def _shuffling(old: Recording, new: Recording) -> Difference | None:

@@ -1,4 +1,4 @@
-"""Compares the numbers that the two sides printed or logged."""
+"""Compares the numbers and words that the two sides printed or logged."""
 
 import math
 import re
@@ -24,9 +24,12 @@ _INCIDENTAL = re.compile(
 )
 _NUMBER = re.compile(r"(?<![A-Za-z_\d.])[-+]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?|(?:nan|inf)\b)")
 _SYMBOLIC = re.compile(r"""(?<![\w.])Tensor\("|<tf\.(Variable|Tensor|Operation) '""")
+_WORD = re.compile(r"[^\W\d]\w*")
+# Each version describes its tensors, shapes, types and errors in its own words.
+_ABOUT_TENSORFLOW = re.compile(r"Tensor|<[\w.]+[ :]|Dimension\(|[(, ]\?[,)]|^\?$|\w:\d\b|\[\[(node|{)|tensorflow|absl")
 _TRUTH = re.compile(r"\b(True|False)\b")
 # What numpy 2 and eager tensors put around a value.
-_WRAPPING = re.compile(r"\bnp\.\w+\(|\btf\.Tensor\(|\bnumpy=")
+_WRAPPING = re.compile(r"\bnp\.\w+\(|\btf\.Tensor\(|\bnumpy=|\barray\(|\btmp\w{8}\b")
 _VERSION = re.compile(r"\d+\.\d+\.\d+")
 
 
@@ -74,23 +77,22 @@ def have_same_words(old_lines: Sequence[Any], new_lines: Sequence[Any], is_table
     if any(_SYMBOLIC.search(line["text"]) for line in old_lines):
         return True
     texts = (_NUMBER.sub(" ", _essence("\n".join(line["text"] for line in side))) for side in (old_lines, new_lines))
-    old, new = (re.findall(r"[^\W\d]\w*", text if is_table else _WRAPPING.sub(" ", text)) for text in texts)
+    old, new = (_WORD.findall(text if is_table else _WRAPPING.sub(" ", text)) for text in texts)
     return old == new
 
 
-def _other_truth(old_lines: Sequence[Any], new_lines: Sequence[Any]) -> Difference | None:
-    """A `True` or `False` that is no longer printed, or that changed in a line that is otherwise the same."""
-    sides = ([line for line in side if _TRUTH.search(line["text"])] for side in (old_lines, new_lines))
-    olds, news = sides
-    if len(olds) > len(news) and not any(_SYMBOLIC.search(line["text"]) for line in olds):
-        lost = next((line for line in olds if line["text"] not in {each["text"] for each in news}), olds[-1])
-        return Difference(lost["step"], f"the new side did not print {quoted(lost)}", shown(lost["stack"]))
-    for old, new in zip(olds, news, strict=False):
-        old_rest, new_rest = ([{"text": _TRUTH.sub("", line["text"])}] for line in (old, new))
-        alike = have_same_words(old_rest, new_rest, is_table=False)
-        if alike and _TRUTH.findall(old["text"]) != _TRUTH.findall(new["text"]):
-            what = f"the program printed {quoted(old)} and now prints {quoted(new)}"
-            return Difference(old["step"], what, shown(old["stack"]), shown(new["stack"]))
+def other_words(old_lines: Sequence[Any], new_lines: Sequence[Any], rewritten: bool) -> Difference | None:
+    """The first line that is no longer printed. A person may reword one, so of theirs only truth values count."""
+
+    def words(line: Any) -> list[str]:
+        text = _NUMBER.sub(" ", _WRAPPING.sub(" ", _essence(line["text"])))
+        return sorted(_WORD.findall(text)) if rewritten else _TRUTH.findall(text)
+
+    later = map(words, new_lines)
+    for line in old_lines:
+        wanted = words(line)
+        if wanted and not _ABOUT_TENSORFLOW.search(line["text"]) and wanted not in later:
+            return Difference(line["step"], f"the new side did not print {quoted(line)}", shown(line["stack"]))
     return None
 
 
@@ -133,7 +135,6 @@ def compare(
     elif complete and len(news) > len(olds):
         line = news[len(olds)].line
         result.difference = Difference(None, f"only the new side printed {quoted(line)}", new=shown(line["stack"]))
-    result.difference = result.difference or _other_truth(old_lines, new_lines)
     return result
 
 

@@ -39,7 +39,7 @@ class Follower(Side):
         self.busy = False
         # Whether a variable may have been assigned since the last comparison.
         self.dirty = False
-        self._calls = self._misses = self._eager_updates = 0
+        self._calls = self._lines = self._misses = self._eager_updates = 0
         self._paired: int | None = None
         self._starting = False
         self._returned: set[str] = set()
@@ -80,7 +80,9 @@ class Follower(Side):
 
     def on_line(self, text: str, stack: list[Any]) -> None:
         self.printed.append({"text": text, "stack": stack[:1]})
-        if len(self.printed) > 2 * len(self.old["printed"]) + 200:
+        # A recording of version 1 has only the lines with digits.
+        self._lines += any(map(str.isdigit, text))
+        if self._lines > 2 * len(self.old["printed"]) + 200:
             self._stop_if_cut()
 
     def _stop_if_cut(self) -> None:

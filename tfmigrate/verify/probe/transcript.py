@@ -1,16 +1,14 @@
-"""Keeps the lines with numbers or truth values that the program's own code prints or logs."""
+"""Keeps the lines that the program's own code prints or logs."""
 
 from __future__ import annotations
 
 import io
 import logging
 import os
-import re
 from typing import Any, Callable
 
 from .places import Places, frames, support_module
 
-_RESULT = re.compile(r"\d|nan|inf|True|False")
 _RELAYS = ("pprint.py", "six.py", "py_builtins.py", "api.py", "transcript.py")
 
 
@@ -35,7 +33,7 @@ class Transcript(io.TextIOWrapper):
 
     def end_line(self) -> None:
         line, self._line = self._line, ""
-        if _RESULT.search(line):
+        if line.strip():
             self._keep(line.strip(), self._places.here())
 
     def capture_logs(self) -> None:
@@ -47,7 +45,7 @@ class Transcript(io.TextIOWrapper):
                 os.path.basename(frame.f_code.co_filename) in ("deprecation.py", "module_wrapper.py", "lazy_loader.py")
                 for frame in frames()
             )
-            if ours and not _is_from_support() and _RESULT.search(record.getMessage()):
+            if ours and not _is_from_support():
                 self._keep(record.getMessage().strip(), self._places.here())
             handle(logger, record)
 
