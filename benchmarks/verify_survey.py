@@ -15,8 +15,8 @@ from pathlib import Path
 
 from tfmigrate.project.stored import record
 from tfmigrate.verify import launch, result
+from tfmigrate.verify.running.workspace import Tree
 from tfmigrate.verify.verifier import Options, Verifier
-from tfmigrate.verify.workspace import Tree
 
 # Both sides load this as they start. It makes the files once, ahead of the forks that run the programs.
 SERVE_MNIST = """

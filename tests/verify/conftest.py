@@ -8,8 +8,8 @@ import pytest
 
 from tfmigrate.cli import main
 from tfmigrate.verify import comparison, launch
+from tfmigrate.verify.running.workspace import Tree
 from tfmigrate.verify.verifier import Options, Verifier
-from tfmigrate.verify.workspace import Tree
 
 IMPORTS = "import numpy as np, tensorflow as tf"
 

@@ -9,13 +9,15 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tfmigrate.verify import entries, environment, printed, probe, workspace
-from tfmigrate.verify.probe.closeness import Tolerance, update_gap, value_gap
-from tfmigrate.verify.probe.recording import FORMAT
+from tfmigrate.verify import entries, environment, probe
+from tfmigrate.verify.judging import printed
+from tfmigrate.verify.probe.records.closeness import Tolerance, update_gap, value_gap
+from tfmigrate.verify.probe.records.recording import FORMAT
 from tfmigrate.verify.result import VerifyError
+from tfmigrate.verify.running import workspace
 
 
-@pytest.mark.parametrize("path", sorted(Path(probe.__file__).parent.glob("*.py")), ids=lambda path: path.name)
+@pytest.mark.parametrize("path", sorted(Path(probe.__file__).parent.rglob("*.py")), ids=lambda path: path.stem)
 def test_the_probe_runs_on_python_37_without_tfmigrate(path):
     nodes = ast.walk(ast.parse(path.read_text(), feature_version=(3, 7)))
     assert not any(isinstance(node, ast.Import | ast.ImportFrom) and "tfmigrate" in ast.unparse(node) for node in nodes)

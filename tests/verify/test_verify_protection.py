@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from tfmigrate.verify import sandbox, workspace
 from tfmigrate.verify.probe import protection
+from tfmigrate.verify.running import sandbox, workspace
 
 WAYS = [protection.OVERLAY, protection.LANDLOCK]
 STEP = "print(tf.compat.v1.Session().run(tf.sqrt(2.0)))"

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from tfmigrate.verify import launch
-from tfmigrate.verify.workspace import Tree
+from tfmigrate.verify.running.workspace import Tree
 
 PROGRAMS = Path(__file__).parents[2] / "testdata" / "verify"
 # Programs that need a real TensorFlow 1, each with its recorded old side.

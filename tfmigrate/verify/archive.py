@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from tfmigrate.verify.launch import Launch
-from tfmigrate.verify.probe.recording import ARRAYS, EVENTS, FILES, FORMAT, VERSION, Recording
+from tfmigrate.verify.probe.records.recording import ARRAYS, EVENTS, FILES, FORMAT, VERSION, Recording
 from tfmigrate.verify.result import VerifyError
 
 _INDEX = "index.json"

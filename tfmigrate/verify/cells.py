@@ -2,7 +2,7 @@
 
 from tfmigrate.project.errors import Unusable
 from tfmigrate.project.notebooks.notebook import Notebook
-from tfmigrate.verify.workspace import Tree
+from tfmigrate.verify.running.workspace import Tree
 
 
 def by_cell(place: str | None, tree: Tree | None) -> str | None:

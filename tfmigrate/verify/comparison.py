@@ -12,12 +12,13 @@ from tfmigrate.core.outcome import Program
 from tfmigrate.pipeline.files.rewrite_plan import root_of
 from tfmigrate.project.stored import originals
 from tfmigrate.project.stored import record as rewrites
-from tfmigrate.verify import archive, cells, entries, launch, workspace
+from tfmigrate.verify import archive, cells, entries, launch
 from tfmigrate.verify.launch import Launch
-from tfmigrate.verify.probe.recording import Recording
+from tfmigrate.verify.probe.records.recording import Recording
 from tfmigrate.verify.result import Check, Results, Verdict, VerifyError, counted
+from tfmigrate.verify.running import workspace
+from tfmigrate.verify.running.workspace import Tree
 from tfmigrate.verify.verifier import Options, Verifier
-from tfmigrate.verify.workspace import Tree
 
 
 @dataclass(frozen=True)

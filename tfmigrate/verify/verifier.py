@@ -11,15 +11,16 @@ from types import TracebackType
 from typing import Any, Self
 
 from tfmigrate.core.outcome import Program
-from tfmigrate.verify import attempts, judge, sandbox, workspace, written
-from tfmigrate.verify.floor import Floor
-from tfmigrate.verify.interpreter import LEGACY_KERAS, Interpreter
+from tfmigrate.verify.judging import attempts, judge, written
 from tfmigrate.verify.launch import Launch, record_for
-from tfmigrate.verify.probe.closeness import Tolerance
-from tfmigrate.verify.probe.recording import EVENTS, FILES, Recording
-from tfmigrate.verify.probe.suites import RUNNERS
+from tfmigrate.verify.probe.records.closeness import Tolerance
+from tfmigrate.verify.probe.records.recording import EVENTS, FILES, Recording
+from tfmigrate.verify.probe.watching.suites import RUNNERS
 from tfmigrate.verify.result import Check, Difference, Verdict
-from tfmigrate.verify.workspace import Tree
+from tfmigrate.verify.running import sandbox, workspace
+from tfmigrate.verify.running.floor import Floor
+from tfmigrate.verify.running.interpreter import LEGACY_KERAS, Interpreter
+from tfmigrate.verify.running.workspace import Tree
 
 # A loop is left after so many steps or, unless a number was asked for, seconds.
 _LOOP_STEPS, _SAMPLE_LOOP_STEPS, _LOOP_SECONDS = 100, 20, 5

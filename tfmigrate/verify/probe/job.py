@@ -11,18 +11,22 @@ from typing import Any, NoReturn
 
 import tensorflow as tf
 
-from . import artifacts, emulation, loading, ordering, protection, suites, surroundings
-from .absent import Absent
-from .eager import Eager
-from .follower import Follower
-from .models import Exercise, Unmatched
-from .recorder import Recorder
-from .recording import VERSION
-from .rehearsal import Following, Leading, Rehearsal, involves_absent_data
-from .side import Side
-from .transcript import Transcript
+from . import protection
+from .executing import emulation, loading
+from .executing.models import Exercise, Unmatched
+from .executing.rehearsal import Following, Leading, Rehearsal, involves_absent_data
+from .files import artifacts
+from .inputs.absent import Absent
+from .records.places import PROBE
+from .records.recording import VERSION
+from .sides.follower import Follower
+from .sides.recorder import Recorder
+from .sides.side import Side
+from .steadying import ordering, surroundings
+from .watching import suites
+from .watching.eager import Eager
+from .watching.transcript import Transcript
 
-_FOLDER = os.path.dirname(__file__)
 # These only pass the program's own calls and errors along.
 _RELAYS = (
     "absent",
@@ -153,8 +157,8 @@ def _report(side: Side, rehearsal: Rehearsal, error: BaseException) -> NoReturn:
     text = f"{type(error).__name__}: {lines[-1 if 'in user code' in str(error) else 0] if lines else ''}"[:400]
     missing = error.name if isinstance(error, ModuleNotFoundError) else None
     traceback.print_exc()
-    folder, file = os.path.split(entries[-1].filename)
-    ours = folder == _FOLDER and os.path.splitext(file)[0] not in _RELAYS
+    file = entries[-1].filename
+    ours = file.startswith(PROBE) and os.path.splitext(os.path.basename(file))[0] not in _RELAYS
     from_samples = side.job["samples"] and (isinstance(error, Unmatched) or involves_absent_data(error, side.places))
     described = {"text": text, "stack": stack[:1], "missing": missing, "from_samples": from_samples}
     if not ours and _follows_from_short_loops(side, rehearsal, error):

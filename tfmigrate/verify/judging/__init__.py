@@ -1,0 +1,1 @@
+"""Turns what the two sides recorded into a verdict."""

@@ -1,0 +1,1 @@
+"""Loads and runs the user's code, with its loops shortened."""

@@ -1,0 +1,1 @@
+"""Makes up inputs where a program has no data."""

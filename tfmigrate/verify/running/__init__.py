@@ -1,0 +1,1 @@
+"""Gives each side a protected working copy and a Python to run in."""
