@@ -194,6 +194,31 @@ def test_steps_on_other_threads_are_compared(verify, kind):
     assert code == 1 and "4 times" in text, text
 
 
+def test_a_step_that_meets_the_end_of_the_data_counts_for_nothing(command, write):
+    program = """
+        iterator = tf.data.Dataset.range(5).batch(2).make_initializable_iterator()
+        w = tf.Variable(1.0)
+        loss = tf.reduce_sum(tf.square(w * tf.to_float(iterator.get_next()) - 1))
+        train = tf.train.GradientDescentOptimizer(0.01).minimize(loss)
+        with tf.Session() as sess:
+            sess.run(tf.global_variables_initializer())
+            for epoch in range(2):
+                sess.run(iterator.initializer)
+                while True:
+                    try:
+                        print(sess.run([train, loss])[1])
+                    except tf.errors.OutOfRangeError:
+                        break
+        """
+    for target in ("native", "traced", "compat"):
+        folder = write(target, program)
+        assert command("rewrite", folder, "--target", target)[0] == 0
+        code, text = command("verify", folder, "--run", "main.py")
+        assert code == 0 and "6 fetched values" in text, text
+        (folder / "main.py").write_text((folder / "main.py").read_text().replace("0.01", "0.02"))
+        assert command("verify", folder, "--run", "main.py")[0] == 1
+
+
 def test_a_thread_may_fill_a_queue(verify):
     ending = """
 queue = tf.FIFOQueue(2, tf.float32)

@@ -51,7 +51,9 @@ def compare(old: Recording, new: Recording, record: dict[str, Any]) -> Structure
             found.constants.append(variable["name"])
     extra = [variable for variable in new["variables"] if variable["role"] == "weight" and variable["old"] is None]
     trained = [variable for variable in extra if variable["trainable"] and variable.get("changed_alone")]
-    if lost and not recorded and sum(map(size_of, lost)) == sum(size_of(each) for each in extra if each["trainable"]):
+    if trained and not old["runs"]:
+        found.obstacle = "the old side ran no step, and verify does not watch TensorFlow 1's eager mode"
+    elif lost and not recorded and sum(map(size_of, lost)) == sum(size_of(each) for each in extra if each["trainable"]):
         shapes = (", ".join(str(variable["shape"]) for variable in side[:4]) for side in (lost, extra))
         found.obstacle = "the weights are laid out differently, so they cannot start equal: {} became {}".format(
             *shapes

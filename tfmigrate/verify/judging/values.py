@@ -142,6 +142,11 @@ class _Search:
             return None
         if value["effect"] and not self._named(number, value):
             return None
+        if run.get("library") and not any(output.event["kind"] == "run" for output in self.paired.get(number, ())):
+            # Another loop need not fetch the same, and keeps its counts in Python.
+            if self._claim(number, value, shared=True) or "f" not in reference["dtype"]:
+                return None
+            rivals, steps = [], None
         if rivals:
             return self._difference(number, value, rivals[0])
         if steps and size_of(reference):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import collections
 import contextlib
+import gzip
 import hashlib
 import os
 import pickle
@@ -72,6 +73,9 @@ def _is_part_of(name: str, export: str) -> bool:
 def _digest(paths: list[str]) -> str:
     found = hashlib.sha1()
     with open(paths[0], "rb") as file:
+        # Its header holds the time.
+        is_gzip = file.read(3) == b"\x1f\x8b\x08"
+    with gzip.open(paths[0]) if is_gzip else open(paths[0], "rb") as file:
         for piece in iter(lambda: file.read(1 << 20), b""):
             found.update(piece)
     return found.hexdigest()

@@ -23,17 +23,25 @@ def _serves(step: dict[str, Any], run: dict[str, Any]) -> bool:
     return covered and bool(step["updates_state"] or not run["writes"])
 
 
+def _key(step: dict[str, Any]) -> tuple[str, str]:
+    return step["path"], step["qualname"]
+
+
 class Sites:
     def __init__(self, runs: Sequence[Any], record: Sequence[Any]) -> None:
-        self.steps = {(step["path"], step["qualname"]): step for site in record for step in site["steps"]}
+        self.steps = {_key(step): step for site in record for step in site["steps"]}
         self.last = -1
-        self._listed, self._serving = [], []
-        for run in runs:
-            steps = [] if run["restarts"] else steps_of(run, record) or []
-            self._listed.append({(step["path"], step["qualname"]) for step in steps})
-            # A site also lists the helpers that compute its defaults, and the steps for its other fetch lists.
-            serving = [step for step in steps if _serves(step, run)] or steps
-            self._serving.append({(step["path"], step["qualname"]) for step in serving})
+        listed = [[] if run["restarts"] else steps_of(run, record) or [] for run in runs]
+        # A site also lists the helpers that compute its defaults, and the steps for its other fetch lists.
+        fitting = [{_key(step) for step in steps if _serves(step, run)} for run, steps in zip(runs, listed)]
+        self._listed = [set(map(_key, steps)) for steps in listed]
+        # Of two runs in one statement, the one that became eager code must not take the other's step.
+        taken: dict[Any, set[Any]] = {}
+        for run, keys in zip(runs, fitting):
+            taken.setdefault(str(run["stack"]), set()).update(keys)
+        self._serving = [
+            keys or every - taken[str(run["stack"])] for run, keys, every in zip(runs, fitting, self._listed)
+        ]
 
     def pair(self, key: tuple[Any, str]) -> int | None:
         """The next old run that this step serves. None for a helper, or when there is none."""

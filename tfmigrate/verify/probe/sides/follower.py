@@ -191,7 +191,8 @@ class Follower(Side):
         return None
 
     @contextlib.contextmanager
-    def _stepping(self, paired: int | None) -> Iterator[None]:
+    def _stepping(self, paired: int | None, last: int) -> Iterator[None]:
+        """`last` is the old run that was paired before this one."""
         self._calls += 1
         self.activity += not self._starting
         runs = len(self.old["runs"])
@@ -202,6 +203,10 @@ class Follower(Side):
         try:
             with self._working():
                 yield
+        except tf.errors.OpError:
+            # A run that raises, as at the end of the data, is no step on the old side either.
+            self.sites.last = last
+            raise
         finally:
             self.noise.end()
             self._paired = None
@@ -211,10 +216,11 @@ class Follower(Side):
         step = self.sites.steps.get((call.path, call.qualname))
         if step is not None and self.is_through():
             self._stop_if_cut()
+        last = self.sites.last
         paired = self.sites.pair((call.path, call.qualname)) if step else None
         args, kwargs = self.finder.arguments(call.function, call.args, call.kwargs, self.position(paired))
         place, before = call.place or shown(self.places.here()), self.state.cursor
-        with self.threads.step(), self._stepping(paired):
+        with self.threads.step(), self._stepping(paired, last):
             result = execute(*args, **kwargs)
             self._settle(paired is not None and self.old["runs"][paired]["writes"], place, conclusive=True)
             arrays = [(plain(leaf), origin) for leaf, origin in _leaves(result, step)]
@@ -225,11 +231,12 @@ class Follower(Side):
 
     def on_run(self, run: Run) -> list[Any]:
         self._starting = run.graph.only_starts(self._index)
+        last = self.sites.last
         paired = None if self._starting else self._next_run(run)
         for name, value in run.feeds.items():
             run.feeds[name] = self.finder.sample(value, self.position(paired), run.tensor(name))
         place, before = shown(run.stack), self.state.cursor
-        with self._stepping(paired):
+        with self._stepping(paired, last):
             results = run.settled([])
             self._take_in(run)
             if not self._starting:
@@ -315,6 +322,8 @@ def _leaves(result: Any, step: dict[str, Any] | None) -> Iterator[tuple[Any, Any
     else:
         parts = [(result, None)]
     for part, origin in parts:
-        for leaf in tf.nest.flatten(part, expand_composites=True):
+        leaves = tf.nest.flatten(part, expand_composites=True)
+        for leaf in leaves:
             if tf.is_tensor(leaf) and leaf.dtype not in (tf.resource, tf.variant):
-                yield leaf.numpy(), origin
+                # The record has one line for a whole list, whose members may come from many.
+                yield leaf.numpy(), origin if len(leaves) == 1 else None

@@ -159,8 +159,9 @@ class Recorder(Side):
                     other["values"][place] for other in others if other["values"].get(place, stored) != stored
                 ]
                 name = next(iter(self.places.labels(stack)), fetch.name)
-                # An assignment is fetched for its effect, and its value is the variable's, which is compared anyway.
+                # An assignment or a metric's update is fetched for its effect, which is compared anyway.
                 effect = any(fetch.op in ops for ops in graph.writers.values())
+                effect = effect or fetch.op.name.rpartition("/")[2] == "update_op"
                 # So is the global step, which hooks add to a run for their own use.
                 effect = effect or (is_global_step(fetch) and run.comes_from("monitored_session.py"))
                 values.append(
@@ -181,6 +182,7 @@ class Recorder(Side):
                 "stack": run.stack,
                 "feeds": [self._feed(run, name, tokens.get(name)) for name in run.feeds],
                 "fetches": len(run.fetches),
+                "library": run.is_a_librarys(),
                 "values": values,
                 "writes": bool(graph.writers),
                 "restarts": bool(graph.initialized),

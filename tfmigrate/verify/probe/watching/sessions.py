@@ -72,7 +72,7 @@ class SessionRunner:
         if op not in self._setters:
             with _reopened(op.graph):
                 given = tf.compat.v1.placeholder(self._variables[op].dtype.base_dtype, name="verify_value")
-                self._setters[op] = given, tf.compat.v1.assign(self._variables[op], given, name="verify_set").op
+                self._setters[op] = given, tf.compat.v1.assign(self._variables[op], given, False, name="verify_set").op
         return self._setters[op]
 
 
@@ -92,6 +92,10 @@ class Run:
         paths = (frame.f_code.co_filename for frame in frames())
         inside = itertools.takewhile(lambda path: not self.sessions.places.path_of(path), paths)
         return any(os.path.basename(path) in files for path in inside)
+
+    def is_a_librarys(self) -> bool:
+        """Whether a loop of TensorFlow's own chose the fetches."""
+        return self.comes_from("estimator.py", "learning.py", "evaluation.py", "external_optimizer.py")
 
     def is_chore(self) -> bool:
         """TensorFlow's own training loop checks that it is ready, counts its steps and saves. Those are no steps."""
@@ -219,6 +223,8 @@ class Sessions:
 
     def describe(self, op: Any, value: Any, index_of: dict[Any, int]) -> dict[str, Any]:
         stack, primary = self.places.of_op(op), self._primaries.get(op)
+        # An Estimator counts its batches of evaluation in a variable.
+        is_counter = op in self._primaries or op.name == "eval_step"
         return {
             "name": op.name,
             "exact": True,
@@ -228,7 +234,7 @@ class Sessions:
             "stack": stack,
             "labels": self.places.labels(stack),
             "classes": [],
-            "role": "weight" if op not in self._primaries else "slot" if primary in index_of else "counter",
+            "role": "slot" if primary in index_of else "counter" if is_counter else "weight",
             "primary": index_of.get(primary),
             "order": op._id,
         }
