@@ -1,7 +1,7 @@
 """Writes valid, deterministic TF1 programs from a seed.
 
-They mix ways to make and share weights, to hold the graph, to optimize and to run. They avoid TF1's own races: a run
-that trains fetches only what its gradients have already needed.
+They mix ways to make and share weights, to hold the graph, to optimize and to run, with Python that must not
+run twice or late. They avoid TF1's own races: a run that trains fetches only what its gradients have already needed.
 """
 
 import random
@@ -32,6 +32,21 @@ def counted(inputs, n_in, n_out):
     w = tf.get_variable("counted_%d" % COUNT[0], [n_in, n_out])
     return tf.matmul(inputs, w) / COUNT[0]
 """,
+    "damped": """
+def by_turn(function):
+    turns = []
+
+    def wrapper(inputs):
+        turns.append(1)
+        return function(inputs) / len(turns)
+
+    return wrapper
+
+
+@by_turn
+def damped(inputs):
+    return inputs + 0.1
+""",
     "Block": """
 class Block(object):
     def __init__(self, n_in, n_out, gain=1.0):
@@ -42,6 +57,13 @@ class Block(object):
         return self.gain * tf.matmul(inputs, self.w)
 """,
 }
+EPOCH = """
+def epoch(session, loss, feed, op=None):
+    fetches = {"loss": loss}
+    if op is not None:
+        fetches["op"] = op
+    return session.run(fetches, feed)["loss"]
+"""
 OPTIMIZERS = (
     "GradientDescentOptimizer({})",
     "MomentumOptimizer({}, 0.8)",
@@ -70,6 +92,8 @@ class Graph:
         self.add(f"@y = tf.placeholder(tf.float32, [None, {OUTPUTS}])", "h = @x")
         self.network()
         self.objective()
+        # What a second instance, which only validates, builds and is fed.
+        self.forward, self.forward_feeds = len(self.lines), dict(self.feeds)
         for number in range(chance.choice([1, 1, 2])):
             self.optimizer(number)
         self.extra_state()
@@ -117,7 +141,7 @@ class Graph:
 
     def after_layer(self, n, size):
         lines = [f"h = {self.chance.choice(['tf.tanh', 'tf.nn.softsign', 'tf.sin'])}(h)"]
-        kind = self.chance.randrange(12)
+        kind = self.chance.randrange(24)
         if kind == 0:
             lines += ['for i in range(config["depth"]):', f"    h = tf.tanh(affine(h, {size}, {size})) / (i + 1)"]
         elif kind == 1:
@@ -139,6 +163,14 @@ class Graph:
             self.export("training")
             self.feeds["training"] = "True", "False"
             lines += ["h = tf.layers.batch_normalization(h, momentum=0.5, epsilon=0.1, training=@training)"]
+        elif kind == 7:
+            gains = self.chance.choice(["zip([0.9, 1.2], [0.1, 0])", "list(zip([0.9, 1.2], [0.1, 0]))"])
+            lines += [f"gains{n} = {gains}", f"for gain, shift in gains{n}:", "    h = h * gain + shift"]
+        elif kind == 8:
+            lines += ["h = damped(h)"]
+        elif kind == 9:
+            change = self.chance.choice(["{0} *= 3", "{0}[0] = 1", "np.negative({0}, out={0})", "{0}.fill(0.5)"])
+            lines += [f"offset{n} = np.full({size}, 0.1)", f"h = h + offset{n}", change.format(f"offset{n}")]
         return lines
 
     def objective(self):
@@ -235,6 +267,7 @@ class Driver:
                 ],
                 [f"show(execute(sess, [@loss, @{op}], {feed})[0])"],
                 ["for _ in range(2):", f"    sess.run([@{op}], {feed})"],
+                [f"show(epoch(sess, @loss, {feed}, @{op}))", f"show(epoch(sess, @loss, {feed}))"],
             ]
         )
 
@@ -257,6 +290,8 @@ class Driver:
         runs = [self.training(op) for op in self.graph.train_ops]
         runs += [self.reading() for _ in range(self.chance.randint(0, 2))]
         runs += [[f"sess.run(@{effect}, {self.feed(training=False)})"] for effect in self.graph.effects]
+        if self.chance.random() < 0.1:
+            runs.append(["if i == 1:", "    sess.run(tf.global_variables_initializer())"])
         self.chance.shuffle(runs)
         body = [
             "sess.run(tf.global_variables_initializer())",
@@ -283,9 +318,19 @@ def _held(chance, graph):
     arguments, names = "config, scale, batch_size", graph.exported
     plain = _spelled(graph.lines, graph, "{}")
     function = [f"def build({arguments}):", *indented(plain)]
-    kind = chance.choice(["inline", "inline", "class", "class", "dict", "tuple"])
+    kind = chance.choice(["inline", "inline", "class", "class", "dict", "tuple", "twins"])
+    body = indented(_spelled(graph.lines, graph, "self.{}"), 2)
+    if kind == "twins":
+        body[graph.forward : graph.forward] = indented(["if not trains:", "    return"], 2)
+        definition = ["class Model(object):", f"    def __init__(self, {arguments}, trains):", *body]
+        building = [
+            f"model = Model({arguments}, True)",
+            *chance.choice([[], ["batch_size = 1"], ['config["depth"] = 0']]),
+            "with tf.variable_scope(tf.get_variable_scope(), reuse=tf.AUTO_REUSE):",
+            f"    valid = Model({arguments}, False)",
+        ]
+        return definition, building, "model.{}"
     if kind == "class":
-        body = indented(_spelled(graph.lines, graph, "self.{}"), 2)
         definition = ["class Model(object):", f"    def __init__(self, {arguments}):", *body]
         return definition, [f"model = Model({arguments})"], "model.{}"
     if kind == "dict":
@@ -302,8 +347,13 @@ def generate(seed):
     graph = Graph(chance)
     definition, building, spelling = _held(chance, graph)
     settings = f'{{"bias": {chance.random() < 0.5}, "depth": {chance.randint(1, 2)}, "rate": 0.02}}'
-    script = [f"np.random.seed({seed})", f"config = {settings}", "scale = 0.8", "batch_size = 4", *building]
+    script = [f"np.random.seed({seed})", f"config = {settings}", "scale = 0.8", "batch_size = 4"]
+    script += [f"tf.set_random_seed({seed})"] * (chance.random() < 0.3) + building
     script += _spelled(Driver(chance, graph).lines(), graph, spelling)
+    if "valid" in "".join(building):
+        fed = {"x": "inputs", "y": "targets", **{name: both[1] for name, both in graph.forward_feeds.items()}}
+        feed = ", ".join(f"valid.{name}: {value}" for name, value in fed.items() if value)
+        script += indented([f"show(sess.run(valid.loss, {{{feed}}}))"], script[-1].startswith(" "))
     if chance.random() < 0.5:
         script = ["def main():", *indented(script), "", "", 'if __name__ == "__main__":', "    main()"]
 
@@ -313,6 +363,8 @@ def generate(seed):
     main = ['def show(*values):\n    print(*["%.5f" % np.sum(value) for value in values])', "\n".join(script)]
     if "execute(" in main[-1]:
         main.insert(0, "def execute(session, fetches, feed):\n    return session.run(fetches, feed_dict=feed)")
+    if "epoch(" in main[-1]:
+        main.insert(0, EPOCH.strip())
     files = {"main.py": [imports, *model, *main]}
     if definition and chance.random() < 0.4:
         builder = "Model" if spelling == "model.{}" else "build"
