@@ -39,7 +39,7 @@ _GONE = {
     "reindex_axis": "Use `reindex` with `axis`.",
     "sortlevel": "Use `sort_index`.",
 }
-WORDS = (".ix[",)
+WORDS = (".ix[", ".sort(")
 _INDEXERS = ("loc", "iloc", "at", "iat", "ix")
 
 
@@ -48,6 +48,11 @@ def migrate(plan: EditPlan) -> None:
     for node in source.nodes(ast.Attribute):
         if node.attr == "ix" and _is_indexer(source, node):
             plan.replace(node, "{0}({1})", plan.spell(f"{_HELPERS}.ix", node), node.value)
+    for call in source.method_calls("sort"):
+        if isinstance(call.func, ast.Attribute) and call.func not in source.references and _sorts_rows(call):
+            plan.rename_attribute(call.func, "sort_values")
+            if "columns" in Arguments(call):
+                plan.arguments(call).rename("columns", "by")
     if not source.uses("pandas"):
         return
     if plan.assume_tf1:
@@ -63,6 +68,13 @@ def migrate(plan: EditPlan) -> None:
             _assignment(plan, target)
         elif _is_place_in_a_row(source, target):
             plan.replace(target.value, "{0}({1})", plan.spell(f"{_HELPERS}.ix", target), target.value)
+
+
+def _sorts_rows(call: ast.Call) -> bool:
+    """Only a frame's `sort` took columns together with one of these keywords."""
+    keywords = {keyword.arg for keyword in call.keywords}
+    has_options = not keywords.isdisjoint({"ascending", "inplace"}) and keywords <= {"ascending", "inplace", "columns"}
+    return has_options and len(call.args) + ("columns" in keywords) == 1
 
 
 def _is_indexer(source: Source, node: ast.Attribute) -> bool:

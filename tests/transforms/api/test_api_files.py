@@ -296,6 +296,8 @@ def test_a_name_that_each_branch_imports_from_elsewhere_keeps_its_uses():
             "from sklearn.utils.linear_assignment_ import linear_assignment\nlinear_assignment(a)",
             "from tf_support.old_scipy import linear_assignment\nlinear_assignment(a)",
         ),
+        ("a.sort([b, c], inplace=True)", "a.sort_values([b, c], inplace=True)"),
+        ("a.sort(columns='b', ascending=False)", "a.sort_values(by='b', ascending=False)"),
         ("from PIL import Image\na.resize(s, Image.ANTIALIAS)", "from PIL import Image\na.resize(s, Image.LANCZOS)"),
     ],
 )

@@ -55,6 +55,30 @@ def test_python_3_keeps_its_bytes(project, cli, text):
     assert cli("diff", ".").bytes == b""
 
 
+def test_division_in_an_index_rounds_down(project, cli):
+    code = "def f(a, n, k):\n    print a[1 + n / 2], a[: n / k], {1.5: 'key'}[3.0 / k]\nf('abcdef', 5, 2)\n"
+    project.write({"a.py": code})
+    cli("rewrite", ".")
+    assert printed(project, "a.py") == "d ab key\n"
+
+
+def test_division_beside_its_remainder_rounds_down(project, cli):
+    project.write({"a.py": "def cell(i, rows):\n    return i % rows, i / rows\nprint cell(7, 3)\n"})
+    cli("rewrite", ".")
+    assert printed(project, "a.py") == "(1, 2)\n"
+
+
+def test_none_stays_less_than_any_number(project, cli):
+    code = (
+        "def f(limit=None):\n    return limit >= 1, limit < 1\n"
+        "best = None\nfor score in (-2, 3, 1):\n    if score > best and score:\n        best = score\n"
+        "print f(), f(2), best\n"
+    )
+    project.write({"a.py": code})
+    cli("rewrite", ".")
+    assert printed(project, "a.py") == "(False, True) (True, False) 3\n"
+
+
 def test_integer_division_is_kept_or_reported(project, cli):
     project.write(
         {

@@ -1,4 +1,4 @@
-"""Library calls that worked on Python 2, that fissix leaves alone, and that raise on Python 3."""
+"""Library calls and comparisons that worked on Python 2, that fissix leaves alone, and that raise on Python 3."""
 
 import ast
 import re
@@ -9,7 +9,7 @@ from tfmigrate.transforms.editing.arguments import Arguments, literal
 from tfmigrate.transforms.editing.import_edits import edit_imports
 from tfmigrate.transforms.editing.plan import EditPlan
 
-_HINT = re.compile(r"pickle|csv|setdefaultencoding|\.load\(|\bcmp\b|\bfile\(|\.sort\(lambda|\bstring\.")
+_HINT = re.compile(r"pickle|csv|setdefaultencoding|\.load\(|\bcmp\b|\bfile\(|\.sort\(lambda|\bstring\.|= ?None")
 # For each function that takes an open file: its parameters up to that one, and whether the file must be binary.
 _FILE_USERS = {
     "pickle.load": (("file",), True),
@@ -42,6 +42,8 @@ def finished(path: str, text: str) -> str:
         _set_mode(plan, opening, binary)
     for call in plan.source.nodes(ast.Call):
         _builtin_call(plan, call)
+    for comparison in plan.source.nodes(ast.Compare):
+        _order_none(plan, comparison)
     edit_imports(plan, tidy=False)
     return plan.apply(text).text
 
@@ -108,6 +110,37 @@ def _builtin_call(plan: EditPlan, call: ast.Call) -> None:
     elif getattr(call.func, "attr", "") == "sort" and call.func not in source.references:
         # An array's first parameter is the axis.
         _sort_by_key(plan, call, ("cmp",) if call.args and isinstance(call.args[0], ast.Lambda) else ())
+
+
+def _order_none(plan: EditPlan, comparison: ast.Compare) -> None:
+    """None was less than any number."""
+    operator, left, right = comparison.ops[0], comparison.left, comparison.comparators[0]
+    if len(comparison.ops) > 1 or not isinstance(operator, ast.Lt | ast.LtE | ast.Gt | ast.GtE):
+        return
+    for name in (side for side in (left, right) if isinstance(side, ast.Name) and _starts_as_none(plan.source, side)):
+        holds = isinstance(operator, ast.Lt | ast.LtE) == (name is left)
+        plan.replace(
+            comparison, f"{name.id} is None or {{0}}" if holds else f"{name.id} is not None and {{0}}", comparison
+        )
+        return
+
+
+def _starts_as_none(source: Source, name: ast.Name) -> bool:
+    """Whether it is set to None, or has that default, and nothing ever tests for it."""
+    stores = source.stores(name.id, name)
+    values = [*source.values_of(name)]
+    for signature in (source.parents[store] for store in stores):
+        if isinstance(signature, ast.arguments):
+            defaults = zip(reversed(signature.args), reversed(signature.defaults), strict=False)
+            values += [default for parameter, default in defaults if parameter in stores]
+    if not any(isinstance(value, ast.Constant) and value.value is None for value in values):
+        return False
+    uses = (use for use in source.nodes(ast.Name) if use.id == name.id and source.stores(use.id, use) == stores)
+    for user in (source.parents[use] for use in uses):
+        is_compared = isinstance(user, ast.Compare) and literal(user.comparators[0]) is None
+        if is_compared or isinstance(user, ast.If | ast.IfExp | ast.BoolOp | ast.UnaryOp | ast.While):
+            return False
+    return True
 
 
 def _sort_by_key(plan: EditPlan, call: ast.Call, parameters: tuple[str, ...]) -> None:

@@ -13,6 +13,20 @@ _FLOAT_CALLS = frozenset(
 _INTEGER_CALLS = frozenset({"len", "int", "ord"})
 
 
+def _positions(index: ast.expr) -> list[ast.expr]:
+    """The bounds of slices. A plain index may be a dictionary's key, so it counts only if a literal divides it."""
+    match index:
+        case ast.Tuple(parts):
+            return [position for part in parts for position in _positions(part)]
+        case ast.Slice(lower, upper, step):
+            return [bound for bound in (lower, upper, step) if bound]
+        case ast.BinOp(_, ast.Div(), ast.Constant(int())):
+            return [index]
+        case ast.BinOp(left, ast.Add() | ast.Sub(), right):
+            return _positions(left) + _positions(right)
+    return []
+
+
 class _Types:
     """Knows a name's type only when every binding of it in the file agrees."""
 
@@ -32,9 +46,11 @@ class _Types:
                 self._values[node.asname or node.name].append(None)
             elif isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("range", "xrange"):
                 self._integer_uses += node.args
+            elif isinstance(node, ast.Subscript) and getattr(node.value, "attr", "") not in ("loc", "ix"):
+                self._integer_uses += _positions(node.slice)
 
     def counts(self) -> set[ast.expr]:
-        """Expressions that `range` takes, and that Python 2 therefore computed as integers."""
+        """Expressions that `range` or an index takes, and that Python 2 therefore computed as integers."""
         found: set[ast.expr] = set()
         pending = list(self._integer_uses)
         while pending:
@@ -71,11 +87,22 @@ class _Types:
         return None
 
 
+def _beside_their_remainder(tree: ast.Module) -> set[ast.expr]:
+    """`i / n` on the line of `i % n`, or the next or last one, splits a position into a row and a column."""
+    operations = [node for node in ast.walk(tree) if isinstance(node, ast.BinOp)]
+
+    def key(node: ast.BinOp, offset: int = 0) -> tuple[int, str, str]:
+        return node.lineno + offset, ast.dump(node.left), ast.dump(node.right)
+
+    remainders = {key(node, offset) for node in operations if isinstance(node.op, ast.Mod) for offset in (-1, 0, 1)}
+    return {node for node in operations if remainders and isinstance(node.op, ast.Div) and key(node) in remainders}
+
+
 def fix(text: str, *, certain: bool) -> tuple[str, list[int]]:
     """Writes `//` where integers are divided for sure. Also returns the lines where they may be."""
     tree = syntax.parse(text)
     types = _Types(tree)
-    counts = types.counts()
+    counts = types.counts() | (_beside_their_remainder(tree) if certain else set())
     lines = [line.encode() for line in split_lines(text)]
     slashes, unsure = [], set()
     for node in ast.walk(tree):
