@@ -75,10 +75,10 @@ def rewrite_traced(
     for path, source in sources.items():
         if _strings(source) != _strings(second.files[path]):
             return [Blocked(path, 1, BLOCKER, "a text in this script would change if its statement were indented")]
-    evaluating = {path for path, source in sources.items() if _evaluates_text(source)}
-    if any("tf" in inherited[path] for path in evaluating) or any(map(_shares_its_tf, sources.values())):
-        evaluating = set(sources)
-    named = {p: modernized(p, recorded[p], source, trace, is_tf1[p], p in evaluating) for p, source in sources.items()}
+    keeping = {path for path, source in sources.items() if _may_spell_any_name(source)}
+    if any("tf" in inherited[path] for path in keeping) or any(map(_shares_its_tf, sources.values())):
+        keeping = set(sources)
+    named = {p: modernized(p, recorded[p], source, trace, is_tf1[p], p in keeping) for p, source in sources.items()}
     profiled = [run for run in erasure.sessions.runs.values() if run.has_options]
     return Traced(
         {path: text for path, (text, _) in named.items()},
@@ -93,10 +93,15 @@ def _strings(source: Source) -> list[object]:
     return [constant.value for constant in source.nodes(ast.Constant)]
 
 
-def _evaluates_text(source: Source) -> bool:
-    """Text that is run as code may spell any name of `tf`."""
+def _may_spell_any_name(source: Source) -> bool:
+    """Text that is run as code may spell any name of `tf`, and so may a `tf` whose meaning is in doubt."""
+    aliases = {binding.statement for binding in source.bindings}
+    roots = (node for node in source.nodes(ast.Attribute) if getattr(node.value, "id", "") == "tf")
+    unseen = (node for node in roots if source.whole_chain(node) not in source.references)
     calls = (call for call in source.nodes(ast.Call) if getattr(call.func, "id", "") in ("eval", "exec"))
-    return source.uses("tensorflow") and any(calls)
+    return source.uses("tensorflow") and (
+        any(calls) or any(source.statement_of(node) not in aliases for node in unseen)
+    )
 
 
 def _shares_its_tf(source: Source) -> bool:

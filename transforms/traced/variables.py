@@ -12,7 +12,7 @@ from tfmigrate.core.walking import walk
 from tfmigrate.transforms.editing.arguments import literal
 from tfmigrate.transforms.editing.editor import Editor
 from tfmigrate.transforms.editing.fresh_names import label
-from tfmigrate.transforms.traced.index import Index
+from tfmigrate.transforms.traced.index import Index, Origin
 
 _MAKERS = re.compile(
     r"(.*\.)?(Variable|get_variable|get_local_variable|\w*global_step|(model_)?variable|assign(_\w+)?)$"
@@ -41,9 +41,28 @@ def mend_variables(index: Index, editors: Mapping[str, Editor], trace: str) -> N
                 editors[index.path(call)].replace(call, f"{trace}.initialized_value({{0}})", call.func.value)
             elif call.func.attr == "set_shape" and _is_variable(index, call.func.value):
                 raise index.blocked(call, "the shape of a variable is set after it is made")
+    for call, variable, value in _assignments_from_outside(index):
+        editors[index.path(call)].replace(call, f"{trace}.{label(call)}({{0}}, {{1}})", variable, value)
     for kind in index.nodes(ast.ClassDef):
         if mixins := [f"{trace}.{_MIXINS[method.name]}" for method in _old_updates(kind)]:
             editors[index.path(kind)].edit(kind, partial(_with_bases, mixins))
+
+
+def _assignments_from_outside(index: Index) -> Iterator[tuple[ast.Call, ast.expr, ast.expr]]:
+    """Those that may be made under the default record, to a variable of a graph that the program made itself."""
+    calls = list(index.nodes(ast.Call))
+    for call in calls if any(index.tf_callee(call) == "Graph" for call in calls) else ():
+        if label(call) not in ("assign", "assign_add", "assign_sub") or call.keywords or index.targets(call.func):
+            continue
+        given = call.args if index.library(call.func) else [getattr(call.func, "value", call.func), *call.args]
+        blocks = (outer for outer in index.source(call).ancestors(call) if isinstance(outer, ast.With))
+        contexts = [item.context_expr for block in blocks for item in block.items]
+        is_inside = any(re.search(r"Session\(|graph\W*\.as_default", ast.unparse(each), re.I) for each in contexts)
+        is_plain = len(given) == 2 and not any(isinstance(part, ast.Starred) for part in given)
+        if is_plain and not is_inside:
+            variable, value = given
+            if index.origin(variable) is not Origin.FOREIGN and index.origin(value) is not Origin.GRAPH:
+                yield call, variable, value
 
 
 def _is_variable(index: Index, node: ast.expr) -> bool:

@@ -9,6 +9,7 @@ x = tf.placeholder(tf.float64, [None, 3])
 dense = tf.keras.layers.Dense(2)
 y = tf.layers.dense(dense(x), 2)
 outputs, _ = tf.nn.dynamic_rnn(tf.nn.rnn_cell.LSTMCell(2), y[None], dtype=tf.float64)
+pooled = tf.layers.max_pooling1d(tf.ones([1, 2, 4]), 2, 2, data_format="channels_first")
 elements = {"session": tf.Session()}
 draws = []
 for _ in range(2):

@@ -42,3 +42,8 @@ with tf.Session() as outer:
         init.run()
         print(teach(outer, 2), teach(inner, 7), w.eval(), w.eval(outer), learn.eval({x: 1}, outer))
     print(w.eval())
+apart = tf.Graph()
+with apart.as_default():
+    v = tf.Variable(0.0)
+there = tf.Session(graph=apart)
+print(there.run(v.assign(4.0)), there.run(tf.assign_add(v, 1.0)))

@@ -160,3 +160,9 @@ def test_a_debugger_that_is_left_out_is_named():
 def test_a_class_that_only_names_builders_is_not_put_under_a_record():
     kind = "class Net:\n    grow = double\n    table = dict({'a': tf.train.AdamOptimizer, 'b': double})\n"
     assert f"\n{kind.split(':')[0]}:" in migrated(f"{GRAPH}def double(a):\n    return tf.add(a, a)\n{kind}")[1]
+
+
+def test_a_tf_that_a_class_also_defines_goes_on_meaning_compat():
+    kind = "class A:\n    def f(self, gate=tf.train.Optimizer.GATE_OP): ...\n    def tf(self): ...\n"
+    text = migrated(GRAPH + kind)[1]
+    assert "import tensorflow.compat.v1 as tf\n" in text

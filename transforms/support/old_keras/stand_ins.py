@@ -38,6 +38,8 @@ def _keep_old_defaults() -> None:
     get, casts = initializers.get, layer_utils.v2_dtype_behavior_enabled
     is_eager = tf.compat.v1.executing_eagerly_outside_functions
     initializers.get = lambda name: get(getattr(old, name, name) if isinstance(name, str) and not is_eager() else name)
+    backend: Any = importlib.import_module("tf_keras.src.backend")
+    backend._get_available_gpus = lambda: tf.config.get_visible_devices("GPU")  # it would open a Session to ask
     layer_utils.v2_dtype_behavior_enabled = lambda: casts() and is_eager()
 
 

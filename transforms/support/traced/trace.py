@@ -23,4 +23,12 @@ from .trace_steps import (
 )
 from .trace_store import register_composite
 from .trace_tests import TestCase
-from .trace_variables import OwnDenseUpdate, OwnSparseUpdate, after_update, initialized_value
+from .trace_variables import (
+    OwnDenseUpdate,
+    OwnSparseUpdate,
+    after_update,
+    assign,
+    assign_add,
+    assign_sub,
+    initialized_value,
+)

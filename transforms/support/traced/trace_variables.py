@@ -1,5 +1,6 @@
 """What TensorFlow 1's reference variables offered, for the resource variables of a record."""
 
+import contextlib
 from collections.abc import Callable
 from typing import Any
 
@@ -21,6 +22,24 @@ def after_update(scatter: Callable[..., Any]) -> Callable[..., Any]:
             return scatter(ref, *args, **kwargs)
 
     return waiting
+
+
+def _in_its_record(variable: Any, method: str, value: Any) -> Any:
+    """TensorFlow would make the value a constant of the record that is open, which may be another."""
+    with contextlib.nullcontext() if tf.inside_function() else variable.graph.as_default():
+        return getattr(tf.compat.v1, method)(variable, value)
+
+
+def assign(variable: Any, value: Any) -> Any:
+    return _in_its_record(variable, "assign", value)
+
+
+def assign_add(variable: Any, value: Any) -> Any:
+    return _in_its_record(variable, "assign_add", value)
+
+
+def assign_sub(variable: Any, value: Any) -> Any:
+    return _in_its_record(variable, "assign_sub", value)
 
 
 class OwnDenseUpdate:
