@@ -192,7 +192,7 @@ def test_version_and_help_import_nothing_heavy():
 @pytest.mark.parametrize("verdict", [0, 1, 2])
 def test_rewrite_with_verify_exits_with_the_verdict(project, cli, monkeypatch, verdict):
     calls = []
-    monkeypatch.setattr(verify, "after_rewrite", lambda old, new: calls.append((str(old), new)) or verdict)
+    monkeypatch.setattr(verify, "after_rewrite", lambda asked: calls.append((str(asked.path), asked.new)) or verdict)
     assert (cli("rewrite", ".", "--verify").code, calls) == (0, [])
     project.write({"a.py": "import tensorflow as tf\ntf.old(1)\n"})
     assert (cli("rewrite", ".", "--verify").code, calls) == (verdict, [(".", None)])

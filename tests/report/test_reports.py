@@ -35,8 +35,8 @@ def test_text(project, cli):
     result = cli("report", ".")
     assert result.code == 1
     assert result.out == (
-        "native   a.py  (form 1, no variables)\n"
-        "compat   b.py\n"
+        "native   a.py  (form 1, no variables; not verified)\n"
+        "compat   b.py  (not verified)\n"
         "  b.py:3: TFM111 tf.hard(2)\n"
         "      Simplify.\n"
         "skipped  broken.py\n"
@@ -126,7 +126,7 @@ def test_text_and_github_stay_text(project, cli):
         result = cli(*arguments)
         assert "\x1b" not in result.out + result.err
         assert "\n::error" not in result.out + result.err
-    (annotation,) = cli("report", ".", "--format", "github").out.splitlines()
+    annotation, _ = cli("report", ".", "--format", "github").out.splitlines()
     assert annotation.startswith("::warning file=a|`<b>%2C%0A%3A%3Aerror%3A%3A\\x1b[2J.py,line=3,title=TFM111::tf.hard")
     assert annotation.endswith("%250A%0ASimplify.")
 

@@ -4,22 +4,29 @@ import os
 import shlex
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tfmigrate import pipeline
 from tfmigrate.cli import terminal
+from tfmigrate.cli import verify as verifying
 from tfmigrate.core.findings import Status
 from tfmigrate.core.outcome import Program
 from tfmigrate.core.target import Target
 from tfmigrate.pipeline.files.history import History
 from tfmigrate.pipeline.files.rewrite_plan import Outcome, Parsed, RewritePlan, root_of
 from tfmigrate.pipeline.files.sources import SUFFIXES
+from tfmigrate.pipeline.lessons import Setback
 from tfmigrate.project import settings, writing
 from tfmigrate.project.errors import ProjectError
 from tfmigrate.report import codes, machine, markdown, patch, plain, webpage
 from tfmigrate.report.escaping import printable
 from tfmigrate.report.survey import Survey, name_of, plural
+from tfmigrate.transforms.libraries.repairs import Repair
+
+if TYPE_CHECKING:
+    from tfmigrate.verify import comparison
 
 _INTERNAL_ERROR = "TFM300"
 
@@ -39,7 +46,7 @@ class Request:
 class _Run:
     """A project's plan, made under the options and the project's own settings."""
 
-    def __init__(self, request: Request) -> None:
+    def __init__(self, request: Request, planned_later: bool = False) -> None:
         configured = settings.load(root_of(request.path))
         self._path = request.path
         switches = {"stock-keras": request.stock_keras, "jit": request.jit}
@@ -50,9 +57,15 @@ class _Run:
         self._ignore = _known_codes(request.ignore or configured.ignore)
         stock_keras = configured.stock_keras if request.stock_keras is None else request.stock_keras
         jit = configured.jit if request.jit is None else request.jit
-        options = pipeline.Options(
+        self._configured, self._exclude = configured, request.exclude or ()
+        self._options = pipeline.Options(
             stock_keras, request.jobs or configured.jobs or os.cpu_count() or 1, jit, self._target
         )
+        if not planned_later:
+            self.replan()
+
+    def replan(self, setbacks: Sequence[Setback] = (), repairs: Sequence[Repair] = ()) -> tuple[RewritePlan, Outcome]:
+        options = replace(self._options, setbacks=setbacks, repairs=repairs)
 
         def migrate(sources: Parsed) -> list[Program]:
             if len(sources) > 1:
@@ -60,10 +73,11 @@ class _Run:
             return pipeline.migrate(sources, options, sources.trees)
 
         with terminal.progress("Migrating") as show_progress:
-            if request.path.is_dir():  # A lone script is done too soon to be worth loading a spinner for.
+            if self._path.is_dir():  # A lone script is done too soon to be worth loading a spinner for.
                 show_progress()
-            self.plan = RewritePlan(request.path, configured, request.exclude or (), migrate)
+            self.plan = RewritePlan(self._path, self._configured, self._exclude, migrate)
             self.outcome = self.plan.outcome()
+        return self.plan, self.outcome
 
     def survey(self, history: History, outcome: Outcome, path: Path | None = None) -> Survey:
         return Survey(path or self._path, history, outcome, self._select, self._ignore, self._flags)
@@ -101,10 +115,17 @@ def _chosen(run: _Run) -> tuple[list[Program], int]:
     return [program for program in run.plan.programs if id(program) not in declined], len(declined)
 
 
-def rewrite(request: Request, out: Path | None = None, interactive: bool = False, verify: bool = False) -> int:
+def rewrite(
+    request: Request, out: Path | None = None, interactive: bool = False, verify: "comparison.Request | None" = None
+) -> int:
+    """With commands to run, `verify` comes before the writing, and decides the rungs. Without, it comes after."""
     if out:
         writing.check_destination(out)
-    run = _Run(request)
+    is_earned = bool(verify and verifying.has_commands(verify))
+    if is_earned and interactive:
+        raise ProjectError("--interactive cannot be used with commands to run, which verify the programs together")
+    run = _Run(request, planned_later=is_earned)
+    results = verifying.before_rewrite(verify, run.replan) if verify and is_earned else None
     root, outcome, declined = run.plan.root, run.outcome, 0
     if interactive:
         chosen, declined = _chosen(run)
@@ -115,6 +136,7 @@ def rewrite(request: Request, out: Path | None = None, interactive: bool = False
         writing.write_copy(root, only, out, lambda copy: writing.apply(copy, outcome.changes, record))
     elif outcome.changes or outcome.programs:
         writing.apply(root, outcome.changes, record)
+    verdict = verifying.keep(out.resolve() if out else root, results) if results else 0
 
     written = out and (out / run.plan.single_file if run.plan.single_file else out)
     survey = run.survey(History(out.resolve() if out else root), Outcome(outcome.programs, []), written)
@@ -123,13 +145,10 @@ def rewrite(request: Request, out: Path | None = None, interactive: bool = False
         command = shlex.join(["tfmigrate", "verify", str(request.path), str(written)])
     if declined:
         terminal.show([(f"{plural(declined, 'program')} left as before.", "")])
-    verifying = verify and bool(survey.applied)
-    terminal.show(plain.summary(survey, len(outcome.changes), None if verifying else (advice, command)))
-    verdict = 0
-    if verifying:
-        from tfmigrate.cli.verify import after_rewrite
-
-        verdict = after_rewrite(request.path, written)
+    verify = verify if survey.applied and not is_earned else None
+    terminal.show(plain.summary(survey, len(outcome.changes), None if verify else (advice, command)))
+    if verify:
+        verdict = verifying.after_rewrite(replace(verify, new=written))
     return max(run.exit_code(survey), int(declined > 0), verdict)
 
 

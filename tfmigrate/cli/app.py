@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from tfmigrate import __version__
-from tfmigrate.cli.verify import tf1_env, verify
+from tfmigrate.cli.verify import Cwd, NewPython, OldPython, Unprotected, tf1_env, verify
 from tfmigrate.core.target import Target
 from tfmigrate.project.errors import ProjectError
 
@@ -83,9 +83,17 @@ def rewrite(
     path: ProjectPath,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Write a migrated copy there instead.")] = None,
     interactive: Annotated[bool, typer.Option("--interactive", "-i", help="Show each program's diff and ask.")] = False,
+    run: Annotated[
+        list[str] | None,
+        typer.Option(metavar="COMMAND", help="Verify with this first, and keep the highest equal form. Repeatable."),
+    ] = None,
     then_verify: Annotated[
-        bool, typer.Option("--verify", help="Then run old and new on sample inputs and compare.")
+        bool, typer.Option("--verify", help="Do so with the commands in the settings, or afterwards on sample inputs.")
     ] = False,
+    cwd: Cwd = None,
+    tf1_python: OldPython = None,
+    tf2_python: NewPython = None,
+    unprotected: Unprotected = False,
     exclude: Exclude = None,
     select: Select = None,
     ignore: Ignore = None,
@@ -98,7 +106,14 @@ def rewrite(
     from tfmigrate.cli import actions
 
     request = actions.Request(path, exclude, select, ignore, jobs, stock_keras, jit, target)
-    raise typer.Exit(actions.rewrite(request, out, interactive, then_verify))
+    checking = None
+    if run or then_verify:
+        from tfmigrate.verify import comparison
+
+        checking = comparison.Request(
+            path, commands=run or [], cwd=cwd, protected=not unprotected, tf1_python=tf1_python, tf2_python=tf2_python
+        )
+    raise typer.Exit(actions.rewrite(request, out, interactive, checking))
 
 
 @app.command()

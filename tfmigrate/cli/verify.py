@@ -9,6 +9,8 @@ import typer
 
 if TYPE_CHECKING:
     from tfmigrate.verify.comparison import Request
+    from tfmigrate.verify.earning import Replan
+    from tfmigrate.verify.result import Check, Results
 
 
 class Format(StrEnum):
@@ -17,6 +19,13 @@ class Format(StrEnum):
 
 
 _COLOURS = {"equal": "green", "differs": "red", "unverified": "yellow"}
+
+Cwd = Annotated[str | None, typer.Option(metavar="DIR", help="The folder of the tree in which --run starts.")]
+OldPython = Annotated[str | None, typer.Option(metavar="PYTHON", help="Run the old side on a real TensorFlow 1.")]
+NewPython = Annotated[str | None, typer.Option(metavar="PYTHON", help="Run the new side with this Python.")]
+Unprotected = Annotated[
+    bool, typer.Option("--unprotected", help="Let the code change your files, where they cannot be protected.")
+]
 
 
 def verify(
@@ -29,9 +38,7 @@ def verify(
             help="A script or -m MODULE, and arguments. Repeatable. [default: sample inputs]",
         ),
     ] = None,
-    cwd: Annotated[
-        str | None, typer.Option(metavar="DIR", help="The folder of the tree in which --run starts.")
-    ] = None,
+    cwd: Cwd = None,
     steps: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Leave a loop after N steps. [default: 100, or 5 seconds]")
     ] = None,
@@ -42,16 +49,11 @@ def verify(
     rtol: Annotated[float | None, typer.Option(min=0, metavar="X", help="Relative tolerance.")] = None,
     atol: Annotated[float | None, typer.Option(min=0, metavar="X", help="Absolute tolerance.")] = None,
     timeout: Annotated[float, typer.Option(min=1, max=1e6, metavar="SECONDS", help="Limit for each side.")] = 300,
-    tf1_python: Annotated[
-        str | None, typer.Option(metavar="PYTHON", help="Run the old side on a real TensorFlow 1.")
-    ] = None,
-    tf2_python: Annotated[str | None, typer.Option(metavar="PYTHON", help="Run the new side with this Python.")] = None,
+    tf1_python: OldPython = None,
+    tf2_python: NewPython = None,
     record: Annotated[Path | None, typer.Option(metavar="FILE", help="Only run the old side, and save it.")] = None,
     against: Annotated[Path | None, typer.Option(metavar="FILE", help="Compare PATH with a saved old side.")] = None,
-    unprotected: Annotated[
-        bool,
-        typer.Option("--unprotected", help="Let the code change your files, where they cannot be protected."),
-    ] = False,
+    unprotected: Unprotected = False,
     output_format: Annotated[Format, typer.Option("--format", help="How to write the result.")] = Format.text,
 ) -> None:
     """Run old and new from the same start, and say where the numbers part.
@@ -67,22 +69,49 @@ def verify(
     raise typer.Exit(_record(request, record) if record else _compare(request, output_format))
 
 
-def after_rewrite(old: Path, new: Path | None) -> int:
-    from tfmigrate.verify.comparison import Request
+def has_commands(request: "Request") -> bool:
+    from tfmigrate.pipeline.files.rewrite_plan import root_of
+    from tfmigrate.verify import comparison
+    from tfmigrate.verify.running.workspace import Tree
 
-    return _compare(Request(old, new), Format.text)
+    return bool(comparison.commands_of(request, Tree(root_of(request.path))))
+
+
+def before_rewrite(request: "Request", replan: "Replan") -> "Results":
+    from tfmigrate.cli import terminal
+    from tfmigrate.report.escaping import printable
+    from tfmigrate.verify import earning
+
+    return earning.earn(request, replan, lambda line: terminal.show([(printable(line), "dim")]))
+
+
+def keep(root: Path, results: "Results") -> int:
+    """Shows and stores the verdicts on what a rewrite has just written."""
+    from tfmigrate.verify import comparison
+
+    for check in results.checks:
+        _show(check)
+    comparison.store(root, results)
+    return results.verdict.exit_code
+
+
+def after_rewrite(request: "Request") -> int:
+    return _compare(request, Format.text)
+
+
+def _show(check: "Check") -> None:
+    from tfmigrate.cli import terminal
+    from tfmigrate.verify import result
+
+    heading, *rest = result.as_text(check)
+    terminal.show([(heading, _COLOURS[check.verdict]), *((line, "") for line in rest)])
 
 
 def _compare(request: "Request", output_format: Format) -> int:
     from tfmigrate.cli import terminal
-    from tfmigrate.verify import comparison, result
+    from tfmigrate.verify import comparison
 
-    def show(check: result.Check) -> None:
-        if output_format is Format.text:
-            heading, *rest = result.as_text(check)
-            terminal.show([(heading, _COLOURS[check.verdict]), *((line, "") for line in rest)])
-
-    results = comparison.compare(request, show)
+    results = comparison.compare(request, _show if output_format is Format.text else lambda check: None)
     if output_format is Format.json:
         print(json.dumps(results.as_json(), indent=1))
     else:

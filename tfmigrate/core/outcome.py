@@ -73,6 +73,8 @@ class Program:
     runs: list[RunRecord] = field(default_factory=list)
     variables: list[VariableRecord] = field(default_factory=list)
     signature_changes: list[SignatureChange] = field(default_factory=list)
+    # The commands under which it gave the original's numbers. Without any, the status is the analysis's word alone.
+    verified: list[str] = field(default_factory=list)
     # The new text of each of `files` that changes.
     texts: dict[str, str] = field(default_factory=dict)
 

@@ -8,7 +8,7 @@ from tfmigrate.analysis.tensorflow.modules import Modules
 from tfmigrate.analysis.tensorflow.names.neighbourhood import neighbours
 from tfmigrate.core.outcome import Program
 from tfmigrate.core.parallel import parallel_map
-from tfmigrate.pipeline import ladder
+from tfmigrate.pipeline import ladder, lessons
 from tfmigrate.pipeline.job import Job, Options, Project
 from tfmigrate.pipeline.programs import Members, find_programs, lone_files
 from tfmigrate.pipeline.rungs import compat
@@ -35,6 +35,9 @@ def migrate(
 
     # Take each program to the highest rung that it can reach.
     programs = [part for program in _migrated(project, groups) for part in compat.apart(program)]
+
+    # Mend the lines that failed when an earlier attempt was run.
+    programs = lessons.with_repairs(programs, sources, options.repairs)
 
     return sorted(programs, key=lambda program: program.files)
 

@@ -1,6 +1,6 @@
 """One program to migrate, with the facts about it that all rungs share."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
@@ -13,8 +13,10 @@ from tfmigrate.analysis.tensorflow.program_interpreter import ProgramInterpreter
 from tfmigrate.core.findings import Finding
 from tfmigrate.core.parallel import parallel_map
 from tfmigrate.core.target import Target
+from tfmigrate.pipeline.lessons import Setback
 from tfmigrate.pipeline.programs import Members
 from tfmigrate.transforms import api
+from tfmigrate.transforms.libraries.repairs import Repair
 
 T = TypeVar("T")
 
@@ -28,6 +30,8 @@ class Options:
     jobs: int = 1
     jit: bool = False
     target: Target = Target.NATIVE
+    setbacks: Sequence[Setback] = ()
+    repairs: Sequence[Repair] = ()
 
 
 @dataclass(frozen=True)

@@ -44,14 +44,17 @@ def _highest(job: Job) -> Program:
     # Code with nothing of TensorFlow 1 in it has no graph to analyse, and no use for `compat.v1`.
     target = job.project.options.target if job.uses_tf1 else Target.NATIVE
     findings: list[Finding] = []
+    setbacks = {each.rung: each.finding for each in job.project.options.setbacks if each.program in job.sources}
     for name, attempt in RUNGS:
-        if target.allows(name):
+        if name in setbacks:
+            findings = [*findings, setbacks[name]]
+        elif target.allows(name):
             result = _guarded(name, attempt, job, findings)
             if isinstance(result, Program):
                 return result
             findings = result
     floor = compat.migrate(job, findings)
-    return (target is Target.NATIVE and set_aside.native_in_part(job, floor, findings)) or floor
+    return (target is Target.NATIVE and not setbacks and set_aside.native_in_part(job, floor, findings)) or floor
 
 
 def _guarded(name: Target, attempt: Rung, job: Job, findings: list[Finding]) -> Program | list[Finding]:

@@ -11,7 +11,7 @@ from tfmigrate.core.findings import Finding, Status
 from tfmigrate.project.stored import record
 from tfmigrate.report import codes
 from tfmigrate.report.escaping import printable
-from tfmigrate.report.survey import Survey
+from tfmigrate.report.survey import Survey, name_of, proof_of
 
 JSON_VERSION = 1
 _LEVELS = {Status.NATIVE: "note", Status.TRACED: "note", Status.PARTIAL: "warning", Status.COMPAT: "warning"}
@@ -67,7 +67,12 @@ def as_sarif(survey: Survey) -> str:
         "tool": {"driver": {"name": "tfmigrate", "version": __version__, "rules": rules}},
         "results": [_sarif_result(survey, finding, used) for finding in survey.findings],
     }
-    content = {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
+    statuses = [{"program": name_of(p), "status": p.status, "verified": p.verified} for p in survey.programs]
+    content = {
+        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [{**run, "properties": {"programs": statuses}}],
+    }
     return json.dumps(content, indent=2) + "\n"
 
 
@@ -82,4 +87,7 @@ def as_github(survey: Survey) -> str:
         message = _workflow_text(f"{finding.cause}\n{finding.advice}")
         level = _level(finding).replace("note", "notice")
         lines.append(f"::{level} file={file},line={survey.locate(finding).line},title={finding.code}::{message}\n")
+    for program in filter(proof_of, survey.programs):
+        text = _workflow_text(f"{name_of(program)}: {program.status}, {proof_of(program)}")
+        lines.append(f"tfmigrate: {text}\n")
     return "".join(lines)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from tfmigrate.core.findings import Status
 from tfmigrate.report import codes
 from tfmigrate.report.escaping import code_span, markdown
-from tfmigrate.report.survey import TRACED_ONCE, TRACED_ONCE_NOTE, Survey, form_of, is_program, name_of
+from tfmigrate.report.survey import TRACED_ONCE, TRACED_ONCE_NOTE, Survey, form_of, is_program, name_of, proof_of
 
 # GitHub takes 65,536 characters, and there are six tables at most.
 _TABLE_CHARACTERS = 10_000
@@ -44,7 +44,9 @@ def as_markdown(survey: Survey) -> str:
         + (f"Next: {advice}: {code_span(command)}\n" if command else "")
         + (f"\nIn form {TRACED_ONCE}: {TRACED_ONCE_NOTE}\n" if any(p.form == TRACED_ONCE for p in programs) else "")
         + _table(
-            "Programs", ["Program", "Status", "Form"], [(code_span(name_of(p)), p.status, form_of(p)) for p in programs]
+            "Programs",
+            ["Program", "Status", "Form", "Proof"],
+            [(code_span(name_of(p)), p.status, form_of(p), markdown(proof_of(p))) for p in programs],
         )
         + _table(
             "Numbers",

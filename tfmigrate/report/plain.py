@@ -6,7 +6,16 @@ from tfmigrate.core.findings import Finding, Status
 from tfmigrate.core.outcome import Program
 from tfmigrate.report import codes
 from tfmigrate.report.escaping import printable
-from tfmigrate.report.survey import TRACED_ONCE, TRACED_ONCE_NOTE, Survey, form_of, is_program, name_of, plural
+from tfmigrate.report.survey import (
+    TRACED_ONCE,
+    TRACED_ONCE_NOTE,
+    Survey,
+    form_of,
+    is_program,
+    name_of,
+    plural,
+    proof_of,
+)
 
 Line = tuple[str, str]
 _STYLES = {
@@ -28,8 +37,8 @@ def _finding(survey: Survey, finding: Finding) -> Iterator[Line]:
 
 def _heading(program: Program) -> Line:
     status = program.status if is_program(program) else "file"
-    form = f"  ({form_of(program)})" if program.form else ""
-    return printable(f"{status:<8} {name_of(program)}{form}"), _STYLES[program.status]
+    details = "; ".join(filter(None, (form_of(program), proof_of(program))))
+    return printable(f"{status:<8} {name_of(program)}{f'  ({details})' if details else ''}"), _STYLES[program.status]
 
 
 def program_lines(survey: Survey, program: Program) -> Iterator[Line]:

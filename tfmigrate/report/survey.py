@@ -63,6 +63,13 @@ def form_of(program: Program) -> str:
     return f"form {program.form}, {FORMS[program.form]}" if program.form else ""
 
 
+def proof_of(program: Program) -> str:
+    """What a status that promises the same numbers rests on."""
+    if program.verified:
+        return f"verified by {', '.join(program.verified)}"
+    return "not verified" if is_program(program) and program.status not in (Status.MANUAL, Status.SKIPPED) else ""
+
+
 def is_program(program: Program) -> bool:
     """False for lone files with nothing to run, such as a list of requirements."""
     return bool(program.entry_points or program.form or program.status != Status.NATIVE)
@@ -166,6 +173,8 @@ class Survey:
 
     def tally(self) -> str:
         counts = ", ".join(f"{count:,} {status}" for status, count in self.counts.items() if count)
+        verified = sum(bool(program.verified) for program in self.programs if is_program(program))
+        counts += f"; {verified:,} verified" * bool(verified)
         return f"{plural(sum(self.counts.values()), 'program')}: {counts}." if counts else "No TensorFlow 1 programs."
 
     def headline(self) -> str:

@@ -16,7 +16,7 @@ from tfmigrate.core.outcome import Program
 from tfmigrate.project.writing import Change
 from tfmigrate.report import codes, patch
 from tfmigrate.report.escaping import printable
-from tfmigrate.report.survey import TRACED_ONCE, TRACED_ONCE_NOTE, Survey, form_of, is_program, name_of
+from tfmigrate.report.survey import TRACED_ONCE, TRACED_ONCE_NOTE, Survey, form_of, is_program, name_of, proof_of
 
 _ASSETS = Path(__file__).with_name("assets")
 _CONTEXT = 3
@@ -93,6 +93,7 @@ class _Page:
             "name": printable(name_of(program)),
             "status": program.status if is_program(program) else "file",
             "form": form_of(program),
+            "proof": printable(proof_of(program)),
             "note": TRACED_ONCE_NOTE if program.form == TRACED_ONCE else "",
             "codes": sorted({finding.code for finding in program.findings}),
             "paths": [printable(path) for path in program.files],

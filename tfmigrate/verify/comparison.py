@@ -9,6 +9,7 @@ from pathlib import Path
 
 from tfmigrate.core.findings import Status
 from tfmigrate.core.outcome import Program
+from tfmigrate.pipeline.files.history import History
 from tfmigrate.pipeline.files.rewrite_plan import root_of
 from tfmigrate.project.stored import originals
 from tfmigrate.project.stored import record as rewrites
@@ -67,9 +68,45 @@ def compare(request: Request, show: Callable[[Check], None]) -> Results:
                 check.suggestion = _command(request, survey().suggestions.commands(started.entry))
             results.checks.append(check)
             show(check)
-    if programs is not None:
-        rewrites.save_verdicts(root, results.as_json())
+    store(root, results)
     return results
+
+
+def store(root: Path, results: Results) -> None:
+    """Keeps the verdicts for the reports, and marks in the record the programs that they bear out."""
+    stored, history = rewrites.load_whole(root), History(root)
+    if stored is None:
+        return
+    rewrites.save_verdicts(root, results.as_json())
+    for program in stored.programs:
+        checks = [check for check in results.checks if {check.entry, *check.files} & set(program.files)]
+        if any(check.verdict is Verdict.DIFFERS for check in checks):
+            program.verified = []
+        elif all(map(history.is_intact, program.files)):
+            titles = (check.title for check in checks if _bears_out(check, program))
+            program.verified = list(dict.fromkeys([*program.verified, *titles]))
+    rewrites.save(root, stored)
+
+
+def _bears_out(check: Check, program: Program) -> bool:
+    # The floor's output is equal to itself, whatever it computes.
+    is_own_reference = program.status is Status.COMPAT and bool(check.reference and check.reference.get("support"))
+    return check.verdict is Verdict.EQUAL and bool(set(check.files) & set(program.files)) and not is_own_reference
+
+
+def commands_of(request: Request, old: Tree) -> list[Launch]:
+    """Those that were given or, if nothing else was asked for, those in the settings."""
+    configured = _configured(request, old)
+    is_open = not (request.commands or request.builds or request.options.inputs or request.path.is_file())
+    cwd = request.cwd or (configured.cwd if is_open else ".")
+    texts = configured.run if is_open else request.commands
+    commands = [launch.from_command(text, cwd).found_in(old.has) for text in texts]
+    return [replace(started, follows=number > 0) for number, started in enumerate(commands)]
+
+
+def _configured(request: Request, old: Tree) -> entries.Configured:
+    in_new = entries.configured(root_of(request.new)) if request.new else entries.Configured()
+    return in_new if in_new != entries.Configured() else entries.configured(old.root)
 
 
 def record(request: Request, file: Path) -> tuple[list[str], bool]:
@@ -135,13 +172,7 @@ def _recordings(
     programs: Sequence[Program] | None,
     results: Results,
 ) -> Iterator[tuple[Launch, Recording | str]]:
-    configured = entries.configured((request.new and root_of(request.new)) or old.root)
-    configured = configured if configured != entries.Configured() else entries.configured(old.root)
-    is_open = not (request.commands or request.builds or request.options.inputs or request.path.is_file())
-    texts = configured.run if is_open else request.commands
-    cwd = request.cwd or (configured.cwd if is_open else ".")
-    commands = [launch.from_command(text, cwd).found_in(old.has) for text in texts]
-    commands[1:] = [replace(started, follows=True) for started in commands[1:]]
+    commands, configured = commands_of(request, old), _configured(request, old)
     builds = [launch.from_build(text) for text in [*request.builds, *(() if request.commands else configured.build)]]
     if request.options.inputs and (commands or not zipfile.is_zipfile(request.options.inputs)):
         raise VerifyError("--inputs needs an .npz file, and takes the place of --run")

@@ -83,6 +83,8 @@ class Check:
     coverage: Coverage = field(default_factory=Coverage)
     notes: list[str] = field(default_factory=list)
     series: list[Series] = field(default_factory=list)
+    # The files whose statements were running in the old side's steps.
+    files: list[str] = field(default_factory=list)
     # A command that may get further.
     suggestion: str | None = None
 

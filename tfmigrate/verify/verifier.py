@@ -171,6 +171,7 @@ class Verifier:
             blank.summary = old if isinstance(old, str) else f"the new tree has no {launch.entry}"
             return blank
         blank.reference = {"tensorflow": old["tensorflow"], "emulated": old["emulated"]}
+        blank.files = sorted({place[0] for run in old["runs"] for place in run["stack"]})
         if old.events.get("support"):
             blank.reference["support"] = "both" if programs else "old"
         tolerance = Tolerance(options.rtol, options.atol)

@@ -60,7 +60,7 @@ class History:
             return replace(value, **{f.name: self._in_originals(getattr(value, f.name)) for f in fields(value)})
         return value
 
-    def _is_intact(self, path: str) -> bool:
+    def is_intact(self, path: str) -> bool:
         data = self.current(path)
         return data is not None and state.digest(data) == self._record.digests.get(path)
 
@@ -71,7 +71,7 @@ class History:
         settled = {
             path
             for program in recorded
-            if all(path not in changing and self._is_intact(path) for path in program.files)
+            if all(path not in changing and self.is_intact(path) for path in program.files)
             for path in program.files
         }
         fresh = [program for program in outcome.programs if not settled.issuperset(program.files)]
@@ -112,10 +112,16 @@ class History:
         kept, fresh = self._joined(outcome)
         return [*(replace(program, findings=self._moved(program.findings, forward=True)) for program in kept), *fresh]
 
-    def next_record(self, outcome: Outcome) -> bytes:
+    def next_programs(self, outcome: Outcome) -> list[Program]:
+        """Every program as the next record has it."""
         kept, fresh = self._joined(outcome)
+        # A verdict describes the whole tree that was run.
+        kept = [replace(program, verified=[]) for program in kept] if outcome.changes else kept
         programs = [*kept, *(replace(p, findings=self._moved(p.findings, forward=False)) for p in fresh)]
-        programs.sort(key=lambda program: program.entry_points or program.files)
+        return sorted(programs, key=lambda program: program.entry_points or program.files)
+
+    def next_record(self, outcome: Outcome) -> bytes:
+        programs = self.next_programs(outcome)
         new = {change.path: change.new for change in outcome.changes}
         files = sorted({path for program in programs if program.status != Status.SKIPPED for path in program.files})
         return record.encoded(

@@ -40,6 +40,10 @@ def encoded(programs: Sequence[Program], digests: Mapping[str, str]) -> bytes:
     return state.as_json(content)
 
 
+def save(root: Path, record: Record) -> None:
+    state.write(root, state.RECORD, encoded(record.programs, record.digests))
+
+
 def save_verdicts(root: Path, verdicts: Mapping[str, Any]) -> None:
     """Stores verify's results. A rewrite that changes any file removes them."""
     state.write(root, state.VERDICTS, json.dumps(verdicts, indent=1).encode() + b"\n")

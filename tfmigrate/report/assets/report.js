@@ -192,7 +192,7 @@ function programs() {
   const search = Object.assign(el("input"), { type: "search", placeholder: "File name", ariaLabel: "File name" });
   const count = Object.assign(el("span.quiet"), { role: "status" });
   const cards = data.programs.map((program) => {
-    const notes = el("span.quiet", [program.form, ...program.codes].filter(Boolean).join(" · "));
+    const notes = el("span.quiet", [program.form, program.proof, ...program.codes].filter(Boolean).join(" · "));
     const summary = [badge(program.status), el("code.name", program.name), notes];
     return folded("details.card.program", summary, () => programBody(program), data.programs.length <= 3);
   });

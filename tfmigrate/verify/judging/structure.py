@@ -33,6 +33,8 @@ def compare(old: Recording, new: Recording, record: dict[str, Any]) -> Structure
         name, used = f"variable {variable['name']}", variable["last_use"] is not None
         if variable["role"] == "slot" and index in changed and index not in (*new["compared"], *new["held"]):
             found.not_compared.append(f"optimizer slot {variable['name']}")
+        if variable["role"] == "tally" and index in changed and index not in new["held"]:
+            found.not_compared.append(f"{name}, which has no counterpart")
         if variable["role"] != "weight":
             continue
         if not used:

@@ -23,7 +23,7 @@ def _serves(step: dict[str, Any], run: dict[str, Any]) -> bool:
     return covered and bool(step["updates_state"] or not run["writes"])
 
 
-def _key(step: dict[str, Any]) -> tuple[str, str]:
+def _key(step: dict[str, Any]) -> tuple[Any, str]:
     return step["path"], step["qualname"]
 
 

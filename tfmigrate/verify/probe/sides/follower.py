@@ -273,7 +273,7 @@ class Follower(Side):
             self._read_ahead[op] = np.array(array)
             self._runner_of[op].write([(op, array)])
 
-        info = self.sessions.describe(op, value, self._index)
+        info = self.sessions.describe(run, op, value, self._index)
         numbers = self.sessions.initial_draws(op) if op in run.graph.initialized else []
         info["draws"] = [self.noise.latest[number] for number in numbers if number in self.noise.latest]
         tracked = Tracked(info, lambda: self._read_ahead[op], write)

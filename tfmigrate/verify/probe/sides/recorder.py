@@ -140,7 +140,7 @@ class Recorder(Side):
         for drawn in draws:
             drawn["initial"] = True
         start = {"start": stored if initialized else None, "draws": draws, "born": len(self.runs), "last_use": None}
-        self.variables.append({**self.sessions.describe(op, value, self._index), **start, "abandoned": False})
+        self.variables.append({**self.sessions.describe(run, op, value, self._index), **start, "abandoned": False})
         if initialized:
             self._current[index] = stored
 
@@ -227,6 +227,7 @@ class Recorder(Side):
             "variables": self.variables,
             "runs": self.runs,
             "sites": [site for site in run_sites.in_loaded_files(self.places) if site not in self._starts],
+            "loaded": [self.places.path_of(file) for file in run_sites.loaded_files(self.places)],
             "limit": self._limit,
             "emulated": emulated,
             "steady_input": True,

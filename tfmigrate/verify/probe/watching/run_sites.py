@@ -10,11 +10,14 @@ from typing import Any, Iterator
 from ..records.places import Places
 
 
+def loaded_files(places: Places) -> list[str]:
+    files = {vars(module).get("__file__") for module in list(sys.modules.values()) if hasattr(module, "__dict__")}
+    return sorted(file for file in files if isinstance(file, str) and places.path_of(file))
+
+
 def in_loaded_files(places: Places) -> list[Any]:
     """Each as a place. Those that only initialize are left out."""
-    files = {vars(module).get("__file__") for module in list(sys.modules.values()) if hasattr(module, "__dict__")}
-    own = sorted(file for file in files if isinstance(file, str) and places.path_of(file))
-    return [place for file in own for line in _lines(file) for place in places.stack([(file, line)])]
+    return [place for file in loaded_files(places) for line in _lines(file) for place in places.stack([(file, line)])]
 
 
 def _lines(file: str) -> Iterator[int]:

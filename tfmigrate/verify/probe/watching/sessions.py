@@ -221,10 +221,13 @@ class Sessions:
             self._subgraphs[key].unpinned += ordering.unpinned(graph, self._subgraphs[key].ops, self.draws.number_of)
         return self._subgraphs[key]
 
-    def describe(self, op: Any, value: Any, index_of: dict[Any, int]) -> dict[str, Any]:
+    def describe(self, run: Run, op: Any, value: Any, index_of: dict[Any, int]) -> dict[str, Any]:
         stack, primary = self.places.of_op(op), self._primaries.get(op)
         # An Estimator counts its batches of evaluation in a variable.
         is_counter = op in self._primaries or op.name == "eval_step"
+        # Each version names the totals of an Estimator's metrics in its own way, so they are found by value.
+        is_total = op in (each.op for each in op.graph.get_collection("metric_variables"))
+        role = "tally" if is_total and run.is_a_librarys() else "weight"
         return {
             "name": op.name,
             "exact": True,
@@ -234,7 +237,7 @@ class Sessions:
             "stack": stack,
             "labels": self.places.labels(stack),
             "classes": [],
-            "role": "slot" if primary in index_of else "counter" if is_counter else "weight",
+            "role": "slot" if primary in index_of else "counter" if is_counter else role,
             "primary": index_of.get(primary),
             "order": op._id,
         }

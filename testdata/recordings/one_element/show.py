@@ -1,0 +1,2 @@
+def line(total):
+    print("total %.2f" % total)
