@@ -1,7 +1,6 @@
 import ast
 import io
 import json
-import re
 import tokenize
 
 import numpy as np
@@ -70,10 +69,6 @@ def assert_same(new, old, name):
 
 @pytest.mark.parametrize("case", RUNNABLE)
 def test_gives_what_tf1_gave(case, outcomes):
-    for package in re.findall(
-        r"(?m)^(?:import|from) (imageio|matplotlib|networkx|pandas|sklearn)\b", read(case, "before.py")
-    ):
-        pytest.importorskip(package)
     new, old = outcomes[case], json.loads(read(case, "tf1.json"))
     assert "error" not in new, new["error"]
     assert old["printed"] or old["results"]
