@@ -65,3 +65,31 @@ def test_a_seeded_stream_goes_on_whichever_way_the_step_is_called():
         assert draws(lambda step, turn: step(0.0) if turn % 2 else concrete(step, turn)) == draws(concrete)
     finally:
         tf.random.set_seed(None)
+
+
+def test_each_object_has_its_own_step_with_its_own_specs():
+    class Scaler:
+        def __init__(self, width):
+            self.x_spec, self.width = tf.TensorSpec([width]), width
+
+        @calls.step(lambda self: [self.x_spec])
+        def scale(self, x):
+            return x * self.width
+
+        @calls.step(ROWS)
+        def shift(self, rows):
+            return rows + self.width
+
+    two, three = Scaler(2), Scaler(3)
+    assert (two.scale([1, 2]).numpy().tolist(), three.scale(x=[1, 1, 0]).numpy().tolist()) == ([2, 4], [3, 3, 0])
+    assert three.shift([[0, 1]]).numpy().tolist() == [[3, 4]]
+    with pytest.raises(ValueError, match="shape"):
+        two.scale([1, 2, 3])
+
+
+def test_a_function_inside_another_is_no_method():
+    @calls.step(ROWS)
+    def total(rows):
+        return tf.reduce_sum(rows)
+
+    assert total([[1, 2]]) == 3

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import inspect
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
@@ -237,8 +238,10 @@ class WeightStore(keras.layers.Layer):
         """Takes a name under the open name scopes, numbered if it is in use."""
         return name[:-1] if name.endswith("/") else self.space.naming.unique(join(self.space.naming.path, name))
 
-    def repeatable(self, builder: Callable[..., Any]) -> Callable[..., Any]:
+    def repeatable(self, builder: Callable[..., Any]) -> Any:
         """Wraps a builder so that every call gets the names, and so the variables, of its first call."""
+        if inspect.isfunction(builder) and "." in builder.__qualname__.rpartition("<locals>.")[2]:
+            return functools.cached_property(lambda owner: self.repeatable(builder.__get__(owner)))  # a method
         start: list[Any] = []
 
         @functools.wraps(builder)

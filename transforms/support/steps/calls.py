@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import inspect
+from collections.abc import Callable
 from typing import Any
 from unittest import mock
 
@@ -101,3 +102,29 @@ class always_traced(direct):
 
     def _step_through(self, tensors: list[Any]) -> Any:
         return self.get_concrete_function()(*tensors)
+
+
+def step(*specs: Any, pinned: bool = False, jit_compile: bool | None = None) -> Callable[[Any], Any]:
+    """Makes a function or method a `tf.function` that takes arguments of these specs, and is called `direct`ly.
+
+    In place of its specs, a method may have a function that gets the list of them from its object.
+    A `pinned` step is `always_traced`.
+    """
+
+    def decorate(function: Any) -> Any:
+        @functools.wraps(function)
+        def run(*args: Any, **kwargs: Any) -> Any:
+            with store.collecting() if (store := active_store()) else contextlib.nullcontext():
+                return function(*args, **kwargs)
+
+        def compiled(callee: Any, signature: Any) -> direct:
+            traced = tf.function(callee, input_signature=signature, autograph=False, jit_compile=jit_compile)
+            return (always_traced if pinned else direct)(traced)
+
+        def of_object(owner: Any) -> direct:
+            return compiled(run.__get__(owner), specs[0](owner) if specs and callable(specs[0]) else specs)
+
+        is_method = "." in function.__qualname__.rpartition("<locals>.")[2]
+        return functools.cached_property(of_object) if is_method else compiled(run, specs)
+
+    return decorate

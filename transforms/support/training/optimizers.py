@@ -1,6 +1,7 @@
 """Keras optimizers with the arithmetic of TensorFlow 1's, for dense and sparse gradients.
 
 A learning rate or other setting may be a number, a variable, a tensor or a function of no arguments.
+An optimizer that is made without a rate gets one from the step that applies it.
 """
 
 from collections.abc import Callable, Iterable
@@ -223,7 +224,7 @@ def _filled_like(variable: Any, value: float) -> Callable[[], Any]:
 
 
 class GradientDescent(Optimizer):
-    def __init__(self, learning_rate: Any, use_locking: bool = False, name: str = "GradientDescent") -> None:
+    def __init__(self, learning_rate: Any = None, use_locking: bool = False, name: str = "GradientDescent") -> None:
         super().__init__(name, {}, lr=learning_rate)
 
     def _run_kernel(self, family: str, **arguments: Any) -> None:
@@ -239,8 +240,8 @@ class Momentum(Optimizer):
 
     def __init__(
         self,
-        learning_rate: Any,
-        momentum: Any,
+        learning_rate: Any = None,
+        momentum: Any = 0.0,
         use_locking: bool = False,
         name: str = "Momentum",
         use_nesterov: bool = False,
@@ -300,7 +301,7 @@ class RMSProp(Optimizer):
 
     def __init__(
         self,
-        learning_rate: Any,
+        learning_rate: Any = None,
         decay: Any = 0.9,
         momentum: Any = 0.0,
         epsilon: Any = 1e-10,
@@ -319,7 +320,7 @@ class RMSProp(Optimizer):
 class Adagrad(Optimizer):
     def __init__(
         self,
-        learning_rate: Any,
+        learning_rate: Any = None,
         initial_accumulator_value: float = 0.1,
         use_locking: bool = False,
         name: str = "Adagrad",
@@ -348,7 +349,7 @@ class Adadelta(Optimizer):
 class Ftrl(Optimizer):
     def __init__(
         self,
-        learning_rate: Any,
+        learning_rate: Any = None,
         learning_rate_power: float = -0.5,
         initial_accumulator_value: float = 0.1,
         l1_regularization_strength: float = 0.0,
@@ -376,7 +377,7 @@ class Ftrl(Optimizer):
 class ProximalGradientDescent(Optimizer):
     def __init__(
         self,
-        learning_rate: Any,
+        learning_rate: Any = None,
         l1_regularization_strength: float = 0.0,
         l2_regularization_strength: float = 0.0,
         use_locking: bool = False,
@@ -393,7 +394,7 @@ class ProximalGradientDescent(Optimizer):
 class ProximalAdagrad(Optimizer):
     def __init__(
         self,
-        learning_rate: Any,
+        learning_rate: Any = None,
         initial_accumulator_value: float = 0.1,
         l1_regularization_strength: float = 0.0,
         l2_regularization_strength: float = 0.0,
