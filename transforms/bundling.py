@@ -12,7 +12,7 @@ from tfmigrate.transforms.support_sources import FOLDER, Member, import_lines, m
 
 _EVERYTHING = "*"
 # What another program needs in order to use the steps of a traced one.
-_ALWAYS = {"trace": ("Weights", "evaluate", "function", "initialize", "recording", "weights")}
+_ALWAYS = {"trace": ("Weights", "eagerly", "evaluate", "function", "initialize", "recording", "weights")}
 _GRAPH_STORE = "graph_store"
 # Only generated code calls these methods, so they can go if it never names them.
 _OPTIONAL_METHODS = {"Optimizer": re.compile("deferred_.*"), "WeightStore": re.compile("[a-z].*")}

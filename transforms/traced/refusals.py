@@ -35,6 +35,8 @@ def refusals(index: Index) -> Iterator[Blocked]:
         for pattern, what in _NAMES.items() if index.tf_name(use.node) or name.startswith("keras.") else ():
             if re.match(pattern, name):
                 yield index.blocked(use.node, f"`{ast.unparse(use.node)}` {what}")
+        if "compat.v2.summary." in use.spelled:
+            yield index.blocked(use.node, f"`{ast.unparse(use.node)}` puts a summary of TensorFlow 2 in a graph")
         if name.partition(".")[0] in _FRAMEWORKS and index.library(use.node):
             yield index.blocked(use.node, f"`{ast.unparse(use.node)}` belongs to a library that needs a Session")
         if name in ("Session", "InteractiveSession") and isinstance(index.parent(use.node), ast.ClassDef):

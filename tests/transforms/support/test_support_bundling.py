@@ -111,6 +111,7 @@ def test_a_cut_down_bundle_runs(tmp_path, monkeypatch):
 @pytest.mark.parametrize("module", sorted(set(MODULES) - {"graph_keras", "graph_store", "stand_ins"}))
 def test_modules_use_only_public_tensorflow(module):
     text = flat_text(module)
+    assert not re.search(r"_call_flat|unittest", text)
     if re.fullmatch(r"trace(_\w+)?", module):  # a record is a `compat.v1` graph
         assert not re.search(r"tensorflow\.python|tf_keras|tfmigrate|\bSession\(", text)
         return

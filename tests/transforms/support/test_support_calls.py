@@ -1,10 +1,12 @@
 """A step that is called directly does what its concrete function does."""
 
+import keras
 import numpy as np
 import pytest
 import tensorflow as tf
 
 from tfmigrate.transforms.support.steps import calls
+from tfmigrate.transforms.support.training import optimizers
 
 ROWS = tf.TensorSpec([None, 2])
 
@@ -93,3 +95,38 @@ def test_a_function_inside_another_is_no_method():
         return tf.reduce_sum(rows)
 
     assert total([[1, 2]]) == 3
+
+
+def test_a_summary_in_a_step_is_written_or_refused(tmp_path):
+    writer = tf.summary.create_file_writer(str(tmp_path))
+
+    def with_its_writer(x):
+        with writer.as_default():
+            return tf.summary.scalar("x", x, step=0)
+
+    def bare(x):
+        return tf.summary.scalar("x", x, step=0)
+
+    assert step_of(with_its_writer, tf.TensorSpec([]))(1.0)
+    with writer.as_default():
+        assert step_of(bare, tf.TensorSpec([]))(1.0)
+    with pytest.raises(RuntimeError, match="with writer.as_default"):
+        step_of(bare, tf.TensorSpec([])).get_concrete_function()
+
+
+def test_a_layer_outside_the_store_is_refused_unless_the_step_trains_it(store):
+    weight, layer = store.get("w", initializer=2.0), keras.layers.Dense(1)
+    layer.build((None, 2))
+
+    def training(own):
+        def train(x):
+            loss = tf.reduce_sum(weight * layer(x))
+            optimizers.GradientDescent(0.5).minimize(loss, var_list=[*store.trainable(), *own])
+
+        return step_of(train, ROWS)
+
+    with pytest.raises(RuntimeError, match="kernel:0 is not in the weight store.*store.adopt"):
+        training([])(np.ones((1, 2)))
+    assert weight.numpy() == 2
+    training(layer.trainable_variables)(np.ones((1, 2)))
+    assert layer.bias.numpy() == -1

@@ -75,6 +75,40 @@ assert [v.path for v in weights.non_trainable_variables] == ["w1/Momentum", "w2/
 weights.trainable_variables[1].assign(2 * second)
 close(critic.predict(rows), 2 * wanted)
 """,
+    "trains_a_keras_layer_that_is_added": """
+with trace.recording():
+    head = keras.layers.Dense(1, name="head")
+    loss = tf.reduce_mean(tf.square(head(critic.features) - 1))
+    train = trace.function([critic.state], tf.compat.v1.train.AdamOptimizer(0.1).minimize(loss))
+    assert "head/bias:0" in [variable.name for variable in tf.compat.v1.global_variables()]
+trace.initialize()
+train(rows)
+close(abs(trace.evaluate(head.bias.value)), [0.1])
+""",
+    "refuses_keras_state_that_no_step_would_update": """
+for make in keras.metrics.Mean, lambda: keras.layers.Dropout(0.5), lambda: keras.layers.BatchNormalization().build([2]):
+    with tf.Graph().as_default():
+        make()
+        with np.testing.assert_raises_regex(RuntimeError, "No step would update.*trace.eagerly"):
+            trace.initialize()
+""",
+    "refuses_a_summary_that_would_never_run": """
+for block in trace.recording, trace.Weights:
+    with block(), np.testing.assert_raises_regex(RuntimeError, "trace.eagerly"):
+        tf.summary.scalar("loss", critic.loss)
+    with block(), tf.summary.create_file_writer("logs").as_default():
+        np.testing.assert_raises_regex(RuntimeError, "trace.eagerly", tf.summary.scalar, "loss", 1.0, step=0)
+assert not tf.summary.scalar("without_a_writer", 1.0, step=0)
+""",
+    "takes_metrics_and_summaries_eagerly": """
+with trace.recording(), trace.eagerly():
+    mean, writer = keras.metrics.Mean(), tf.summary.create_file_writer("logs")
+    mean.update_state(step(rows))
+    with writer.as_default():
+        tf.summary.scalar("mean", mean.result(), step=3)
+(event,) = [e for e in tf.compat.v1.train.summary_iterator(*tf.io.gfile.glob("logs/*")) if e.step == 3]
+close(tf.make_ndarray(event.summary.value[0].tensor), wanted.mean())
+""",
     "runs_on_threads": """
 from concurrent.futures import ThreadPoolExecutor
 for found in ThreadPoolExecutor(4).map(critic.predict, [rows] * 8):

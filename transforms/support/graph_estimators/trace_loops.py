@@ -9,7 +9,7 @@ import tensorflow.compat.v1 as v1
 
 from ..traced.trace_files import Saver
 from ..traced.trace_steps import Weights
-from ..traced.trace_store import Feed
+from ..traced.trace_store import Feed, eagerly
 from . import graph_loops
 
 
@@ -49,7 +49,7 @@ class Monitored(Weights):
 
 
 def _tensor(value: Any) -> tf.Tensor:
-    with tf.__internal__.eager_context.eager_mode():
+    with eagerly():
         return tf.constant(value)
 
 

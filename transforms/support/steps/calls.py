@@ -5,12 +5,12 @@ import functools
 import inspect
 from collections.abc import Callable
 from typing import Any
-from unittest import mock
 
 import numpy as np
 import tensorflow as tf
 
 from ..state.variables import active_store
+from . import additions
 from .feeds import like
 
 
@@ -40,7 +40,11 @@ class direct:
 
     def get_concrete_function(self) -> Any:
         if self.concrete is None:
-            self.concrete = self._in_place(self.function.get_concrete_function)
+            with additions.summaries_need_a_writer():
+                concrete = self._in_place(self.function.get_concrete_function)
+            if active_store():
+                additions.check_trained(concrete)
+            self.concrete = concrete
         return self.concrete
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
@@ -57,21 +61,7 @@ class direct:
                 self._fitting.update({index: value.shape} if is_array else {})
         if tf.config.functions_run_eagerly() and tf.executing_eagerly():
             return self._step_through(tensors)
-        concrete = self.get_concrete_function()
-        if self._takes_plain_tensors and tf.executing_eagerly():
-            # Where `concrete(...)` ends up, after binding the arguments again, which takes longer than a small step.
-            return concrete._call_flat(tensors, concrete.captured_inputs)
-        return concrete(*tensors)
-
-    @functools.cached_property
-    def _takes_plain_tensors(self) -> bool:
-        """False as well on a TensorFlow that lacks the short way in, since that is not public."""
-        concrete = self.get_concrete_function()
-        return (
-            hasattr(concrete, "_call_flat")
-            and all(type(spec) is tf.TensorSpec for spec in self.input_signature)
-            and len(concrete.inputs) == len(self.input_signature) + len(concrete.captured_inputs)
-        )
+        return self.get_concrete_function()(*tensors)
 
     @functools.cached_property
     def _parameters(self) -> list[inspect.Parameter]:
@@ -85,9 +75,13 @@ class direct:
             return tape.gradient(tf.nest.flatten(ys), sources, grad_ys if grad_ys is None else tf.nest.flatten(grad_ys))
 
         collecting = store.collecting() if (store := active_store()) else contextlib.nullcontext()
-        with tf.GradientTape(persistent=True) as tape, mock.patch.object(tf, "gradients", gradients), collecting:
-            tape.watch([t for t in tf.nest.flatten(tensors) if isinstance(t, tf.Tensor) and t.dtype.is_floating])
-            return self._in_place(self.function, *tensors)
+        symbolic, tf.gradients = tf.gradients, gradients
+        try:
+            with tf.GradientTape(persistent=True) as tape, collecting:
+                tape.watch([t for t in tf.nest.flatten(tensors) if isinstance(t, tf.Tensor) and t.dtype.is_floating])
+                return self._in_place(self.function, *tensors)
+        finally:
+            tf.gradients = symbolic
 
 
 def _check_shapes(specs: Any, tensors: Any) -> None:

@@ -48,7 +48,8 @@ def like(model: Any, values: Any) -> Any:
     if isinstance(model, tf.SparseTensorSpec):
         return values if isinstance(values, tf.SparseTensor) else sparse(values, model.dtype)
     if isinstance(values, np.ndarray) or not tf.is_tensor(values):
-        return tf.constant(np.asarray(values, model.dtype.as_numpy_dtype), model.dtype)
+        array = np.asarray(values, model.dtype.as_numpy_dtype)
+        return tf.constant(array, tf.string) if array.dtype == object else tf.constant(array)  # naming a type is slow
     return tf.convert_to_tensor(values)
 
 

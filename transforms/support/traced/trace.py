@@ -1,6 +1,7 @@
 """What a traced program uses. Its building code runs once into a record, and its steps are cut from that."""
 # ruff: noqa: F401
 
+from .trace_composites import register_composite
 from .trace_files import Saver, import_meta_graph
 from .trace_steps import (
     Step,
@@ -21,7 +22,7 @@ from .trace_steps import (
     sparse_input,
     weights,
 )
-from .trace_store import register_composite
+from .trace_store import eagerly
 from .trace_tests import TestCase
 from .trace_variables import (
     OwnDenseUpdate,

@@ -1,6 +1,5 @@
 """Cuts the part that some outputs need out of a record, and orders its reads and writes as TensorFlow 1 did."""
 
-import itertools
 import re
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -8,7 +7,6 @@ from typing import Any
 import tensorflow as tf
 
 _WRITES = re.compile(r"Assign\w*VariableOp|Resource(Sparse)?Apply|ResourceScatter|ResourceStridedSliceAssign")
-_serial = itertools.count()
 
 
 class Cut:
@@ -24,7 +22,18 @@ class Cut:
         # What holds each fetched tensor, and what must have run.
         self.outputs = [self._output(fetch) for fetch in fetches if not isinstance(fetch, tf.Operation)]
         self.targets = [op.name for op in fetches if isinstance(op, tf.Operation) and op.name in self.nodes]
-        self._order_writes(copy_functions(graph, list(self.nodes.values()), self.graph_def.library))
+        nodes = list(self.nodes.values())
+        writers = {node.name for node in nodes if _WRITES.match(node.op)}
+        if any(map(_calls_functions, nodes)):
+            from .trace_functions import copy_functions
+
+            writers = copy_functions(graph, nodes, self.graph_def.library, _WRITES.match)
+        self._order_writes(writers)
+
+    def seeded_nodes(self) -> list[Any]:
+        inner = (node for function in self.graph_def.library.function for node in function.node_def)
+        random = (node for node in [*self.nodes.values(), *inner] if "seed2" in node.attr)
+        return [node for node in random if node.attr["seed"].i or node.attr["seed2"].i]
 
     def _collect(self, fetches: Sequence[Any], fed: set[str]) -> None:
         def is_given(op: tf.Operation) -> bool:
@@ -65,13 +74,13 @@ class Cut:
             return f"{self._add('fetch', 'Identity', [read.name + ':0'], T=tensor.op.get_attr('dtype')).name}:0"
         return f"{self._add('fetch', 'Identity', [tensor.name], T=tensor.dtype.base_dtype).name}:0"
 
-    def _order_writes(self, writing_functions: set[str]) -> None:
+    def _order_writes(self, writers: set[str]) -> None:
         """TensorFlow 1 passed a variable's own buffer around, so a value was as new as the operation that used it."""
         handles = {f"{name}:0" for name, op in self.resources.items() if op.type == "VarHandleOp"}
         writes: dict[str, list[str]] = {}
         branches: dict[str, set[str]] = {}
         for node in self.nodes.values():
-            written = handles.intersection(node.input) if _writes(node, writing_functions) else set()
+            written = handles.intersection(node.input) if node.name in writers else set()
             if written and not _WRITES.match(node.op):
                 branches[node.name] = written
             elif branches and node.op == "Identity":  # a branch or loop has done its writing once it has a result
@@ -109,43 +118,5 @@ class Cut:
                         self.nodes[name].input.append(f"^{node.name}")
 
 
-def copy_functions(graph: tf.Graph, nodes: list[Any], library: Any) -> set[str]:
-    """Copies the functions that the nodes call, and returns those that write variables.
-
-    They get new names, since files from two processes may use one name for different functions.
-    """
-    writing: set[str] = set()
-    if not any(_function_names(node) or not hasattr(tf.raw_ops, node.op) for node in nodes):
-        return writing
-    known = {function.signature.name: function for function in graph.as_graph_def().library.function}
-    suffix, copied = f"_{next(_serial)}", set[str]()
-
-    def copy(name: str) -> str:
-        if name in known and name not in copied:
-            copied.add(name)
-            for node in known[name].node_def:
-                rename(node)
-            if any(_writes(node, writing) for node in known[name].node_def):
-                writing.add(name + suffix)
-            known[name].signature.name += suffix
-            library.function.append(known[name])
-        return name + suffix if name in known else name
-
-    def rename(node: Any) -> None:
-        node.op = copy(node.op)
-        for function in _function_names(node):
-            function.name = copy(function.name)
-
-    for node in nodes:
-        rename(node)
-    return writing
-
-
-def _writes(node: Any, writing_functions: set[str]) -> bool:
-    called = [node.op, *(function.name for function in _function_names(node))] if writing_functions else []
-    return bool(_WRITES.match(node.op)) or not writing_functions.isdisjoint(called)
-
-
-def _function_names(node: Any) -> list[Any]:
-    values = node.attr.values()
-    return [name for value in values for name in ([value.func] if value.HasField("func") else value.list.func)]
+def _calls_functions(node: Any) -> bool:
+    return not hasattr(tf.raw_ops, node.op) or any(each.func.name or each.list.func for each in node.attr.values())

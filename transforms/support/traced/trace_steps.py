@@ -12,6 +12,7 @@ from typing import Any, TypeVar, cast
 import keras
 import tensorflow as tf
 
+from ..steps.additions import no_summaries_in_records
 from .trace_runner import Runner
 from .trace_store import Feed, Store, element, spec_of, taken_apart
 
@@ -40,7 +41,7 @@ def recording() -> Iterator[None]:
         yield
         return
     outer = _thread.recording
-    with contextlib.ExitStack() as _thread.recording:
+    with no_summaries_in_records(), contextlib.ExitStack() as _thread.recording:
         _thread.recording.enter_context(current_record().as_default())
         try:
             yield
@@ -190,6 +191,7 @@ class Weights(keras.layers.Layer):
     def __enter__(self) -> "Weights":
         block = contextlib.ExitStack()
         block.callback(self.close)
+        block.enter_context(no_summaries_in_records())
         block.enter_context(self.graph.as_default())
         self._blocks.append(block)
         self._offer()
@@ -243,7 +245,7 @@ def _record_of(outputs: Any) -> tf.Graph | None:
     return next((leaf.graph for leaf in _parts(outputs) if hasattr(leaf, "graph")), None)
 
 
-class Step(tf.__internal__.tracking.AutoTrackable):
+class Step(tf.Module):
     """A function from some recorded tensors to others. It runs only what its outputs need.
 
     With `dict` for its inputs, it takes one dictionary from recorded tensors to their values.

@@ -13,43 +13,14 @@ import keras
 import numpy as np
 import tensorflow as tf
 
-from .trace_cuts import Cut, copy_functions
-from .trace_streams import Streams
+from ..steps.additions import check_recorded
+from .trace_cuts import Cut
 
 Feed = Iterable[tuple[Any, Any]]
 Join = Callable[[Iterator[Any]], Any]
 
 eagerly = tf.__internal__.eager_context.eager_mode
-_PLAIN = (tf.Tensor, tf.Operation)
-_SlicesValue = collections.namedtuple("IndexedSlicesValue", ["values", "indices", "dense_shape"])  # type: ignore[name-match]
-
-
-def _slices(slices: tf.IndexedSlices) -> list[Any]:
-    return [part for part in (slices.values, slices.indices, slices.dense_shape) if part is not None]
-
-
-# For each kind of value that stands for several tensors: how it is fetched, and how it is fed.
-_COMPOSITES: dict[type, tuple[Any, Any]] = {
-    tf.SparseTensor: (
-        lambda x: ([x.indices, x.values, x.dense_shape], lambda parts: tf.compat.v1.SparseTensorValue(*parts)),
-        lambda x, value: zip([x.indices, x.values, x.dense_shape], value, strict=True),
-    ),
-    tf.IndexedSlices: (
-        lambda x: (_slices(x), lambda parts: _SlicesValue(*[*parts, None][:3])),
-        lambda x, value: zip(_slices(x), value, strict=False),
-    ),
-    tf.RaggedTensor: (
-        lambda x: ([x.values, x.row_splits], lambda parts: tf.compat.v1.ragged.RaggedTensorValue(*parts)),
-        lambda x, value: [(x.values, value.values), (x.row_splits, value.row_splits)],
-    ),
-}
-
-
-def register_composite(
-    tensor_type: type, fetch_function: Any, feed_function: Any = None, feed_function_for_partial_run: Any = None
-) -> None:
-    """Lets a class of the program's own be an output or an input of a step."""
-    _COMPOSITES[tensor_type] = fetch_function, feed_function
+_PLAIN = (tf.Tensor, tf.Operation, tf.Variable, str)
 
 
 def taken_apart(outputs: Any, leaves: list[Any]) -> Join:
@@ -63,27 +34,28 @@ def taken_apart(outputs: Any, leaves: list[Any]) -> Join:
             named = {key: taken_apart(part, leaves) for key, part in outputs.items()}
             factory = [outputs.default_factory] if isinstance(outputs, collections.defaultdict) else []
             return lambda values: kind(*factory, [(key, join(values)) for key, join in named.items()])
-        for composite, (fetch, _) in _COMPOSITES.items():
-            if isinstance(outputs, composite):
-                parts, whole = fetch(outputs)
-                join = taken_apart(list(parts), leaves)
-                return lambda values: whole(join(values))
+        if fetch := _converters(outputs)[0]:
+            parts, whole = fetch(outputs)
+            join = taken_apart(list(parts), leaves)
+            return lambda values: whole(join(values))
     leaves.append(outputs)
     return next
 
 
 def flat_feed(feed: Feed) -> Iterator[tuple[Any, Any]]:
     for key, value in feed:
-        if isinstance(key, tf.Tensor):
-            yield key, value
-        elif isinstance(key, tf.SparseTensor) and isinstance(value, tf.SparseTensor):
-            yield from flat_feed([(key, (value.indices, value.values, value.dense_shape))])
-        elif isinstance(key, tuple):  # the state of a recurrent cell
+        if isinstance(key, tuple):  # the state of a recurrent cell
             yield from flat_feed(zip(key, value, strict=True))
-        elif split := next((split for kind, (_, split) in _COMPOSITES.items() if isinstance(key, kind)), None):
+        elif not isinstance(key, _PLAIN) and (split := _converters(key)[1]):
             yield from flat_feed(split(key, value))
         else:
             yield key, value
+
+
+def _converters(composite: Any) -> tuple[Any, Any]:
+    from .trace_composites import converters
+
+    return converters(composite)
 
 
 class Store:
@@ -92,9 +64,10 @@ class Store:
         # By the name of the recorded operation.
         self.variables: dict[str, tf.Variable] = {}
         self._handles: dict[str, tf.Tensor] = {}
-        self._streams = Streams(graph)
+        self._streams: dict[Any, Any] = {}
         self._functions: dict[tuple[Any, ...], _Function] = {}
         self._queues: list[Callable[[], Any]] = []
+        self._checked = 0
         self._name, self._lock = uuid.uuid4().hex, threading.RLock()
 
     def execute(self, outputs: Any, feed: Feed, as_numpy: bool) -> Any:
@@ -104,13 +77,9 @@ class Store:
         function = self.function(leaves, [key for key, _ in pairs])
         is_traced = not as_numpy and tf.inside_function() and tf.compat.v1.executing_eagerly_outside_functions()
         with contextlib.nullcontext() if is_traced or tf.executing_eagerly() else eagerly():
-            results = self.call(function, function.arguments([value for _, value in pairs]))
-        return join(iter([None if r is None else r.numpy() for r in results] if as_numpy else results))
-
-    def call(self, function: "_Function", arguments: list[tf.Tensor]) -> list[Any]:
-        """A tensor for each of `function.fetches`, or None for an operation, given one for each of `function.fed`."""
-        results = iter(function.concrete(*arguments) or ())
-        return [next(results) if has_value else None for has_value in function.has_values]
+            tensors = function.concrete(*function.arguments([value for _, value in pairs])) or ()
+        results = iter([tensor.numpy() for tensor in tensors] if as_numpy else tensors)
+        return join(iter([next(results) if has_value else None for has_value in function.has_values]))
 
     def function(self, outputs: list[Any], inputs: list[Any]) -> "_Function":
         key = (len(inputs), *[part if type(part) is str else id(part) for part in outputs + inputs])
@@ -133,8 +102,14 @@ class Store:
             close()
 
     def _concrete(self, fetches: list[Any], fed: list[tf.Tensor]) -> Any:
-        cut = Cut(self.graph, fetches, fed)
-        streams = self._streams.share(cut)
+        recorded = self.graph.get_collection("variables")
+        check_recorded(recorded[self._checked :])
+        self._checked = len(recorded)
+        cut, streams = Cut(self.graph, fetches, fed), {}
+        if cut.seeded_nodes():
+            from .trace_streams import share_streams
+
+            streams = share_streams(self.graph, cut, self._streams)
         for node in cut.nodes.values():
             if "shared_name" in node.attr:  # a reference variable or the like, from an old file
                 self._claim(node)
@@ -183,25 +158,15 @@ class Store:
             weakref.finalize(self.variables.get(op.name, self), _destroy, handle).atexit = False
 
     def _make(self, op: tf.Operation) -> tf.Tensor:
-        node, graph = op.node_def, tf.compat.v1.get_default_graph()
+        if op.type == "OneShotIterator":
+            from .trace_iterators import started_iterator
+
+            return started_iterator(op, f"{self._name}/{op.name}")
+        node = op.node_def
         node.attr.pop("_class", None)
-        if op.type != "OneShotIterator":
-            self._claim(node)
-            with tf.device(op.device):
-                return graph.create_op(op.type, [], attrs=dict(node.attr)).outputs[0]
-        # It refuses a shared name, so an ordinary iterator takes its place.
-        kinds = {key: op.get_attr(key) for key in ("output_types", "output_shapes")}
-        call = tf.compat.v1.NodeDef(
-            name="dataset", op="StatefulPartitionedCall", attr={"f": node.attr["dataset_factory"]}
-        )
-        call.attr["Tin"].list.SetInParent()
-        call.attr["Tout"].list.type.append(tf.variant.as_datatype_enum)
-        part = tf.compat.v1.GraphDef(node=[call], versions=self.graph.graph_def_versions)
-        copy_functions(self.graph, list(part.node), part.library)
-        handle = tf.raw_ops.IteratorV2(shared_name=f"{self._name}/{op.name}", container="", **kinds)
-        (dataset,) = tf.graph_util.import_graph_def(part, None, ["dataset:0"])
-        graph.control_outputs.append(tf.raw_ops.MakeIterator(dataset=dataset, iterator=handle))
-        return handle
+        self._claim(node)
+        with tf.device(op.device):
+            return tf.compat.v1.get_default_graph().create_op(op.type, [], attrs=dict(node.attr)).outputs[0]
 
     def _claim(self, node: Any) -> None:
         shared = "" if node.op == "VarHandleOp" else node.attr["shared_name"].s.decode()
@@ -247,7 +212,7 @@ class _Function:
                 value = tensor = tf.cast(value, spec.dtype)
             else:
                 value = np.asarray(value, self._types[index])
-                tensor = tf.constant(value, spec.dtype)
+                tensor = tf.constant(value, tf.string) if value.dtype == object else tf.constant(value)
             if self._fitting[index] is None or value.shape != self._fitting[index]:
                 if not spec.shape.is_compatible_with(value.shape):
                     wanted = f"'{self.fed[index].name}', which has shape {spec.shape}"
