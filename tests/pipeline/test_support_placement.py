@@ -114,6 +114,48 @@ def test_a_later_rewrite_extends_the_copy_and_keeps_what_it_had(project, cli):
     assert all(f"class {name}(" in project.read("tf_support/optimizers.py") for name in ("Adam", "RMSProp"))
 
 
+@pytest.mark.parametrize("package", ["", "pkg."])
+def test_what_a_migrated_project_comes_to_use_is_added(project, cli, package):
+    project.write({"pkg/__init__.py": "", "pkg/m.py": "import pkg\n", "setup.py": ""} if package else {})
+    script, copy = package.replace(".", "/") + "a.py", package.replace(".", "/") + "tf_support"
+    project.write({script: ENTRY + "saver = SUPPORT(checkpoints.Saver)()\n"})
+    cli("rewrite", ".")
+    assert "def restore" not in project.read(f"{copy}/checkpoints.py")
+    more = f"from {package}tf_support import losses\nlosses.log_loss\n"
+    project.write({script: project.read(script) + more, "helper.py": "def load(saver):\n    saver.restore('model')\n"})
+    assert cli("rewrite", ".").code == 0
+    assert "def restore" in project.read(f"{copy}/checkpoints.py")
+    assert "def log_loss" in project.read(f"{copy}/losses.py")
+    assert cli("diff", ".").bytes == b""
+
+
+def test_a_file_that_another_script_imports_counts_for_the_same_copies_each_time(project, cli):
+    helper = "# library\n# joins run/b.py\n" + ENTRY + "SUPPORT(losses.log_loss)\n"
+    project.write({"a.py": USER, "run/b.py": ENTRY, "utils/helper.py": helper})
+    cli("rewrite", ".")
+    assert cli("diff", ".").bytes == b""
+
+
+def test_an_older_copy_is_updated_unless_it_was_edited(project, cli):
+    project.write({"a.py": ENTRY + "SUPPORT(feeds.to_numpy)\n"})
+    cli("rewrite", ".")
+    today, older = project.read("tf_support/feeds.py"), stamps.stamped("def to_numpy(values):\n    return values\n")
+    project.write({"tf_support/feeds.py": older})
+    assert (cli("rewrite", ".").code, project.read("tf_support/feeds.py")) == (0, today)
+    project.write({"tf_support/feeds.py": older + b"# mine\n"})
+    assert (cli("rewrite", ".").code, project.read("tf_support/feeds.py")) == (0, older.decode() + "# mine\n")
+    assert "tf_support/feeds.py:1: TFM109" in cli("report", ".").out
+
+
+@pytest.mark.parametrize("requirements", ["", "tensorflow==1.15.5\n"])
+def test_a_project_that_now_requires_tf_keras_gets_no_substitutes(project, cli, requirements):
+    project.write({"a.py": ENTRY + "SUPPORT(stand_ins.for_layers)()\n"})
+    project.write({"requirements.txt": requirements} if requirements else {})
+    cli("rewrite", ".")
+    assert ("tf_support/substitutes.py" in project.snapshot()) == (not requirements)
+    assert cli("diff", ".").bytes == b""
+
+
 def test_a_copy_with_functions_that_are_no_longer_shipped_keeps_them(project, cli):
     project.write({"a.py": ENTRY + "SUPPORT(feeds.to_numpy)\n"})
     cli("rewrite", ".")

@@ -12,7 +12,8 @@ def _checksum(body: bytes) -> str:
 
 def stamped(text: str) -> bytes:
     body = text.encode()
-    return f"# Added by tfmigrate ({_checksum(body)}). It is yours to edit.\n".encode() + body
+    note = "It is yours to edit. Until then, `rewrite` adds what you use."
+    return f"# Added by tfmigrate ({_checksum(body)}). {note}\n".encode() + body
 
 
 def is_stamped(data: bytes) -> bool:

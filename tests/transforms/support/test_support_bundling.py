@@ -11,6 +11,7 @@ import pytest
 
 from tfmigrate.analysis.tensorflow.names import support_names
 from tfmigrate.transforms.bundling import support_files
+from tfmigrate.transforms.bundling.pieces import CLOSED, piece
 from tfmigrate.transforms.support_sources import FOLDER, flat_text, import_name, module_files, parsed
 
 MODULES = sorted(module_files())
@@ -70,9 +71,27 @@ def test_a_removed_namespace_holds_only_what_is_used():
 
 def test_a_keras_program_gets_neither_the_store_nor_other_optimizers():
     files = support_files([use_of("optimizers.Adam"), use_of("losses.log_loss"), use_of("checkpoints.Saver")])
-    assert list(files) == ["__init__.py", "checkpoints.py", "losses.py", "old_ops.py", "optimizers.py", "variables.py"]
+    assert list(files) == ["__init__.py", "checkpoints.py", "losses.py", "optimizers.py", "variables.py"]
     assert "class Adam" in files["optimizers.py"]
     assert "class Ftrl" not in files["optimizers.py"] and "deferred" not in files["optimizers.py"]
+
+
+def test_only_a_project_that_may_lack_tf_keras_gets_substitutes_and_loads_them_late():
+    text = "from tf_support import contrib, stand_ins\nstand_ins.for_layers()\ncontrib.layers.l2_regularizer(1.0)\n"
+    required, optional = support_files([text], has_tf_keras=True), support_files([text])
+    assert "layers.py" not in required and "find_spec" not in required["stand_ins.py"]
+    assert "def dense" in optional["layers.py"] and "graph_store" not in optional["contrib.py"]
+    assert_complete(required), assert_complete(optional)
+
+
+@pytest.mark.parametrize("module", CLOSED)
+def test_no_method_that_may_go_overrides_one_from_outside(module):
+    source = importlib.import_module(import_name(module))
+    methods = [method for statement in parsed(module).body for method in piece(module, statement).methods]
+    assert methods
+    for owner, name in (method.name.split(".") for method in methods):
+        outside = [base for base in getattr(source, owner).__mro__ if not base.__module__.startswith("tfmigrate")]
+        assert name == "__init__" or not any(hasattr(base, name) for base in outside), f"{owner}.{name}"
 
 
 @pytest.mark.parametrize(
@@ -108,7 +127,7 @@ def test_a_cut_down_bundle_runs(tmp_path, monkeypatch):
     assert float(names["weight"]) == 0.5
 
 
-@pytest.mark.parametrize("module", sorted(set(MODULES) - {"graph_keras", "graph_store", "stand_ins"}))
+@pytest.mark.parametrize("module", sorted(set(MODULES) - {"graph_keras", "graph_store", "stand_ins", "substitutes"}))
 def test_modules_use_only_public_tensorflow(module):
     text = flat_text(module)
     assert not re.search(r"_call_flat|unittest", text)
@@ -118,7 +137,7 @@ def test_modules_use_only_public_tensorflow(module):
     if parsed(module).is_for_graphs:
         assert "tfmigrate" not in text and (module == "runners" or not re.search(r"\bSession\(", text))
         return
-    assert not re.search(r"compat\.v1|tensorflow\.python|tf_keras|tfmigrate|Session|placeholder|feed_dict", text)
+    assert not re.search(r"compat\.v1|tensorflow\.python|tf_keras|tfmigrate\.|Session|placeholder|feed_dict", text)
     imports = [node for node in ast.walk(ast.parse(text)) if isinstance(node, ast.Import | ast.ImportFrom)]
     packages = {
         (getattr(node, "module", None) or node.names[0].name).partition(".")[0]

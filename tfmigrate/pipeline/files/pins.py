@@ -32,24 +32,35 @@ def in_source(path: str, before: str, new: str) -> tuple[str, list[Finding]]:
 
 
 def _needed_by(old: str, new: str) -> list[str]:
-    return known.newly_needed([(old, new), *(("", code) for code in bundling.support_files([new]).values())])
+    return known.newly_needed(
+        [(old, new), *(("", code) for code in bundling.support_files([new], has_tf_keras=True).values())]
+    )
 
 
 def update(
-    sources: Sources, files: Sequence[str], programs: list[Program], changes: dict[str, Change], subpackages: set[str]
-) -> None:
-    """Adds to `programs` and `changes`. Pins only move when code that uses TensorFlow does."""
+    sources: Sources,
+    files: Sequence[str],
+    programs: list[Program],
+    changes: dict[str, Change],
+    copied: Sequence[Change],
+    subpackages: set[str],
+) -> set[str]:
+    """Adds to `programs` and `changes`, and returns the newly needed packages that the project now lists.
+
+    Pins only move when code that uses TensorFlow does. `copied` is the support code.
+    """
     pairs = {path: (sources.loaded[path].text, new) for program in programs for path, new in program.texts.items()}
     migrated = {folder for path, (old, _) in pairs.items() if _USES.search(old) for folder in _above(path)}
     if not migrated:
-        return
-    support = [("", change.new.decode()) for path, change in changes.items() if path not in sources.loaded]
+        return set()
+    support = [("", change.new.decode()) for change in copied if change.new != change.old]
     needed = known.newly_needed([*pairs.values(), *support])
     untouchable = {path for program in programs if program.status == Status.SKIPPED for path in program.files}
     kinds = {path: kind for path in files if (kind := kind_of(path)) and path not in untouchable}
     listed = _Update(sources, programs, changes, subpackages, needed, migrated).edit_all(kinds)
     for note in list(_unlisted_notes(sources, programs, set(needed) - listed)):
         _attach(programs, note.path, [note])
+    return listed
 
 
 def _above(path: str) -> Sequence[PurePosixPath]:

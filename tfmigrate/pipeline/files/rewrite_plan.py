@@ -124,7 +124,7 @@ class RewritePlan:
 
     def outcome(self, chosen: Sequence[Program] | None = None) -> Outcome:
         """The result of migrating the `chosen` programs, or all of them."""
-        support = Support(self.sources)
+        support = Support(self.sources, updates_copies=chosen is None)
         programs: list[Program] = []
         changes: dict[str, Change] = {}
         for program in self.programs if chosen is None else chosen:
@@ -145,8 +145,11 @@ class RewritePlan:
                 support.serve(placement, texts.values())
             programs.append(replace(program, texts=texts))
             changes |= encoded
-        changes |= {change.path: change for change in support.changes()}
-        if not self.single_file:
-            files = [path for path in self._found if not self.sources.tree.excludes(path)]
-            pins.update(self.sources, files, programs, changes, support.subpackages)
+        copied, notes = support.changes(programs, has_tf_keras=True)
+        files = [] if self.single_file else [path for path in self._found if not self.sources.tree.excludes(path)]
+        listed = pins.update(self.sources, files, programs, changes, copied, support.subpackages) if files else set()
+        if "tf-keras" not in listed and any(change.path.endswith("/stand_ins.py") for change in copied):
+            copied, notes = support.changes(programs, has_tf_keras=False)
+        changes |= {change.path: change for change in copied}
+        programs += [Program([note.path], [], Status.NATIVE, findings=[note]) for note in notes]
         return Outcome(programs, [change for _, change in sorted(changes.items()) if change.old != change.new])

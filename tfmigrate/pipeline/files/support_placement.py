@@ -4,23 +4,29 @@ import ast
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
 from pathlib import PurePosixPath
 
+from tfmigrate.core.findings import Finding
 from tfmigrate.core.outcome import Program
 from tfmigrate.pipeline.files.sources import Sources
+from tfmigrate.pipeline.files.support_copy import Copy
 from tfmigrate.project import stamps, syntax
 from tfmigrate.project.errors import Unusable
 from tfmigrate.project.modules import reachable
-from tfmigrate.project.text import decode, split_lines
+from tfmigrate.project.text import split_lines
+from tfmigrate.project.tree import crosses_link
 from tfmigrate.project.writing import Change
-from tfmigrate.transforms import bundling, support_sources
+from tfmigrate.transforms.bundling.usage import Usage, usage_in, usage_of
 from tfmigrate.transforms.editing.imports import SUPPORT
 
 _IMPORT = re.compile(rf"(?m)^[ \t]*from {SUPPORT}\b(?=[. ]).*\n")
+_MODULE = re.compile(rf"(?m)^[ \t]*(?:from|import) ([\w.]*?\b{SUPPORT}\d*)\b")
+_HELD_BACK = "This file is not brought up to date, since it was edited or has members that are no longer offered."
+_RESTORE = "If the project uses a member that it lacks, move your edits elsewhere, delete the file and rewrite again."
 _PACKAGING = ("setup.py", "setup.cfg", "pyproject.toml")
 
 
@@ -40,10 +46,13 @@ class Placement:
 @dataclass
 class Support:
     sources: Sources
+    # Also those that no new text needs.
+    updates_copies: bool = True
     # For each copy's folder, the texts that it serves.
     _served: dict[PurePosixPath, list[str]] = field(default_factory=lambda: defaultdict(list))
     # Dotted names of the copies that are inside a package.
     subpackages: set[str] = field(default_factory=set)
+    _project: Usage | None = None
 
     def place(self, program: Program) -> Placement | None:
         users = [path for path, text in program.texts.items() if self._added_imports(path, text)]
@@ -99,13 +108,50 @@ class Support:
         if placement.package:
             self.subpackages.add(placement.module)
 
-    def changes(self) -> Iterator[Change]:
-        for folder, texts in self._served.items():
-            existing = self._existing(folder) or {}
-            for name, text in bundling.support_files(texts, _kept_from(existing)).items():
-                old, new = existing.get(name), stamps.stamped(text)
-                if old is None or (_is_replaceable(name, old) and new != old):
-                    yield Change(str(folder / name), old, new)
+    def changes(self, programs: Sequence[Program], has_tf_keras: bool) -> tuple[list[Change], list[Finding]]:
+        """For the copies that `programs` need, and for those that the project has already."""
+        new = {path: text for program in programs for path, text in program.texts.items()}
+        folders = sorted({*self._served, *(self._copies if self.updates_copies else ())})
+        users = self._users(folders, new)
+        changes, notes = [], []
+        for folder in folders:
+            existing, served = self._existing(folder) or {}, self._served.get(folder, [])
+            update = Copy(existing).updated([*served, *users[folder]], self._usage(new), has_tf_keras, bool(served))
+            changes += [Change(str(folder / name), existing.get(name), data) for name, data in update.files.items()]
+            notes += [Finding(str(folder / name), 1, "TFM109", _HELD_BACK, _RESTORE) for name in update.held_back]
+        return changes, notes
+
+    @cached_property
+    def _copies(self) -> set[PurePosixPath]:
+        imported = {file for files in self.sources.imported.values() for file in files if SUPPORT in file}
+        folders = {PurePosixPath(file).parent for file in imported if not self.sources.tree.excludes(file)}
+        ours = (folder for folder in folders if folder.name.startswith(SUPPORT) and self._existing(folder))
+        return {folder for folder in ours if not crosses_link(self.sources.tree.root, f"{folder}/__init__.py")}
+
+    def _usage(self, new: Mapping[str, str]) -> Usage:
+        """An object of the support package may get to any file."""
+        if self._project is None:
+            self._project = usage_of(*(source.tree for path, source in self.sources.loaded.items() if path not in new))
+            for text in new.values():
+                self._project.add(usage_in(text))
+        return self._project
+
+    def _users(self, folders: list[PurePosixPath], new: Mapping[str, str]) -> dict[PurePosixPath, list[str]]:
+        """The texts that may import each copy. A later rewrite finds the same, though it places no program."""
+        found: dict[PurePosixPath, list[str]] = defaultdict(list)
+        by_path = {(folder.parent, folder.name): folder for folder in folders}
+        for path, source in self.sources.loaded.items() if folders else ():
+            text = new.get(path, source.text)
+            for module in set(_MODULE.findall(text)) if SUPPORT in text else ():
+                *packages, name = module.lstrip(".").split(".")
+                bases = [base.joinpath(*packages) for base in (*PurePosixPath(path).parents, PurePosixPath("src"))]
+                bases += [PurePosixPath(*packages[1:])] if packages[:1] == [self.sources.tree.root.name] else []
+                homes = [base for base in bases if (base, name) in by_path][:1]
+                if not packages:  # the folder of the script that is run comes first on the path
+                    homes += [PurePosixPath(file).parent for file in reachable([path], self._importers.__getitem__)]
+                for folder in {by_path[home, name] for home in homes if (home, name) in by_path}:
+                    found[folder] += _as_standard([text], module)
+        return found
 
     def _added_imports(self, path: str, text: str) -> set[str]:
         if SUPPORT not in text:
@@ -210,12 +256,7 @@ class Support:
         existing = self._existing(folder)
         if not existing:
             return existing is not None
-        needed = bundling.support_files(_as_standard(self.adjusted(program, placement).values(), placement.module))
-        return all(
-            _is_replaceable(name, existing[name]) or _members(text.encode()) <= _members(existing[name])
-            for name, text in needed.items()
-            if name in existing
-        )
+        return Copy(existing).can_serve(_as_standard(self.adjusted(program, placement).values(), placement.module))
 
 
 def _is_call(statement: ast.stmt) -> bool:
@@ -229,43 +270,6 @@ def _as_standard(texts: Iterable[str], module: str) -> list[str]:
     ours = re.compile(rf"(?m)^([ \t]*from ){re.escape(module)}\b")
     theirs = re.compile(rf"(?m)^([ \t]*(?:from|import) ){SUPPORT}\b")
     return [ours.sub(rf"\1{SUPPORT}", theirs.sub(r"\1theirs", text)) if SUPPORT in text else text for text in texts]
-
-
-def _members(data: bytes) -> set[str]:
-    try:
-        body = syntax.parse(decode(data)).body
-    except (SyntaxError, Unusable):
-        return set()
-    names = {node.name for node in body if isinstance(node, ast.FunctionDef | ast.ClassDef)}
-    names |= {
-        f"{node.name}.{method.name}"
-        for node in body
-        if isinstance(node, ast.ClassDef)
-        for method in node.body
-        if isinstance(method, ast.FunctionDef)
-    }
-    names |= {a.asname or a.name for node in body if isinstance(node, ast.ImportFrom) for a in node.names}
-    targets = [target for node in body if isinstance(node, ast.Assign) for target in node.targets]
-    targets += [node.target for node in body if isinstance(node, ast.AnnAssign)]
-    return names | {target.id for target in targets if isinstance(target, ast.Name)}
-
-
-def _is_replaceable(name: str, data: bytes) -> bool:
-    """Not if it was edited, or has functions that this release lacks and earlier output may call."""
-    module = name.removesuffix(".py")
-    if not stamps.is_unedited(data) or module not in support_sources.module_files():
-        return stamps.is_unedited(data)
-    defined = (
-        node.name for node in syntax.parse(decode(data)).body if isinstance(node, ast.FunctionDef | ast.ClassDef)
-    )
-    today = support_sources.parsed(module)
-    return all(one.startswith("_") or one in today.definitions or one in today.imported for one in defined)
-
-
-def _kept_from(existing: Mapping[str, bytes]) -> list[tuple[str, str]]:
-    """Every member of an earlier copy, so that extending it drops none."""
-    modules = {name.removesuffix(".py"): data for name, data in existing.items() if stamps.is_unedited(data)}
-    return [(module, member) for module, data in modules.items() for member in sorted(_members(data))]
 
 
 def _renamed(text: str, ours: set[str], placement: Placement) -> str:

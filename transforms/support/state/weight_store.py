@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import inspect
+import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
@@ -161,6 +162,19 @@ class WeightStore(keras.layers.Layer):
         from ..old_keras import keras_layers
 
         return keras_layers.adopt(kind, args, options)
+
+    def check_step(self, concrete: Any) -> None:
+        """Optimizers and savers see only the variables here, so a training step may not read other trainable ones."""
+        users = {id(outside): inside.consumers() for outside, inside in concrete.graph.captures}
+        is_training = any(re.match("Resource(.*Apply|ScatterSub)", op.type) for ops in users.values() for op in ops)
+        for variable in concrete.trainable_variables if is_training else ():
+            is_written = any(re.search("Assign|Apply|Scatter", op.type) for op in users.get(id(variable.handle), ()))
+            if not is_written and not hasattr(variable, "namespace"):
+                raise RuntimeError(
+                    f"{variable.name} is not in the weight store, so it would be neither trained nor saved. Make its "
+                    "layer with `store.adopt(keras.layers.Dense, 8)`, or a variable with `store.new`, and run "
+                    "`tfmigrate rewrite`, which copies that method."
+                )
 
     def regularize(self, variable: Any, regularizer: Any) -> None:
         """Adds `regularizer(variable)` to the regularization losses."""

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import re
 import sys
 from collections.abc import Iterator
 from typing import Any
@@ -24,20 +23,6 @@ def summaries_need_a_writer() -> Any:
     with tf.init_scope(), tf.summary.record_if(True):
         has_writer = bool(tf.summary.should_record_summaries())
     return contextlib.nullcontext() if has_writer else _NoWriter().as_default()
-
-
-def check_trained(concrete: Any) -> None:
-    """The optimizers and savers of a weight store see only the variables that it made."""
-    users = {id(outside): inside.consumers() for outside, inside in concrete.graph.captures}
-    is_training = any(re.match("Resource(.*Apply|ScatterSub)", op.type) for ops in users.values() for op in ops)
-    for variable in concrete.trainable_variables if is_training else ():
-        is_written = any(re.search("Assign|Apply|Scatter", op.type) for op in users.get(id(variable.handle), ()))
-        if not is_written and not hasattr(variable, "namespace"):
-            raise RuntimeError(
-                f"{variable.name} is not in the weight store, so it would be neither trained nor saved. Make its "
-                "layer with `store.adopt(keras.layers.Dense, 8)`, or a variable with `store.new`, and run "
-                "`tfmigrate rewrite` to copy that method here."
-            )
 
 
 @contextlib.contextmanager
@@ -63,5 +48,5 @@ def check_recorded(variables: list[Any]) -> None:
         if any(frame.filename.startswith(backend) for frame in frames):
             raise RuntimeError(
                 f"No step would update Keras's {variable.name}. Make and use a metric under `with trace.eagerly():`, "
-                "and take dropout and batch normalization from `tf.nn` and `tf.compat.v1.layers`."
+                "and build with TensorFlow 1's dropout and batch normalization."
             )

@@ -42,8 +42,8 @@ class direct:
         if self.concrete is None:
             with additions.summaries_need_a_writer():
                 concrete = self._in_place(self.function.get_concrete_function)
-            if active_store():
-                additions.check_trained(concrete)
+            if store := active_store():
+                store.check_step(concrete)
             self.concrete = concrete
         return self.concrete
 

@@ -117,7 +117,7 @@ class Weights(keras.layers.Layer):
         self.store = Store(graph or current_record(), self.owned.append)
         self.config, self.closed = config, False
         self._blocks: collections.deque[contextlib.ExitStack] = collections.deque()
-        self._replaced: tf.Graph | None = None
+        self._closing = contextlib.ExitStack()
         if config:
             _configure(config)
         self._earlier: Callable[[], Any] = weakref.ref(getattr(self.graph, "newest_weights", self))
@@ -160,8 +160,13 @@ class Weights(keras.layers.Layer):
         self._offer()
         if self.graph is not current_record():
             with switching_to(self.graph):
-                self._replaced = current_record()
+                self._closing.callback(self._switch_back, current_record())
         return self
+
+    def _switch_back(self, replaced: tf.Graph) -> None:
+        if _thread.record is self.graph:
+            with switching_to(replaced):
+                pass
 
     def close(self) -> None:
         self.closed = True
@@ -169,9 +174,7 @@ class Weights(keras.layers.Layer):
         self._withdraw()
         if (earlier := self._earlier()) and not earlier.closed and self.graph.newest_weights is self:
             earlier._become_newest()
-        if self._replaced and _thread.record is self.graph:
-            with switching_to(self._replaced):
-                self._replaced = None
+        self._closing.close()
 
     def _become_newest(self) -> None:
         self.graph.newest_weights = self

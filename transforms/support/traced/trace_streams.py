@@ -31,8 +31,8 @@ def share_streams(graph: tf.Graph, cut: Cut, streams: dict[Any, _Stream]) -> dic
     has_old_control_flow, states = any(node.op == "Switch" for node in cut.nodes.values()), {}
     for node in cut.seeded_nodes():
         stream = streams.setdefault((node.name, node.attr["seed2"].i), _Stream())
-        op = graph.get_operation_by_name(node.name) if cut.nodes.get(node.name) is node else None
-        if op and not has_old_control_flow and {tf.resource, tf.variant}.isdisjoint(_types(op)):
+        is_outermost = cut.nodes.get(node.name) is node and not has_old_control_flow
+        if is_outermost and {tf.resource, tf.variant}.isdisjoint(_types(op := graph.get_operation_by_name(node.name))):
             _replace(cut, op, stream)
             states[f"{node.name}/stream/state:0"] = stream.state
         else:  # in a loop or a branch, later steps get a stream of their own

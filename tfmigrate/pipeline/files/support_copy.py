@@ -1,0 +1,125 @@
+"""One copy of the support package in a project: what it holds, and how it is brought up to date."""
+
+import ast
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from tfmigrate.project import stamps, syntax
+from tfmigrate.project.errors import Unusable
+from tfmigrate.project.text import decode
+from tfmigrate.transforms import bundling, support_sources
+from tfmigrate.transforms.bundling.usage import Usage, usage_of
+
+# By name, each with its parameters. A method is "Class.method".
+Members = dict[str, frozenset[str]]
+
+# Up to 0.3.1, steps could be given None for an input, and `feeds.arguments` took specs for keys.
+_CHANGED_MEANING = {"feeds.py": "_members"}
+
+
+@dataclass(frozen=True)
+class Update:
+    files: dict[str, bytes]
+    # The files that lack something, and have to stay as they are.
+    held_back: list[str]
+
+
+@dataclass(frozen=True)
+class Copy:
+    # By name. Empty if the copy is yet to be made.
+    files: dict[str, bytes]
+
+    def can_serve(self, texts: Iterable[str]) -> bool:
+        return not self._fixed or not self._fixed.keys() & self._lacking(bundling.support_files(texts))
+
+    def updated(self, texts: list[str], project: Usage, has_tf_keras: bool, is_needed: bool) -> Update:
+        """It drops no member. Beside a file that has to stay, only those change that lack something."""
+        if stand_ins := self.files.get("stand_ins.py"):
+            has_tf_keras = b"find_spec" not in stand_ins
+        usage = usage_of(*self._fixed.values()).within(project)
+        new = bundling.support_files(texts, usage, self._kept(), has_tf_keras)
+        changing = self._lacking(new) if self._fixed else set(new)
+        held_back = sorted(changing & self._fixed.keys())
+        # The new files would not get what they import from it.
+        if not is_needed and any(_top_level(_members(ast.parse(new[n]))) - self._members[n].keys() for n in held_back):
+            return Update({}, held_back)
+        return Update({name: stamps.stamped(new[name]) for name in changing - self._fixed.keys()}, held_back)
+
+    @cached_property
+    def _trees(self) -> dict[str, ast.Module]:
+        return {name: _parsed(data) for name, data in self.files.items()}
+
+    @cached_property
+    def _members(self) -> dict[str, Members]:
+        return {name: _members(tree) for name, tree in self._trees.items()}
+
+    @cached_property
+    def _fixed(self) -> dict[str, ast.Module]:
+        """The files that were edited, or that earlier output calls in a way that this release does not offer."""
+        return {
+            name: tree
+            for name, tree in self._trees.items()
+            if not stamps.is_unedited(self.files[name]) or (name != "__init__.py" and self._is_outdated(name))
+        }
+
+    def _is_outdated(self, name: str) -> bool:
+        if (module := name.removesuffix(".py")) not in support_sources.module_files():
+            return True
+        today = support_sources.parsed(module).members
+        defined = {node.name for node in self._trees[name].body if isinstance(node, ast.FunctionDef | ast.ClassDef)}
+        return _CHANGED_MEANING.get(name) in defined or any(not one.startswith("_") for one in defined - today)
+
+    def _lacking(self, new: dict[str, str]) -> set[str]:
+        def holds(old: Members, text: str) -> bool:
+            return all(one in old and given <= old[one] for one, given in _members(ast.parse(text)).items())
+
+        return {name for name, text in new.items() if name not in self.files or not holds(self._members[name], text)}
+
+    def _kept(self) -> dict[tuple[str, str], frozenset[str]]:
+        """What the files that may change have now, and what the others take from them."""
+        kept = dict.fromkeys(filter(None, map(_imported, _imports(self._fixed.values()))), frozenset[str]())
+        for name in self.files.keys() - self._fixed.keys():
+            kept |= {(name.removesuffix(".py"), member): given for member, given in self._members[name].items()}
+        return kept
+
+
+def _parsed(data: bytes) -> ast.Module:
+    try:
+        return syntax.parse(decode(data))
+    except (SyntaxError, Unusable):
+        return ast.Module([], [])
+
+
+def _imports(trees: Iterable[ast.Module]) -> Iterable[tuple[ast.ImportFrom, ast.alias]]:
+    nodes = (node for tree in trees for node in tree.body if isinstance(node, ast.ImportFrom) and node.level)
+    return ((node, alias) for node in nodes for alias in node.names)
+
+
+def _imported(pair: tuple[ast.ImportFrom, ast.alias]) -> tuple[str, str] | None:
+    node, alias = pair
+    return (node.module, alias.name) if node.module else None
+
+
+def _top_level(members: Members) -> set[str]:
+    return {name for name in members if "." not in name}
+
+
+def _members(tree: ast.Module) -> Members:
+    found: Members = {}
+    for node in tree.body:
+        if isinstance(node, ast.FunctionDef):
+            found[node.name] = _parameters(node)
+        elif isinstance(node, ast.ClassDef):
+            methods = (each for each in node.body if isinstance(each, ast.FunctionDef))
+            found |= {node.name: frozenset()} | {f"{node.name}.{each.name}": _parameters(each) for each in methods}
+        elif isinstance(node, ast.ImportFrom) and (node.level or (node.module or "").startswith("tensorflow")):
+            found |= dict.fromkeys((alias.asname or alias.name for alias in node.names), frozenset())
+        elif isinstance(node, ast.Assign | ast.AnnAssign):
+            targets = node.targets if isinstance(node, ast.Assign) else [node.target]
+            found |= dict.fromkeys((each.id for each in targets if isinstance(each, ast.Name)), frozenset())
+    return found
+
+
+def _parameters(function: ast.FunctionDef) -> frozenset[str]:
+    return frozenset(each.arg for each in (*function.args.args, *function.args.kwonlyargs))

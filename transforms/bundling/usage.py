@@ -1,0 +1,108 @@
+"""What some code may ask of the support package. It goes by names alone, so it errs towards too much."""
+
+import ast
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+
+from tfmigrate.core.walking import imports_in, walk
+from tfmigrate.transforms.editing.imports import SUPPORT
+from tfmigrate.transforms.support_sources import module_files
+
+# Stands for every parameter of a callee.
+_ANY = "*"
+
+
+@dataclass
+class Usage:
+    """A callee is "name" for a bare name, and ".name" for an attribute of anything."""
+
+    names: set[str] = field(default_factory=set)
+    # Each callee with the places and keywords of the arguments that it may be given.
+    arguments: set[tuple[str, int | str]] = field(default_factory=set)
+    # Dotted names, such as ("contrib", "layers", "conv2d"), each as long as it goes.
+    paths: set[tuple[str, ...]] = field(default_factory=set)
+    # That of other code, which counts too.
+    outer: "Usage | None" = None
+
+    def within(self, outer: "Usage | None") -> "Usage":
+        return replace(self, outer=outer)
+
+    def add(self, other: "Usage") -> None:
+        self.names |= other.names
+        self.arguments |= other.arguments
+
+    def has_name(self, name: str) -> bool:
+        return name in self.names or bool(self.outer and self.outer.has_name(name))
+
+    def may_give(self, callee: str, place: int | None, keyword: str) -> bool:
+        is_given = any((callee, way) in self.arguments for way in (_ANY, place, keyword))
+        return is_given or bool(self.outer and self.outer.may_give(callee, place, keyword))
+
+
+def usage_of(*roots: ast.AST) -> Usage:
+    """A name that is passed on, extended, renamed or written as a string may be called with anything."""
+    usage, seen = Usage(), set[ast.AST]()
+    inner = set[ast.AST]()
+    for node in (node for root in roots for node in walk(root)):  # parents come first
+        if isinstance(node, ast.Name | ast.Attribute):
+            callee = _callee(node)
+            usage.names.add(callee)
+            if node not in seen and isinstance(node.ctx, ast.Load):
+                usage.arguments.add((callee, _ANY))
+            if node not in inner and (path := _dotted(node)):
+                usage.paths.add(path)
+            inner.add(getattr(node, "value", node))
+        elif isinstance(node, ast.Call):
+            seen.update([node.func, *(walk(node.args[-1]) if _callee(node.func) == "isinstance" and node.args else ())])
+            places = (_ANY if isinstance(each, ast.Starred) else place for place, each in enumerate(node.args))
+            ways = [*places, *(keyword.arg or _ANY for keyword in node.keywords)]
+            usage.arguments.update((_callee(node.func), way) for way in ways)
+        elif isinstance(node, ast.Constant) and isinstance(node.value, str) and node not in seen:
+            usage.add(_anything_of([node.value] if node.value.isidentifier() else []))
+        elif isinstance(node, ast.alias) and node.asname not in (None, node.name):
+            usage.arguments.add((node.name, _ANY))
+        elif annotation := getattr(node, "annotation", None) or getattr(node, "returns", None):
+            seen.update(walk(annotation))
+    return usage
+
+
+@lru_cache(maxsize=1024)
+def usage_in(text: str) -> Usage:
+    """Of a project's file. Its `paths` are those inside the support package, each starting with a module."""
+    try:
+        tree = ast.parse(text)
+    except (SyntaxError, ValueError):  # a notebook cell with magics, for one
+        usage = _anything_of(re.findall(r"\w+", text))
+        lines = "\n".join(re.findall(rf"\b{SUPPORT}\b[^(\n]*(?:\([^)]*\))?", text))
+        usage.paths = {(word,) for word in re.findall(r"\w+", lines) if word in module_files()}
+        return usage
+    usage = usage_of(tree)
+    usage.paths = set(_in_the_package(tree, usage.paths))
+    return usage
+
+
+def _in_the_package(tree: ast.Module, paths: set[tuple[str, ...]]) -> Iterator[tuple[str, ...]]:
+    for node in imports_in(tree):
+        for alias in node.names:
+            origin = f"{getattr(node, 'module', '')}.{alias.name}".removesuffix(".*").split(".")
+            if SUPPORT in origin[:-1]:
+                rests = [path[1:] for path in paths if path[0] == (alias.asname or alias.name)]
+                # With no use here, another file may reach the module through this one's import.
+                yield from ((*origin[origin.index(SUPPORT) + 1 :], *rest) for rest in rests or [()])
+
+
+def _anything_of(words: Iterable[str]) -> Usage:
+    names = {f".{word}" for word in words}
+    return Usage(names, {(name, _ANY) for name in names})
+
+
+def _callee(node: ast.AST) -> str:
+    return f".{node.attr}" if isinstance(node, ast.Attribute) else getattr(node, "id", "")
+
+
+def _dotted(node: ast.AST) -> tuple[str, ...]:
+    if isinstance(node, ast.Attribute):
+        return (start := _dotted(node.value)) and (*start, node.attr)
+    return (node.id,) if isinstance(node, ast.Name) else ()
