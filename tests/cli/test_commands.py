@@ -74,6 +74,13 @@ def test_diff_stat(project, cli):
     )
 
 
+def test_support_files_are_counted_apart(project, cli):
+    project.write({"a.py": OLD + "SUPPORT(feeds.to_numpy)\n"})
+    rows = cli("diff", ".", "--stat").out.splitlines()
+    assert [row.partition("|")[0].strip() for row in rows[:-1]] == ["a.py", "tf_support/ (2)"]
+    assert "1 file and 2 support files written." in cli("rewrite", ".").out
+
+
 def test_out_copies_data_and_may_be_inside_the_tree(project, cli):
     project.write({"a.py": OLD, "data/x.bin": b"\0", ".git/HEAD": "", "env/pyvenv.cfg": ""})
     result = cli("rewrite", ".", "--out", "new")

@@ -97,3 +97,12 @@ def test_a_thousand_files_build_no_diff_until_one_is_opened(project, open_report
     expect(page.locator(".diff")).to_have_count(0)
     page.get_by_text("program_999.py").click()
     expect(page.locator(".diff")).to_have_count(1)
+
+
+def test_the_bar_is_sized_by_the_users_lines_and_support_code_is_folded(project, open_report):
+    project.write({"a.py": OLD + "SUPPORT(optimizers.Adam)\n", "hard.py": OLD + "tf.hard(2)\n" * 28})
+    page = open_report()
+    assert [part.evaluate("part => part.style.flexGrow") for part in page.locator(".bar span").all()] == ["3", "30"]
+    expect(page.get_by_text("tf_support/optimizers.py")).to_have_count(0)
+    page.locator(".support > summary").click()
+    expect(page.get_by_text("tf_support/optimizers.py")).to_have_count(1)

@@ -146,7 +146,7 @@ def rewrite(
     if declined:
         terminal.show([(f"{plural(declined, 'program')} left as before.", "")])
     verify = verify if survey.applied and not is_earned else None
-    terminal.show(plain.summary(survey, len(outcome.changes), None if verify else (advice, command)))
+    terminal.show(plain.summary(survey, outcome.changes, None if verify else (advice, command)))
     if verify:
         verdict = verifying.after_rewrite(replace(verify, new=written))
     return max(run.exit_code(survey), int(declined > 0), verdict)
@@ -158,7 +158,7 @@ def diff(request: Request, stat: bool = False) -> int:
     if stat:
         terminal.show((line, "") for line in patch.stat(changes))
     elif sys.stdout.isatty():
-        terminal.show(line for change in changes for line in patch.readable(change))
+        terminal.show(patch.all_readable(changes))
     else:
         sys.stdout.buffer.write(patch.patch(changes))
         sys.stdout.buffer.flush()

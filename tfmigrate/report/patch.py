@@ -5,10 +5,12 @@ import io
 import math
 import os
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from tfmigrate.project.errors import Unusable
 from tfmigrate.project.notebooks.notebook import Notebook
+from tfmigrate.project.stamps import is_stamped
 from tfmigrate.project.text import decode, split_lines, utf16_of, with_plain_line_ends
 from tfmigrate.project.writing import Change
 from tfmigrate.report.escaping import printable
@@ -41,15 +43,29 @@ def line_counts(change: Change) -> tuple[int, int]:
     return parsed.added, parsed.removed
 
 
+def apart(changes: Sequence[Change]) -> tuple[list[Change], dict[str, list[Change]]]:
+    """The changes to the user's files, and by folder those to the copies of the support package."""
+    own: list[Change] = []
+    copies: dict[str, list[Change]] = defaultdict(list)
+    for change in changes:
+        (copies[os.path.dirname(change.path)] if is_stamped(change.new) else own).append(change)
+    return own, dict(copies)
+
+
 def stat(changes: Sequence[Change]) -> Iterator[str]:
-    counts = {printable(change.path): line_counts(change) for change in changes}
+    own, copies = apart(changes)
+    counts = {printable(change.path): line_counts(change) for change in own}
+    for folder, files in copies.items():
+        added, removed = map(sum, zip(*map(line_counts, files), strict=True))
+        counts[printable(f"{folder}/ ({len(files)})")] = added, removed
     width = max(map(len, counts), default=0)
     scale = min(1, 40 / max((sum(pair) for pair in counts.values()), default=1))
     for name, (added, removed) in counts.items():
         bar = "+" * math.ceil(added * scale) + "-" * math.ceil(removed * scale)
         yield f" {name:<{width}} | {added + removed:>5} {bar}"
     added, removed = (sum(pair[side] for pair in counts.values()) for side in (0, 1))
-    yield f" {len(counts)} file{'' if len(counts) == 1 else 's'} changed, {added} insertions(+), {removed} deletions(-)"
+    files_changed = f"{len(changes)} file{'' if len(changes) == 1 else 's'} changed"
+    yield f" {files_changed}, {added} insertions(+), {removed} deletions(-)"
 
 
 def readable_parts(path: str, old: bytes, new: bytes) -> list[tuple[int | None, str, str]]:
@@ -65,6 +81,15 @@ def readable_parts(path: str, old: bytes, new: bytes) -> list[tuple[int | None, 
 
 def _as_far_as_it_decodes(data: bytes) -> str:
     return with_plain_line_ends(data.decode("utf-16" if utf16_of(data) else "utf-8", errors="replace"))
+
+
+def all_readable(changes: Sequence[Change]) -> Iterator[tuple[str, str]]:
+    """With one line for each copy of the support package."""
+    own, copies = apart(changes)
+    yield from (line for change in own for line in readable(change))
+    for folder, files in copies.items():
+        lines = sum(change.new.count(b"\n") for change in files)
+        yield printable(f"{folder}/: {lines:,} lines of support code, which a patch into a file or pipe holds"), "dim"
 
 
 def readable(change: Change) -> Iterator[tuple[str, str]]:

@@ -1,15 +1,17 @@
 """The report for a terminal, as (line, style) pairs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from tfmigrate.core.findings import Finding, Status
 from tfmigrate.core.outcome import Program
+from tfmigrate.project.writing import Change
 from tfmigrate.report import codes
 from tfmigrate.report.escaping import printable
 from tfmigrate.report.survey import (
     TRACED_ONCE,
     TRACED_ONCE_NOTE,
     Survey,
+    files_in,
     form_of,
     is_program,
     name_of,
@@ -79,7 +81,7 @@ def report(survey: Survey) -> Iterator[Line]:
     yield _next(*survey.next_step())
 
 
-def summary(survey: Survey, written: int, next_step: tuple[str, str | None] | None) -> Iterator[Line]:
+def summary(survey: Survey, written: Sequence[Change], next_step: tuple[str, str | None] | None) -> Iterator[Line]:
     """What a rewrite ends with: all that was skipped, and the first programs of each other status."""
     shown = set()
     for status in Status:
@@ -102,6 +104,6 @@ def summary(survey: Survey, written: int, next_step: tuple[str, str | None] | No
         yield "", ""
     if hidden := len(set(survey.findings) - shown):
         yield f"`tfmigrate report` shows {plural(hidden, 'more finding' if shown else 'finding')}.", ""
-    yield f"{survey.tally()} {plural(written, 'file')} written.", "bold"
+    yield f"{survey.tally()} {files_in(written)} written.", "bold"
     if next_step:
         yield _next(*next_step)

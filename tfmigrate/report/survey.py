@@ -16,7 +16,8 @@ from tfmigrate.pipeline.files.sources import as_text
 from tfmigrate.project.errors import Unusable
 from tfmigrate.project.notebooks.notebook import Notebook
 from tfmigrate.project.text import split_lines
-from tfmigrate.report import verdicts
+from tfmigrate.project.writing import Change
+from tfmigrate.report import patch, verdicts
 
 FORMS = {1: "Keras model", 2: "Keras layers", 3: "model class", 4: "named weights", 5: "traced once"}
 TRACED_ONCE = 5
@@ -50,6 +51,12 @@ class Blocker:
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def files_in(changes: Sequence[Change]) -> str:
+    own = len(patch.apart(changes)[0])
+    support = plural(len(changes) - own, "support file")
+    return plural(own, "file") if own == len(changes) else f"{plural(own, 'file')} and {support}" if own else support
 
 
 def name_of(program: Program) -> str:
@@ -154,6 +161,14 @@ class Survey:
         return {status: counts[status] for status in Status}
 
     @cached_property
+    def sizes(self) -> dict[Status, int]:
+        """The lines of the user's code that have each status."""
+        sizes = Counter[Status]()
+        for program in filter(is_program, self.programs):
+            sizes[program.status] += sum(len(self.lines(path)) for path in program.files)
+        return {status: sizes[status] for status in Status}
+
+    @cached_property
     def blockers(self) -> list[Blocker]:
         """The reasons why programs are not native, the one that holds back the most code first."""
         held: dict[str, list[Program]] = defaultdict(list)
@@ -179,8 +194,8 @@ class Survey:
 
     def headline(self) -> str:
         if self.pending:
-            return f"{self.tally()} A rewrite would change {plural(len(self.pending), 'file')}."
-        return f"{self.tally()} {plural(len(self.applied), 'file')} rewritten." if self.applied else self.tally()
+            return f"{self.tally()} A rewrite would change {files_in(self.pending)}."
+        return f"{self.tally()} {files_in(self.applied)} rewritten." if self.applied else self.tally()
 
     def next_step(self) -> tuple[str, str | None]:
         """What to do next, and the command for it."""

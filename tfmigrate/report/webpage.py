@@ -63,6 +63,7 @@ class _Page:
             "project": printable(survey.root.name if survey.given.is_dir() else survey.given.name),
             "headline": survey.headline(),
             "counts": survey.counts,
+            "sizes": survey.sizes,
             "advice": advice,
             "command": command and printable(command),
             "blockers": blockers,

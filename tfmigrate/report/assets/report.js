@@ -52,9 +52,9 @@ function folded(selector, summary, build, open = false) {
 
 function overview() {
   const present = Object.entries(data.counts).filter(([, count]) => count);
-  const bar = present.map(([status, count]) => {
+  const bar = present.map(([status]) => {
     const part = el(`span.${status}`);
-    part.style.flexGrow = count;
+    part.style.flexGrow = data.sizes[status];
     return part;
   });
   return el(
@@ -63,7 +63,7 @@ function overview() {
     el("h1", data.project),
     el("p.headline", data.headline),
     present.length > 0 && el("div.bar", bar),
-    el("ul.legend", present.map(([status, count]) => el("li", badge(status), ` ${count}: ${MEANINGS[status]}`))),
+    el("ul.legend", present.map(([status, count]) => el("li", badge(status), ` ${count} (${plural(data.sizes[status], "line")}): ${MEANINGS[status]}`))),
     el("div.next", el("strong", "Next: "), data.advice, data.command ? el("pre", data.command) : "."),
   );
 }
@@ -218,7 +218,13 @@ function programs() {
   return { node, showCode };
 }
 
+function support() {
+  const lines = data.added.reduce((sum, item) => sum + item.added, 0);
+  const summary = `${plural(data.added.length, "file")}, ${plural(lines, "line")}`;
+  const files = () => el("div.body", data.added.map((item) => file(item, false)));
+  return data.added.length > 0 && section("Support code", folded("details.card.support", summary, files));
+}
+
 const list = programs();
-const added = data.added.length > 0 && section(`Support code: ${plural(data.added.length, "file")}`, data.added.map((item) => file(item, false)));
 document.title = `${data.project}: migration report`;
-filled(document.querySelector("main"), [overview(), blockers(list.showCode), verdicts(), list.node, added, el("footer.quiet", `tfmigrate ${data.version}`)]);
+filled(document.querySelector("main"), [overview(), blockers(list.showCode), verdicts(), list.node, support(), el("footer.quiet", `tfmigrate ${data.version}`)]);
