@@ -109,7 +109,11 @@ def pool(function: Any, inputs: Any, sizes: Any, strides: Any, padding: str, dat
     inputs = tf.convert_to_tensor(inputs)
     rank = inputs.shape.rank - 2
     sizes, strides = per_axis(sizes, rank), per_axis(sizes if strides is None else strides, rank)
-    return function(inputs, sizes, strides, padding.upper(), _layout(inputs, data_format))
+    if channel_axis(data_format) == -1:
+        return function(inputs, sizes, strides, padding.upper())
+    # Most CPUs have no kernel for channels that come first.
+    outputs = function(tf.transpose(inputs, [0, *range(2, rank + 2), 1]), sizes, strides, padding.upper())
+    return tf.transpose(outputs, [0, rank + 1, *range(1, rank + 1)])
 
 
 def flatten(inputs: Any) -> Any:
