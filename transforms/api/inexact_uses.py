@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from tfmigrate.analysis.tensorflow.names import catalog
 from tfmigrate.analysis.tensorflow.names.meaning import relative
 from tfmigrate.analysis.tensorflow.names.source import Reference, Source, package_of
+from tfmigrate.analysis.tensorflow.names.support_names import UNSUPPORTED_ARGUMENTS
 from tfmigrate.core.findings import Status
 from tfmigrate.transforms.editing.arguments import Arguments, literal
 from tfmigrate.transforms.editing.plan import EditPlan
@@ -36,6 +37,15 @@ _MISSING_ATTRIBUTES = {
 _NOT_TOGETHER = {
     r"train\.(shuffle_)?batch$": r"VarLenFeature$|SparseTensor$",
     r"Reader$": r"Queue$",
+    r"\.data\.": r"[Rr]agged",
+}
+# By a part of a TF1 name, the keywords that the methods of what it makes would refuse or pass over.
+_KEYWORDS = {
+    r"Layer$|Cell$": "partitioner",
+    r"\.Variable$|get_(local_)?variable$": "synchronization",
+    r"Estimator$|Exporter$|Classifier$|Regressor$": "as_text experimental_mode",
+    r"Supervisor$|MonitoredTrainingSession$|learning\.train$": "is_chief",
+    r"\.data\.|HashTable$|batch$|_producer$": "shared_name",
 }
 
 
@@ -45,6 +55,7 @@ def check(plan: EditPlan) -> None:
     if not uses or not (plan.assume_tf1 or source.uses_compat):
         return
     found = [*_named_collections(source), *_lists_of_variables(source), *_in_company(source, uses)]
+    found += _keywords_out_of_sight(source, uses)
     found += [each for use in uses for each in _of_one_use(source, use, relative(use.name))]
     for node, cause in found:
         plan.report(node, "TFM204", cause, _ADVICE, Status.COMPAT)
@@ -55,13 +66,33 @@ def _is_usual(value: ast.expr, key: str) -> bool:
     return text in ("None", "[]") or bool(key) and (text.endswith(f"GraphKeys.{key}") or text == repr(key.lower()))
 
 
-def _named_collections(source: Source) -> Iterator[Use]:
-    """Wherever the keyword stands, since `arg_scope` and `normalizer_params` hand it on."""
+def _keywords(source: Source) -> list[tuple[str | None, ast.expr]]:
+    """Wherever they stand, since `arg_scope`, `partial` and `**options` hand them on."""
     pairs = [(keyword.arg, keyword.value) for call in source.nodes(ast.Call) for keyword in call.keywords]
     pairs += [
         (str(literal(key)), value) for d in source.nodes(ast.Dict) for key, value in zip(d.keys, d.values, strict=True)
     ]
-    for name, value in pairs:
+    return pairs
+
+
+def _keywords_out_of_sight(source: Source, uses: list[Reference]) -> Iterator[Use]:
+    """The unsupported ones, where they are not given in a plain call of the TF1 name."""
+    names = {use.name for use in uses}
+    refused = {
+        keyword
+        for pattern, keywords in _KEYWORDS.items()
+        if any(re.search(pattern, name) for name in names)
+        for keyword in keywords.split()
+    }
+    for use in (use for use in uses if use.name in UNSUPPORTED_ARGUMENTS):
+        refused |= set() if use.call and Arguments(use.call).complete else UNSUPPORTED_ARGUMENTS[use.name]
+    for name, value in _keywords(source) if refused else ():
+        if name in refused and literal(value) not in ((True,) if name == "is_chief" else (None, False)):
+            yield value, f"The native replacements do not support `{name}`"
+
+
+def _named_collections(source: Source) -> Iterator[Use]:
+    for name, value in _keywords(source):
         if name in _USUAL_COLLECTIONS and not _is_usual(value, _USUAL_COLLECTIONS[name]):
             holder = source.parents[source.parents[value]]
             if name != "activity_regularizer" or not source.callee(holder).startswith(("tensorflow.keras", "keras")):

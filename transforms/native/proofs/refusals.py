@@ -37,6 +37,7 @@ def refuse_unknowns(facts: ProgramIndex) -> None:
     _refuse_unfollowed(facts)
     _refuse_graph_only_uses(facts)
     _refuse_lost_gradients(facts)
+    _refuse_overwritten_operands(facts)
     _refuse_dropped_floors(facts)
     _refuse_early_failures(facts)
     _refuse_feeds(facts)
@@ -171,6 +172,23 @@ def _refuse_lost_gradients(facts: ProgramIndex) -> None:
             raise gradient.visit.blocked(
                 "TFM306", cause, gradient.expr, advice="Take the gradient outside, and pass it in."
             )
+
+
+def _refuse_overwritten_operands(facts: ProgramIndex) -> None:
+    """A gradient in TF1 read a variable's own buffer, and so saw what the forward pass had assigned since."""
+    losses = [node.facts.loss for node in facts.nodes if node.op in ("minimize", "compute_gradients")]
+    for loss in [*losses, *(event.detail.inputs for event in facts.events(actions.DIFFERENTIATE))]:
+        behind = upstream(loss)
+        writes = [node for node in behind if node.facts.changes and not node.facts.loss]
+        stops = {*writes, *(node for node in behind if node.op.endswith("stop_gradient"))}
+        crossed = upstream(loss, stops).keys() - stops if writes else set()
+        for write in writes:
+            if any(
+                not node.inputs.keys().isdisjoint(write.facts.changes or ())
+                for node in crossed & write.upstream().keys()
+            ):
+                cause = "a gradient goes through a use of this variable, and saw the value that is assigned here"
+                raise write.visit.blocked("TFM306", cause, write.expr, "Put `tf.stop_gradient` around that use.")
 
 
 def _refuse_early_failures(facts: ProgramIndex) -> None:

@@ -19,7 +19,7 @@ _FIELDS = """
 """
 
 
-@dataclasses.dataclass(kw_only=True)
+@dataclasses.dataclass(init=False)
 class RunConfig(tpu_estimator.RunConfig, graph_estimator.RunConfig):
     pass
 

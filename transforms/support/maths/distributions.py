@@ -8,7 +8,6 @@ import numpy as np
 import tensorflow as tf
 
 from ..state import seeds
-from ..state.variables import reject
 
 _LOG_ROOT_TWO_PI = 0.5 * math.log(2 * math.pi)
 _registered: dict[tuple[type, type], Any] = {}
@@ -39,7 +38,7 @@ class Distribution:
         allow_nan_stats: bool = True,
         name: str | None = None,
     ) -> None:
-        reject(validate_args=validate_args)
+        self._checks = [tf.debugging.assert_positive(part) for part in self._positives()] if validate_args else []
         self._batch, self.dtype, self.name = batch, tf.as_dtype(dtype), name or type(self).__name__
         self.batch_shape, self.event_shape = batch.shape, tf.TensorShape(event_shape)
 
@@ -50,7 +49,7 @@ class Distribution:
         return tf.constant(self.event_shape.as_list(), tf.int32)
 
     def sample(self, sample_shape: Any = (), seed: int | None = None, name: Any = None) -> Any:
-        sizes = tf.reshape(tf.cast(sample_shape, tf.int32), [-1])
+        sizes = self._checked(tf.reshape(tf.cast(sample_shape, tf.int32), [-1]))
         draws = self._draw(tf.concat([[tf.reduce_prod(sizes)], self.batch_shape_tensor()], 0), seed)
         samples = tf.reshape(draws, tf.concat([sizes, tf.shape(draws)[1:]], 0))
         known = tf.get_static_value(sizes)
@@ -91,7 +90,16 @@ class Distribution:
         return self.entropy() + self.kl_divergence(other)
 
     def _value(self, value: Any) -> Any:
-        return tf.convert_to_tensor(value, dtype_hint=self.dtype)
+        return self._checked(tf.convert_to_tensor(value, dtype_hint=self.dtype))
+
+    def _checked(self, tensor: Any) -> Any:
+        with tf.control_dependencies([check for check in self._checks if check is not None]):
+            return tf.identity(tensor) if self._checks else tensor
+
+    def _positives(self) -> list[Any]:
+        """What `validate_args` checks."""
+        names = ("scale", "rate", "temperature", "concentration", "df")
+        return [vars(self)[name] for name in names if name in vars(self)]
 
     def _for_each(self, values: Any) -> Any:
         return values if self.event_shape.rank else values * tf.ones_like(self._batch, values.dtype)
@@ -174,7 +182,10 @@ class MultivariateNormalDiag(Distribution):
     def __init__(
         self, loc: Any = None, scale_diag: Any = None, scale_identity_multiplier: Any = None, *args: Any, **options: Any
     ) -> None:
-        reject(scale_identity_multiplier=scale_identity_multiplier is not None)
+        if scale_identity_multiplier is not None:  # it is added to the diagonal
+            given = [part for part in (loc, scale_diag) if part is not None]
+            multiplier = _same_type(*given, scale_identity_multiplier)[-1][..., None]
+            scale_diag = multiplier if scale_diag is None else scale_diag + multiplier
         self._parts = Normal(0.0 if loc is None else loc, 1.0 if scale_diag is None else scale_diag)
         self.loc, whole = self._parts.loc, self._parts.mean()
         super().__init__(whole[..., 0], whole.dtype, whole.shape[-1:], *args, **options)
@@ -192,7 +203,8 @@ class MultivariateNormalDiag(Distribution):
         return tf.reduce_sum(tf.math.log(tf.abs(self._parts.stddev())) + _LOG_ROOT_TWO_PI + 0.5, -1)
 
     def _moments(self) -> Any:
-        return self._parts.mean(), self._parts.variance()
+        mean = self._parts.mean()  # the variance has only the batch axes of the scale
+        return mean, tf.square(self._parts.scale) * tf.ones(tf.shape(mean)[-1:], mean.dtype)
 
     def mode(self, name: Any = None) -> Any:
         return self.mean()
@@ -208,6 +220,9 @@ class MultivariateNormalDiag(Distribution):
         gap = tf.linalg.triangular_solve(others, (other.mean() - self.mean())[..., None])
         size = tf.cast(tf.shape(own)[-1], self.dtype)
         return other.entropy() - self.entropy() + (spread + tf.reduce_sum(tf.square(gap), [-2, -1]) - size) / 2
+
+    def _positives(self) -> list[Any]:
+        return [tf.abs(tf.linalg.diag_part(self._factor()))]
 
     def _factor(self) -> Any:
         """The lower triangle whose product with its transpose is the covariance."""

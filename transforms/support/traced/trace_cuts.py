@@ -32,8 +32,7 @@ class Cut:
 
     def seeded_nodes(self) -> list[Any]:
         inner = (node for function in self.graph_def.library.function for node in function.node_def)
-        random = (node for node in [*self.nodes.values(), *inner] if "seed2" in node.attr)
-        return [node for node in random if node.attr["seed"].i or node.attr["seed2"].i]
+        return list(filter(is_seeded, [*self.nodes.values(), *inner]))
 
     def _collect(self, fetches: Sequence[Any], fed: set[str]) -> None:
         def is_given(op: tf.Operation) -> bool:
@@ -116,6 +115,10 @@ class Cut:
                 elif node.op == "ReadVariableOp" and len(node.input) == 1:
                     for name in writes[handle]:  # TensorFlow 1 raced, and the read usually won
                         self.nodes[name].input.append(f"^{node.name}")
+
+
+def is_seeded(node: Any) -> bool:
+    return "seed2" in node.attr and bool(node.attr["seed"].i or node.attr["seed2"].i)
 
 
 def _calls_functions(node: Any) -> bool:

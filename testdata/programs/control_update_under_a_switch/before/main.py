@@ -17,7 +17,7 @@ def normalized(inputs, training):
 
 def spectrally_normalized(weight):
     u = tf.get_variable("u", [1, 1], initializer=tf.ones_initializer(), trainable=False)
-    v = tf.nn.l2_normalize(tf.matmul(u, weight, transpose_b=True))
+    v = tf.stop_gradient(tf.nn.l2_normalize(tf.matmul(u, weight, transpose_b=True)))
     new_u = 0.5 * tf.matmul(v, weight)
     with tf.control_dependencies([u.assign(new_u)]):
         return weight / tf.norm(new_u)

@@ -399,7 +399,6 @@ _UNSUPPORTED = {
     **_each(_names_of("cells", "LSTMCell"), "num_unit_shards num_proj_shards"),
     **_each(_names_of("cell_wrappers", "DropoutWrapper"), "dropout_state_filter_visitor"),
     **_each(_names_of("distributions", f"{_DISTRIBUTIONS} {_MORE_DISTRIBUTIONS}"), "validate_args"),
-    **_each(_names_of("distributions", "MultivariateNormalDiag"), "validate_args scale_identity_multiplier"),
     **_each(_names_of("train_ops", "create_train_op slim_train_op"), "summarize_gradients"),
     **_each(_names_of("scipy_optimizer"), "var_to_bounds"),
     **_each(_names_of("input_queues", "FixedLengthRecordReader"), "hop_bytes"),
