@@ -68,6 +68,41 @@ def test_division_beside_its_remainder_rounds_down(project, cli):
     assert printed(project, "a.py") == "(1, 2)\n"
 
 
+def test_integers_are_followed_through_flags_parameters_results_and_attributes(project, cli):
+    data = (
+        "def load():\n    rows = [1] * 7\n    return rows, len(rows)\n"
+        "class Data:\n    def __init__(self, each, scale):\n        self.rows, self.count = load()\n"
+        "        self.batches = self.count / each + 1\n        self.scaled = self.count / scale\n"
+        "def half(x):\n    return x / 2\ndef third(x):\n    return x / 3\n"
+    )
+    main = (
+        "import argparse, data\nparser = argparse.ArgumentParser()\n"
+        "parser.add_argument('-b', '--batch-size', type=int, default=2)\n"
+        "parser.add_argument('--scale', type=float, default=2)\nargs = parser.parse_args(['--scale', '2'])\n"
+        "d = data.Data(args.batch_size, scale=args.scale)\nfor i, row in enumerate(d.rows):\n    last = i / 4\n"
+        "print d.batches, d.scaled, last, data.half(1.0), data.half(4) == 2,"
+        " data.third(3) == 1, map(data.third, [1.5])\n"
+    )
+    project.write({"data.py": data, "main.py": main})
+    cli("rewrite", ".")
+    assert printed(project, "main.py") == "4 3.5 1 0.5 True True [0.5]\n"
+
+
+def test_a_module_that_python_3_may_run_too_keeps_its_division(project, cli):
+    project.write({"old.py": "import both\nprint 1\n", "new.py": "import both\n", "both.py": "half = len('abc') / 2\n"})
+    assert "both.py:1: TFM111" in cli("report", ".").out
+
+
+def test_division_in_a_shape_rounds_down(project, cli):
+    code = (
+        "import numpy as np\ndef f(n, x):\n    pairs = n * (n - 1) / 2\n"
+        "    print np.zeros([pairs, n / 2]).reshape(n / 3, -1).shape, np.reshape([x / 2], [1])\nf(*[3, 1.0])\n"
+    )
+    project.write({"a.py": code})
+    cli("rewrite", ".")
+    assert printed(project, "a.py") == "(1, 3) [0.5]\n"
+
+
 def test_none_stays_less_than_any_number(project, cli):
     code = (
         "def f(limit=None):\n    return limit >= 1, limit < 1\n"

@@ -164,11 +164,24 @@ class Sources:
                 self.skipped[path] = skipped_finding(path, reason)
                 del self.loaded[path]
                 continue
-            new = after_python2.finished(path, new)
-            if not conversion.has_future(new, "division"):
-                new, source.unsure_divisions = division.fix(new, certain=path in certain)
+            source.change(after_python2.finished(path, new))
+        converted = [source for path, source in self.loaded.items() if path in likely]
+        flooring = [source for source in converted if not conversion.has_future(source.text, "division")]
+        others = self.loaded.keys() - reachable(certain, self._needs_for_python2)
+        self._keep_division(flooring, certain | (self.loaded.keys() - reachable(others, self.needs)))
+        for source in converted:
+            source.is_converted = source.text != source.original
+
+    def _keep_division(self, flooring: list[Source], certain: set[str]) -> None:
+        """`certain` are the files that only Python 2 ran."""
+        if not flooring:
+            return
+        trees = dict.fromkeys(source.tree for source in flooring)
+        numbers = division.Numbers(trees, (source.tree for source in self.loaded.values() if source.tree not in trees))
+        for source in flooring:
+            is_certain = source.path in certain
+            new, source.unsure_divisions = division.fix(source.text, source.tree, numbers, certain=is_certain)
             source.change(new)
-            source.is_converted = new != source.original
 
 
 def python3_texts(root: Path, entry: str) -> dict[str, str]:
