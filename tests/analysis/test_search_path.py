@@ -64,3 +64,19 @@ def test_a_library_with_a_module_of_the_same_name_stays_a_library(opening, own, 
     tf = "import tensorflow as tf\n"
     sources = {"main.py": f"{tf}{opening}\n", "metrics.py": f"{tf}{own}\n", "other.py": other}
     assert ["main.py"] in [program.files for program in pipeline.migrate(sources, pipeline.Options())]
+
+
+@pytest.mark.parametrize(
+    ("code", "loaded"),
+    [
+        ("m = import_module(a)\ngetattr(m, 'doubled')()\nm = import_module(b)\nm.train()", ["nets/a.py", "runs/b.py"]),
+        ("import_module(a).doubled()", ["nets/a.py"]),
+        ("name = '%s.%s' % ('nets', a)\ngetattr(import_module(name), b)()", ["nets/a.py"]),
+        ("def load(a):\n    return import_module(f'runs.{a}')", ["runs/b.py"]),
+        ("import_module(a)", []),
+    ],
+)
+def test_modules_that_are_imported_by_a_computed_name_are_part_of_the_program(code, loaded):
+    main = f"import sys, tensorflow as tf\nfrom importlib import import_module\na, b = sys.argv[1:]\n{code}\n"
+    sources = {"main.py": main, "nets/a.py": MODEL, "runs/b.py": MODEL.replace("doubled", "train")}
+    assert ["main.py", *loaded] in [program.files for program in pipeline.migrate(sources, pipeline.Options())]

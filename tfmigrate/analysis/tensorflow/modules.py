@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cache, cached_property, partial
 
+from tfmigrate.analysis.python import computed_imports
 from tfmigrate.analysis.python.import_evidence import ImportEvidence
 from tfmigrate.analysis.python.names import dotted, top_level_names
 from tfmigrate.analysis.tensorflow.names.graph_names import mentions_graph
@@ -16,7 +17,6 @@ from tfmigrate.core.walking import statements_in as statements_in
 
 # A project file with one of these names is not what an import of the name means.
 _ALWAYS_LIBRARIES = frozenset({"tensorflow", "numpy", "keras", "os", "sys", "time", "math", "random", "collections"})
-_IMPORTING = ("import_module", "__import__")
 
 
 def is_main_guard(statement: ast.stmt) -> bool:
@@ -124,23 +124,19 @@ class Modules:
         """The files that `import_module(name)` may load: for a computed name, those with all that is asked of it."""
         if isinstance(name, str):
             return [found for found in self.chain(name, 0, path)[-1:] if found in self.trees]
-        nodes = walk(self.trees[path])
-        holders = {
-            ast.unparse(node.targets[0]) for node in nodes if isinstance(node, ast.Assign) and node.value is call
-        }
-        asked = {node.attr for node in nodes if isinstance(node, ast.Attribute) and ast.unparse(node.value) in holders}
-        asked = {word for word in asked if not word.startswith("__")}
+        asked, opening = computed_imports.clues(self.trees[path], call)
         folder = posixpath.dirname(path)
+        package = self.chain(opening.rpartition(".")[0], 0, path) if "." in opening[1:] else []
+        if package:
+            folder = self.folder_of(package[-1]) or folder
         near = (other for other in self.trees if other != path and other.startswith(f"{folder}/" * bool(folder)))
-        fitting = [other for other in near if asked and asked <= top_level_names(self.trees[other])]
+        fitting = [other for other in near if (asked or package) and asked <= top_level_names(self.trees[other])]
         nearest = min((other.count("/") for other in fitting), default=0)
-        return [other for other in fitting if other.count("/") == nearest]
+        return [other for other in fitting if package or other.count("/") == nearest]
 
     def _imported(self, path: str) -> Iterator[str]:
-        for statement in statements_in(self.trees[path]):
-            call = statement.value if isinstance(statement, ast.Assign) else None
-            if isinstance(call, ast.Call) and call.args and (dotted(call.func) or "").endswith(_IMPORTING):
-                yield from self.named_by(path, call, getattr(call.args[0], "value", None))
+        for call in computed_imports.calls_in(self.trees[path], self._import_statements[path]):
+            yield from self.named_by(path, call, computed_imports.constant_name(call))
         for statement in self._import_statements[path]:
             for alias in statement.names:
                 if isinstance(statement, ast.Import):
