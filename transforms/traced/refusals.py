@@ -23,6 +23,7 @@ _NAMES = {
 }
 _MODELS = re.compile(r"keras\.(models\.|Model$|Sequential$|applications\.)")
 _RUN_A_MODEL = re.compile(r"(fit|predict|evaluate)(_generator|_classes|_proba)?$|\w+_on_batch$|(load|save)_weights$")
+_IN_OLD_CONTROL_FLOW = re.compile(r"[\w./-]+/(Exit|Merge|Switch|TensorArrayReadV3)(_\d+)?:\d+")
 _RUN_A_LAYER = ("get_weights", "set_weights")
 # They open Sessions of their own, or build in a graph of their own choice.
 _FRAMEWORKS = ("tflearn", "tensorlayer", "edward", "tensorpack", "gpflow", "stable_baselines", "horovod", "cleverhans")
@@ -41,6 +42,10 @@ def refusals(index: Index) -> Iterator[Blocked]:
             yield index.blocked(use.node, f"`{ast.unparse(use.node)}` belongs to a library that needs a Session")
         if name in ("Session", "InteractiveSession") and isinstance(index.parent(use.node), ast.ClassDef):
             yield index.blocked(use.node, "this class extends Session")
+    is_building = any(use.name.endswith(".placeholder") for use in references)
+    for text in index.nodes(ast.Constant) if is_building else ():
+        if isinstance(text.value, str) and _IN_OLD_CONTROL_FLOW.fullmatch(text.value):
+            yield index.blocked(text, f"only old control flow makes a tensor with the name `{text.value}`")
     has_models = any(_MODELS.search(use.name) for use in references)
     has_layers = has_models or any("keras.layers." in use.name for use in references)
     for call in index.nodes(ast.Call):

@@ -76,6 +76,7 @@ def test_a_session_that_is_added_to_traced_code_is_not_called_traced():
         "list(map(sess.run, [y]))",
         "sess.partial_run(None, y)",
         "sess.run(*[y])",
+        "sess.run('rnn/while/Exit_3:0')",
         "import other; other.attack(sess)",
         "tf.keras.backend.set_session(sess)",
         "tf.keras.Sequential([tf.keras.layers.Dense(1)]).predict([1])",

@@ -3,6 +3,7 @@
 import collections
 import contextlib
 import functools
+import re
 import threading
 import uuid
 import weakref
@@ -21,6 +22,8 @@ Join = Callable[[Iterator[Any]], Any]
 
 eagerly = tf.__internal__.eager_context.eager_mode
 _PLAIN = (tf.Tensor, tf.Operation, tf.Variable, str)
+# A variable's value, and the result of `map_fn` or `scan`.
+_RENAMED = {r"/read:0$": ":0", r"TensorArrayStack(_\d+)?/TensorArrayGatherV3": r"TensorArrayV2Stack\1/TensorListStack"}
 
 
 def taken_apart(outputs: Any, leaves: list[Any]) -> Join:
@@ -223,11 +226,12 @@ class _Function:
 
 
 def element(graph: tf.Graph, part: Any) -> Any:
-    """The tensor or operation that is meant. TensorFlow 1 called a variable's value `name/read`."""
-    if isinstance(part, str) and part.endswith("/read:0"):
-        with contextlib.suppress(KeyError):
-            return graph.as_graph_element(part)
-        part = part.replace("/read:0", ":0")
+    """The tensor or operation that is meant, perhaps by the name that TensorFlow 1 gave it."""
+    for old, new in _RENAMED.items() if isinstance(part, str) else ():
+        if re.search(old, part):
+            with contextlib.suppress(KeyError):
+                return graph.as_graph_element(part)
+            part = re.sub(old, new, part)
     return graph.as_graph_element(part)
 
 
