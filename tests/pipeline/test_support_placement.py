@@ -147,6 +147,16 @@ def test_an_older_copy_is_updated_unless_it_was_edited(project, cli):
     assert "tf_support/feeds.py:1: TFM109" in cli("report", ".").out
 
 
+@pytest.mark.parametrize("spec", ["tf.TensorSpec([])", "None"])
+def test_an_older_file_stays_where_the_program_relies_on_what_it_did(project, cli, spec):
+    project.write({"a.py": f"{ENTRY}x_spec = {spec}\nSUPPORT(feeds.like)\n"})
+    cli("rewrite", ".")
+    older = stamps.stamped("def like(model, values):\n    if values is None:\n        return None\n")
+    project.write({"tf_support/feeds.py": older})
+    cli("rewrite", ".")
+    assert (project.read("tf_support/feeds.py") == older.decode()) == (spec == "None")
+
+
 @pytest.mark.parametrize("requirements", ["", "tensorflow==1.15.5\n"])
 def test_a_project_that_now_requires_tf_keras_gets_no_substitutes(project, cli, requirements):
     project.write({"a.py": ENTRY + "SUPPORT(stand_ins.for_layers)()\n"})

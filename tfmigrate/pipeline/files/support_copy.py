@@ -1,7 +1,8 @@
 """One copy of the support package in a project: what it holds, and how it is brought up to date."""
 
 import ast
-from collections.abc import Iterable
+import re
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,8 +15,12 @@ from tfmigrate.transforms.bundling.usage import Usage, usage_of
 # By name, each with its parameters. A method is "Class.method".
 Members = dict[str, frozenset[str]]
 
-# Up to 0.3.1, steps could be given None for an input, and `feeds.arguments` took specs for keys.
-_CHANGED_MEANING = {"feeds.py": "_members"}
+# What the files of 0.3.1 did and today's do not: the text that shows it in a file, and in output that relies on it.
+_ABSENT_INPUTS = r"_spec\w* = None|@tf\.function.*\n\s*def [^:]*= ?None"
+_FORMER_BEHAVIOUR = {
+    "calls.py": [(b"tensor is not None", _ABSENT_INPUTS)],
+    "feeds.py": [(b"if values is None", _ABSENT_INPUTS), (b"def _members", "")],
+}
 
 
 @dataclass(frozen=True)
@@ -29,6 +34,8 @@ class Update:
 class Copy:
     # By name. Empty if the copy is yet to be made.
     files: dict[str, bytes]
+    # The project's files as they are.
+    texts: Collection[str]
 
     def can_serve(self, texts: Iterable[str]) -> bool:
         return not self._fixed or not self._fixed.keys() & self._lacking(bundling.support_files(texts))
@@ -68,7 +75,9 @@ class Copy:
             return True
         today = support_sources.parsed(module).members
         defined = {node.name for node in self._trees[name].body if isinstance(node, ast.FunctionDef | ast.ClassDef)}
-        return _CHANGED_MEANING.get(name) in defined or any(not one.startswith("_") for one in defined - today)
+        uses = (use for sign, use in _FORMER_BEHAVIOUR.get(name, ()) if sign in self.files[name])
+        is_relied_on = any(re.search(use, text) for use in uses for text in self.texts)
+        return is_relied_on or any(not one.startswith("_") for one in defined - today)
 
     def _lacking(self, new: dict[str, str]) -> set[str]:
         def holds(old: Members, text: str) -> bool:

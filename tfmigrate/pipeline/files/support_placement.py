@@ -116,7 +116,9 @@ class Support:
         changes, notes = [], []
         for folder in folders:
             existing, served = self._existing(folder) or {}, self._served.get(folder, [])
-            update = Copy(existing).updated([*served, *users[folder]], self._usage(new), has_tf_keras, bool(served))
+            update = self._copy(existing).updated(
+                [*served, *users[folder]], self._usage(new), has_tf_keras, bool(served)
+            )
             changes += [Change(str(folder / name), existing.get(name), data) for name, data in update.files.items()]
             notes += [Finding(str(folder / name), 1, "TFM109", _HELD_BACK, _RESTORE) for name in update.held_back]
         return changes, notes
@@ -127,6 +129,9 @@ class Support:
         folders = {PurePosixPath(file).parent for file in imported if not self.sources.tree.excludes(file)}
         ours = (folder for folder in folders if folder.name.startswith(SUPPORT) and self._existing(folder))
         return {folder for folder in ours if not crosses_link(self.sources.tree.root, f"{folder}/__init__.py")}
+
+    def _copy(self, files: dict[str, bytes]) -> Copy:
+        return Copy(files, [source.text for source in self.sources.loaded.values()] if files else [])
 
     def _usage(self, new: Mapping[str, str]) -> Usage:
         """An object of the support package may get to any file."""
@@ -256,7 +261,9 @@ class Support:
         existing = self._existing(folder)
         if not existing:
             return existing is not None
-        return Copy(existing).can_serve(_as_standard(self.adjusted(program, placement).values(), placement.module))
+        return self._copy(existing).can_serve(
+            _as_standard(self.adjusted(program, placement).values(), placement.module)
+        )
 
 
 def _is_call(statement: ast.stmt) -> bool:
