@@ -85,7 +85,7 @@ def test_compat_v1_without_a_graph_keeps_its_updates(name, tmp_path):
     [
         ("activation=keras.activations.hard_sigmoid", Status.TRACED),
         ("kernel_initializer=keras.initializers.he_normal()", Status.TRACED),
-        ("kernel_initializer=keras.initializers.Ones()", Status.NATIVE),
+        ("activation=keras.activations.relu", Status.NATIVE),
     ],
 )
 def test_what_keras_3_changed_stays_out_of_a_native_graph(option, status, tmp_path):
@@ -151,8 +151,7 @@ def test_a_library_that_is_reached_through_keras_is_not_taken_for_keras(opening,
 
 
 def test_a_blocker_on_a_line_that_was_rewritten_names_that_line(tmp_path):
-    case = Case("gradients_overridden")
-    text = (case.folder / "before/main.py").read_text().replace("tf.Graph", "Graph")
-    (tmp_path / "main.py").write_text(text := text.replace(PLAIN, f"{PLAIN}from tensorflow import Graph\n"))
+    helper = "from tensorflow import Graph\n\n\ndef doubled(x, graph: Graph = None):\n    return 2 * x\n\n\n"
+    (tmp_path / "main.py").write_text(text := PLAIN + helper + GRAPH.format("doubled(x)"))
     [blocker] = [found for found in rewrite(tmp_path).programs[0].findings if found.status is Status.TRACED]
     assert "Graph" in text.split("\n")[blocker.line - 1]

@@ -2,9 +2,11 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 
 from tfmigrate.analysis.tensorflow.names.source import LIBRARIES, Source, package_of
+from tfmigrate.core.walking import walk
 
 _Definition = ast.FunctionDef | ast.ClassDef
 _ENDS = ("exit", "quit", "_exit")
@@ -20,7 +22,7 @@ def always_reached(entry: str, sources: Mapping[str, Source]) -> Iterator[tuple[
     waiting, seen = [(path, source.tree.body) for path, source in sources.items()], set()
     while waiting:
         path, body = waiting.pop()
-        for node in _unconditional(body, path == entry):
+        for node in _evaluated_by(tuple(body), path == entry):
             yield path, node
             name = _called(sources[path], node)
             found = [pair for pair in defined.get(name, ()) if pair[0] == path] or defined.get(name, [])
@@ -43,11 +45,17 @@ def _run_by_a_call(definition: _Definition) -> list[ast.stmt]:
     if isinstance(definition, ast.ClassDef):
         starts = (part for part in definition.body if isinstance(part, ast.FunctionDef) and part.name == "__init__")
         return next((start.body for start in starts), [])
-    is_lazy = definition.decorator_list or any(isinstance(node, ast.Yield) for node in ast.walk(definition))
+    is_lazy = definition.decorator_list or any(isinstance(node, ast.Yield) for node in walk(definition))
     return [] if is_lazy else definition.body
 
 
-def _unconditional(body: list[ast.stmt], is_script: bool) -> Iterator[ast.AST]:
+# The scripts of one project load mostly the same files.
+@lru_cache(maxsize=4096)
+def _evaluated_by(body: tuple[ast.stmt, ...], is_script: bool) -> list[ast.AST]:
+    return list(_unconditional(body, is_script))
+
+
+def _unconditional(body: Sequence[ast.stmt], is_script: bool) -> Iterator[ast.AST]:
     for statement in body:
         if isinstance(statement, ast.With):
             yield from (node for item in statement.items for node in _evaluated(item.context_expr))
@@ -56,7 +64,7 @@ def _unconditional(body: list[ast.stmt], is_script: bool) -> Iterator[ast.AST]:
             yield from _unconditional(statement.body, is_script)
         elif isinstance(statement, ast.Expr | ast.Assign | ast.AnnAssign | ast.AugAssign | ast.Return):
             yield from _evaluated(statement)
-        if not isinstance(statement, _Definition) and any(map(_may_leave, ast.walk(statement))):
+        if not isinstance(statement, _Definition) and any(map(_may_leave, walk(statement))):
             return
 
 

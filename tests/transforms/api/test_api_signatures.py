@@ -39,8 +39,12 @@ def test_each_argument_reaches_its_parameter(seed):
     refused = {finding.line - 2 for finding in result.findings}
     assert len(texts) > 900 and len(refused) < len(texts) / 10
     wrong = []
-    for index, statement in enumerate(ast.parse(result.text).body[1:]):
-        if index not in refused and not fits(tf, statement.value, texts[index], targets[index]):
+    statements = [statement for statement in ast.parse(result.text).body if isinstance(statement, ast.Expr)]
+    assert len(statements) == len(texts)
+    for index, statement in enumerate(statements):
+        # Our own replacements have a test of their signatures.
+        is_stock = dotted(statement.value.func).startswith("tf.")
+        if is_stock and index not in refused and not fits(tf, statement.value, texts[index], targets[index]):
             wrong.append((texts[index], ast.unparse(statement)))
     assert wrong == []
 

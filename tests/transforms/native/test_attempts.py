@@ -5,6 +5,7 @@ from itertools import combinations
 
 import pytest
 
+from tfmigrate.analysis.tensorflow.interpreter import statements
 from tfmigrate.analysis.tensorflow.modules import Modules
 from tfmigrate.analysis.tensorflow.program_interpreter import ProgramInterpreter
 
@@ -42,3 +43,14 @@ def test_helpers_of_a_script_that_is_set_aside_are_followed_as_if_it_had_never_b
         follower = ProgramInterpreter()
         followed(follower, modules, [*first, "blocked.py"])
         assert followed(follower, modules, second) == followed(ProgramInterpreter(), modules, second)
+
+
+def test_the_budget_counts_values_as_well_as_statements(monkeypatch):
+    def blockers(row):
+        table = f"table = [{', '.join([row] * 40)}]\n"
+        modules = Modules({"main.py": ast.parse(f"import tensorflow as tf\n{table}" + "len(table)\n" * 100)})
+        return [found.code for found in ProgramInterpreter().follow(modules, ["main.py"]).traces[0].blockers]
+
+    monkeypatch.setattr(statements, "BUDGET", 1000)
+    assert blockers("0") == []
+    assert blockers(f"[{'[], ' * 40}]") == ["TFM309"]

@@ -27,13 +27,16 @@ class Library:
 
     def __getattr__(self, name):
         from tfmigrate.analysis.tensorflow.names import support_names
+        from tfmigrate.analysis.tensorflow.names.spellings import public_name
         from tfmigrate.transforms.api.graph_mode import replacement
 
         path = f"{self._path}.{name}"
         names = support_names.LIBRARY_NAMES
         if IN_GRAPH and path in names:
             found = replacement(path.partition(".")[2])
-            return resolve(found.path) if found else functools.reduce(getattr, path.split(".")[1:], tf.compat.v1)
+            if found:
+                return resolve(found.path)
+            return functools.reduce(getattr, public_name(path).split(".")[1:], tf.compat.v1)
         if path in names:
             return resolve(names[path])
         if not any(known.startswith(path + ".") for known in names):

@@ -167,3 +167,13 @@ def test_a_tf_that_a_class_also_defines_goes_on_meaning_compat():
     kind = "class A:\n    def f(self, gate=tf.train.Optimizer.GATE_OP): ...\n    def tf(self): ...\n"
     text = migrated(GRAPH + kind)[1]
     assert "import tensorflow.compat.v1 as tf\n" in text
+
+
+def test_an_eager_script_that_shares_its_files_with_a_graph_is_named():
+    sources = {
+        "model.py": "import tensorflow as tf\n\n\ndef double(x):\n    return tf.log(x) * 2\n",
+        "graph.py": f"import model\n{GRAPH}print(tf.Session().run(model.double(x), {{x: 1}}))\n",
+        "eager.py": "import model\nimport tensorflow as tf\n\ntf.enable_eager_execution()\nprint(model.double(1.0))\n",
+    }
+    (program,) = pipeline.migrate(sources, pipeline.Options(target=Target.TRACED))
+    assert [(found.path, found.line) for found in program.findings if found.code == "TFM320"] == [("eager.py", 4)]

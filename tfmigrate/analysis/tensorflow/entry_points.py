@@ -10,7 +10,7 @@ from tfmigrate.analysis.tensorflow.modules import Modules
 from tfmigrate.core.blocked import Blocked
 
 # The steps of all entry points and all attempts together.
-PROGRAM_BUDGET = 4_000_000
+PROGRAM_BUDGET = 1_000_000
 
 
 class EntryPoints:
@@ -47,9 +47,9 @@ class EntryPoints:
             kept = self._kept[entry]
             if not kept.can_go_on_with(called):
                 kept = self._start(modules, entry, both_ways)
-            kept.both_ways, before = both_ways, kept.clock
+            kept.both_ways, before = both_ways, kept.spent
             kept.call_uncalled(called)
-            self._spent += kept.clock - before
+            self._spent += kept.spent - before
             if _is_too_large(kept.trace):
                 return [kept.trace]
             called |= kept.trace.called
@@ -60,7 +60,7 @@ class EntryPoints:
             raise Blocked(entry, 1, "TFM309", "the program's entry points together are too large to follow")
         interpreter = self._kept[entry] = Interpreter(modules, entry, both_ways, self._helpers)
         interpreter.start()
-        self._spent += interpreter.clock
+        self._spent += interpreter.spent
         return interpreter
 
 

@@ -25,9 +25,11 @@ _STAYS = "The program keeps its Sessions. Change this line and rewrite again to 
 
 
 def attempt(job: Job, above: list[Finding]) -> Program | list[Finding]:
+    if eager := [path for path in job.members.entry_points if job.source(path).enables_eager]:
+        return [*above, *_eager_scripts(job, eager)]
     floor, members = compat.migrate(job, []), job.members
     texts = job.sources | floor.texts
-    if floor.status is Status.MANUAL or not _is_in_graph_mode(job, texts):
+    if floor.status is Status.MANUAL or not _is_in_graph_mode(texts):
         return above
     inherited = {path: job.inherited(path) for path in texts}
     texts = {path: without_debugger(text, inherited[path]) for path, text in texts.items()}
@@ -91,10 +93,18 @@ def _with_texts(job: Job, texts: dict[str, str]) -> Job:
     return Job(Project({**job.project.sources, **texts}, modules, near, job.project.options), job.members)
 
 
-def _is_in_graph_mode(job: Job, texts: dict[str, str]) -> bool:
+def _eager_scripts(job: Job, eager: list[str]) -> Iterator[Finding]:
+    cause = "this script runs eagerly the files that other scripts build graphs with"
+    advice = "Leave it out with `--exclude`, and rewrite again to have steps in place of the others' Sessions."
+    for path in eager if len(eager) < len(job.members.entry_points) else ():
+        uses = job.source(path).references.values()
+        line = next(use.node.lineno for use in uses if use.name.endswith(".enable_eager_execution"))
+        yield _finding(Place(path, line), "TFM320", cause, advice, Status.COMPAT)
+
+
+def _is_in_graph_mode(texts: dict[str, str]) -> bool:
     """Code that ran eagerly has nothing to record."""
-    leaves = any(f"{switch}(" in text for text in texts.values() for switch in LEAVING_EAGER_MODE)
-    return leaves and not any(job.source(path).enables_eager for path in job.members.entry_points)
+    return any(f"{switch}(" in text for text in texts.values() for switch in LEAVING_EAGER_MODE)
 
 
 def _restated(finding: Finding) -> Finding:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from tfmigrate.analysis.tensorflow.domain.joins import join, join_two
-from tfmigrate.analysis.tensorflow.domain.values import Cell, Either, Entries, Items, State
+from tfmigrate.analysis.tensorflow.domain.values import Cell, Either, Entries, Items, State, members
 
 Changes = dict[Cell, State | None]
 
@@ -11,6 +11,8 @@ Changes = dict[Cell, State | None]
 class Heap:
     def __init__(self) -> None:
         self._log: list[tuple[Cell, State | None]] = []
+        # How many values have been merged or looked through. One statement may touch any number of them.
+        self.work = 0
 
     def set(self, cell: Cell, state: State | None) -> None:
         self._log.append((cell, cell.state))
@@ -44,9 +46,16 @@ class Heap:
         for cell in {cell: None for path in paths for cell in path}:
             state = _joined([path.get(cell, cell.state) for path in paths])
             old = cell.state
+            self.work += len(paths) * (_size(state.content) if state else 1)
             changed |= bool(old and state and not _same(old.content, state.content))
             self.set(cell, state)
         return changed
+
+
+def _size(content: Any) -> int:
+    if type(content) is Items or type(content) is Entries:
+        return 1 + sum(map(_size, members(content)))
+    return len(content.options) if type(content) is Either else 1
 
 
 def is_same_state(a: State | None, b: State | None) -> bool:

@@ -51,6 +51,8 @@ from tfmigrate.analysis.tensorflow.modules import Modules
 T = TypeVar("T")
 # Real programs settle in two or three.
 _LOOP_PASSES = 8
+# Merging this many values takes about as long as following one statement.
+_VALUES_PER_STEP = 16
 
 
 class DeadEnd(Exception):
@@ -120,6 +122,11 @@ class Machine(ABC):
     @abstractmethod
     def call(self, callee: Value, args: Arguments, expr: ast.AST) -> Value: ...
 
+    @property
+    def spent(self) -> int:
+        """The work so far, in steps."""
+        return self.clock + self.heap.work // _VALUES_PER_STEP
+
     def once(self, key: Any, make: Callable[[], T]) -> T:
         """The same object on every pass over the current statement, so that loops reach a fixed point."""
         memo, key = self.visit.memo, (key, self.turn)
@@ -142,6 +149,7 @@ class Machine(ABC):
         writers, parts = cell.state.writers, [value]
         if type(value) in HOLDERS:
             parts = flatten(value)
+            self.heap.work += len(parts)
             for part in parts:
                 if type(part) is Container and part.cell.state:
                     writers |= part.cell.state.writers

@@ -59,7 +59,7 @@ def execute(m: Machine, body: Sequence[ast.stmt]) -> None:
                 m.either([partial(_assuming, m, choice, option, body[index:]) for option in _options_in(choice)])
                 return
             m.clock += 1
-            if m.clock > BUDGET:
+            if m.spent > BUDGET:
                 raise Blocked(frame.path, statement.lineno, "TFM309", "the program is too large to follow")
             m.visit = visit = _visit(m, statement, frame, parent, turn)
             m.turn = ()
