@@ -47,6 +47,7 @@ class Saver:
         if var_list is None:
             store = required_store("A Saver without `var_list`")
             var_list = store.all()
+            store.space.savers += 1
             for optimizer in store.space.optimizers:
                 if not any(slot.in_store for slot in optimizer.slots.values()):
                     self._optimizers.setdefault(optimizer, "")

@@ -30,6 +30,7 @@ class Namespace:
         self.layers: dict[str, Any] = {}
         self.iterators: dict[str, Any] = {}
         self.tables: dict[str, Any] = {}
+        self.savers = 0  # how many have listed its variables
         self.has_run = False  # whether a training loop has started on it
 
 
@@ -163,7 +164,21 @@ class WeightStore(keras.layers.Layer):
 
         return keras_layers.adopt(kind, args, options)
 
-    def check_step(self, concrete: Any) -> None:
+    def tracer(self) -> Callable[[Callable[[], Any]], Any]:
+        """What traces the step that is being defined, and refuses weights that would not be trained or saved."""
+        space, savers = self.space, self.space.savers
+
+        def checked(trace: Callable[[], Any]) -> Any:
+            known = len(space.weights)
+            self._check_trained(concrete := trace())
+            if space.savers > savers and (late := [weight for weight in space.weights[known:] if weight.trainable]):
+                cure = "Call the step's `get_concrete_function()` before the Saver is made."
+                raise RuntimeError(f"{name_of(late[0])} comes too late to be saved. {cure}")
+            return concrete
+
+        return checked
+
+    def _check_trained(self, concrete: Any) -> None:
         """Optimizers and savers see only the variables here, so a training step may not read other trainable ones."""
         users = {id(outside): inside.consumers() for outside, inside in concrete.graph.captures}
         is_training = any(re.match("Resource(.*Apply|ScatterSub)", op.type) for ops in users.values() for op in ops)

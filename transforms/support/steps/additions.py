@@ -44,7 +44,7 @@ def check_recorded(variables: list[Any]) -> None:
     """Keras updates its state in passing, and a step runs only what its outputs need."""
     backend = os.path.join(os.path.dirname(keras.__file__), "src", "backend")
     for variable in variables:
-        frames = () if variable.trainable else variable.op.traceback or ()
+        frames = () if getattr(variable, "trainable", True) else variable.op.traceback or ()
         if any(frame.filename.startswith(backend) for frame in frames):
             raise RuntimeError(
                 f"No step would update Keras's {variable.name}. Make and use a metric under `with trace.eagerly():`, "

@@ -21,6 +21,7 @@ class direct:
         self.function, self.python_function = function, function.python_function
         self.input_signature = function.input_signature or ()
         self.concrete: Any = None
+        self._tracer = store.tracer() if (store := active_store()) else lambda trace: trace()
         # For each argument, the shape of the last array that passed the check.
         self._fitting: dict[int, tuple[int, ...]] = {}
 
@@ -41,10 +42,7 @@ class direct:
     def get_concrete_function(self) -> Any:
         if self.concrete is None:
             with additions.summaries_need_a_writer():
-                concrete = self._in_place(self.function.get_concrete_function)
-            if store := active_store():
-                store.check_step(concrete)
-            self.concrete = concrete
+                self.concrete = self._tracer(lambda: self._in_place(self.function.get_concrete_function))
         return self.concrete
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
