@@ -22,10 +22,9 @@ lint: install
 
 demo: install
 	rm -rf $(DEMO) && mkdir -p build && cp -R testdata/demo $(DEMO)
-	$(BIN)/tfmigrate diff $(DEMO)
-	$(BIN)/tfmigrate report $(DEMO)
-	$(BIN)/tfmigrate rewrite $(DEMO)
-	$(BIN)/tfmigrate verify $(DEMO) --run "train.py --steps 30"
+	$(BIN)/tfmigrate diff $(DEMO) --stat
+	$(BIN)/tfmigrate rewrite $(DEMO) --run "train.py --steps 30" --run predict.py
+	@for file in model.py predict.py; do diff -u testdata/demo/$$file $(DEMO)/$$file || true; done
 	$(BIN)/tfmigrate report $(DEMO) --format html -o $(DEMO).html
 
 # Records the tests' expected numbers again from real TensorFlow 1.15.

@@ -46,6 +46,6 @@ def test_the_wheel_migrates_the_demo_without_tensorflow(installed, tmp_path):
     command = [sys.executable, "-c", script, "rewrite", REPOSITORY / "testdata/demo", "--out", "new"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
-    assert "1 program: 1 native." in done.stdout
+    assert "2 programs: 1 native, 1 traced." in done.stdout
     assert "Session" not in (tmp_path / "new/train.py").read_text()
     assert "tensorflow>=2.22" in (tmp_path / "new/requirements.txt").read_text()
