@@ -8,3 +8,5 @@ class Blocked(Exception):
         """`advice` is for a cause that the usual advice of its code does not fit."""
         super().__init__(f"{path}:{line}: {cause}")
         self.path, self.line, self.code, self.cause, self.advice = path, line, code, cause, advice
+        # The lines that were seen to stand in the way too.
+        self.others: list[Blocked] = []

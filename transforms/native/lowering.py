@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 
 from tfmigrate.analysis.tensorflow.modules import Modules
 from tfmigrate.analysis.tensorflow.program_index import ProgramIndex
@@ -43,15 +44,46 @@ def lower(
     raise Blocked(entries[0], 1, "TFM309", "too many tensors are made in the middle of host code")
 
 
-def _best_form(facts: ProgramIndex, everything: Mapping[str, str], sources: list[str], start: Choices) -> Lowered:
-    """Keras layers own the state if they can, and otherwise the weight store does."""
+def check(
+    modules: Modules,
+    everything: Mapping[str, str],
+    sources: list[str],
+    entries: list[str],
+    interpreter: ProgramInterpreter,
+) -> None:
+    """Raises what `lower` would raise before it plans anything."""
+    for _ in range(_MOST_HOISTS):
+        try:
+            _check(interpreter.follow(modules, entries), everything, sources)
+            return
+        except SourceRewritten as named:
+            everything, modules = {**everything, **named.texts}, modules.with_texts(named.texts)
+
+
+def _check(facts: ProgramIndex, everything: Mapping[str, str], sources: list[str]) -> None:
     eager_state.refuse(facts, sources)
     respelling.respell(facts, Files(everything, facts.modules.trees))
-    refusals.refuse_unknowns(facts)
-    passed_modules.refuse(facts, sources)
-    keras_uses.check(facts, sources)
-    lifetimes.refuse(facts)
-    random_draws.refuse(facts)
+    found = list(refusals.obstacles(facts))
+    proofs = [
+        partial(passed_modules.refuse, facts, sources),
+        partial(keras_uses.check, facts, sources),
+        partial(lifetimes.refuse, facts),
+        partial(random_draws.refuse, facts),
+    ]
+    # These rely on all of the graph being known.
+    for prove in [] if found else proofs:
+        try:
+            prove()
+        except Blocked as blocked:
+            found.append(blocked)
+    if found:
+        found[0].others = found[1:]
+        raise found[0]
+
+
+def _best_form(facts: ProgramIndex, everything: Mapping[str, str], sources: list[str], start: Choices) -> Lowered:
+    """Keras layers own the state if they can, and otherwise the weight store does."""
+    _check(facts, everything, sources)
     with contextlib.suppress(NeedsStore, KeepWhole, Blocked):
         if start.keras_model:
             KerasModelState.check(facts)

@@ -55,6 +55,12 @@ def test_the_report_has_computed_fetches_the_names_that_remain_and_what_blocked_
     assert [(f.line, f.status) for f in program.findings if f.is_blocker] == [(6, "traced")]
 
 
+def test_the_report_lists_all_that_blocked_native():
+    lines = ["import other", "other.show(y)", "tf.train.import_meta_graph('a')", "other.keep(w)", "print(y == x)"]
+    program, _ = migrated(GRAPH + "\n".join([*lines, "print(tf.Session().run(y, {x: 1}))\n"]), Target.NATIVE)
+    assert [f.line for f in program.findings if f.is_blocker] == [7, 8, 9, 10]
+
+
 def test_traced_code_goes_on_to_native_once_its_blocker_is_removed():
     blocker = "print(len(tf.get_default_graph().get_operations()))\n"
     session = "with tf.Session() as sess:\n    sess.run(tf.global_variables_initializer())\n"

@@ -9,22 +9,29 @@ from tfmigrate.core.outcome import Program
 from tfmigrate.pipeline import checks, graph_files, old_frameworks
 from tfmigrate.pipeline.job import Job
 from tfmigrate.transforms import api
-from tfmigrate.transforms.native import Choices, Lowered, lower
+from tfmigrate.transforms.native import Choices, Lowered, check, lower
 from tfmigrate.transforms.native.advice import ADVICE
 
 # Removed names of other libraries, which `compat.v1` would not bring back.
 _NOT_HELPED_BY_COMPAT = "TFM4"
 _KERAS_MODEL_FORMS = (1, 2, 3)
+# A program that its names keep from this rung is followed only for the report, which is not worth a long wait.
+_MOST_LINES_TO_SURVEY = 5000
 
 
 def attempt(job: Job, above: list[Finding]) -> Program | list[Finding]:
     findings = [*above, *job.api_findings(), *old_frameworks.findings(job), *graph_files.blockers(job)]
-    if any(map(blocks, findings)):
-        return findings
     try:
-        return _plainest(job, findings)
+        if not any(map(blocks, findings)):
+            return _plainest(job, findings)
+        if job.has_graph and sum(text.count("\n") for text in job.sources.values()) <= _MOST_LINES_TO_SURVEY:
+            members, project = job.members, job.project
+            check(project.modules, project.sources, members.files, members.entry_points, job.interpreter)
     except Blocked as blocked:
-        return [*findings, _finding(blocked)]
+        named = {(finding.path, finding.line) for finding in findings if blocks(finding)}
+        by_line = {(each.path, each.line): each for each in reversed([blocked, *blocked.others])}
+        findings += [_finding(each) for line, each in reversed(by_line.items()) if line not in named]
+    return findings
 
 
 def blocks(finding: Finding) -> bool:

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from tfmigrate.analysis.python.names import dotted
@@ -23,6 +23,7 @@ from tfmigrate.analysis.tensorflow.domain.values import (
 )
 from tfmigrate.analysis.tensorflow.modules import is_main_guard
 from tfmigrate.analysis.tensorflow.program_index import ProgramIndex, argument, below
+from tfmigrate.core.blocked import Blocked
 from tfmigrate.transforms.native.planning.routines import Step
 from tfmigrate.transforms.native.slicing.units import Units
 
@@ -33,26 +34,25 @@ _CONTROL_FLOW = ("cond", "case", "while_loop", "map_fn", "scan", "foldl", "foldr
 _MAY_FAIL = re.compile(r"inv(erse)?$|cholesky|solve|gather|lookup|to_number|decode_|parse_|check_numerics|all_finite")
 
 
-def refuse_unknowns(facts: ProgramIndex) -> None:
-    _refuse_unfollowed(facts)
-    _refuse_graph_only_uses(facts)
-    _refuse_lost_gradients(facts)
-    _refuse_overwritten_operands(facts)
-    _refuse_dropped_floors(facts)
-    _refuse_early_failures(facts)
-    _refuse_feeds(facts)
+def obstacles(facts: ProgramIndex) -> Iterator[Blocked]:
+    yield from _unfollowed(facts)
+    yield from _graph_only_uses(facts)
+    yield from _lost_gradients(facts)
+    yield from _overwritten_operands(facts)
+    yield from _dropped_floors(facts)
+    yield from _early_failures(facts)
+    yield from _feeds(facts)
 
 
-def _refuse_unfollowed(facts: ProgramIndex) -> None:
+def _unfollowed(facts: ProgramIndex) -> Iterator[Blocked]:
     for trace in facts.traces:
-        for blocker in trace.blockers:
-            raise blocker
+        yield from trace.blockers
     for use in facts.events(actions.UNSUPPORTED):
-        raise use.visit.blocked("TFM308", f"`tf.{use.detail}` holds state that has no native form yet", use.expr)
+        yield use.visit.blocked("TFM308", f"`tf.{use.detail}` holds state that has no native form yet", use.expr)
     for hidden in facts.events(actions.HIDDEN):
         instance, how = hidden.detail
         if _holds_graph_values(instance, set()):
-            raise hidden.visit.blocked(
+            yield hidden.visit.blocked(
                 "TFM301", f"an object with graph values {how}, which cannot be followed", hidden.expr
             )
     for wrapped in facts.events(actions.WRAPPED):
@@ -61,29 +61,29 @@ def _refuse_unfollowed(facts: ProgramIndex) -> None:
         ]
         if any(visit.made or visit.runs for visit in inside):
             cause = f"`{wrapped.detail.wrapped_by}` may change when and how this code works on the graph"
-            raise inside[0].blocked(
+            yield inside[0].blocked(
                 "TFM301", cause, wrapped.detail.node, "Call a function without it for the graph's part."
             )
     for look in facts.events(actions.REFLECT):
         contents = (content for owner in look.detail for cell in owner.cells.values() for _, _, content in cell.writes)
         if any(isinstance(content, Value) and nodes_in(content) for content in contents):
-            raise look.visit.blocked("TFM301", "this can reach graph values by their names", look.expr)
+            yield look.visit.blocked("TFM301", "this can reach graph values by their names", look.expr)
 
 
-def _refuse_graph_only_uses(facts: ProgramIndex) -> None:
+def _graph_only_uses(facts: ProgramIndex) -> Iterator[Blocked]:
     for event in facts.events(actions.EQUALITY):
         if not (are_variables(event) or is_never_equal(event, facts) or _fails_either_way(event, facts)):
             cause = "`==` compared graph values by identity, and now compares their elements"
-            raise event.visit.blocked("TFM301", cause, event.expr, "Compare with `is`, or with `tf.equal`.")
+            yield event.visit.blocked("TFM301", cause, event.expr, "Compare with `is`, or with `tf.equal`.")
     for listing in facts.events(actions.OWN_LIST):
         deleting = (
             v for v in facts.visits if isinstance(v.statement, ast.Delete) and listing.detail in v.values.values()
         )
         if listing.detail.cell.writes or any(True for _ in deleting):
-            raise listing.visit.blocked("TFM308", "a collection is changed in place", listing.expr)
+            yield listing.visit.blocked("TFM308", "a collection is changed in place", listing.expr)
     for event in facts.events(actions.SET_SHAPE):
         if event.nodes[0].kind is Kind.INPUT:
-            raise event.visit.blocked(
+            yield event.visit.blocked(
                 "TFM303",
                 "the shape of a placeholder is set afterwards",
                 event.expr,
@@ -91,23 +91,23 @@ def _refuse_graph_only_uses(facts: ProgramIndex) -> None:
             )
     for naming in facts.events(actions.NAME, actions.OP):
         if any(node.kind is not Kind.VARIABLE for node in naming.nodes) and not is_for_errors(naming, facts):
-            raise naming.visit.blocked(
+            yield naming.visit.blocked(
                 "TFM308", "the name or op of a tensor is used", naming.expr, "Spell the name out."
             )
     for statement, visits in facts.visits_of.items():
         caught = (ast.unparse(handler.type) for handler in getattr(statement, "handlers", ()) if handler.type)
         if any("FailedPreconditionError" in name for name in caught) and any(v.runs for v in visits[0].subtree):
-            raise visits[0].blocked(
+            yield visits[0].blocked(
                 "TFM306",
                 "this finds out from an error whether a variable has been initialized",
                 advice="Initialize all variables before the first run.",
             )
 
 
-def _refuse_feeds(facts: ProgramIndex) -> None:
+def _feeds(facts: ProgramIndex) -> Iterator[Blocked]:
     for variable in facts.of_kind(Kind.VARIABLE):
         if any(node.op == "placeholder" for node in _values_behind(variable)):
-            raise variable.visit.blocked(
+            yield variable.visit.blocked(
                 "TFM303",
                 "this variable starts from a value that is fed",
                 variable.expr,
@@ -116,10 +116,10 @@ def _refuse_feeds(facts: ProgramIndex) -> None:
     for run in facts.runs:
         for node in (node for node in run.feed.nodes if node.kind is not Kind.INPUT):
             what = "variable" if node.kind is Kind.VARIABLE else "computed tensor"
-            raise run.visit.blocked("TFM303", f"this run feeds a {what}", run.call)
+            yield run.visit.blocked("TFM303", f"this run feeds a {what}", run.call)
     for key in facts.events(actions.KEY):
         if {node.kind for node in key.nodes} - {Kind.INPUT, Kind.VARIABLE}:
-            raise key.visit.blocked("TFM303", "a computed tensor is the key of a dictionary", key.expr)
+            yield key.visit.blocked("TFM303", "a computed tensor is the key of a dictionary", key.expr)
 
 
 def _holds_graph_values(instance: Instance, seen: set[Instance]) -> bool:
@@ -152,7 +152,7 @@ def _values_behind(variable: Node) -> Iterable[Node]:
     return upstream(variable.inputs, sizes)
 
 
-def _refuse_lost_gradients(facts: ProgramIndex) -> None:
+def _lost_gradients(facts: ProgramIndex) -> Iterator[Blocked]:
     """A branch or a loop's body is a function now, and a gradient that is taken in it ends at its edge."""
     taken: list[tuple[Node, Sequence[Node]]] = [
         (event.detail, event.nodes) for event in facts.events(actions.DIFFERENTIATE)
@@ -160,7 +160,7 @@ def _refuse_lost_gradients(facts: ProgramIndex) -> None:
     taken += [(node, node.facts.variables) for node in facts.nodes if node.op in ("minimize", "compute_gradients")]
     for gradient, sources in taken:
         if gradient.op == "hessians" and any(source.kind is Kind.VARIABLE for source in sources):
-            raise gradient.visit.blocked("TFM308", "`tf.hessians` no longer takes a variable", gradient.expr)
+            yield gradient.visit.blocked("TFM308", "`tf.hessians` no longer takes a variable", gradient.expr)
         body = facts.callback_around(gradient.visit, _CONTROL_FLOW)
         inside = {node for top in (body.body if body else ()) for node in below(top, "made")}
         used = upstream([gradient], (node for node in facts.nodes if node not in inside)) if body else {}
@@ -169,12 +169,12 @@ def _refuse_lost_gradients(facts: ProgramIndex) -> None:
         )
         if any(not node.upstream().keys().isdisjoint(sources) for node in outer):
             cause = "this takes a gradient inside control flow, of what was computed outside it"
-            raise gradient.visit.blocked(
+            yield gradient.visit.blocked(
                 "TFM306", cause, gradient.expr, advice="Take the gradient outside, and pass it in."
             )
 
 
-def _refuse_overwritten_operands(facts: ProgramIndex) -> None:
+def _overwritten_operands(facts: ProgramIndex) -> Iterator[Blocked]:
     """A gradient in TF1 read a variable's own buffer, and so saw what the forward pass had assigned since."""
     losses = [node.facts.loss for node in facts.nodes if node.op in ("minimize", "compute_gradients")]
     for loss in [*losses, *(event.detail.inputs for event in facts.events(actions.DIFFERENTIATE))]:
@@ -188,10 +188,10 @@ def _refuse_overwritten_operands(facts: ProgramIndex) -> None:
                 for node in crossed & write.upstream().keys()
             ):
                 cause = "a gradient goes through a use of this variable, and saw the value that is assigned here"
-                raise write.visit.blocked("TFM306", cause, write.expr, "Put `tf.stop_gradient` around that use.")
+                yield write.visit.blocked("TFM306", cause, write.expr, "Put `tf.stop_gradient` around that use.")
 
 
-def _refuse_early_failures(facts: ProgramIndex) -> None:
+def _early_failures(facts: ProgramIndex) -> Iterator[Blocked]:
     """An op on constants now runs where it is made, so an error must have ended the program anyway."""
 
     def is_guarded(visit: Visit) -> bool:
@@ -201,7 +201,7 @@ def _refuse_early_failures(facts: ProgramIndex) -> None:
     for node in facts.of_kind(Kind.TENSOR) if facts.runs else ():
         if not node.varies_per_run and _MAY_FAIL.search(node.op) and node not in surely_run and _is_at_once(node):
             cause = "this would now run where it is made, and may fail where no run did"
-            raise node.visit.blocked("TFM306", cause, node.expr, "Make it in the call that runs it.")
+            yield node.visit.blocked("TFM306", cause, node.expr, "Make it in the call that runs it.")
 
 
 def _is_optional(visit: Visit) -> bool:
@@ -214,13 +214,13 @@ def _is_at_once(node: Node) -> bool:
     return not in_run and not node.visit.is_outsiders and all(source.op != "element" for source in node.upstream())
 
 
-def _refuse_dropped_floors(facts: ProgramIndex) -> None:
+def _dropped_floors(facts: ProgramIndex) -> Iterator[Blocked]:
     """TF1's optimizer took `x // 1` for `x` where `x` had a known shape and was neither fed nor constant."""
     for node in (node for node in facts.nodes if node.varies_per_run and known(_floor_divisor(node)) == 1):
         sizes = (source for source in node.upstream() if source.op.endswith(("shape", "size", "argmax")))
         if any(one.kind is Kind.VARIABLE or one.facts.draws for one in upstream([node], sizes)):
             cause = "TensorFlow 1 left out the rounding of a floor division by 1, which TensorFlow 2 does"
-            raise node.visit.blocked("TFM308", cause, node.expr)
+            yield node.visit.blocked("TFM308", cause, node.expr)
 
 
 def _floor_divisor(node: Node) -> Value | None:
