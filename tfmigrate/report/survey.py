@@ -116,7 +116,8 @@ class Survey:
         self.programs.sort(key=lambda program: program.entry_points or program.files)
         changing = {change.path for change in self.pending}
         self.applied = [change for change in history.applied() if change.path not in changing]
-        self.verdicts = None if self.pending else verdicts.load(self.root)
+        own_pending, _ = patch.apart(self.pending)
+        self.verdicts = None if own_pending else verdicts.load(self.root)
 
     def _read_notebook(self, path: str) -> Notebook | None:
         try:
