@@ -1,11 +1,16 @@
 """What lies beyond the first steps of the main thread: later code, files, threads, shuffles and further commands."""
 
 import shutil
+import sys
 import textwrap
 
 import numpy as np
 import pytest
 from verify_programs import RECORDINGS
+
+from tfmigrate.verify import launch
+from tfmigrate.verify.running.workspace import Tree
+from tfmigrate.verify.verifier import Options, Verifier
 
 OLD = """
 import threading
@@ -319,3 +324,15 @@ def test_recordings_of_the_first_format_still_open(command, tmp_path):
         assert code == 0 and steps in text and "this recording holds none" in text, text
     (new / "main.py").write_text((new / "main.py").read_text().replace("0.01", "0.02"))
     assert command("verify", new, "--against", RECORDINGS.with_name("recordings_1") / "run.zip")[0] == 1
+
+
+def test_the_emulated_old_side_has_the_libraries_of_the_users_python(write, tmp_path):
+    write("libraries", "SCALE = 2.5", "only_there.py")
+    python = tmp_path / "python"
+    python.write_text(f'#!/bin/sh\nPYTHONPATH="{tmp_path / "libraries"}" exec "{sys.executable}" "$@"\n')
+    python.chmod(0o755)
+    old = write("old", "import only_there\nprint(tf.Session().run(tf.constant(only_there.SCALE) * 2))")
+    with Verifier(tf2_python=str(python)) as verifier:
+        recording = verifier.record(Tree(old), launch.from_command("main.py"), Options())
+        assert not isinstance(recording, str), recording
+        assert len(recording["runs"]) == 1

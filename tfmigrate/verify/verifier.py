@@ -19,7 +19,7 @@ from tfmigrate.verify.probe.watching.suites import RUNNERS
 from tfmigrate.verify.result import Check, Difference, Verdict
 from tfmigrate.verify.running import sandbox, workspace
 from tfmigrate.verify.running.floor import Floor
-from tfmigrate.verify.running.interpreter import LEGACY_KERAS, Interpreter
+from tfmigrate.verify.running.interpreter import LEGACY_KERAS, Interpreter, has_keras_2
 from tfmigrate.verify.running.workspace import Tree
 
 # A loop is left after so many steps or, unless a number was asked for, seconds.
@@ -45,7 +45,9 @@ class Verifier:
 
     def __init__(self, tf1_python: str | None = None, tf2_python: str | None = None, protected: bool = True) -> None:
         self.protection = sandbox.choose() if protected else None
-        self._pythons = {"old": tf1_python or sys.executable, "new": tf2_python or sys.executable}
+        # The user's environment has the project's other libraries, so it emulates TensorFlow 1 where it can.
+        emulator = tf2_python if not tf1_python and tf2_python and has_keras_2(tf2_python) else sys.executable
+        self._pythons = {"old": tf1_python or emulator, "new": tf2_python or sys.executable}
         self._emulates = tf1_python is None
         self._legacy_keras = {"old": self._emulates, "new": _is_on(os.environ.get(LEGACY_KERAS))}
         self._scratch = tempfile.TemporaryDirectory(prefix="tfmigrate-", ignore_cleanup_errors=True)

@@ -97,6 +97,14 @@ class Interpreter:
         self._process.stdout.close()
 
 
+def has_keras_2(python: str) -> bool:
+    test = "import importlib.util as u; raise SystemExit(not u.find_spec('tf_keras'))"
+    try:
+        return subprocess.run([python, "-c", test], capture_output=True, cwd=_SERVER.parent).returncode == 0
+    except OSError as error:
+        raise VerifyError(f"cannot run {python}: {error.strerror}") from error
+
+
 def _last_line(log: Path) -> str:
     with log.open("rb") as source:
         source.seek(max(0, log.stat().st_size - 2000))
