@@ -23,13 +23,16 @@ class Fault:
     cause: str
 
 
-def damage(old: Mapping[str, str], new: Mapping[str, str]) -> Iterator[Fault]:
+def damage(
+    old: Mapping[str, str], new: Mapping[str, str], stale: Mapping[str, list[str]] | None = None
+) -> Iterator[Fault]:
+    """`stale` has the comments of each file that went with their statements."""
     for path, text in new.items():
         try:
             symtable.symtable(text, path, "exec")
         except SyntaxError as error:
             yield Fault(path, error.lineno or 1, f"does not compile: {error.msg}")
-        for comment in Counter(comments_in(old[path])) - Counter(comments_in(text)):
+        for comment in Counter(comments_in(old[path])) - Counter([*comments_in(text), *(stale or {}).get(path, ())]):
             yield Fault(path, 1, f"loses the comment {comment!r}")
 
 
@@ -37,11 +40,12 @@ def dangling(old: Mapping[str, ast.Module], new: Mapping[str, str]) -> Iterator[
     """Names and attributes that had a value, and are now read without one. Code that no run reaches counts too."""
     sources = {path: source_in(new[path]) if path in new else source_of(tree) for path, tree in old.items()}
     lost = _members(map(source_of, old.values())) - _members(sources.values())
+    classes = {node.name for source in sources.values() for node in source.tree.body if isinstance(node, ast.ClassDef)}
     for path, source in sources.items():
         unbound = _unbound(source) if path in new else {}
         known = _unbound(source_of(old[path])) if unbound else {}
         for name, line in unbound.items():
-            if name not in known:
+            if name not in known and not (name in classes and "import *" in new[path]):
                 yield Fault(path, line, f"reads `{name}`, which no longer has a value there")
         for tracing, name in _traced_too_early(source) if "get_concrete_function" in new.get(path, "") else ():
             yield Fault(path, tracing.lineno, f"traces a step before `{name}`, which it reads, has a value")

@@ -1,19 +1,23 @@
 """The editors of a program's files, and the edits that many rules share."""
 
 import ast
+import itertools
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import libcst as cst
 
+from tfmigrate.analysis.tensorflow.names.source import source_of
 from tfmigrate.core.walking import walk
 from tfmigrate.transforms.editing.blocks import Line, comments_in, without_leading_blanks
 from tfmigrate.transforms.editing.editor import Editor
+from tfmigrate.transforms.editing.edits import Replacement
 from tfmigrate.transforms.editing.fresh_names import first_free, label, words
 from tfmigrate.transforms.editing.imports import Imports
+from tfmigrate.transforms.editing.stale_comments import stale_comments
 
 STORE = "tf_support.weight_store.store"
 _NO_SPACE = cst.SimpleWhitespace("")
@@ -28,6 +32,7 @@ class File(Editor):
         self.still_used: set[ast.AST] = set()
         # Statements in whose place something new stands, so that their block is not empty.
         self.kept: set[ast.AST] = set()
+        self.retired: list[ast.stmt] = []
         self.dissolved: set[ast.AST] = set()
         self.unwrapped_variables: set[ast.expr] = set()
         self._argument_changes: dict[ast.AST, _ArgumentChanges] = {}
@@ -125,6 +130,44 @@ class File(Editor):
             self.gone.add(statement)
             self.remove(statement)
 
+    def retire(self, statement: ast.stmt) -> None:
+        """Deletes a statement that served only a Session."""
+        self.retired.append(statement)
+        self.delete(statement)
+
+    def drop_stale_comments(self) -> list[str]:
+        """Takes out the comments that were about retired statements alone, and returns them."""
+        text, dropped = self.text.split("\n"), []
+        for statement in dict.fromkeys(self.retired):
+            block = self.block_of(statement)
+            following = itertools.takewhile(self.retired.__contains__, block[block.index(statement) + 1 :])
+            rest = [other for other in following if not isinstance(other, ast.With)]
+            stale = list(stale_comments(text, statement, [statement, *rest][-1]))
+            if stale and not text[statement.lineno - 1][: statement.col_offset].strip():
+                self.edit_statement(statement, partial(_without_comments, stale), first=True)
+                dropped += stale
+        return dropped
+
+    def rename(self, node: ast.AST, new: str) -> None:
+        """A name, an attribute, an imported name or a definition. All other edits of it see the new name."""
+        if isinstance(node, ast.alias):
+            index = self.parents[node].names.index(node)  # type: ignore[attr-defined]
+            self.edit(self.parents[node], partial(_with_imported, index, new))
+            return
+        field = "attr" if isinstance(node, ast.Attribute) else "name"
+        edit = (
+            Replacement(new) if isinstance(node, ast.Name) else lambda old: old.with_changes(**{field: cst.Name(new)})
+        )
+        self._at(node).changes.insert(0, edit)
+        if node in self.became_attribute:
+            self.became_attribute[node] += 1
+
+    def names_a_library(self, expr: ast.expr) -> bool:
+        return bool(source_of(self.tree).name_of(expr))
+
+    def keep_items(self, statement: ast.With, keep: list[bool]) -> None:
+        self.edit(statement, partial(_with_items, keep))
+
     def drop_import(self, statement: ast.stmt, alias: ast.alias) -> None:
         """The module is still imported, for what importing it does."""
         assert isinstance(statement, ast.ImportFrom)
@@ -190,6 +233,25 @@ class Files(dict[str, File]):
     def __missing__(self, path: str) -> File:
         file = self[path] = File(path, self._sources[path], self._trees[path])
         return file
+
+
+def _with_imported(index: int, new: str, statement: Any) -> Any:
+    names = list(statement.names)
+    names[index] = names[index].with_changes(name=cst.Name(new))
+    return statement.with_changes(names=names)
+
+
+def _with_items(keep: list[bool], statement: Any) -> Any:
+    items = [item for item, kept in zip(statement.items, keep, strict=True) if kept]
+    return statement.with_changes(items=[*items[:-1], items[-1].with_changes(comma=cst.MaybeSentinel.DEFAULT)])
+
+
+def _without_comments(stale: list[str], statement: Any) -> list[Line]:
+    kept = [line for line in statement.leading_lines if not line.comment or line.comment.value.strip() not in stale]
+    ending = getattr(statement, "trailing_whitespace", None)
+    if ending and ending.comment and ending.comment.value.strip() in stale:
+        statement = statement.with_changes(trailing_whitespace=cst.TrailingWhitespace())
+    return [statement.with_changes(leading_lines=kept)]
 
 
 def unwrapped(block: Any, first: Sequence[Line] = ()) -> list[Line]:

@@ -12,6 +12,7 @@ from tfmigrate.core.findings import Finding
 from tfmigrate.core.outcome import RunRecord, SignatureChange, VariableRecord
 from tfmigrate.transforms.editing.program_files import Files
 from tfmigrate.transforms.native import records
+from tfmigrate.transforms.native.binding.added_parameters import pass_attributes
 from tfmigrate.transforms.native.binding.bindings import Bindings
 from tfmigrate.transforms.native.binding.hoisting import hoist_unnamed
 from tfmigrate.transforms.native.differences import control_flow, dimensions, graph_values, seeds
@@ -25,11 +26,12 @@ from tfmigrate.transforms.native.planning.outlining import outline_of
 from tfmigrate.transforms.native.planning.placement import Placement
 from tfmigrate.transforms.native.planning.routine_names import RoutineNames
 from tfmigrate.transforms.native.planning.routines import Step
-from tfmigrate.transforms.native.planning.stages import refuse_scattering, share
+from tfmigrate.transforms.native.planning.stages import refuse_scattering, share, take_in_what_precedes
 from tfmigrate.transforms.native.planning.steps import Steps
 from tfmigrate.transforms.native.proofs import lifetimes, moved_code, refusals, summary_tags
 from tfmigrate.transforms.native.proofs.creation_order import Building
 from tfmigrate.transforms.native.proofs.extra_effects import refuse_extra_effects
+from tfmigrate.transforms.native.respelling import minimizers
 from tfmigrate.transforms.native.respelling.getters import remove_getters
 from tfmigrate.transforms.native.slicing.choices import Choices
 from tfmigrate.transforms.native.slicing.inputs import Inputs
@@ -55,6 +57,8 @@ class Lowered:
     runs: list[RunRecord] = field(default_factory=list)
     variables: list[VariableRecord] = field(default_factory=list)
     signature_changes: list[SignatureChange] = field(default_factory=list)
+    # For each file, the comments that went with the Session's lines.
+    stale_comments: dict[str, list[str]] = field(default_factory=dict)
 
 
 class NativePlan:
@@ -67,6 +71,7 @@ class NativePlan:
         self.units = Units(facts, choices, belongs_to_runs(facts))
         hoist_unnamed(self.units, self.files)
         refusals.refuse_probes(self.units)
+        pass_attributes(self.units, self.files)
         self.inputs = Inputs(self.units, self.files)
         self.inputs.rename_holders()
         self.bindings = Bindings(self.units, self.inputs, self.files)
@@ -87,6 +92,7 @@ class NativePlan:
         for path in self.sources:
             graph_values.rewrite_type_tests(self.facts, self.files[path])
             graph_values.drop_annotations(self.files[path])
+            graph_values.look_for_indexes(self.files[path])
             keras_uses.respell(self.facts, self.files[path])
         state = (
             KerasModelState(self.placement, self.effects, self.optimizers)
@@ -99,6 +105,7 @@ class NativePlan:
         for place, fault in outline.faults():
             raise Blocked(place.path, place.line, "TFM304", fault)
         notes, changes = self._write(state)
+        stale = {path: self.files[path].drop_stale_comments() for path in self.sources}
         texts = {path: self.files[path].result() for path in self.sources}
         for path, file in self.files.items():
             if path not in texts and file.result() != file.text:
@@ -106,12 +113,12 @@ class NativePlan:
         if self.keras_model:
             KerasModelState.check_result(texts)
         variables = records.variable_records(self.facts, state.owners)
-        return Lowered(texts, state.form, notes, records.run_records(self.steps), variables, changes)
+        return Lowered(texts, state.form, notes, records.run_records(self.steps), variables, changes, stale)
 
     def _decide(self, state: KerasModelState | StoredState) -> None:
         steps, lifted = self.steps, state.lifted if isinstance(state, KerasModelState) else set()
         moved_code.refuse(steps, lifted)
-        building = Building(steps, self.optimizers.traced)
+        building = Building(steps, self.optimizers.traced, state.is_lazy)
         if state.needs_building():
             building.add_builders()
         for step in steps.all:
@@ -119,11 +126,12 @@ class NativePlan:
             outside = self.placement.outside(step)
             guards = (guard for unit in step.units for guard in self.bindings.guards(unit, outside))
             moved_code.check_headers(dict.fromkeys(guards), self.bindings)
-        steps.stages = share(steps.all, lambda *group: not self.keras_model and building.must_be_shared(*group))
-        if not self.keras_model:
-            refuse_scattering(steps)
+        steps.stages = share(
+            steps.all, state.wants_stage if isinstance(state, KerasModelState) else building.must_be_shared
+        )
+        (take_in_what_precedes if self.keras_model else refuse_scattering)(steps)
         for stage in steps.stages:
-            self.placement.place_stage(stage, [step for step in steps.all if stage in step.items])
+            self.placement.place_stage(stage, [step for step in steps.all if stage in step.stages])
         state.finish_plan(building)
         # A checkpoint cannot tell which variables each of several optimizers has state for.
         restores = bool(self.facts.events(actions.RESTORE)) and len(self.optimizers.nodes) > 1
@@ -141,13 +149,14 @@ class NativePlan:
     def _write(self, state: KerasModelState | StoredState) -> tuple[list[Finding], list[SignatureChange]]:
         facts, files, steps = self.facts, self.files, self.steps
         choose_methods(self.placement, state.lifted if isinstance(state, KerasModelState) else set())
-        graph_values.rewrite_variable_attributes(facts, files)
+        graph_values.rewrite_variable_attributes(facts, files, not self.keras_model)
         graph_values.rewrite_input_calls(facts, files)
         graph_values.rename_spec_reads(self.bindings)
         write_specs(self.inputs)
-        summary_tags.write_fixed_tags(steps)
+        summary_tags.write_fixed_tags(steps, not self.keras_model)
         seeds.separate_draws(facts, files)
         rewrite_loops(facts, files)
+        minimizers.rewrite_constructors(facts, files)
         notes = [*rewrite_settings(facts, files)]
         notes += graph_values.rewrite_oddities(facts, files)
         self.effects.rewrite()
@@ -166,13 +175,13 @@ class NativePlan:
         positions = {routine.position for routine in (*steps.all, *steps.stages) if routine.position}
         moved = MovedCodeRemoval(self.bindings, {*positions, *state.occupied})
         definitions.emptied = moved.emptied
-        state.write(definitions)
+        changes = state.write(definitions)
         definitions.write_all()
         moved.unwrap_idle_scopes()
         moved.remove(definitions.carried)
         if isinstance(state, StoredState):
             state.switch_on()
-        return notes, [*getters, *sessions.parameters.changes, *self.bindings.handover.write()]
+        return notes, [*changes, *getters, *sessions.parameters.changes, *self.bindings.handover.write()]
 
 
 def _has_no_tape_form(step: Step) -> bool:

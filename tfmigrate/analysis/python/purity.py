@@ -111,6 +111,9 @@ def looks_pure(function: ast.AST, module: ast.Module, seen: frozenset[ast.AST] =
     own = _own_objects(function)
 
     def pure_call(callee: ast.expr) -> bool:
+        if isinstance(callee, ast.Call):  # such as `jacobi(n, a, b)(x)`
+            root, dot, rest = (dotted(callee.func) or "").partition(".")
+            return f"{libraries.get(root)}{dot}{rest}".startswith("scipy.special.")
         root, dot, rest = (dotted(callee) or "").partition(".")
         if root in libraries:
             return is_pure(libraries[root] + dot + rest)

@@ -267,6 +267,4 @@ def _may_list(listing: Event[Any], update: Node) -> bool:
     """State is named after the optimizer's scope, and then after its variable."""
     scopes = update.facts.scope, update.facts.name_scope
     names = [scopes[1] + "beta", *(scopes[0] + variable.facts.name for variable in update.facts.variables)]
-    return update.graph in {v.graph for v in listing.detail.known} and any(
-        may_match(name, listing.detail.prefix) for name in names
-    )
+    return update in listing.detail.updates and any(may_match(name, listing.detail.prefix) for name in names)

@@ -26,7 +26,7 @@ class Access:
     path: str
     line: int
     format: Format
-    # It is no call of TensorFlow's, but code that looks for the file by its name.
+    # It is no call of TensorFlow's, but code that has some use for the file by its name.
     by_file_name: bool = False
     # The graph is written only because a checkpoint is.
     is_by_product: bool = False
@@ -57,6 +57,7 @@ _TRAINERS = re.compile(
 )
 _NOT_OPS = re.compile(r"(flags|summary|estimator)\..*")
 _FILE_NAMES = {Format.META_GRAPH: re.compile(r"\.meta\b"), Format.GRAPH_DEF: re.compile(r"\bgraph\.pbtxt\b")}
+_EXISTS = ("path.isfile", "path.exists", "gfile.Exists", "gfile.exists")
 _MAY_READ = re.compile(r"meta|graph_def|_graph\b|pbtxt|saved_model")
 
 
@@ -76,7 +77,27 @@ def readers(path: str, source: Source) -> Iterator[Access]:
     for text in source.nodes(ast.Constant):
         for found in _named_files(source, text):
             if calls.isdisjoint(source.ancestors(text)):
-                yield Access(path, text.lineno, found, by_file_name=True)
+                yield Access(path, text.lineno, found, by_file_name=not _is_only_looked_for(source, text))
+
+
+def checkpoint_tests(source: Source) -> list[ast.Constant]:
+    """The names of `.meta` files that serve only to see whether a checkpoint is there."""
+    return [text for text in source.nodes(ast.Constant) if _is_only_looked_for(source, text)]
+
+
+def _is_only_looked_for(source: Source, text: ast.Constant) -> bool:
+    if not isinstance(text.value, str) or not text.value.endswith(".meta"):
+        return False
+    name: ast.AST = text
+    while isinstance(outer := source.parents[name], ast.BinOp) and name is (
+        outer.right if isinstance(outer.op, ast.Add) else outer.left
+    ):
+        name = outer
+    uses: list[ast.AST] = [name]
+    if isinstance(outer, ast.Assign) and len(outer.targets) == 1 and isinstance(target := outer.targets[0], ast.Name):
+        uses = [node for node in source.nodes(ast.Name) if node.id == target.id and node is not target]
+    calls = (source.parents[use] for use in uses)
+    return bool(uses) and all(isinstance(call, ast.Call) and ast.unparse(call.func).endswith(_EXISTS) for call in calls)
 
 
 def writers(program: Mapping[str, Source]) -> Iterator[Access]:

@@ -40,17 +40,17 @@ def blocks(finding: Finding) -> bool:
 
 def _plainest(job: Job, findings: list[Finding]) -> Program:
     """With a Keras model that owns the state or, if that fails a check, with the weight store."""
-    program = _rewritten(job, findings, keras_model=True)
+    program, stale = _rewritten(job, findings, keras_model=True)
     try:
-        return _checked(job, program)
+        return _checked(job, program, stale)
     except Blocked:
         if program.form not in _KERAS_MODEL_FORMS:
             raise
-        return _checked(job, _rewritten(job, findings, keras_model=False))
+        return _checked(job, *_rewritten(job, findings, keras_model=False))
 
 
-def _rewritten(job: Job, findings: list[Finding], keras_model: bool) -> Program:
-    """The graph goes first, and then the TensorFlow 1 names that are left."""
+def _rewritten(job: Job, findings: list[Finding], keras_model: bool) -> tuple[Program, dict[str, list[str]]]:
+    """The graph goes first, and then the TensorFlow 1 names that are left. Also gives the comments that may go."""
     project, members = job.project, job.members
     lowered = Lowered(job.sources)
     if job.has_graph:
@@ -79,7 +79,8 @@ def _rewritten(job: Job, findings: list[Finding], keras_model: bool) -> Program:
     findings = sorted([*findings, *lowered.notes])
     status = worst(*(finding.status for finding in findings))
     program = Program(members.files, members.entry_points, status, lowered.form, findings, texts=texts)
-    return replace(program, runs=lowered.runs, variables=lowered.variables, signature_changes=lowered.signature_changes)
+    program = replace(program, runs=lowered.runs, variables=lowered.variables)
+    return replace(program, signature_changes=lowered.signature_changes), lowered.stale_comments
 
 
 def _with_stock_keras(job: Job, lowered: Lowered) -> Lowered:
@@ -91,10 +92,10 @@ def _with_stock_keras(job: Job, lowered: Lowered) -> Lowered:
     return replace(lowered, texts=texts, notes=[*lowered.notes, *notes])
 
 
-def _checked(job: Job, program: Program) -> Program:
+def _checked(job: Job, program: Program, stale: dict[str, list[str]]) -> Program:
     """Keeps the texts that changed, once they are known to compile and to have all their comments."""
     program.texts = {path: text for path, text in program.texts.items() if text != job.sources[path]}
-    for fault in checks.damage(job.sources, program.texts):
+    for fault in checks.damage(job.sources, program.texts, stale):
         raise Blocked(fault.path, 1, "TFM300", f"the native form {fault.cause}")
     for fault in checks.dangling(job.trees, program.texts) if program.runs else ():
         old = job.sources[fault.path]

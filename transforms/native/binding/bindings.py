@@ -26,6 +26,7 @@ from tfmigrate.core.blocked import Blocked
 from tfmigrate.transforms.editing.fresh_names import first_free
 from tfmigrate.transforms.editing.program_files import File, Files
 from tfmigrate.transforms.native.binding.added_parameters import pass_globals
+from tfmigrate.transforms.native.binding.attributes import Attributes
 from tfmigrate.transforms.native.binding.handover import Handover
 from tfmigrate.transforms.native.binding.spec_paths import SpecPaths
 from tfmigrate.transforms.native.slicing.aliases import Aliases
@@ -49,13 +50,12 @@ class Usage:
     attributes: dict[Cell, str] = field(default_factory=dict)
     # For such an attribute, the frame of the builder that ran the method.
     builders: dict[Cell, Frame] = field(default_factory=dict)
-    has_snapshots: bool = False
 
 
 class Bindings:
     def __init__(self, units: Units, inputs: Inputs, files: Files) -> None:
         self.units, self.inputs, self.files, self.facts = units, inputs, files, units.facts
-        self.handover = Handover(self.facts, files)
+        self.handover, self.attributes = Handover(self.facts, files), Attributes(inputs)
         self.specs = SpecPaths(inputs, self.handover)
         self.usage = cache(self._usage)
         self._inside = cache(lambda root: frozenset(ast.walk(root)))

@@ -131,6 +131,10 @@ def in_place_of(first: ast.AST, last: ast.AST, code: str) -> Change:
     return first, last, code[:-1] + missing + code[-1]
 
 
+def on_the_same_lines(statement: ast.stmt, code: str) -> Change:
+    return statement, statement, code + "\n" * ((statement.end_lineno or 0) - statement.lineno - code.count("\n"))
+
+
 def start_again(changes: dict[File, dict[ast.AST, Change]]) -> None:
     if changes:
         raise SourceRewritten({file.path: spliced(file.text, list(found.values())) for file, found in changes.items()})

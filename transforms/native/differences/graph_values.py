@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import libcst as cst
 
 from tfmigrate.analysis.python.names import dotted
+from tfmigrate.analysis.tensorflow import saved_graphs
 from tfmigrate.analysis.tensorflow.domain import actions
 from tfmigrate.analysis.tensorflow.domain.values import Kind, Library, flatten
 from tfmigrate.analysis.tensorflow.names.source import source_of
@@ -56,6 +57,12 @@ def rewrite_type_tests(facts: ProgramIndex, file: File) -> None:
             file.replace(test, "not " * negated + template, asked.args[0], named)
 
 
+def look_for_indexes(file: File) -> None:
+    """A checkpoint has no `.meta` file now. Both old and new ones have an `.index`."""
+    for text in saved_graphs.checkpoint_tests(source_of(file.tree)) if ".meta" in file.text else ():
+        file.replace(text, repr(str(text.value).removesuffix(".meta") + ".index"))
+
+
 def drop_annotations(file: File) -> None:
     """There are no such types any more."""
     for parameter in (node for node in source_of(file.tree).nodes(ast.arg) if node.annotation):
@@ -66,14 +73,15 @@ def drop_annotations(file: File) -> None:
             )
 
 
-def rewrite_variable_attributes(facts: ProgramIndex, files: Files) -> None:
+def rewrite_variable_attributes(facts: ProgramIndex, files: Files, has_store: bool) -> None:
     for event in {event.expr: event for event in facts.events(actions.OP)}.values():
         file = files[event.visit.frame.path]
         parent = file.parents.get(event.expr)
         if event.nodes[0].kind is Kind.VARIABLE and isinstance(event.expr, ast.Attribute):
             if not isinstance(parent, ast.Attribute) or parent.attr != "name":
                 raise event.visit.blocked("TFM308", "the op of a variable is used", event.expr)
-            file.replace(parent, f"{file.imports.support('variables.name_of')}({{0}})", event.expr.value)
+            if has_store:
+                file.replace(parent, f"{file.imports.support('variables.name_of')}({{0}})", event.expr.value)
     for use in {use.expr: use for use in facts.events(actions.VARIABLE_METHOD)}.values():
         if use.detail == "initialized_value" and isinstance(use.expr, ast.Call):
             files[use.visit.frame.path].edit(use.expr.func, lambda old: old.with_changes(attr=cst.Name("read_value")))

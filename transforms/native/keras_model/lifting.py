@@ -1,29 +1,21 @@
-"""Takes the state out of a statement that also computes: layers and variables go to the holder's `__init__`."""
+"""Takes the state out of a statement that also computes: its layers and variables become members of a holder."""
 
 import ast
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
 from tfmigrate.analysis.tensorflow.domain import actions
-from tfmigrate.analysis.tensorflow.domain.values import Event, Kind, Node, Visit
-from tfmigrate.analysis.tensorflow.program_index import ProgramIndex, below
-from tfmigrate.transforms.editing.fresh_names import label
-from tfmigrate.transforms.native.keras_model.holders import Holder, Member, NeedsStore
+from tfmigrate.analysis.tensorflow.domain.values import Event, Instance, Kind, Node, Visit
+from tfmigrate.analysis.tensorflow.program_index import below
+from tfmigrate.core.walking import walk
+from tfmigrate.transforms.editing.fresh_names import first_free, label, words
+from tfmigrate.transforms.native.keras_model.construction import Construction
+from tfmigrate.transforms.native.keras_model.holders import STATE, Holder, Member, NeedsStore, variables_of
 from tfmigrate.transforms.native.keras_model.stock_layers import stock_layer
 
-_REPEATING = (
-    ast.For,
-    ast.While,
-    ast.Lambda,
-    ast.ListComp,
-    ast.DictComp,
-    ast.SetComp,
-    ast.GeneratorExp,
-    ast.FunctionDef,
-)
-_CHOOSING = (ast.If, ast.IfExp, ast.Try, ast.BoolOp)
+_NO_STATEMENTS = (ast.Lambda, ast.ListComp, ast.DictComp, ast.SetComp, ast.GeneratorExp, ast.IfExp, ast.BoolOp)
 
 
 @dataclass
@@ -36,6 +28,8 @@ class Use:
     constructor: Callable[[], str]
     word: str
     wish: str = ""
+    inner: Holder | None = None
+    weights: dict[str, str] = field(default_factory=dict)
     # Called if this is the use that constructs the layer.
     take_comments: Callable[[], None] = lambda: None
 
@@ -48,179 +42,197 @@ def state_events(visits: Iterable[Visit], call: ast.AST | None = None) -> list[E
         frames = [frame for frame in visit.callees if call is None or frame.call is call]
         tops = [*(top for frame in frames for top in frame.body), *(visit.inner if call is None else ())]
         found += [*own, *(event for top in tops for event in below(top, "events"))]
-    return [
-        event for event in found if event.action in (actions.CREATE, actions.REUSE) and not event.nodes[0].facts.layer
-    ]
+    return [e for e in found if e.action in (actions.CREATE, actions.REUSE) and not e.nodes[0].facts.layer]
 
 
-def variables_of(nodes: Iterable[Node]) -> set[Node]:
-    """With the weights of the cells and layer objects among the nodes."""
-    layers = (part for node in nodes if node.kind is Kind.LAYER for part in node.upstream())
-    return {n for n in nodes if n.kind is Kind.VARIABLE} | {p.facts.weights for p in layers if p.facts.weights}
+def made_by(visits: Iterable[Visit], call: ast.Call) -> list[Node]:
+    found: list[Node] = []
+    for visit in visits:
+        tops = (top for frame in visit.callees if frame.call is call for top in frame.body)
+        found += [*(node for node in visit.made if node.expr is call), *(n for top in tops for n in below(top, "made"))]
+    return found
+
+
+def is_state(node: Node) -> bool:
+    """Not the weights of a cell or layer object, which belong to it wherever it is applied."""
+    return node.kind in STATE and not node.facts.layer
 
 
 class Lifter:
-    def __init__(
-        self,
-        facts: ProgramIndex,
-        holder: Holder,
-        is_static: Callable[[ast.expr], bool],
-        helper_use: Callable[[ast.Call], Use],
-    ) -> None:
-        """`is_static` says whether `__init__` can evaluate an expression."""
-        self.facts, self.holder, self.is_static, self.helper_use = facts, holder, is_static, helper_use
-        self.file = holder.file
+    def __init__(self, construction: Construction, helper_use: Callable[[ast.Call], Use | None]) -> None:
+        """`helper_use` gives None for a method that keeps its state on its own object."""
+        self.construction, self.helper_use = construction, helper_use
+        self.facts, self.holder, self.file = construction.facts, construction.holder, construction.file
+        # The calls that now make or find their state elsewhere.
+        self.sites: set[ast.AST] = set()
+        self.callees: set[ast.AST] = set()
+        self._loops: dict[ast.For, list[tuple[ast.expr, Member]]] = {}
 
     def lift(self, statement: ast.stmt, visits: list[Visit]) -> None:
         """`visits` are those of the statement in which it creates, as opposed to finding everything made."""
-        inner = [within for visit in visits for within in visit.subtree if within.frame is visit.frame]
+        inner = [within for visit in visits for within in visit.subtree if visit.frame in within.frame.enclosing]
         for call in self._calls(statement, inner):
-            events = state_events(inner, call)
-            made = [node for visit in inner for node in self._made_by(visit, call)]
+            events, made = state_events(inner, call), made_by(inner, call)
             if self._is_plain_value(call, made):
-                self._lift_value(statement, call, made, events)
-            elif events or (
-                made
-                and any(node.kind is Kind.LAYER and not node.varies_per_run for node in made)
-                and call not in self.facts.made_at
-            ):
-                self._lift_layer(statement, call, events, made)
+                self._lift_value(call, made, events)
+            elif events or any(is_state(node) and node.expr is not call for node in made):
+                self._lift_layer(call, events, made)
 
     def _calls(self, node: ast.AST, visits: list[Visit]) -> Iterator[ast.Call]:
         """Innermost first, as Python evaluates them. A value that is lifted whole is not entered."""
-        whole = isinstance(node, ast.Call) and self._is_plain_value(
-            node, [n for v in visits for n in self._made_by(v, node)]
-        )
+        if node in self.construction.statements or isinstance(node, ast.FunctionDef | ast.ClassDef):
+            return
+        whole = isinstance(node, ast.Call) and self._is_plain_value(node, made_by(visits, node))
         for child in () if whole else ast.iter_child_nodes(node):
             yield from self._calls(child, visits)
         if isinstance(node, ast.Call):
             yield node
 
-    def _made_by(self, visit: Visit, call: ast.Call) -> list[Node]:
-        tops = (top for frame in visit.callees if frame.call is call for top in frame.body)
-        return [
-            *(node for node in visit.made if node.expr is call),
-            *(node for top in tops for node in below(top, "made")),
-        ]
-
     def _is_plain_value(self, call: ast.Call, made: list[Node]) -> bool:
         """A variable or a cell that is made in the middle of an expression."""
-        stateful = any(node.kind in (Kind.VARIABLE, Kind.LAYER) for node in made)
+        values = self.facts.values(call)
         return (
-            stateful
+            any(map(is_state, made))
             and not any(node in self.facts.deferred for node in made)
-            and self.facts.is_only(call, Kind.VARIABLE, Kind.LAYER)
+            and all(getattr(value, "kind", None) in STATE or isinstance(value, Instance) for value in values)
         )
 
-    def _loop_round(self, statement: ast.stmt, call: ast.Call) -> ast.For | None:
-        between = [outer for outer in self.file.ancestors(call) if statement in self.file.ancestors(outer)]
-        repeating = [outer for outer in between if isinstance(outer, _REPEATING)]
-        if any(isinstance(outer, _CHOOSING) for outer in between) or len(repeating) > 1:
+    def _loop_round(self, call: ast.Call) -> ast.For | None:
+        """Has the constructor repeat the blocks round a call, of which one may be a loop."""
+        between = [outer for outer in self.file.ancestors(call) if outer in self.construction.region]
+        statement = self.file.statement_of(call)
+        loops = [outer for outer in between if isinstance(outer, ast.For)]
+        if len(loops) > 1 or hasattr(statement, "body") or any(isinstance(o, _NO_STATEMENTS) for o in between):
             raise NeedsStore
-        loop = repeating[0] if repeating else None
-        if loop and not (isinstance(loop, ast.For) and isinstance(loop.target, ast.Name) and self.is_static(loop.iter)):
-            raise NeedsStore
-        return loop if isinstance(loop, ast.For) else None
-
-    def _lift_value(self, statement: ast.stmt, call: ast.Call, made: list[Node], events: list[Event[Any]]) -> None:
-        if (
-            self._loop_round(statement, call)
-            or not self.is_static(call)
-            or any(e.action is actions.REUSE for e in events)
-        ):
-            raise NeedsStore
-        word = "cell" if "Cell" in made[-1].op else "layer" if made[-1].kind is Kind.LAYER else "weight"
-        target = label(self.file.statement_of(call))
-        name = self.holder.attribute(target if self.file.parents[call] is statement else f"{target}_{word}", word)
-        inside = [n for node in ast.walk(call) for n in self.facts.made_at.get(node, ())]
-        member = Member(name, variables_of([*made, *inside]), statement, is_layer=made[-1].kind is Kind.LAYER)
-        member.constructor = partial(self.file.code_without, call)
-        self.holder.members.append(member)
-        self.holder.arguments.append(call)
-        self.holder.uses[call] = name
-
-    def _lift_layer(self, statement: ast.stmt, call: ast.Call, events: list[Event[Any]], made: list[Node]) -> None:
-        use = self.helper_use(call) if not self.facts.callee(call) else self._stock_use(call)
-        created = {node for event in events if event.action is actions.CREATE for node in event.nodes} | variables_of(
-            made
-        )
-        reused = {node for event in events if event.action is actions.REUSE for node in event.nodes} - created
-        loop = self._loop_round(statement, call)
-        settings = use.kind + "".join(map(ast.dump, use.settings))
-        if reused:
-            earlier = self.holder.holding(reused)
-            if created or loop or len(earlier) != 1 or earlier[0].settings != settings:
+        self.construction.need_blocks_around(call)
+        for test in (outer.test for outer in between if isinstance(outer, ast.If)) if loops else ():
+            # The list has an item for each turn, or none.
+            writers = (w for node in ast.walk(test) for read in self.facts.reads_of.get(node, ()) for w in read.writers)
+            if any(outer.statement is loops[0] for writer in writers for outer in writer.ancestors()):
                 raise NeedsStore
+        return loops[0] if loops else None
+
+    def _lift_value(self, call: ast.Call, made: list[Node], events: list[Event[Any]]) -> None:
+        if any(event.action is actions.REUSE for event in events):
+            raise NeedsStore
+        statement, loop = self.file.statement_of(call), self._loop_round(call)
+        self.construction.need(call)
+        is_layer = not self.facts.is_only(call, Kind.VARIABLE)
+        word = "cell" if "Cell" in made[-1].op else "layer" if is_layer else "weight"
+        target = label(statement) if self.file.parents[call] is statement else f"{label(statement)}_{word}"
+        inside = [n for node in ast.walk(call) for n in self.facts.made_at.get(node, ())]
+        name = self.holder.fresh(*([f"{target}_list", f"{word}s"] if loop else [target, word]))
+        constructor = partial(self.file.code_without, call)
+        self._add(Member(name, variables_of([*made, *inside]), statement, constructor, is_layer, loop=loop), call)
+        self.sites.update(ast.walk(call))
+
+    def _lift_layer(self, call: ast.Call, events: list[Event[Any]], made: list[Node]) -> None:
+        use = self._stock_use(call) if self.facts.callee(call) else self.helper_use(call)
+        if use is None:
+            return
+        self.sites.add(call)
+        self.callees.add(call.func)
+        statement, loop = self.file.statement_of(call), self._loop_round(call)
+        created = {node for node in made if node.kind is Kind.VARIABLE}
+        reused = {event.nodes[0] for event in events} | variables_of(node for node in made if node.kind is Kind.LAYER)
+        settings = use.kind + "".join(map(self._setting, use.settings))
+        if loop and any(event.action is actions.REUSE for event in events):
+            raise NeedsStore
+        if reused - created:
+            earlier = self.holder.holding(reused)
+            if created or len(earlier) != 1 or earlier[0].settings != settings or not reused <= earlier[0].variables:
+                raise NeedsStore
+            self.construction.expressions += use.settings
             self.holder.uses[call.func] = earlier[0].name
             return
-        own = (
-            {
-                node
-                for value in use.settings
-                for node in ast.walk(value)
-                if getattr(node, "id", "") == label(loop and loop.target)
-            }
-            if loop
-            else set()
-        )
-        if not all(self.is_static(value) or (loop and self._is_static_but_for(value, own)) for value in use.settings):
-            raise NeedsStore
-        inner = self.file.statement_of(call)
-        target = label(inner) if len([n for n in ast.walk(inner) if n in self.holder.uses]) == 0 else ""
-        given = next(
-            (
-                str(k.value.value)
-                for k in call.keywords
-                if k.arg in ("name", "scope") and isinstance(k.value, ast.Constant)
-            ),
-            "",
-        )
-        wishes = (
-            [f"{target}_layers", "hidden_layers"]
-            if loop
-            else [given, use.wish, target, f"{target}_{use.word}".strip("_"), use.word]
-        )
-        member = Member(
-            self.holder.attribute(*wishes), created, statement, use.constructor, not loop, "" if loop else settings
-        )
-        self.holder.members.append(member)
-        self.holder.arguments += use.settings
+        for value in use.settings:
+            self.construction.need(value)
+        name = self.holder.fresh(*self._wishes(call, use, loop))
+        member = Member(name, created, statement, use.constructor, True, "" if loop else settings, loop, use.inner)
+        member.weights = use.weights
+        self._add(member, call.func)
+        use.take_comments()
+
+    def _setting(self, value: ast.expr) -> str:
+        """Two settings are the same if they are spelled alike, and their names were set at the same places."""
+        reads = (read for node in ast.walk(value) for read in self.facts.reads_of.get(node, ()))
+        return ast.dump(value) + str(sorted({writer.order for read in reads for writer in read.writers}))
+
+    def _wishes(self, call: ast.Call, use: Use, loop: ast.For | None) -> list[str]:
+        statement = self.file.statement_of(call)
+        target = "" if any(node in self.holder.uses for node in ast.walk(statement)) else label(statement)
         if loop:
-            self._lift_loop(loop, call, member, use, own)
-        else:
-            self.holder.uses[call.func] = member.name
-            use.take_comments()
-
-    def _is_static_but_for(self, value: ast.expr, own: set[ast.AST]) -> bool:
-        names = (node for node in ast.walk(value) if isinstance(node, ast.Name) and node not in own)
-        return all(map(self.is_static, names))
-
-    def _lift_loop(self, loop: ast.For, call: ast.Call, member: Member, use: Use, own: set[ast.AST]) -> None:
-        """A loop over sizes becomes a loop over layers."""
-        name = label(loop.target)
-        named = {node for keyword in call.keywords if keyword.arg in ("name", "scope") for node in ast.walk(keyword)}
-        others = [n for n in ast.walk(loop) if getattr(n, "id", "") == name and n not in {*own, *named, loop.target}]
-        later = any(
-            loop in {w.statement for w in read.writers} and read.expr not in set(ast.walk(loop))
-            for expr, reads in self.facts.reads_of.items()
-            if getattr(expr, "id", "") == name
-            for read in reads
+            return [f"{use.word}_layers"]
+        named = [keyword.value for keyword in call.keywords if keyword.arg in ("name", "scope")]
+        if any(node.kind is Kind.SCOPE for value in named for node in self.facts.nodes_at(value)):
+            named = [given for node in self.facts.nodes_at(named[0]) for given in getattr(node.expr, "args", ())]
+        named += call.args if use.inner else []
+        given = [value.value for value in named if isinstance(value, ast.Constant) and isinstance(value.value, str)]
+        binders = (
+            node for node in self.file.binders.get(target, ()) if self.file.function_of(node) is self.holder.scope
         )
-        if others or later or loop.iter in self.holder.uses:
-            raise NeedsStore
-        member.constructor = lambda: f"[{use.constructor()} for {name} in {self.file.code_without(loop.iter)}]"
-        item = self.file.fresh("layer", "block") if "layer" in self.file.binders else "layer"
-        self.holder.arguments.append(loop.iter)
-        self.holder.uses[loop.iter] = member.name
-        self.file.replace(loop.target, item)
-        self.file.replace(call.func, item)
+        if sum(1 for _ in binders) > 1:  # a name that each layer's result takes in turn says nothing of this one
+            return [use.wish, *given[:1], use.word]
+        return [use.wish, *given[:1], target, f"{target}_{use.word}".strip("_"), use.word]
+
+    def _add(self, member: Member, use: ast.expr) -> None:
+        self.holder.members.append(member)
+        if member.loop:
+            self._loops.setdefault(member.loop, []).append((use, member))
+        else:
+            self.holder.uses[use] = member.name
+
+    def finish(self) -> None:
+        """Each turn of a loop takes its own item of the lists."""
+        self.construction.settle()
+        for loop, uses in self._loops.items():
+            (use, member), *others = uses
+            if not others and member.is_layer and self._is_only_for_state(loop, member):
+                item = first_free(["layer", "block"], words([self.holder.scope]))
+                self.holder.uses[loop.iter] = member.name
+                self.file.replace(loop.target, item)
+                self.file.became_attribute[use] = self.file.edit_count(use)
+                self.file.replace(use, item)
+                continue
+            index = _counter(loop) if not self._is_set_inside(loop, _counter(loop)) else ""
+            if not index:
+                index = first_free(["i", "index", "turn"], words([self.holder.scope]))
+                self.file.became_attribute[loop.iter] = self.file.edit_count(loop.iter)
+                self.file.replace(loop.iter, "enumerate({0})", loop.iter)
+                self.file.replace(loop.target, index + ", {0:atom}", loop.target)
+            self.holder.uses.update({use: f"{member.name}[{index}]" for use, member in uses})
+        self.holder.rename_uses()
+
+    def _is_set_inside(self, loop: ast.For, name: str) -> bool:
+        names = (node for statement in loop.body for node in walk(statement) if isinstance(node, ast.Name))
+        return any(node.id == name and not isinstance(node.ctx, ast.Load) for node in names)
+
+    def _is_only_for_state(self, loop: ast.For, member: Member) -> bool:
+        """Whether the loop's names are of no further use, and each turn has its item."""
+        own, lifted = set(self.facts.visits_of[loop]), self.construction.lifted
+        reads = (read for read in self.facts.reads_after(own) if read.expr not in lifted)
+        blocks = list(self.file.ancestors(member.statement))
+        is_certain = not any(isinstance(outer, ast.If) for outer in blocks[: blocks.index(loop)])
+        return is_certain and all(self.file.is_gone(read.expr) for read in reads)
 
     def _stock_use(self, call: ast.Call) -> Use:
         layer = stock_layer(self.facts.callee(call), call)
-        others = [
-            value for value in (*call.args, *(keyword.value for keyword in call.keywords)) if value is not layer.inputs
-        ]
-        self.file.change_arguments(call, drop=others, positional=[layer.inputs])
-        use = Use(layer.kind, layer.expressions, partial(layer.constructor, self.file), layer.kind.lower())
-        use.take_comments = partial(layer.take_comments, self.file, call)
-        return use
+        given = (*call.args, *(keyword.value for keyword in call.keywords))
+        self.file.change_arguments(call, drop=[v for v in given if v is not layer.inputs], positional=[layer.inputs])
+        constructor, take_comments = (
+            partial(layer.constructor, self.file),
+            partial(layer.take_comments, self.file, call),
+        )
+        return Use(
+            layer.kind, layer.expressions, constructor, layer.kind.lower(), "", None, layer.weights, take_comments
+        )
+
+
+def _counter(loop: ast.For) -> str:
+    """The name that counts the turns from zero, if there is one."""
+    match loop:
+        case ast.For(ast.Name(id=name), ast.Call(ast.Name(id="range"), [_] | [ast.Constant(value=0), _])):
+            return name * (name != "_")
+        case ast.For(ast.Tuple([ast.Name(id=name), _]), ast.Call(ast.Name(id="enumerate"), [_], [])):
+            return name * (name != "_")
+    return ""

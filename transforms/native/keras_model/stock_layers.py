@@ -3,12 +3,15 @@
 import ast
 import io
 import tokenize
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from tfmigrate.transforms.editing.program_files import File
+from tfmigrate.analysis.tensorflow.domain.values import Kind
+from tfmigrate.analysis.tensorflow.program_index import ProgramIndex, argument
+from tfmigrate.transforms.editing.program_files import File, Files
 from tfmigrate.transforms.native.keras_model.holders import NeedsStore
 
-_COMMON = ("activation", "use_bias", "kernel_initializer", "bias_initializer", "trainable")
+_PENALTIES = ("kernel_regularizer", "bias_regularizer")
+_COMMON = ("activation", "use_bias", "kernel_initializer", "bias_initializer", "trainable", *_PENALTIES)
 _CONVOLUTION = ("filters", "kernel_size", "strides", "padding", "data_format", "dilation_rate")
 # The Keras class, the parameters that keep their positions, and those that keep only their names.
 _CLASSES = {
@@ -18,13 +21,26 @@ _CLASSES = {
     "layers.conv3d": ("Conv3D", _CONVOLUTION, _COMMON),
     "layers.conv2d_transpose": ("Conv2DTranspose", _CONVOLUTION[:4], ("data_format", *_COMMON)),
 }
-_FULLY_CONNECTED = ("contrib.layers.fully_connected", "contrib.slim.fully_connected")
+# The same for `contrib`, where the parameters had other names and defaults.
+_CONTRIB = {
+    "fully_connected": ("Dense", ("num_outputs", "activation_fn"), {}),
+    "conv2d": ("Conv2D", ("num_outputs", "kernel_size", "stride", "padding"), {"padding": '"same"'}),
+}
+_CONTRIB["convolution2d"] = _CONTRIB["conv2d"]
 _CONTRIB_NAMES = {
-    "num_outputs": "units",
+    "stride": "strides",
     "activation_fn": "activation",
     "weights_initializer": "kernel_initializer",
     "biases_initializer": "bias_initializer",
+    "weights_regularizer": "kernel_regularizer",
+    "biases_regularizer": "bias_regularizer",
     "trainable": "trainable",
+}
+_POOLING = (("inputs", "kernel_size", "stride", "padding"), {"stride": "2"})
+_STATELESS = {
+    "max_pool2d": ("max_pooling2d", *_POOLING),
+    "avg_pool2d": ("average_pooling2d", *_POOLING),
+    "flatten": ("flatten", ("inputs",), {}),
 }
 _NAMING = ("name", "scope", "reuse")
 
@@ -37,6 +53,8 @@ class StockLayer:
     settings: list[tuple[str, ast.expr | str]]
     # The comments between the arguments, by line, if the call was spread over several.
     comments: dict[int, str] | None = None
+    # Its weights by their old names, if those were others.
+    weights: dict[str, str] = field(default_factory=dict)
 
     @property
     def expressions(self) -> list[ast.expr]:
@@ -77,8 +95,8 @@ def stock_layer(name: str, call: ast.Call) -> StockLayer:
     positional = call.args[1:]
     if inputs is None or any(isinstance(arg, ast.Starred) for arg in call.args):
         raise NeedsStore
-    if name in _FULLY_CONNECTED:
-        return _fully_connected(inputs, positional, keywords)
+    if name.startswith(("contrib.layers.", "contrib.slim.")) and name.rpartition(".")[2] in _CONTRIB:
+        return _of_contrib(name.rpartition(".")[2], inputs, positional, keywords)
     kind, by_position, by_name = _CLASSES.get(name, ("", (), ()))
     if not kind or len(positional) > len(by_position) or keywords.keys() - {*by_position, *by_name}:
         raise NeedsStore
@@ -88,16 +106,35 @@ def stock_layer(name: str, call: ast.Call) -> StockLayer:
     )
 
 
-def _fully_connected(inputs: ast.expr, positional: list[ast.expr], keywords: dict[str, ast.expr]) -> StockLayer:
-    if len(positional) > 2 or keywords.keys() - _CONTRIB_NAMES.keys():
+def _of_contrib(name: str, inputs: ast.expr, positional: list[ast.expr], keywords: dict[str, ast.expr]) -> StockLayer:
+    kind, by_position, defaults = _CONTRIB[name]
+    if len(positional) > len(by_position) or keywords.keys() - {*by_position, *_CONTRIB_NAMES}:
         raise NeedsStore
     if "biases_initializer" in keywords and not isinstance(keywords["biases_initializer"], ast.Call):
         raise NeedsStore
+    names = {**_CONTRIB_NAMES, "num_outputs": "units" if kind == "Dense" else "filters"}
+    given = {*by_position[: len(positional)], *keywords}
     settings: list[tuple[str, ast.expr | str]] = [("", value) for value in positional]
-    settings += [(_CONTRIB_NAMES[key], value) for key, value in keywords.items() if not _is_none(value)]
-    if len(positional) < 2 and "activation_fn" not in keywords:
-        settings.append(("activation", '"relu"'))
-    return StockLayer("Dense", inputs, settings)
+    settings += [(names.get(key, key), value) for key, value in keywords.items() if not _is_none(value)]
+    settings += [
+        (names.get(key, key), code) for key, code in {**defaults, "activation_fn": '"relu"'}.items() if key not in given
+    ]
+    return StockLayer(kind, inputs, settings, weights={"weights": "kernel", "biases": "bias"})
+
+
+def respell_stateless(facts: ProgramIndex, files: Files) -> None:
+    """`contrib`'s layers all go through the store. Those without weights have twins in `tf.layers` that do not."""
+    for call, node in {node.expr: node for node in facts.of_kind(Kind.TENSOR)}.items():
+        package, _, name = facts.callee(call).rpartition(".")
+        if package in ("contrib.layers", "contrib.slim") and name in _STATELESS and isinstance(call, ast.Call):
+            file, (twin, parameters, defaults) = files[node.visit.frame.path], _STATELESS[name]
+            given = {key: value for index, key in enumerate(parameters) if (value := argument(call, index, key))}
+            scope = argument(call, None, "scope")
+            if len(given) + bool(scope) < len(call.args) + len(call.keywords):
+                raise NeedsStore
+            file.gone.update(filter(None, [scope]))
+            holes = [given.get(key) or defaults[key] for key in parameters if key in given or key in defaults]
+            file.replace(call, f"{file.tf}.layers.{twin}({', '.join(f'{{{i}}}' for i in range(len(holes)))})", *holes)
 
 
 def _is_none(expr: ast.expr) -> bool:

@@ -1,7 +1,6 @@
-"""Says which variables each optimizer trains and each saver saves, now that no graph keeps a list of them."""
+"""Says which variables each optimizer trains, now that no graph keeps a list of them."""
 
 import ast
-from collections.abc import Iterable
 from typing import Any
 
 from tfmigrate.analysis.tensorflow.domain import actions
@@ -9,24 +8,25 @@ from tfmigrate.analysis.tensorflow.domain.values import (
     Const,
     Container,
     Event,
-    Frame,
     Host,
     Items,
     Kind,
     Node,
+    Visit,
     members,
     options,
     upstream,
 )
 from tfmigrate.analysis.tensorflow.models.tf_contexts import UNKNOWN
 from tfmigrate.analysis.tensorflow.names.groups import SPARSE_GRADIENT_OPS
-from tfmigrate.analysis.tensorflow.program_index import argument, keeps_state
-from tfmigrate.transforms.native.keras_model.holders import Holder, NeedsStore
+from tfmigrate.analysis.tensorflow.program_index import argument
+from tfmigrate.transforms.native.keras_model.checkpoint_names import saved_list
+from tfmigrate.transforms.native.keras_model.holders import NeedsStore
+from tfmigrate.transforms.native.keras_model.owners import Owners
 from tfmigrate.transforms.native.planning.effects import OPTIMIZING
 from tfmigrate.transforms.native.planning.routines import Stage, Step
 from tfmigrate.transforms.native.planning.steps import Steps
 from tfmigrate.transforms.native.slicing.units import Unit
-from tfmigrate.transforms.native.slicing.value_paths import expression_for
 from tfmigrate.transforms.native.state.optimizers import Optimizers
 
 # The Keras class, TensorFlow 1's parameters that it can be given, and what it needs besides to give the same numbers.
@@ -35,81 +35,28 @@ _STOCK = {
     "train.MomentumOptimizer": ("SGD", ("learning_rate", "momentum"), ""),
     "train.AdamOptimizer": ("Adam", ("learning_rate",), "epsilon=1e-8"),
 }
-_MOST_NAMES_TO_LIST = 8
 _BY_POSITION = ("enumerate", "reversed", "list", "tuple", "iter")
 
 
 class Training:
-    def __init__(self, steps: Steps, optimizers: Optimizers, holders: list[Holder]) -> None:
-        self.steps, self.optimizers, self.holders = steps, optimizers, holders
+    def __init__(self, steps: Steps, optimizers: Optimizers, owners: Owners) -> None:
+        self.steps, self.optimizers, self.listing = steps, optimizers, owners.listing
         self.facts, self.files, self.units = steps.facts, steps.bindings.files, steps.units
         self.taped: dict[Step, list[Unit | Stage]] = {}
 
-    def _owner(self, holder: Holder, frame: Frame, variables: set[Node]) -> str:
-        if any(outer.scope is holder.scope for outer in frame.enclosing):
-            return holder.owner
-        instances = {
-            outer.frame.receiver
-            for node in variables
-            for outer in node.visit.ancestors()
-            if outer.frame.scope is holder.scope
-        }
-        instance = instances.pop() if len(instances) == 1 else None
-        found = instance and expression_for(instance, frame, self.steps.inputs.name_of)
-        if not found:
-            raise NeedsStore
-        return found
-
-    def listing(self, variables: Iterable[Node], frame: Frame, spare: Iterable[Node] = ()) -> str:
-        """Code for a list of trainable variables: these, and perhaps some that are `spare`."""
-        wanted, parts = set(variables), []
-        allowed = wanted | set(spare)
-        for holder in (holder for holder in self.holders if holder.holding(wanted)):
-            owner = self._owner(holder, frame, wanted)
-            siblings = [
-                other
-                for other in self.holders
-                if other.file.parents.get(other.scope) is holder.file.parents.get(holder.scope)
-                and other.owner == holder.owner
-            ]
-            here = {
-                v
-                for other in siblings
-                for v in other.variables
-                if v.facts.trainable is not False and self._same_context(v, wanted, other)
-            }
-            if here <= allowed:
-                parts.append(f"*{owner}.trainable_variables")
-            else:
-                for member in holder.holding(wanted):
-                    if (
-                        not member.is_layer
-                        or not {v for v in member.variables if self._same_context(v, wanted, holder)} <= allowed
-                    ):
-                        raise NeedsStore
-                    parts.append(f"*{owner}.{member.name}.trainable_variables")
-        parts = list(dict.fromkeys(parts))
-        if not parts or wanted - {variable for holder in self.holders for variable in holder.variables}:
-            raise NeedsStore
-        return parts[0][1:] if len(parts) == 1 else f"[{', '.join(parts)}]"
-
-    def _same_context(self, variable: Node, wanted: set[Node], holder: Holder) -> bool:
-        """A function that is called twice makes two models."""
-
-        def context(node: Node) -> object:
-            frame = next((outer.frame for outer in node.visit.ancestors() if outer.frame.scope is holder.scope), None)
-            return frame and (frame.receiver or frame)
-
-        return context(variable) in {context(node) for node in wanted} or context(variable) is None
-
     def rewrite_selections(self) -> None:
         codes: dict[ast.AST, set[str]] = {}
-        outermost = [e for e in self.facts.events(actions.SELECT) if not self._is_inside_selection(e)]
+        saved = {saved_list(self.facts, node.expr) for node in self.facts.of_kind(Kind.SAVER)}
+        selections = (event for event in self.facts.events(actions.SELECT) if event.expr not in saved)
+        outermost = [event for event in selections if not self._is_inside_selection(event)]
         self._refuse_positions(outermost)
         for event in outermost:
-            key, prefix, _ = event.detail
+            key, prefix, *_ = event.detail
             names = [node.facts.name.partition(UNKNOWN)[0] for node in event.nodes]
-            if key != "trainable_variables" or UNKNOWN in prefix or not all(name.startswith(prefix) for name in names):
+            trainable = key == "trainable_variables" or (
+                key == "variables" and all(n.facts.trainable for n in event.nodes)
+            )
+            if not trainable or UNKNOWN in prefix or not all(name.startswith(prefix) for name in names):
                 raise NeedsStore
             codes.setdefault(event.expr, set()).add(self.listing(event.nodes, event.visit.frame))
         for event in outermost:
@@ -130,9 +77,14 @@ class Training:
                     paired
                     or unpacked
                     or called in _BY_POSITION
-                    or isinstance(parent, ast.Subscript | ast.For | ast.Attribute)
+                    or isinstance(parent, ast.Subscript | ast.Attribute)
+                    or (isinstance(parent, ast.For) and not self._only_summarizes(parent))
                 ):
                     raise NeedsStore
+
+    def _only_summarizes(self, loop: ast.For) -> bool:
+        calls = (statement.value if isinstance(statement, ast.Expr) else statement for statement in loop.body)
+        return all(self.facts.callee(call).startswith("summary.") for call in calls)
 
     def _is_inside_selection(self, event: Event[Any]) -> bool:
         outer = list(self.files[event.visit.frame.path].ancestors(event.expr))[1:]
@@ -211,21 +163,21 @@ class Training:
             items = step.items[: step.items.index(unit)]
             while items and not needed & set(items[-1].units if isinstance(items[-1], Stage) else [items[-1]]):
                 items.pop()
-            self.taped[step] = [item for item in items if not (isinstance(item, Unit) and self._only_lists(item))]
+            self.taped[step] = [
+                item
+                for item in items
+                if not (isinstance(item, Unit) and not item.made and self.only_lists(item.visits[0]))
+            ]
         assert isinstance(call.func, ast.Attribute)
         self.files[unit.path].replace(call, "{0}.apply(tape.gradient({1}, {2}), {2})", call.func.value, loss, variables)
         self._use_stock(optimizer, node)
         return True
 
-    def _only_lists(self, unit: Unit) -> bool:
-        """A list of the variables can wait until the layers have been built."""
-        selects = any(event.action is actions.SELECT for visit in unit.visits for event in visit.events)
-        readers = {read.visit for read in self.facts.reads_after(unit.visits)}
-        return (
-            selects
-            and not unit.made
-            and all(any(e.action is actions.OPTIMIZE for e in visit.events) for visit in readers)
-        )
+    def only_lists(self, visit: Visit) -> bool:
+        """A list of the variables that only optimizers get can wait until the layers have been built."""
+        selects = any(event.action is actions.SELECT for event in visit.events)
+        users = [visit] if visit.made else [read.visit for read in self.facts.reads_after([visit])]
+        return selects and all(any(event.action is actions.OPTIMIZE for event in user.events) for user in users)
 
     def _use_stock(self, optimizer: Node, application: Node) -> None:
         call, (kind, parameters, extra) = optimizer.expr, _STOCK.get(optimizer.op, ("", (), ""))
@@ -234,10 +186,8 @@ class Training:
         given = {name: value for index, name in enumerate(parameters) if (value := argument(call, index, name))}
         single = all(len(node.facts.applications) == 1 for node in self.facts.made_at[call])
         reached = upstream(application.facts.loss)
-        used = all(
-            v in reached for holder in self.holders for v in holder.variables if v in application.facts.variables
-        )
-        later = any(v.visit.order > application.visit.order for holder in self.holders for v in holder.variables)
+        used = all(variable in reached for variable in application.facts.variables)
+        later = any(variable.visit.order > application.visit.order for variable in self.facts.of_kind(Kind.VARIABLE))
         plain = kind == "SGD" and len(parameters) == 1
         dense = plain or not any(SPARSE_GRADIENT_OPS.match(node.op) for node in reached)
         unsaved = plain or not self.facts.of_kind(Kind.SAVER)
@@ -253,64 +203,3 @@ class Training:
         values = [Const(expr.value, type(expr.value))] if isinstance(expr, ast.Constant) else self.facts.values(expr)
         flag = (isinstance(value, Host) and value.roots == {"flags"} for value in values)
         return bool(values) and (all(getattr(value, "type", None) is float for value in values) or all(flag))
-
-    def rewrite_savers(self) -> None:
-        for call, nodes in (
-            (node.expr, self.facts.made_at[node.expr])
-            for node in {n.expr: n for n in self.facts.of_kind(Kind.SAVER)}.values()
-        ):
-            node = nodes[0]
-            if len(nodes) > 1 or node.facts.listed or not isinstance(call, ast.Call):
-                raise NeedsStore
-            entries = [self._saved_as(variable, node.visit.frame) for variable in node.facts.variables]
-            if not entries or len(entries) > _MOST_NAMES_TO_LIST:
-                raise NeedsStore
-            added = [f"var_list={{{', '.join(entries)}}}"]
-            stateful = [
-                o
-                for o in self.facts.of_kind(Kind.OPTIMIZER)
-                if o.graph is node.graph and o.visit.order < node.visit.order and keeps_state(o)
-            ]
-            if len(stateful) > 1:
-                raise NeedsStore
-            for optimizer in stateful:
-                application = next(iter(optimizer.facts.applications), None)
-                name = self.optimizers.names.get(optimizer.expr)
-                if (
-                    not name
-                    or not application
-                    or application.facts.name_scope
-                    or optimizer.visit.frame is not node.visit.frame
-                ):
-                    raise NeedsStore
-                added.append(f"optimizers=[{name}]")
-            self.files[node.visit.frame.path].change_arguments(call, add=added)
-
-    def _saved_as(self, variable: Node, frame: Frame) -> str:
-        name = variable.facts.name
-        members = [(holder, member) for holder in self.holders for member in holder.holding([variable])]
-        direct = [
-            (h, m)
-            for h, m in members
-            if len(m.variables) == 1
-            and (
-                m.is_layer
-                and m.settings[:1].isupper()
-                and variable.op.startswith("layers.")
-                or self._is_bare(m.statement, variable)
-            )
-        ]
-        if UNKNOWN in name or not direct or variable.many:
-            raise NeedsStore
-        holder, member = direct[0]
-        return (
-            f'"{name}": {self._owner(holder, frame, {variable})}.{member.name}'
-            if name.isascii() and name.isprintable() and '"' not in name and "\\" not in name
-            else self._refuse()
-        )
-
-    def _refuse(self) -> str:
-        raise NeedsStore
-
-    def _is_bare(self, statement: ast.stmt, variable: Node) -> bool:
-        return isinstance(statement, ast.Assign) and self.facts.values(statement.value) == [variable]

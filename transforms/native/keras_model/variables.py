@@ -17,7 +17,16 @@ _TAKES_KERAS_VARIABLES = re.compile(
 # These go through a list of variables. Other ops pack it into one tensor, which fails on Keras's.
 _TAKES_LISTS = re.compile(r"(gradients|compute_gradients|concat|(math\.)?add_n|(clip_by_)?global_norm)$")
 _HOLDING = (ast.Assign, ast.Return, ast.List, ast.Tuple, ast.Dict, ast.Expr, ast.ListComp, ast.DictComp, ast.IfExp)
-_SAME_ATTRIBUTES = ("assign", "assign_add", "assign_sub", "eval", "load", "initializer")
+# The TensorFlow 1 initializer that gives what an op did, and the op's parameters.
+_STARTS = {
+    "zeros": ("", ("shape",)),
+    "ones": ("", ("shape",)),
+    "constant": ("constant_initializer", ("value", "", "shape")),
+    "random_normal": ("random_normal_initializer", ("shape", "mean", "stddev")),
+    "truncated_normal": ("truncated_normal_initializer", ("shape", "mean", "stddev")),
+    "random_uniform": ("random_uniform_initializer", ("shape", "minval", "maxval")),
+}
+_SAME_ATTRIBUTES = ("assign", "assign_add", "assign_sub", "eval", "load", "initializer", "name", "op")
 
 
 def rewrite_constructors(facts: ProgramIndex, files: Files) -> None:
@@ -30,6 +39,10 @@ def rewrite_constructors(facts: ProgramIndex, files: Files) -> None:
         ):
             raise NeedsStore
         (_variable if node.op == "Variable" else _get_variable)(facts, file, call)
+    for call, node in {node.expr: node for node in facts.of_kind(Kind.VARIABLE) if node.op == "global_step"}.items():
+        file = files[node.visit.frame.path]
+        assert isinstance(call, ast.Call)
+        file.replace(call, f'{file.keras}.Variable(0, dtype="int64", trainable=False, name="global_step")')
 
 
 def _unfit_name(name: ast.expr | None) -> bool:
@@ -65,7 +78,7 @@ def _get_variable(facts: ProgramIndex, file: File, call: ast.Call) -> None:
         for index, name in enumerate([*names, "trainable"])
         if (value := argument(call, index if name in names else None, name))
     }
-    if len(given) < len(call.args) + len(call.keywords):
+    if len(given) + bool(argument(call, None, "regularizer")) < len(call.args) + len(call.keywords):
         raise NeedsStore
     start = given.pop("initializer", None)
     values = facts.values(start)
@@ -73,8 +86,8 @@ def _get_variable(facts: ProgramIndex, file: File, call: ast.Call) -> None:
         isinstance(value, Library) and value.name.endswith(".instance") for value in values
     )
     if _unfit_name(given.get("name")):
-        given.pop("name", None)
-    if start is None and "dtype" not in given:
+        file.gone.add(given.pop("name", call.func))
+    if start is None and ast.unparse(given.get("dtype", ast.Name("float32"))).endswith("float32"):
         first: ast.expr | str = f"{file.keras}.initializers.GlorotUniform()"
     elif start and (described or (facts.is_only(start, Kind.TENSOR) and "shape" not in given)):
         first = start
@@ -87,6 +100,47 @@ def _get_variable(facts: ProgramIndex, file: File, call: ast.Call) -> None:
     ordered = sorted(given, key=lambda name: name == "name")
     template = "".join(f", {name}={{{index + 1}}}" for index, name in enumerate(ordered))
     file.replace(call, f"{file.keras}.Variable({{0}}{template})", first, *(given[name] for name in ordered))
+
+
+def add_weights(facts: ProgramIndex, file: File, code: set[ast.AST]) -> list[ast.Call]:
+    """For variables with a regularizer, and for `build`, which Keras may run where no tensor has a value."""
+    for node in (node for node in facts.of_kind(Kind.VARIABLE) if node.op.endswith("ariable")):
+        if any(outer.frame.call in code for outer in node.visit.ancestors()):
+            raise NeedsStore
+    calls = [node for node in code if isinstance(node, ast.Call) and facts.callee(node) in ("Variable", "get_variable")]
+    for call in calls:
+        is_named = facts.callee(call) == "get_variable"
+        start = argument(call, 3, "initializer") if is_named else argument(call, 0, "initial_value")
+        shape = argument(call, 1, "shape") if is_named else None
+        initializer, holes = ("{1}", [start]) if start else ('"glorot_uniform"', [])
+        if shape is None:
+            shape, initializer, holes = _as_initializer(facts, file, start)
+        dtype = argument(call, 2 if is_named else None, "dtype")
+        if (dtype and not ast.unparse(dtype).endswith("float32")) or len(call.args) > (4 if is_named else 1):
+            raise NeedsStore
+        others = [keyword for keyword in call.keywords if keyword.arg in ("regularizer", "trainable")]
+        rest = "".join(f", {keyword.arg}={{{len(holes) + 1 + index}}}" for index, keyword in enumerate(others))
+        file.by_node[call].changes.clear()
+        template = f"self.add_weight(shape={{0}}, initializer={initializer}{rest})"
+        file.replace(call, template, shape, *holes, *(keyword.value for keyword in others))
+    return calls
+
+
+def _as_initializer(facts: ProgramIndex, file: File, start: ast.expr | None) -> tuple[ast.expr, str, list[ast.expr]]:
+    """The shape of a starting value, and code with its holes for an initializer that draws it."""
+    op = facts.callee(start) if start else ""
+    if not isinstance(start, ast.Call) or op not in _STARTS:
+        raise NeedsStore
+    initializer, parameters = _STARTS[op]
+    given = {name: value for index, name in enumerate(parameters) if (value := argument(start, index, name))}
+    typed = [k for k in start.keywords if k.arg == "dtype" and ast.unparse(k.value).endswith("float32")]
+    is_float = typed or op != "constant" or isinstance(getattr(given.get("value"), "value", None), float)
+    if len(given) + len(typed) < len(start.args) + len(start.keywords) or "shape" not in given or not is_float:
+        raise NeedsStore
+    if op == "constant" and not isinstance(given["value"], ast.Constant):
+        raise NeedsStore
+    shape, settings = given.pop("shape"), ", ".join(f"{name}={{{index + 1}}}" for index, name in enumerate(given))
+    return shape, f'"{op}"' if not initializer else f"{file.tf}.{initializer}({settings})", list(given.values())
 
 
 def guard_uses(facts: ProgramIndex, files: Files, fetched: set[ast.AST]) -> None:

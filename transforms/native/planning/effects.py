@@ -85,6 +85,9 @@ class Effects:
                     yield from (node for node in found if any(self._may_replace(other, node) for other in found))
 
     def _may_replace(self, later: Node, node: Node) -> bool:
+        # One call on an optimizer that a setting chose makes one update.
+        if (later.expr, later.visit) == (node.expr, node.visit) and node.op in OPTIMIZING:
+            return False
         if later is node or later.visit.order < node.visit.order or later.visit.excludes(node.visit):
             return False
         mine, theirs = (getattr(one.visit.frame.receiver, "made_by", None) for one in (node, later))

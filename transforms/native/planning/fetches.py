@@ -73,12 +73,26 @@ def site_of(facts: ProgramIndex, call: ast.Call, runs: list[Run]) -> Site:
         names = targets[0].elts
         if not any(leaf.idle and _is_read(facts, [name], runs) for leaf, name in zip(site.leaves, names, strict=True)):
             site.targets = names
+    picked = _only_value(site, statement) if listed and not display else None
+    if picked and all(leaf.idle for leaf in site.leaves if leaf is not picked[1]):
+        site.picking = picked[0]
+        return site
     for leaf in site.leaves if site.discards else ():
         leaf.idle |= any(map(acts, leaf.nodes))
     if not site.discards and not site.targets:
         for leaf in site.leaves:
             leaf.idle = False
     return site
+
+
+def _only_value(site: Site, statement: ast.stmt) -> tuple[ast.Subscript, Leaf] | None:
+    """`run([train, loss])[1]`, with the fetch that it picks."""
+    for node in ast.walk(statement):
+        match node:
+            case ast.Subscript(value=call, slice=ast.Constant(value=int() as index)) if call is site.call:
+                whole = len(site.leaves) == len(getattr(site.fetch, "elts", ())) > index
+                return (node, site.leaves[index]) if whole and not site.leaves[index].idle else None
+    return None
 
 
 def _is_displayed(visit: Visit) -> bool:

@@ -31,7 +31,7 @@ def outline_of(steps: Steps) -> Outline:
         return Entry(statement(unit), needs, frozenset(one.name for one in bindings.usage(unit).inputs))
 
     def call(run: Run) -> Call:
-        fed = frozenset(steps.inputs.of[node].name for node in run.feed.certain)
+        fed = frozenset(one.name for one in steps.inputs.surely_fed(run))
         return Call(Place(run.visit.frame.path, run.call.lineno), None if run.feed.is_open else fed)
 
     def function(step: Step) -> Function:

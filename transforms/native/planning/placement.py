@@ -1,7 +1,7 @@
 """Where each generated function is defined, and whether what it reads is still the same when it is traced."""
 
 import ast
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from tfmigrate.analysis.tensorflow.domain import actions
 from tfmigrate.analysis.tensorflow.domain.values import (
@@ -10,6 +10,7 @@ from tfmigrate.analysis.tensorflow.domain.values import (
     Frame,
     Function,
     Host,
+    Instance,
     Kind,
     Node,
     Read,
@@ -19,6 +20,7 @@ from tfmigrate.analysis.tensorflow.domain.values import (
 from tfmigrate.analysis.tensorflow.modules import is_main_guard
 from tfmigrate.analysis.tensorflow.program_index import below
 from tfmigrate.core.walking import walk
+from tfmigrate.transforms.editing.blocks import lines
 from tfmigrate.transforms.editing.fresh_names import label
 from tfmigrate.transforms.editing.program_files import File
 from tfmigrate.transforms.native.planning.routines import Routine, Stage, Step
@@ -174,8 +176,19 @@ class Placement:
 
     def reaches_through_self(self, step: Routine, stage: Stage) -> bool:
         home = step.frames[stage.scope] if isinstance(step, Step) else step.frame
-        path = expression_for(home.receiver or home, step.frame, self.bindings.inputs.name_of) or ""
-        return home.outer is None or path.partition(".")[0] == receiver_name(step.scope)
+        peers = {frame.receiver for frame in self.facts.frames_of[stage.scope]}
+        return home.outer is None or bool(
+            expression_for(home.receiver or home, step.frame, self.names_in_method(step), peers)
+        )
+
+    def names_in_method(self, routine: Routine) -> Callable[[Cell], str | None]:
+        """A method sees none of its builder's locals."""
+
+        def name_of(cell: Cell) -> str | None:
+            is_hidden = cell.owner is routine.frame and cell.name != receiver_name(routine.scope)
+            return None if is_hidden else self.bindings.attributes.name_of(cell)
+
+        return name_of
 
     def check_stages_exist(self, step: Step) -> None:
         """Each object that defines the step must have built what it calls, which a sibling class may not have."""
@@ -288,11 +301,15 @@ class Placement:
             )
         key, file = (unit.statement, read.cell.name), self.files[unit.path]
         if key not in self._snapshots:
-            owner = label(unit.statement) or "graph"
-            self._snapshots[key] = file.fresh(f"{owner}_{read.cell.name}", f"{read.cell.name}_for_{owner}")
-            file.insert_before(unit.statement, f"{self._snapshots[key]} = {read.cell.name}")
+            owner, name, attributes = label(unit.statement) or "graph", read.cell.name, self.bindings.attributes
+            wishes = f"{owner}_{name}", f"{name}_for_{owner}"
+            if isinstance(unit.visits[0].frame.receiver, Instance) and attributes.runs_once(unit.scope):
+                copy = f"{receiver_name(unit.scope)}.{attributes.fresh(unit.visits[0].frame, *wishes)}"
+            else:
+                copy = file.fresh(*wishes)
+            self._snapshots[key] = copy
+            file.insert_before(unit.statement, lambda: lines(f"{copy} = {attributes.code_of(unit.scope, name)}"))
             file.kept.add(unit.statement)
-        self.bindings.usage(unit).has_snapshots = True
         self.bindings.usage(unit).overrides[read.expr] = self._snapshots[key]
 
 

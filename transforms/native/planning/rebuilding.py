@@ -3,7 +3,7 @@
 import ast
 
 from tfmigrate.analysis.tensorflow.domain.values import Read, Run, Visit
-from tfmigrate.transforms.native.binding.added_parameters import are_twins
+from tfmigrate.transforms.native.binding.attributes import are_twins
 from tfmigrate.transforms.native.slicing.units import Units
 
 

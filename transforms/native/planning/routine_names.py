@@ -1,14 +1,18 @@
 """Names the steps and stages after what they fetch or compute."""
 
 import ast
+import builtins
 from collections.abc import Iterator
 
 from tfmigrate.analysis.tensorflow.domain.values import Instance, Kind, upstream
 from tfmigrate.transforms.editing.fresh_names import first_free, label
+from tfmigrate.transforms.native.binding.attributes import OF_KERAS, SET_BY_KERAS
 from tfmigrate.transforms.native.planning.effects import OPTIMIZING
 from tfmigrate.transforms.native.planning.routines import Leaf, Step
 from tfmigrate.transforms.native.planning.steps import Steps
 from tfmigrate.transforms.native.slicing.picked_fetches import acts
+
+_BUILTINS = frozenset(f"{name}{ending}" for name in dir(builtins) for ending in ("", "_"))
 
 
 class RoutineNames:
@@ -18,17 +22,20 @@ class RoutineNames:
     def name_all(self) -> None:
         for step in sorted(self.steps.all, key=lambda step: (not step.runs, -len(step.runs))):
             file = self.files[step.frame.path]
-            wishes = [wish for wish in self._step_wishes(step) if wish]
+            unfit = {*_BUILTINS, *((*OF_KERAS, *SET_BY_KERAS, "compute_loss") if step.frame.receiver else ())}
+            wishes = [wish for wish in self._step_wishes(step) if wish and wish not in unfit]
             free = (wish for wish in wishes if self.bindings.is_vacated(file, wish) and not self._is_input(wish))
             if twins := self._twins(step):
                 self._name_alike([step, *twins], wishes)
             step.name = step.name or self.bindings.claim(file, next(free, "") or file.fresh(*wishes))
-        for stage in (stage for stage in self.steps.stages if not stage.is_call):
+        for stage in (stage for stage in self.steps.stages if not stage.is_call and not stage.name):
             result = (stage.results or [label(stage.units[-1].statement)])[-1].lstrip("_") or "graph"
             verb = "apply" if stage.units[0].has_effect else "compute"
             made = self.facts.values(getattr(stage.units[-1].statement, "value", None))
             verb = "build" if any(isinstance(value, Instance) for value in made) else verb
-            first = not any(other.name == "forward" for other in self.steps.stages if other.scope is stage.scope)
+            first = not any(
+                other.name in ("forward", "call") for other in self.steps.stages if other.scope is stage.scope
+            )
             inputs = {one.name for one in self.bindings.inputs.all}
             trunk = first and len(stage.units) > 2 and set(stage.parameters) <= inputs and verb == "compute"
             stage.name = self.files[stage.frame.path].fresh("forward" * trunk, f"{verb}_{result}", f"build_{result}")
@@ -61,12 +68,17 @@ class RoutineNames:
         trains = any(node.op in (*OPTIMIZING, "train_op") for leaf in acting for node in upstream(leaf.nodes))
         if trains:
             here = {expr for expr in optimizing if expr in self.files[step.frame.path].parents}
-            yield from ["train_step"] if len(here) <= 1 or len(acting) > 1 else [base, f"{base}_step"]
+            yield from (
+                ["train_step"] if len(here) <= 1 or len(acting) > 1 else [base, f"{base.removesuffix('_op')}_step"]
+            )
             yield from (f"{'train_step' if len(here) <= 1 else base}_with_{word}" for word in reversed(words))
+            yield from ["train_only"] if not words else []
         yield from [base] if base else ["evaluate", "_and_".join(words[:2])]
-        yield f"{'run' if acting else 'compute'}_{base or 'outputs'}"
+        yield from ["create_more_weights"] if step.builds and not step.leaves else []
+        yield f"{'run' if acting else 'compute'}_{base.rstrip('_') or 'outputs'}"
+        yield from [f"evaluate_{base}"] if base and not acting else []
         yield from (f"{base or 'evaluate'}_with_{word}" for word in reversed(words) if word not in base)
-        yield from (f"{base}_of_{one.name}" for one in step.inputs if base)
+        yield from (f"{base}_from_{one.name}" for one in step.inputs if base)
 
     def _word(self, leaf: Leaf) -> str:
         calls = [node for node in ast.walk(leaf.expr) if isinstance(node, ast.Call)]

@@ -52,6 +52,11 @@ class Routine:
     def own_units(self) -> list[Unit]:
         return [item for item in self.items if isinstance(item, Unit)]
 
+    @property
+    def stages(self) -> list[Stage]:
+        """All that it calls, itself or through others."""
+        return [stage for item in self.items if isinstance(item, Stage) for stage in (*item.stages, item)]
+
 
 @dataclass(eq=False)
 class Stage(Routine):
@@ -60,8 +65,10 @@ class Stage(Routine):
     parameters: list[str] = field(default_factory=list)
     results: list[str] = field(default_factory=list)
     repeatable: bool = False
-    # It is the `call` of the Keras model.
+    # It is the `call` of a script's model.
     is_call: bool = False
+    # It is that of a model class, and is reached by calling the object.
+    is_callable: bool = False
 
 
 @dataclass(eq=False)
@@ -96,10 +103,6 @@ class Step(Routine):
         first = unit.visits[0]
         return any(run.visit.trace is first.trace and run.visit.order < first.order for run in self.runs)
 
-    @property
-    def stages(self) -> list[Stage]:
-        return [item for item in self.items if isinstance(item, Stage)]
-
 
 @dataclass(eq=False)
 class Site:
@@ -116,6 +119,8 @@ class Site:
     discards: bool = False
     # The names that the result is unpacked into, one for each leaf.
     targets: list[ast.expr] = field(default_factory=list)
+    # The expression that takes the one result of use out of the list.
+    picking: ast.Subscript | None = None
     # For each context, the frame that defines the step.
     homes: list[Frame] = field(default_factory=list)
 

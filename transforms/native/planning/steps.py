@@ -180,7 +180,7 @@ class Steps:
     def _refuse_unfed(self, site: Site, step: Step) -> None:
         """A Session computed only what a run needed. A step runs whole statements, and so needs all their inputs."""
         for run in (run for run in site.runs if not run.feed.is_open):
-            fed = {self.inputs.of[node] for node in run.feed.certain}
+            fed = self.inputs.surely_fed(run)
             for one in (one for one in step.inputs if not one.has_default and one not in fed):
                 cause = f"this run may not feed `{one.name}`, which the statements behind its fetches use"
                 raise run.visit.blocked("TFM305", cause, site.call)

@@ -1,7 +1,7 @@
 """With the weight store, variables come into being when their builder is first traced. This sees that it is in time."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from tfmigrate.analysis.tensorflow.domain import actions
 from tfmigrate.analysis.tensorflow.domain.values import (
@@ -36,9 +36,10 @@ _SEES_VARIABLES = frozenset(
 
 
 class Building:
-    def __init__(self, steps: Steps, traced_optimizers: set[ast.AST]) -> None:
+    def __init__(self, steps: Steps, traced_optimizers: set[ast.AST], is_lazy: Callable[[Node], bool]) -> None:
+        """`is_lazy` says whether a variable of moved code is made only when that is traced."""
         self.steps, self.units, self.facts = steps, steps.units, steps.facts
-        self.traced_optimizers = traced_optimizers
+        self.traced_optimizers, self.is_lazy = traced_optimizers, is_lazy
         for unit in (*self._listing_too_early(), *self._regularizing_too_early()):
             cause = "this lists variables, and would find more of them when a step is traced"
             raise unit.blocked("TFM307", cause, "Make the list after all variables that it could match.")
@@ -47,7 +48,11 @@ class Building:
         return {event.action for visit in unit.visits for event in below(visit, "events")}
 
     def creates(self, unit: Unit) -> bool:
-        made = (node for node in unit.made if node.kind is Kind.VARIABLE or node.expr in self.traced_optimizers)
+        made = (
+            node
+            for node in unit.made
+            if (node.kind is Kind.VARIABLE and self.is_lazy(node)) or node.expr in self.traced_optimizers
+        )
         if not self.facts.lists_optimizer_state.isdisjoint(unit.made):
             return True
         return any(True for _ in made)
@@ -233,7 +238,7 @@ class Building:
             unit = self.units.unit_of(event.visit)
             if unit is None or not unit.moved:
                 continue
-            key, prefix, known = event.detail
+            key, prefix, known, _ = event.detail
             later = [
                 v for v in self.facts.of_kind(Kind.VARIABLE) if v not in known and known and v.graph is known[0].graph
             ]

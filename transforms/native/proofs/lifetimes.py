@@ -62,7 +62,7 @@ def _check_restarts(trace: Trace) -> None:
                 if any(not use.visit.excludes(event.visit) for use in touched[state]) and _is_seen(state, later):
                     cause = "this starts variables afresh that have been in use"
                     raise event.visit.blocked("TFM306", cause, event.expr, _ASSIGN)
-        elif event.action in (actions.RUN, actions.RESTORE, actions.LOAD):
+        elif event.action in (actions.RUN, actions.RESTORE, actions.LOAD, actions.MINIMIZE):
             used = _state_of(event)
             changes = {one for node in upstream(event.nodes) for one in node.facts.changes or ()}
             changed |= changes if event.action is actions.RUN else used

@@ -3,7 +3,9 @@
 import ast
 import re
 
+from tfmigrate.analysis.tensorflow.domain import actions
 from tfmigrate.analysis.tensorflow.domain.values import Kind, Node
+from tfmigrate.analysis.tensorflow.models.tf_contexts import UNKNOWN, tag_of
 from tfmigrate.analysis.tensorflow.program_index import ProgramIndex, argument
 from tfmigrate.transforms.native.planning.steps import Steps
 from tfmigrate.transforms.native.slicing.choices import KeepWhole
@@ -29,6 +31,13 @@ def has_counted_tag(facts: ProgramIndex, unit: Unit) -> bool:
     return any(_is_summary(node) and not _fixed_tag(facts, node) for node in unit.made)
 
 
+def needs_counting(facts: ProgramIndex, unit: Unit) -> bool:
+    """Whether a tag that is only known at run time may need a scope or a number. A variable's name needs neither."""
+    named = {event.expr for event in facts.events(actions.NAME, actions.OP)}
+    counted = (node for node in unit.made if _is_summary(node) and not _fixed_tag(facts, node))
+    return any(node.facts.scope.strip(UNKNOWN) or named.isdisjoint(ast.walk(node.expr)) for node in counted)
+
+
 def _scope_guards(steps: Steps, unit: Unit) -> list[Unit]:
     guards = steps.bindings.guards(unit)
     return [g for g in guards if any(n.kind is Kind.SCOPE and n.facts.name_prefix for n in g.visits[0].made)]
@@ -44,14 +53,15 @@ def keep_counted_tags(steps: Steps) -> None:
         raise guard.blocked("TFM304", cause, "Give these summaries constant names, or make them outside the scope.")
 
 
-def write_fixed_tags(steps: Steps) -> None:
+def write_fixed_tags(steps: Steps, has_store: bool) -> None:
+    """The store would number a summary that several steps make."""
     written: set[ast.AST] = set()
     for unit in steps.units.moved:
-        repeated = sum(unit in step.units for step in steps.all) > 1
+        repeated = has_store and sum(unit in step.units for step in steps.all) > 1
         for node in filter(_is_summary, unit.made):
             tag = _fixed_tag(steps.facts, node)
             if tag and isinstance(node.expr, ast.Call) and node.expr not in written:
-                named = getattr(argument(node.expr, 0, "name"), "value", None) == tag
+                named = tag_of(str(getattr(argument(node.expr, 0, "name"), "value", ""))) == tag
                 if repeated or not named:
                     written.add(node.expr)
                     steps.bindings.files[node.visit.frame.path].change_arguments(node.expr, add=[f'tag="{tag}"'])

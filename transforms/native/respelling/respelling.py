@@ -19,7 +19,15 @@ from tfmigrate.analysis.tensorflow.domain.values import (
 from tfmigrate.analysis.tensorflow.program_index import COMPUTED, ProgramIndex, argument
 from tfmigrate.transforms.editing.fresh_names import identifier
 from tfmigrate.transforms.editing.program_files import File, Files
-from tfmigrate.transforms.native.binding.hoisting import Change, hoist, in_place_of, source, start_again
+from tfmigrate.transforms.native.binding.hoisting import (
+    Change,
+    hoist,
+    in_place_of,
+    on_the_same_lines,
+    source,
+    start_again,
+)
+from tfmigrate.transforms.native.respelling import minimizers
 
 
 def respell(facts: ProgramIndex, files: Files) -> None:
@@ -35,10 +43,12 @@ def respell(facts: ProgramIndex, files: Files) -> None:
             if changes[file].setdefault(event.expr, found := change(event, file)) != found:
                 raise event.visit.blocked("TFM302", "what this stands for depends on who calls it", event.expr)
         start_again(changes)
+    minimizers.spell_out(facts.events(actions.MINIMIZER), files)
     _name_calls_before_sessions(facts, files)
     _spare_functions(facts, files)
     _assign_in_full(facts, files)
     _assign_one_by_one(facts, files)
+    _spell_out_keywords(facts, files)
 
 
 def _bare_tensor(event: Event[Any], file: File) -> Change:
@@ -144,7 +154,7 @@ def _assign_in_full(facts: ProgramIndex, files: Files) -> None:
             sign = ast.unparse(ast.BinOp(ast.Name("a"), statement.op, ast.Name("b"))).split()[1]
             is_atom = isinstance(value, ast.Name | ast.Attribute | ast.Call | ast.Subscript | ast.Constant)
             right = code if is_atom and "\n" not in code else f"({code})"
-            changes[file][statement] = _on_the_same_lines(statement, f"{target} = {target} {sign} {right}")
+            changes[file][statement] = on_the_same_lines(statement, f"{target} = {target} {sign} {right}")
     start_again(changes)
 
 
@@ -160,12 +170,34 @@ def _assign_one_by_one(facts: ProgramIndex, files: Files) -> None:
                 apart = not any(f"{code}.".startswith(f"{target}.") for code in codes for target in targets)
                 if Kind.INPUT in kinds and kinds & set(COMPUTED) and plain and apart and _runs_in(visits[0].frame):
                     code = "; ".join(f"{target} = {code}" for target, code in zip(targets, codes, strict=True))
-                    changes[files[visits[0].frame.path]][statement] = _on_the_same_lines(statement, code)
+                    changes[files[visits[0].frame.path]][statement] = on_the_same_lines(statement, code)
     start_again(changes)
 
 
-def _on_the_same_lines(statement: ast.stmt, code: str) -> Change:
-    return statement, statement, code + "\n" * ((statement.end_lineno or 0) - statement.lineno - code.count("\n"))
+def _spell_out_keywords(facts: ProgramIndex, files: Files) -> None:
+    """A layer's arguments that the line above packs for it alone go into its call, so that they can be told apart."""
+    changes: dict[File, dict[ast.AST, Change]] = defaultdict(dict)
+    for node in facts.of_kind(Kind.VARIABLE):
+        file, statement = files[node.visit.frame.path], node.visit.statement
+        block = file.block_of(statement) if statement in file.parents else [statement]
+        match block[: block.index(statement)][-1:], statement:
+            case (
+                [ast.Assign([ast.Name(id=name)], ast.Dict(keys, values)) as packing],
+                ast.Assign([target], ast.Call(func, [], [ast.keyword(None, ast.Name(id=given))])),
+            ):
+                words = [getattr(key, "value", None) for key in keys]
+                reads = {read.visit.statement for read in facts.reads_after(facts.visits_of[packing])}
+                span = file.text.split("\n")[packing.lineno - 1 : statement.end_lineno]
+                plain = all(isinstance(word, str) and word.isidentifier() for word in words) and "#" not in "".join(
+                    span
+                )
+                if name == given and reads == {statement} and plain:
+                    listed = ", ".join(
+                        f"{word}={source(file, value)}" for word, value in zip(words, values, strict=True)
+                    )
+                    code = f"{source(file, target)} = {source(file, func)}({listed})"
+                    changes[file][statement] = packing, statement, code + "\n" * (len(span) - 1 - code.count("\n"))
+    start_again(changes)
 
 
 def _runs_in(frame: Frame) -> bool:

@@ -17,6 +17,7 @@ from tfmigrate.analysis.tensorflow.domain.values import (
     Kind,
     Library,
     Node,
+    Run,
     Value,
     Visit,
     Write,
@@ -223,6 +224,12 @@ class Inputs:
         found = {self.of.get(value) if isinstance(value, Node) else None for value in values if value != NONE}
         return found.pop() if len(found) == 1 else None
 
+    def surely_fed(self, run: Run) -> set[Input]:
+        """Also by a key that is one placeholder or another, as a setting has it."""
+        keys = filter(None, run.feed_expr.keys if isinstance(run.feed_expr, ast.Dict) else ())
+        chosen = (self.at(key, [run.visit]) for key in keys if NONE not in self.facts.values(key, [run.visit]))
+        return {*(self.of[node] for node in run.feed.certain), *filter(None, chosen)}
+
     def name_of(self, cell: Cell) -> str:
         return self.renamed.get(cell, cell.name)
 
@@ -239,6 +246,8 @@ class Inputs:
                 continue
             assert isinstance(target, ast.expr)
             name = f"{write.cell.name}_spec" + "s" * isinstance(write.value, Container)
+            # Keras has an attribute of this name.
+            name = "inputs_spec" if name == "input_spec" and isinstance(target, ast.Attribute) else name
             cells = {other.cell for other in self.facts.writes if other.target is target}
             self.renamed.update(dict.fromkeys(cells, name))
             self.rename(self.files[write.visit.frame.path], target, name)

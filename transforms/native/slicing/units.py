@@ -110,6 +110,7 @@ class Units:
         # With layers that build on first use, a list of variables has to be made in the step.
         selecting = (event.visit for event in facts.events(actions.SELECT))
         self._listing = {v.statement for v in selecting if choices.keras_model or self._is_amid_building(v)}
+        self._splits_models = choices.keras_model
         self.homes: dict[ast.AST, None] = {}
         # Statements that hold a run, an input or a home, and so cannot move as a whole.
         self.pinned: set[ast.AST] = set()
@@ -161,12 +162,19 @@ class Units:
             if self._builds_feed(visit):
                 self._pin(visit)
         # An object that the host goes on using is built where it was, so its builders are sorted too.
+        # An object whose training op the host fetches is a model, unless it was built on tensors.
+        runs = facts.runs if self._splits_models else []
+        reads = (read for run in runs for read in run.visit.reads if isinstance(read.cell.owner, Instance))
+        trained = {read.cell.owner for read in reads if any(node.facts.optimizer for node in read.nodes)}
+        given = (frame for one in trained for frame in one.made_by.callees if frame.receiver is one)
+        starts = ((frame, cell.writes[0]) for frame in given for cell in frame.cells.values() if cell.writes)
+        trained -= {f.receiver for f, (_, visit, value) in starts if visit is f.caller and facts.holds_deferred(value)}
         count = -1
         while count != len(self.homes):
             count = len(self.homes)
             used = [frame for scope in self.homes for frame in facts.frames_of[scope]]
             used = [frame for frame in used if not (frame.caller and frame.caller.is_outsiders)]
-            residents = {frame.receiver for frame in used}
+            residents = {frame.receiver for frame in used} | trained
             # Once one call has made a function a home, no other call of it can move.
             for frame in (frame for frame in used if frame.caller and self._builds(frame)):
                 self._pin(frame.caller)  # type: ignore[arg-type]

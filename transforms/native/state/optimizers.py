@@ -4,6 +4,9 @@ import ast
 
 from tfmigrate.analysis.tensorflow.domain.values import Instance, Kind, Node
 from tfmigrate.analysis.tensorflow.models.tf_loops import is_traced
+from tfmigrate.analysis.tensorflow.names import catalog
+from tfmigrate.analysis.tensorflow.names.meaning import relative
+from tfmigrate.analysis.tensorflow.names.source import source_of
 from tfmigrate.transforms.editing.fresh_names import label
 from tfmigrate.transforms.editing.program_files import File
 from tfmigrate.transforms.native.binding.bindings import Bindings
@@ -57,26 +60,28 @@ class Optimizers:
             call, file = node.expr, self.files[node.visit.frame.path]
             assert isinstance(call, ast.Call)
             rate = None if call in self.traced else computed_rate(self.facts, call)
+            if rate and call not in self.hoisted:
+                self._leave_rate_to_steps(file, self.units.by_statement[node.visit.statement], rate)
+            elif rate:
+                self._pass_rate(file, self.hoisted[call], call, rate)
             if registered or call in self.traced:
                 file.replace(call, f"{file.store}.add_optimizer({{0}})", call)
             if unit := self.hoisted.get(call):
-                self._hoist(file, unit, call, rate)
-            elif isinstance(node.visit.statement, ast.Assign) and not rate and node.visit.statement.value is call:
+                self._hoist(file, unit, call)
+            elif isinstance(node.visit.statement, ast.Assign) and node.visit.statement.value is call:
                 self.names[call] = file.code(node.visit.statement.targets[0])
-            elif rate:
-                self._leave_rate_to_steps(file, self.units.by_statement[node.visit.statement], rate)
 
-    def _hoist(self, file: File, unit: Unit, call: ast.Call, rate: ast.expr | None) -> None:
+    def _hoist(self, file: File, unit: Unit, call: ast.Call) -> None:
         name = self.names[call] = self._name(file, unit)
-        code = file.code(call, {rate: "None"} if rate else None)
-        file.insert_before(unit.statement, f"{name} = {code}")
+        file.insert_before(unit.statement, f"{name} = {file.code(call)}")
         file.kept.add(unit.statement)
-        usage = self.bindings.usage(unit)
-        if rate:
-            applying = file.parents[file.parents[call]]
-            assert isinstance(applying, ast.Call)
-            file.change_arguments(applying, add=[f"learning_rate={file.code(rate, usage.overrides)}"])
-        usage.overrides[call] = name
+        self.bindings.usage(unit).overrides[call] = name
+
+    def _pass_rate(self, file: File, unit: Unit, call: ast.Call, rate: ast.expr) -> None:
+        applying = file.parents[file.parents[call]]
+        assert isinstance(applying, ast.Call)
+        file.change_arguments(applying, add=[f"learning_rate={file.code(rate, self.bindings.usage(unit).overrides)}"])
+        _leave_out(file, call, rate)
 
     def _name(self, file: File, unit: Unit) -> str:
         words = label(unit.statement).split("_")
@@ -112,7 +117,19 @@ class Optimizers:
         assert isinstance(unit.statement, ast.Assign)
         usage = self.bindings.usage(unit)
         unit.step_code = f"{file.code(unit.statement.targets[0])}.learning_rate = {file.code(rate, usage.overrides)}"
+        assert isinstance(unit.statement.value, ast.Call)
+        _leave_out(file, unit.statement.value, rate)
+
+
+def _leave_out(file: File, call: ast.Call, rate: ast.expr) -> None:
+    """The arguments that followed the rate go by name."""
+    names = list(catalog.tf1_parameters(relative(source_of(file.tree).callee(call))))
+    later = call.args[1:]
+    if len(names) < len(call.args) or any(isinstance(given, ast.Starred) for given in later) or not names:
         file.substitute(rate, "None")
+    else:
+        named = [f"{name}={file.code(given)}" for name, given in zip(names[1:], later, strict=False)]
+        file.change_arguments(call, drop=[rate, *later], add=named)
 
 
 def _settings(optimizer: Node) -> list[Node]:

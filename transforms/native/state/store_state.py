@@ -7,6 +7,7 @@ from tfmigrate.analysis.tensorflow.domain.values import Kind, Node
 from tfmigrate.analysis.tensorflow.names import support_names
 from tfmigrate.analysis.tensorflow.names.source import source_of
 from tfmigrate.analysis.tensorflow.program_index import ProgramIndex, argument
+from tfmigrate.core.outcome import SignatureChange
 from tfmigrate.transforms.editing.program_files import STORE, File, Files
 from tfmigrate.transforms.native.planning.steps import Steps
 from tfmigrate.transforms.native.proofs.creation_order import Building
@@ -51,6 +52,9 @@ class StoredState:
         self.owners: dict[Node, str] = {}
         self.occupied: set[ast.AST] = set()
 
+    def is_lazy(self, node: Node) -> bool:
+        return True
+
     def needs_building(self) -> bool:
         return True
 
@@ -68,8 +72,9 @@ class StoredState:
     def vacated(self) -> None:
         """Nothing moves but what the steps take."""
 
-    def write(self, definitions: Definitions) -> None:
+    def write(self, definitions: Definitions) -> list[SignatureChange]:
         """The builders stay as they are."""
+        return []
 
     def switch_on(self) -> None:
         """Cells, losses and optimizers use the store only once it has been imported."""

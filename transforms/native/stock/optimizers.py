@@ -130,7 +130,7 @@ def _check_settings(facts: ProgramIndex, place: Place) -> None:
     rate = _arguments(place.call, place.name).get("learning_rate")
     # Keras takes a variable only through a function, which looks the name up later.
     is_named = isinstance(rate, ast.Name | ast.Attribute) and len(place.file.source.values_of(rate)) <= 1
-    if facts.nodes_at(given.get("learning_rate")) and literal(rate) is not None and not is_named:
+    if facts.nodes_at(given.get("learning_rate")) and rate and not is_named:
         raise Unfit("its rate is a tensor without a name of its own")
 
 
@@ -140,9 +140,7 @@ def _constructor(program: Program, place: Place) -> None:
     rate = arguments.get("learning_rate")
     old = _arguments(place.origin or place.call, place.name)
     rate_varies = bool(facts and facts.nodes_at(old.get("learning_rate")))
-    if rate and literal(rate) is None:
-        arguments.drop("learning_rate")
-    elif rate and (rate_varies or _is_variable(place.file, rate)):
+    if rate and (rate_varies or _is_variable(place.file, rate)):
         plan.replace(rate, "lambda: {0}", rate)
     elif rate:
         _as_float(program, place, rate, old.get("learning_rate"))

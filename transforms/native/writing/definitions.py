@@ -2,23 +2,22 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 
 import libcst as cst
 
-from tfmigrate.analysis.tensorflow.domain import actions
 from tfmigrate.analysis.tensorflow.domain.values import Cell, Frame, Instance, Kind
-from tfmigrate.analysis.tensorflow.program_index import below
 from tfmigrate.transforms.editing.blocks import BLANK, Line, block, lines, remains, with_comments_of
 from tfmigrate.transforms.editing.program_files import File
 from tfmigrate.transforms.native.binding.bindings import Usage
 from tfmigrate.transforms.native.binding.handover import Need
 from tfmigrate.transforms.native.planning.effects import Effects
-from tfmigrate.transforms.native.planning.methods import is_fixed
+from tfmigrate.transforms.native.planning.methods import is_fixed, root_name
 from tfmigrate.transforms.native.planning.placement import Placement
 from tfmigrate.transforms.native.planning.routines import Leaf, Routine, Stage, Step
+from tfmigrate.transforms.native.slicing.inputs import Input
 from tfmigrate.transforms.native.slicing.units import Unit
 from tfmigrate.transforms.native.slicing.value_paths import expression_for, receiver_name
 from tfmigrate.transforms.native.writing import bodies
@@ -30,7 +29,6 @@ _WIDTH = 85
 class Style:
     """What the way of keeping state changes in generated functions."""
 
-    uses_store: bool = True
     # How the model's attributes read inside its own `call`.
     in_call: Mapping[ast.AST, str] = field(default_factory=dict)
     # For a step, the units that go under a tape.
@@ -48,34 +46,40 @@ class Definitions:
         # The blocks that no longer stand in their old places.
         self.emptied: set[ast.AST] = set()
         self.carried: set[ast.AST] = set()
+        # A method finds its specs on its object, so the builder puts those there that it held in locals.
+        self._spec_attributes: dict[tuple[ast.AST, str], str] = {}
+        self._specs_set: set[object] = set()
+        self._kept_specs: dict[Routine, list[str]] = defaultdict(list)
 
     def _nested(self, routine: Routine) -> list[bodies.Item]:
         return bodies.nest(routine, self.bindings, self.placement.outside(routine))
 
     def connect(self) -> None:
         """Works out what each stage takes and returns."""
-        for stage in self.steps.stages:
+        for stage in sorted(self.steps.stages, key=lambda stage: len(stage.stages)):
             stage.parameters = list(bodies.free_names(self._nested(stage), self.bindings))
             stage.results = [name for _, defines in bodies.flow(self._nested(stage), self.bindings) for name in defines]
-        wanted: dict[Stage, dict[str, None]] = {stage: {} for stage in self.steps.stages}
+        wanted: dict[Stage, set[str]] = {stage: set() for stage in self.steps.stages}
         earlier: dict[Stage, set[str]] = {stage: set() for stage in self.steps.stages}
-        for step in self.steps.all:
-            items = self._nested(step)
+
+        def ask(routine: Routine, given: set[str], returned: list[str]) -> None:
+            items = self._nested(routine)
             for index, stage in ((i, item) for i, item in enumerate(items) if isinstance(item, Stage)):
                 later = items[index + 1 :]
-                needed = {
-                    *bodies.free_names(later, self.bindings),
-                    *(set(self._leaf_uses(step)) - bodies.always_defined(later, self.bindings)),
-                }
-                wanted[stage].update({name: None for name in stage.results if name in needed})
+                wanted[stage].update(bodies.free_names(later, self.bindings))
+                wanted[stage].update(set(returned) - bodies.always_defined(later, self.bindings))
                 earlier[stage] |= {name for _, defines in bodies.flow(items[:index], self.bindings) for name in defines}
-                earlier[stage] |= {one.name for one in step.inputs}
-        order = [one.name for one in sorted(self.bindings.inputs.all, key=lambda one: one.node.visit.order)]
-        for stage in self.steps.stages:
+                earlier[stage] |= given
+
+        for step in self.steps.all:
+            ask(step, {one.name for one in step.inputs}, self._leaf_uses(step))
+        order = [one.name for one in sorted(self.bindings.inputs.all, key=lambda one: self.facts.node_order[one.node])]
+        for stage in sorted(self.steps.stages, key=lambda stage: -len(stage.stages)):
             stage.results = list(dict.fromkeys(name for name in stage.results if name in wanted[stage]))
             unsure = set(stage.results) - bodies.always_defined(self._nested(stage), self.bindings)
             taken = dict.fromkeys(name for name in [*stage.parameters, *sorted(unsure)] if name in earlier[stage])
             stage.parameters = sorted(taken, key=lambda name: order.index(name) if name in order else -1)
+            ask(stage, set(stage.parameters), stage.results)
 
     def _leaf_uses(self, step: Step) -> list[str]:
         silent = {self._code(step, leaf) for leaf in step.leaves if self._is_silent(leaf)}
@@ -89,17 +93,21 @@ class Definitions:
     def _code(self, step: Step, leaf: Leaf) -> str:
         return self.files[leaf.path].code(leaf.expr, step.usage.overrides)
 
-    def reference(self, routine: Routine, home: Frame, frame: Frame) -> str:
-        """Code that names, in `frame`, a function that the frame `home` defines."""
+    def reference(self, routine: Routine, home: Frame, user: Routine) -> str:
+        """Code that names, in `user`, a function that the frame `home` defines."""
         if isinstance(routine, Stage) and routine.is_call:
             return self.style.models[routine]
-        return self.bindings.handover.code([self.need(routine, home, frame)])
+        name_of = self.placement.names_in_method(user) if user.is_method else None
+        code = self.bindings.handover.code([self.need(routine, home, user.frame, name_of)])
+        return code.removesuffix(".call") if isinstance(routine, Stage) and routine.is_callable else code
 
-    def need(self, routine: Routine, home: Frame, frame: Frame) -> Need:
+    def need(
+        self, routine: Routine, home: Frame, frame: Frame, name_of: Callable[[Cell], str | None] | None = None
+    ) -> Need:
         def path_from(user: Frame) -> str | None:
             holder = home.receiver if isinstance(home.receiver, Instance) else home
             peers = {other.receiver for other in self.facts.frames_of[routine.scope]}
-            owner = expression_for(holder, user, self.bindings.inputs.name_of, peers)
+            owner = expression_for(holder, user, name_of or self.bindings.attributes.name_of, peers)
             routine.published |= bool(owner) and holder is not home
             if owner is None and home.outer is None:
                 owner = self._imported(home, user)
@@ -148,9 +156,9 @@ class Definitions:
             after = self._after(group)
             found += [*gap * bool(found), *after, *[BLANK] * bool(found)] if after else gap * bool(found)
             (file.insert_before if above else file.insert_after)(position, partial(list, found))
-            for method in (routine for routine in group if routine.is_method):
-                assert isinstance(method.scope, ast.stmt)
-                file.insert_after(method.scope, partial(list, [BLANK, *texts[method]]))
+        for method in (routine for routine in sorted(texts, key=_written_order) if routine.is_method):
+            assert isinstance(method.scope, ast.stmt)
+            self.files[method.frame.path].insert_after(method.scope, partial(list, [BLANK, *texts[method]]))
 
     def _is_at_top(self, file: File, position: ast.stmt) -> bool:
         holders = list(file.ancestors(position))[1:-1]
@@ -160,35 +168,39 @@ class Definitions:
         """What follows the definitions in the code that built the graph."""
         text = []
         for routine in group:
-            own = f"{receiver_name(routine.scope)}.{routine.name}" if routine.published or routine.is_method else ""
-            if routine.is_method and (wrapper := self._instance_wrapper(routine)):
-                text.append(f"{own} = {wrapper.format(own)}")
-            elif own and not routine.is_method:
-                text.append(f"{own} = {routine.name}")
+            if routine.published and not routine.is_method:
+                text.append(f"{receiver_name(routine.scope)}.{routine.name} = {routine.name}")
+            text += [line for line in self._kept_specs[routine] if line not in text]
         steps = [routine for routine in group if isinstance(routine, Step) and routine.traced_at_once]
         for step in sorted(steps, key=lambda step: not step.builds):
             why = "creates the weights" if step.builds else "traced now, before what it reads can change"
-            text.append(f"{self.reference(step, step.frame, step.frame)}.get_concrete_function()  # {why}")
+            text.append(f"{self.reference(step, step.frame, step)}.get_concrete_function()  # {why}")
         return lines("\n".join(text)) if text else []
 
-    def _instance_wrapper(self, routine: Routine) -> str:
-        """A method whose decorator would depend on its object is wrapped when the object is built."""
-        if isinstance(routine, Stage):
-            return f"{decorator}({{0}})" if (decorator := self._stage_decorator(routine)) else ""
-        assert isinstance(routine, Step)
-        if self._has_fixed_signature(routine):
-            return ""
-        listed = _listed(self._specs(routine), len(routine.name) * 2 + 40).replace("{", "{{").replace("}", "}}")
-        function = f"{self.files[routine.frame.path].tf}.function({{0}}, input_signature={listed}, {_options(routine)})"
-        return f"{self._caller(routine)}({function})" if routine.runs else function
+    def _decorator(self, step: Step) -> str:
+        file = self.files[step.frame.path]
+        if not step.is_method:
+            specs = [self.bindings.specs.spec(one, step.frame) for one in step.inputs]
+        elif self._has_fixed_signature(step):
+            specs = [file.code(one.node.expr) for one in step.inputs]
+        else:
+            listed = _listed([self._spec_on_object(step, one) for one in step.inputs], 24)
+            specs = [f"lambda {receiver_name(step.scope)}: {listed}"]
+        specs += ["pinned=True"] * step.needs_its_trace + ["jit_compile=True"] * step.is_compiled
+        listed = ", ".join(specs) if specs[:1] and specs[0].startswith("lambda") else _listed(specs, 12)[1:-1]
+        return f"@{file.imports.support('calls.step')}({listed})"
 
-    def _caller(self, step: Step) -> str:
-        return self.files[step.frame.path].imports.support(
-            "calls.always_traced" if step.needs_its_trace else "calls.direct"
-        )
-
-    def _specs(self, step: Step) -> list[str]:
-        return [self.bindings.specs.spec(one, step.frame) for one in step.inputs]
+    def _spec_on_object(self, step: Step, one: Input) -> str:
+        code, own = self.bindings.specs.spec(one, step.frame), receiver_name(step.scope)
+        if root_name(code) == own:
+            return code
+        key = step.scope, code
+        if key not in self._spec_attributes:
+            self._spec_attributes[key] = f"{own}.{self.bindings.attributes.fresh(step.frame, f'{one.name}_spec')}"
+        if (step.position, key) not in self._specs_set:
+            self._specs_set.add((step.position, key))
+            self._kept_specs[step].append(f"{self._spec_attributes[key]} = {code}")
+        return self._spec_attributes[key]
 
     def _has_fixed_signature(self, step: Step) -> bool:
         here = all(one.node.visit.frame.path == step.frame.path for one in step.inputs)
@@ -198,27 +210,13 @@ class Definitions:
         file = self.files[step.frame.path]
         defaults = {one: self.bindings.specs.default(one, step.frame) for one in step.inputs if one.has_default}
         parameters = [f"{one.name}={defaults[one]}" if one in defaults else one.name for one in step.inputs]
-        header = ""
-        if not step.is_method or self._has_fixed_signature(step):
-            specs = [file.code(one.node.expr) for one in step.inputs] if step.is_method else self._specs(step)
-            signature = f"input_signature={_listed(specs, 17)}, " * bool(specs)
-            header = f"@{file.tf}.function({signature}{_options(step)})\n"
-            if step.runs:
-                header = f"@{self._caller(step)}\n{header}"
-        if self.style.uses_store and self._gathers(step):
-            header += f"@{file.store}.collecting()\n"
         step.published |= not step.runs and not step.builds and isinstance(step.frame.receiver, Instance)
         stream = lines(f"{file.imports.support('seeds.own_stream')}()") if step.draws else []
         body = bodies.returning_directly([*stream, *self._prologue(step), *self._body(step), *self._return(step)])
         if not step.leaves:
             body = bodies.without_last_name(body)
         parameters = [receiver_name(step.scope), *parameters] if step.is_method else parameters
-        return [block(f"{header}def {step.name}({', '.join(parameters)}):", body)]
-
-    def _gathers(self, step: Step) -> bool:
-        guards = [guard for visit in step.visits for guard in self.steps.slicer.guards(visit)]
-        visits = [*step.visits, *guards, *(run.visit for run in step.runs)]
-        return any(event.action is actions.GATHER for visit in visits for event in below(visit, "events"))
+        return [block(f"{self._decorator(step)}\ndef {step.name}({', '.join(parameters)}):", body)]
 
     def _prologue(self, routine: Routine) -> list[Line]:
         """What helpers expect to find, and locals that only some branches set."""
@@ -264,13 +262,10 @@ class Definitions:
         owner = expression_for(cell.owner, frame, self.bindings.inputs.name_of)
         return f"{owner}.{cell.name}" if owner else ""
 
-    def _stage_decorator(self, stage: Stage) -> str:
-        return f"{self.files[stage.frame.path].store}.repeatable" if stage.repeatable else ""
-
     def stage(self, stage: Stage) -> list[Line]:
         body = [*self._prologue(stage), *self._body(stage)]
         body += lines(f"return {', '.join(stage.results)}") if stage.results else []
-        decorator = "" if stage.is_method else self._stage_decorator(stage)
+        decorator = f"{self.files[stage.frame.path].store}.repeatable" if stage.repeatable else ""
         own = ["self"] if stage.is_call else [receiver_name(stage.scope)] if stage.is_method else []
         header = f"def {'call' if stage.is_call else stage.name}({', '.join([*own, *stage.parameters])}):"
         return [block(f"@{decorator}\n" * bool(decorator) + header, bodies.returning_directly(body))]
@@ -359,8 +354,8 @@ class Definitions:
         return [written.with_changes(body=[cst.Expr(assign.value)])] if acts else remains(written)
 
     def _call(self, routine: Routine, stage: Stage) -> str:
-        assert isinstance(routine, Step)
-        callee = self.reference(stage, routine.frames[stage.scope], routine.frame)
+        home = routine.frames[stage.scope] if isinstance(routine, Step) else routine.frame
+        callee = self.reference(stage, home, routine)
         call = f"{callee}({', '.join(stage.parameters)})"
         return f"{', '.join(stage.results)} = {call}" if stage.results else call
 
@@ -399,13 +394,7 @@ class Definitions:
 
 
 def _written_order(routine: Routine) -> tuple[int, tuple[int, int]]:
-    return isinstance(routine, Step) + bool(getattr(routine, "samples", ())), max(
-        (unit.order for unit in routine.units), default=(1 << 30, 0)
-    )
-
-
-def _options(step: Step) -> str:
-    return "autograph=False" + ", jit_compile=True" * step.is_compiled
+    return isinstance(routine, Step), max((unit.order for unit in routine.units), default=(1 << 30, 0))
 
 
 def _listed(specs: list[str], taken: int) -> str:

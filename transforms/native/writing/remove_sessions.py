@@ -79,7 +79,7 @@ class SessionRemoval:
     def _remove_call(self, visit: Visit, call: ast.AST) -> None:
         file = self.files[visit.frame.path]
         if isinstance(visit.statement, ast.Expr) and visit.statement.value is call:
-            file.delete(visit.statement)
+            file.retire(visit.statement)
         elif isinstance(call, ast.expr):
             file.substitute(call, "None")
 
@@ -130,9 +130,10 @@ class SessionRemoval:
                 file.gone.update([item.context_expr, item])
         if not any(keep):
             file.dissolved.add(statement)
+            file.retired.append(statement)
             file.edit_statement(statement, unwrapped)
         elif not all(keep):
-            file.edit(statement, partial(_with_items, keep))
+            file.keep_items(statement, keep)
 
     def _entered_graph(self, file: File, manager: ast.expr, default: Node) -> str | None:
         if not isinstance(manager, ast.Call):
@@ -193,7 +194,7 @@ class SessionRemoval:
             self.is_void(visit.values.get(t, NONE)) for t in parent.targets
         )
         if forgets or (isinstance(statement, ast.Assign | ast.Expr) and statement.value is expr):
-            file.delete(statement)
+            (file.retire if self.facts.is_only(expr, *VANISHING) else file.delete)(statement)
         elif (index := _paired_index(statement, expr)) is not None:
             file.gone.add(expr)
             file.edit(statement, partial(_without_pair, ast.unparse(statement.targets[0].elts[index])))  # type: ignore[attr-defined]
@@ -317,8 +318,3 @@ def _without_pair(name: str, assign: Any) -> Any:
     return assign.with_changes(
         targets=[target.with_changes(target=shortened(target.target))], value=shortened(assign.value)
     )
-
-
-def _with_items(keep: list[bool], statement: Any) -> Any:
-    items = [item for item, kept in zip(statement.items, keep, strict=True) if kept]
-    return statement.with_changes(items=[*items[:-1], items[-1].with_changes(comma=cst.MaybeSentinel.DEFAULT)])

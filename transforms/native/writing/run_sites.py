@@ -42,7 +42,7 @@ class RunSites:
     def _initialization(self, file: File, site: Site) -> None:
         statement = site.runs[0].visit.statement
         if site.discards:
-            file.delete(statement)
+            file.retire(statement)
         else:
             file.substitute(site.call, "None")
 
@@ -110,6 +110,8 @@ class RunSites:
             site.call,
             lambda old: file.fitted(site.call, old, before + _laid_out(file, site, callee, arguments) + after),
         )
+        if site.picking:
+            file.replace(site.picking, "{0}", site.call)
         if isinstance(statement, ast.Assign) and (site.discards or site.targets):
             keep = [not site.discards and not leaf.idle for leaf in site.leaves]
             file.edit(statement, partial(_with_targets, keep))
@@ -166,7 +168,7 @@ class RunSites:
                 if values[0].plain
                 else f"{self._to_numpy(file)}({call})"
             )
-            return f"[{code}]" if site.is_list and not site.targets else code
+            return f"[{code}]" if site.is_list and not site.targets and not site.picking else code
         if all(leaf.plain and not leaf.valueless for leaf in values):
             return f"[value.numpy() for value in {call}]"
         return (

@@ -270,6 +270,12 @@ def warm_start(
         init_from_checkpoint(path, {earlier_names.get(name_of(variable), name_of(variable)): variable})
 
 
+def name_in(table: Mapping[str, Any], variable: Any) -> str:
+    """The name that a table, such as a Saver takes, has for a variable."""
+    named = (pair for key, source in table.items() for pair in _expand(key, source))
+    return next(name for name, other in named if other is unwrap(variable))
+
+
 def _by_name(variables: Iterable[Any]) -> dict[str, Any]:
     by_name: dict[str, Any] = {}
     for variable in map(unwrap, variables):

@@ -5,6 +5,7 @@ import re
 import socket
 import threading
 import time
+from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -18,6 +19,9 @@ Summary = summary_pb2.Summary
 SummaryMetadata = summary_pb2.SummaryMetadata
 HistogramProto = summary_pb2.HistogramProto
 Event = event_pb2.Event
+
+# A step that runs eagerly has no graph to keep its summaries in.
+_stepped_through: deque[Any] = deque(maxlen=1000)
 
 
 def wall_time() -> float:
@@ -87,7 +91,12 @@ def merge(inputs: Iterable[Any], collections: Any = None, name: str | None = Non
 
 def merge_all(key: str = "summaries", scope: str | None = None, name: str | None = None) -> Any:
     """The summaries collected so far as one, or None if there are none."""
-    found = required_store("Gathering summaries").collection(key, scope)
+    if (store := active_store()) is not None or scope:
+        found = (store or required_store("Gathering the summaries of a scope")).collection(key, scope)
+    elif tf.executing_eagerly():
+        found = [_stepped_through.popleft() for _ in range(len(_stepped_through))]
+    else:
+        found = tf.constant(0).graph.get_collection(key)
     return merge(found) if found else None
 
 
@@ -99,8 +108,13 @@ def _tag(name: str, family: str | None = None) -> str:
 
 
 def _collect(summary: Any, collections: Any) -> Any:
+    keys = ["summaries"] if collections is None else collections
     if (store := active_store()) is not None:
-        store.collect(["summaries"] if collections is None else collections, summary)
+        store.collect(keys, summary)
+    elif tf.is_symbolic_tensor(summary):
+        summary.graph.add_to_collections(keys, summary)
+    elif keys:
+        _stepped_through.append(summary)
     return summary
 
 

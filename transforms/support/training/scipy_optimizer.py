@@ -88,3 +88,35 @@ class ScipyOptimizerInterface(BaseInterface):
 
         start = [variable.numpy() for variable in self._variables]
         self._search(start, assign, evaluate, step_callback, loss_callback)
+
+
+class Minimizer(BaseInterface):
+    """Takes the arguments of `scipy.optimize.minimize` that say how to search."""
+
+    def __init__(self, **optimizer_kwargs: Any) -> None:
+        self.optimizer_kwargs, self._bounds, self._kinds = optimizer_kwargs, None, []
+
+    def minimize(
+        self, variables: list[Any], evaluate: Callable[[], Any], step_callback: Any = None, loss_callback: Any = None
+    ) -> None:
+        """`evaluate()` gives a list: the loss with its gradients as a pair, then the arguments of `loss_callback`."""
+
+        def assign(values: list[Any]) -> None:
+            for variable, value in zip(variables, values, strict=True):
+                variable.assign(value)
+
+        def flat() -> Any:
+            (loss, gradients), *fetched = evaluate()
+            parts = [_dense(gradient, value).ravel() for gradient, value in zip(gradients, start, strict=True)]
+            return [(loss, np.concatenate(parts))], fetched
+
+        start = [variable.numpy() for variable in variables]
+        self._search(start, assign, flat, step_callback, loss_callback)
+
+
+def _dense(gradient: Any, like: Any) -> Any:
+    whole = np.zeros_like(like)
+    if hasattr(gradient, "indices"):
+        np.add.at(whole, gradient.indices, gradient.values)
+        return whole
+    return whole if gradient is None else np.asarray(gradient)

@@ -22,14 +22,12 @@ model = Model()
 optimizer = keras.optimizers.SGD(.1)
 
 
-@calls.always_traced
-@tf.function(input_signature=[x_spec], autograph=False)
+@calls.step(x_spec, pinned=True)
 def loss(x):
     return tf.reduce_mean(tf.matmul(x, model.w) ** 2) + args.reg * tf.nn.l2_loss(model.w)
 
 
-@calls.always_traced
-@tf.function(input_signature=[x_spec], autograph=False)
+@calls.step(x_spec, pinned=True)
 def train_step(x):
     with tf.GradientTape() as tape:
         loss = tf.reduce_mean(tf.matmul(x, model.w) ** 2) + args.reg * tf.nn.l2_loss(model.w)

@@ -7,19 +7,16 @@ X = np.sin(np.arange(12, dtype=np.float32).reshape(6, 2) + 1)
 Y = np.cos(X[:, :1])
 class Config:
     scale = 4.
-class Model(keras.layers.Layer):
+class Model(keras.Model):
     def __init__(self, c):
         super().__init__()
-        self.x_spec = tf.TensorSpec([None, 2], tf.float32)
+        self.c = c
         self.out_dense = keras.layers.Dense(1)
+        self.out.get_concrete_function()  # traced now, before what it reads can change
 
-        @calls.always_traced
-        @tf.function(input_signature=[self.x_spec], autograph=False)
-        def out(x):
-            return tf.reduce_sum(self.out_dense(x)) / c.scale
-
-        self.out = out
-        out.get_concrete_function()  # traced now, before what it reads can change
+    @calls.step(tf.TensorSpec([None, 2], tf.float32), pinned=True)
+    def out(self, x):
+        return tf.reduce_sum(self.out_dense(x)) / self.c.scale
 c = Config()
 a = Model(c)
 c.scale = 1.

@@ -8,8 +8,7 @@ import cfg
 x_spec = tf.TensorSpec([None, 2], tf.float32)
 
 
-@calls.always_traced
-@tf.function(input_signature=[x_spec], autograph=False)
+@calls.step(x_spec, pinned=True)
 def out(x):
     return tf.reduce_sum(x) * cfg.get('gain') + cfg.SHIFT
 

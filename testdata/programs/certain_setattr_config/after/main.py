@@ -14,8 +14,7 @@ c = Config()
 x_spec = tf.TensorSpec([None, 2], tf.float32)
 
 
-@calls.always_traced
-@tf.function(input_signature=[x_spec], autograph=False)
+@calls.step(x_spec, pinned=True)
 def out(x):
     return tf.reduce_sum(x) * c.gain
 

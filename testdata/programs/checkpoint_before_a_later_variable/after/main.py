@@ -8,8 +8,7 @@ w = store.new(2.0)
 optimizer = store.add_optimizer(optimizers.GradientDescent(0.1))
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
+@calls.step(x_spec)
 def train_step(x):
     optimizer.minimize(tf.reduce_mean(tf.square(w * x)))
 

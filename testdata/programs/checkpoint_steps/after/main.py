@@ -5,7 +5,7 @@ import os
 import tensorflow as tf
 import keras
 
-from tf_support import calls, checkpoints, feeds, optimizers
+from tf_support import calls, checkpoints, optimizers
 
 
 class Model(keras.Model):
@@ -18,23 +18,22 @@ model = Model()
 optimizer = optimizers.Adam(0.5)
 
 
-@calls.direct
-@tf.function(autograph=False)
+@calls.step()
 def train_step():
     with tf.GradientTape() as tape:
         loss = tf.reduce_sum(tf.square(model.weight))
     optimizer.apply(tape.gradient(loss, model.trainable_variables), model.trainable_variables)
-    return loss, None
+    return loss
 
 
 saver = checkpoints.Saver(max_to_keep=2, var_list={"weight": model.weight}, optimizers=[optimizer])
 
 os.mkdir("saved")
 for step in range(4):
-    print("%.5f" % feeds.to_numpy(train_step())[0])
+    print("%.5f" % train_step().numpy())
     print(saver.save("saved/model", global_step=step))
 print(sorted(glob.glob("saved/*.index")), tf.train.latest_checkpoint("saved"))
 # Adam's moments come back too, so the last loss repeats.
 saver.restore("saved/model-2")
 for step in range(2):
-    print("%.5f" % feeds.to_numpy(train_step())[0])
+    print("%.5f" % train_step().numpy())

@@ -8,7 +8,7 @@ from tf_support import checkpoints
 TEXT = [0, 1, 2, 1, 3, 0, 1, 2]
 
 model = Bigrams(4)
-saver = checkpoints.Saver()
+saver = checkpoints.Saver(model.checkpoint_names(), optimizers=[model.optimizer])
 state = tf.train.get_checkpoint_state("saved")
 if state and state.model_checkpoint_path:
     saver.restore(state.model_checkpoint_path)

@@ -14,8 +14,7 @@ x_spec = tf.TensorSpec([None, 2], tf.float32)
 mask = ops.constant(np.arange(3), shape=[2, 2], dtype=tf.float32)
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
+@calls.step(x_spec)
 def result(x):
     chosen = tf.cond(tf.reduce_sum(x) > 0, lambda: scaled(x, 2.0), lambda: scaled(x, 3.0))[0]
     grown = tf.while_loop(lambda h: tf.reduce_sum(h) < 40, lambda h: scaled(h, 2.0), scaled(x, 1.5))[0]

@@ -3,7 +3,7 @@ import numpy as np
 import tensorflow as tf
 import keras
 
-from tf_support import calls as tf_calls, feeds, old_numpy
+from tf_support import calls as tf_calls, old_numpy
 
 calls = []
 
@@ -26,22 +26,20 @@ model = Model()
 optimizer = keras.optimizers.SGD(0.05)
 
 
-@tf_calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
+@tf_calls.step(x_spec)
 def scores(x):
     return model.w * x
 
 
-@tf_calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
+@tf_calls.step(x_spec)
 def train_step(x):
     with tf.GradientTape() as tape:
         scores = model.w * x
         loss = tf.reduce_sum(tf.square(scores - tf.numpy_function(ranks, [scores], tf.float32)))
     optimizer.apply(tape.gradient(loss, model.trainable_variables), model.trainable_variables)
-    return loss, None
+    return loss
 
 
 for _ in range(3):
-    print("%.5f" % feeds.to_numpy(train_step([1, 2, 3]))[0], scores([1, 1, 1]).numpy())
+    print("%.5f" % train_step([1, 2, 3]).numpy(), scores([1, 1, 1]).numpy())
 print(calls)

@@ -38,15 +38,13 @@ def apply_output(x, is_training):
     return tf.matmul(hidden, spectrally_normalized(store.get("w", [4, 1])))
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec, is_training_spec], autograph=False)
+@calls.step(x_spec, is_training_spec)
 def loss(x, is_training):
     output = apply_output(x, is_training)
     return tf.reduce_mean(tf.square(output - 1))
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec, is_training_spec], autograph=False)
+@calls.step(x_spec, is_training_spec)
 def train_step(x, is_training):
     output = apply_output(x, is_training)
     loss = tf.reduce_mean(tf.square(output - 1))

@@ -17,8 +17,7 @@ model = Model()
 optimizer = keras.optimizers.SGD(0.01)
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec, y_spec], autograph=False)
+@calls.step(x_spec, y_spec)
 def train_step(x, y):
     with tf.GradientTape() as tape:
         loss = tf.reduce_mean(tf.square(tf.matmul(x, model.w) - y))

@@ -10,8 +10,7 @@ half = width / 2
 x_spec = tf.TensorSpec(feeds.static_shape([None, half + 1]), tf.float32)
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
+@calls.step(x_spec)
 def total(x):
     return tf.reduce_sum(x) / 7
 

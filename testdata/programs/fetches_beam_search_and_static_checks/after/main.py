@@ -15,23 +15,17 @@ scores_spec = tf.TensorSpec([None, 1, 3], tf.float32)
 lengths_spec = tf.TensorSpec([1], tf.int32)
 
 
-def compute_chances(scores, lengths):
+@calls.step(scores_spec, lengths_spec)
+def chances(scores, lengths):
     logits = scaled(scores, lengths)
     merged, chances = ctc.ctc_beam_search_decoder(logits, lengths, 5, top_paths=2)
-    return logits, merged, chances
-
-
-@calls.direct
-@tf.function(input_signature=[scores_spec, lengths_spec], autograph=False)
-def chances(scores, lengths):
-    logits, merged, chances = compute_chances(scores, lengths)
     return chances
 
 
-@calls.direct
-@tf.function(input_signature=[scores_spec, lengths_spec], autograph=False)
+@calls.step(scores_spec, lengths_spec)
 def labels(scores, lengths):
-    logits, merged, chances = compute_chances(scores, lengths)
+    logits = scaled(scores, lengths)
+    merged, chances = ctc.ctc_beam_search_decoder(logits, lengths, 5, top_paths=2)
     plain, _ = tf.nn.ctc_beam_search_decoder(logits, lengths)
     return [tf.sparse.to_dense(merged[0]), tf.sparse.to_dense(plain[0])]
 

@@ -2,7 +2,7 @@ import numpy as np
 import tensorflow as tf
 from tf_support import weight_store  # noqa: F401 (importing it switches the store on)
 
-from tf_support import calls, cells, feeds, optimizers, rnn
+from tf_support import calls, cells, optimizers, rnn
 from tf_support.weight_store import store
 
 
@@ -12,13 +12,12 @@ class Predictor:
         self.optimizer = optimizers.Adam(0.1)
         self.train_step.get_concrete_function()  # creates the weights
 
-    @calls.direct
-    @tf.function(input_signature=[tf.TensorSpec([None, 3, 1], tf.float32)], autograph=False)
+    @calls.step(tf.TensorSpec([None, 3, 1], tf.float32))
     def train_step(self, x):
         self.x = x
         cost = tf.reduce_mean(tf.square(self.model() - 1))
         self.optimizer.minimize(cost)
-        return None, cost
+        return cost
 
     def model(self):
         cell = cells.GRUCell(2, reuse=store.current_scope().reuse)
@@ -28,12 +27,11 @@ class Predictor:
 
 predictor, data = Predictor(), np.ones((2, 3, 1))
 for _ in range(2):
-    print(feeds.to_numpy(predictor.train_step(data))[1])
+    print(predictor.train_step(data).numpy())
 store.current_scope().reuse_variables()
 
 
-@calls.direct
-@tf.function(input_signature=[predictor.x_spec], autograph=False)
+@calls.step(predictor.x_spec)
 def model_tensor(x):
     predictor.x = x
     return predictor.model()

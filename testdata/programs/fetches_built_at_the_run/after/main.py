@@ -2,18 +2,17 @@
 import tensorflow as tf
 import keras
 from absl import app, flags
+from tf_support import calls
 
-from tf_support import calls, feeds
 
-
-class Model(keras.layers.Layer):
+class Model(keras.Model):
     def __init__(self, x):
         super().__init__()
         self.x = x
         self.scale_spec = tf.TensorSpec([], tf.float32)
         self.gain = keras.Variable(2.0)
 
-    def compute_loss(self, x, scale):
+    def call(self, x, scale):
         return tf.reduce_mean(tf.square(self.gain * x - scale))
 
 
@@ -23,13 +22,12 @@ def spread(values):
 
 def train(model, train_step):
     for batch in ([1.0, 2.5], [0.5, -0.25]):
-        @calls.direct
-        @tf.function(input_signature=[model.x], autograph=False)
+        @calls.step(model.x)
         def spread_x(x):
             return spread(x)
 
         print(spread_x(batch).numpy())
-        print(feeds.to_numpy(train_step(batch))[1])
+        print(train_step(batch).numpy())
 
 
 def main(_):
@@ -37,13 +35,12 @@ def main(_):
     model = Model(x_spec)
     optimizer = keras.optimizers.SGD(0.1)
 
-    @calls.direct
-    @tf.function(input_signature=[x_spec, model.scale_spec], autograph=False)
+    @calls.step(x_spec, model.scale_spec)
     def train_step(x, scale=1.0):
         with tf.GradientTape() as tape:
-            loss = model.compute_loss(x, scale)
+            loss = model.call(x, scale)
         optimizer.apply(tape.gradient(loss, model.trainable_variables), model.trainable_variables)
-        return None, loss
+        return loss
 
     train(model, train_step=train_step)
 

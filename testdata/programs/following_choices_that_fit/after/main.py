@@ -31,14 +31,12 @@ def show(compute_op):
 def main(training):
     kind = Plain if args.plain else Gated
 
-    @calls.direct
-    @tf.function(input_signature=[x_spec], autograph=False)
+    @calls.step(x_spec)
     def output_and_gate(x):
         model = kind(x)
         return model.output, model.gate
 
-    @calls.direct
-    @tf.function(input_signature=[x_spec], autograph=False)
+    @calls.step(x_spec)
     def compute_op(x):
         model = kind(x)
         return 2.0 * model.output

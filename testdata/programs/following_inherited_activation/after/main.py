@@ -2,7 +2,7 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import calls, cells, feeds, initializers, optimizers, rnn
+from tf_support import calls, cells, initializers, optimizers, rnn
 from tf_support.weight_store import store
 
 
@@ -18,16 +18,15 @@ x_spec = tf.TensorSpec([None, 4, 2], tf.float32)
 optimizer = optimizers.GradientDescent(0.1)
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
+@calls.step(x_spec)
 def train_step(x):
     _, last = rnn.dynamic_rnn(Leaky(3, activation=tf.nn.softsign), x, dtype=tf.float32)
     loss = tf.reduce_sum(tf.square(last))
     optimizer.minimize(loss)
-    return loss, None
+    return loss
 
 
 train_step.get_concrete_function()  # creates the weights
 
 for _ in range(3):
-    print(feeds.to_numpy(train_step(np.arange(8.0).reshape(1, 4, 2) / 8))[0])
+    print(train_step(np.arange(8.0).reshape(1, 4, 2) / 8).numpy())

@@ -22,8 +22,7 @@ class Model(object):
         self.optimizer = optimizers.GradientDescent(eval(args.rates)[0])
         self.train_step.get_concrete_function()  # creates the weights
 
-    @calls.direct
-    @tf.function(input_signature=[tf.TensorSpec([None, 2], tf.float32)], autograph=False)
+    @calls.step(tf.TensorSpec([None, 2], tf.float32))
     def train_step(self, x):
         hidden, width = x, 2
         for size in eval(args.layer_sizes):
@@ -31,7 +30,7 @@ class Model(object):
             width = size
         loss = reduce(operator.mul, [tf.reduce_mean(hidden), tf.reduce_max(x), self.gain])
         self.optimizer.minimize(loss)
-        return loss, None
+        return loss
 
 
 with open("rows.txt", "w") as out:
@@ -42,4 +41,4 @@ with open("rows.txt") as lines:
     for line in lines.readlines():
         rows.append(list(map(eval, line.split()[1:])))
 for _ in range(3):
-    print(feeds.to_numpy(model.train_step(rows))[0])
+    print(feeds.to_numpy(model.train_step(rows)))

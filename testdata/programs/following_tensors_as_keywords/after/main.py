@@ -32,8 +32,7 @@ class Model(keras.Model):
 model = Model()
 
 
-@calls.direct
-@tf.function(autograph=False)
+@calls.step()
 def squared():
     return model.gain * model.gain
 
@@ -42,15 +41,13 @@ problem = Problem(squared=None, size=2)
 optimizer = optimizers.GradientDescent(0.01)
 
 
-@calls.direct
-@tf.function(input_signature=[problem.x_spec], autograph=False)
+@calls.step(problem.x_spec)
 def totals_and_weighted(x):
     squared = model.gain * model.gain
     return sums(x * squared, np.ones(problem.size, np.float32))
 
 
-@calls.direct
-@tf.function(input_signature=[problem.x_spec], autograph=False)
+@calls.step(problem.x_spec)
 def train_step(x):
     squared = model.gain * model.gain
     totals, weighted = sums(x * squared, np.ones(problem.size, np.float32))

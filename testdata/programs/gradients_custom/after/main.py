@@ -18,8 +18,7 @@ levels = store.new([0.2, 1.3, -0.8])
 optimizer = optimizers.GradientDescent(0.21)
 
 
-@calls.direct
-@tf.function(input_signature=[goal_spec], autograph=False)
+@calls.step(goal_spec)
 def train_step(goal):
     loss = tf.reduce_sum(tf.square(rounded(levels) - goal))
     optimizer.minimize(loss)

@@ -2,8 +2,7 @@
 import numpy as np
 import tensorflow as tf
 import keras
-
-from tf_support import calls, feeds
+from tf_support import calls
 
 
 def forward(inputs, weights):
@@ -31,18 +30,17 @@ names = sorted(model.weights_)
 optimizer = keras.optimizers.Adam(0.05, epsilon=1e-8)
 
 
-@calls.direct
-@tf.function(input_signature=[support_spec, query_spec, slope_spec], autograph=False)
+@calls.step(support_spec, query_spec, slope_spec)
 def train_step(support, query, slope):
     with tf.GradientTape() as tape:
         gradients = tf.gradients(error(support, slope, model.weights_), [model.weights_[name] for name in names])
         adapted = {name: model.weights_[name] - 0.1 * gradient for name, gradient in zip(names, gradients)}
         meta_loss = error(query, slope, adapted)
     optimizer.apply(tape.gradient(meta_loss, model.trainable_variables), model.trainable_variables)
-    return None, meta_loss
+    return meta_loss
 
 
 random = np.random.RandomState(21)
 for _ in range(4):
     task = {"support": random.randn(5, 1), "query": random.randn(5, 1), "slope": random.uniform(1, 2)}
-    print("%.5f" % feeds.to_numpy(train_step(**task))[1])
+    print("%.5f" % train_step(**task).numpy())

@@ -16,31 +16,24 @@ class Model(keras.Model):
 model = Model()
 
 
-def compute_curve():
-    grid = tf.linspace(0.0, 1.0, 3)
-    curve = tf.reduce_sum(tf.sin(grid) * grid)
-    return grid, curve
-
-
-@calls.always_traced
-@tf.function(autograph=False)
+@calls.step(pinned=True)
 def force():
     squares = tf.square(points)
     energy = tf.reduce_sum(model.gain * (points + squares) ** 2)
     return tf.gradients(energy, points)[0]
 
 
-@calls.always_traced
-@tf.function(autograph=False)
+@calls.step(pinned=True)
 def gradients_curve():
-    grid, curve = compute_curve()
+    grid = tf.linspace(0.0, 1.0, 3)
+    curve = tf.reduce_sum(tf.sin(grid) * grid)
     return tf.gradients(curve, grid)
 
 
-@calls.always_traced
-@tf.function(autograph=False)
+@calls.step(pinned=True)
 def hessians_curve():
-    grid, curve = compute_curve()
+    grid = tf.linspace(0.0, 1.0, 3)
+    curve = tf.reduce_sum(tf.sin(grid) * grid)
     return tf.hessians(curve, grid)
 
 

@@ -13,8 +13,7 @@ variables = store.trainable()
 optimizer = optimizers.Momentum(rate, 0.9)
 
 
-@calls.direct
-@tf.function(input_signature=[words_spec], autograph=False)
+@calls.step(words_spec)
 def train_step(words):
     loss = tf.reduce_sum(tf.square(tf.matmul(tf.nn.embedding_lookup(embedding, words), direction) - 1))
     gradients, norm = tf.clip_by_global_norm(tf.gradients(loss, variables), 1.5)

@@ -1,5 +1,5 @@
 """Imports TensorFlow late, as a worker process does."""
-from tf_support import calls, feeds, optimizers
+from tf_support import calls, optimizers
 from tf_support.weight_store import store
 
 
@@ -10,15 +10,14 @@ def work(steps):
     slope = store.new(tf.math.log(3.0))
     optimizer = optimizers.GradientDescent(0.1)
 
-    @calls.direct
-    @tf.function(input_signature=[x_spec], autograph=False)
+    @calls.step(x_spec)
     def train_step(x):
         loss = tf.reduce_mean(tf.square(slope * x - 1))
         optimizer.minimize(loss)
-        return loss, None
+        return loss
 
     for _ in range(steps):
-        print(feeds.to_numpy(train_step([1.0, 2.0]))[0])
+        print(train_step([1.0, 2.0]).numpy())
 
 
 if __name__ == "__main__":

@@ -15,8 +15,7 @@ class Model(keras.Model):
 model = Model()
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
+@calls.step(x_spec)
 def joined(x):
     parts = tf.nest.flatten({"product": tf.matmul(x, model.w), "plain": x})
     return tf.tanh(tf.concat(parts, 1))

@@ -58,15 +58,12 @@ def forward(x, labels):
     ]
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec, labels_spec], autograph=False)
+@calls.step(x_spec, labels_spec)
 def terms(x, labels):
     return forward(x, labels)
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec, labels_spec], autograph=False)
-@store.collecting()
+@calls.step(x_spec, labels_spec)
 def train_step(x, labels):
     terms = forward(x, labels)
     loss = tf.add_n([tf.reduce_mean(term) for term in terms]) / 100 + tf_losses.get_regularization_loss()

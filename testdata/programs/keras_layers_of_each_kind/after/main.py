@@ -54,14 +54,12 @@ def compute_precise(pictures, steps):
     return features, precise
 
 
-@calls.direct
-@tf.function(input_signature=[pictures_spec, steps_spec], autograph=False)
+@calls.step(pictures_spec, steps_spec)
 def features_and_precise(pictures, steps):
     return compute_precise(pictures, steps)
 
 
-@calls.direct
-@tf.function(input_signature=[pictures_spec, steps_spec], autograph=False)
+@calls.step(pictures_spec, steps_spec)
 def train_step(pictures, steps):
     features, precise = compute_precise(pictures, steps)
     loss = tf.add_n([tf.cast(tf.reduce_mean(tf.sin(item)), tf.float32) for item in features + precise])

@@ -2,7 +2,7 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import calls, feeds, keras_layers, keras_weights, optimizers
+from tf_support import calls, keras_layers, keras_weights, optimizers
 from tf_support.weight_store import store
 
 layers = tf.keras.layers
@@ -41,25 +41,23 @@ def forward(x, training, rate):
     return tf.reduce_mean(tf.square(head(hidden, training=training) - x[:, :1])) + tf.add_n(first.losses)
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec, training_spec, rate_spec], autograph=False)
+@calls.step(x_spec, training_spec, rate_spec)
 def loss(x, training=False, rate=0.0):
     return forward(x, training, rate)
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec, training_spec, rate_spec], autograph=False)
+@calls.step(x_spec, training_spec, rate_spec)
 def train_step(x, training=False, rate=0.0):
     loss = forward(x, training, rate)
     optimizer.minimize(loss)
-    return None, loss
+    return loss
 
 
 train_step.get_concrete_function()  # creates the weights
 
 data = np.random.RandomState(5).randn(6, 4)
 for _ in range(3):
-    print("%.4f" % feeds.to_numpy(train_step(data, training=True, rate=0.0))[1])
+    print("%.4f" % train_step(data, training=True, rate=0.0).numpy())
 print("%.4f" % loss(data, rate=0.5).numpy())
 print(norm.moving_variance.value.numpy(), "%.4f" % first.kernel.value.numpy().sum())
 print([variable.name for variable in store.all()])

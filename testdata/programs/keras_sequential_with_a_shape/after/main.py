@@ -41,14 +41,12 @@ def compute_loss(words):
     return tf.reduce_mean(tf.square(decode(encoder(words))))
 
 
-@calls.direct
-@tf.function(input_signature=[words_spec], autograph=False)
+@calls.step(words_spec)
 def loss(words):
     return compute_loss(words)
 
 
-@calls.direct
-@tf.function(input_signature=[words_spec], autograph=False)
+@calls.step(words_spec)
 def train_step(words):
     loss = compute_loss(words)
     optimizer.minimize(loss, var_list=encoder_variables)

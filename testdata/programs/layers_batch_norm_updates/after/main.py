@@ -19,15 +19,12 @@ def forward(x, is_training):
     return tf.reduce_mean(tf.square(output - x[:, :1]))
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec, is_training_spec], autograph=False)
+@calls.step(x_spec, is_training_spec)
 def loss(x, is_training):
     return forward(x, is_training)
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec, is_training_spec], autograph=False)
-@store.collecting()
+@calls.step(x_spec, is_training_spec)
 def train_step(x, is_training):
     loss = forward(x, is_training)
     updates.apply_updates(store.collection(collected.GraphKeys.UPDATE_OPS))

@@ -1,8 +1,7 @@
 """The comments on a layer's settings belong with its constructor."""
 import tensorflow as tf
 import keras
-
-from tf_support import calls, feeds
+from tf_support import calls
 
 x_spec = tf.TensorSpec([None, 2], tf.float32)
 
@@ -22,16 +21,15 @@ model = Model()
 optimizer = keras.optimizers.SGD(0.1)
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
+@calls.step(x_spec)
 def train_step(x):
     with tf.GradientTape() as tape:
         # two features
         hidden = model.hidden(x)
         loss = tf.reduce_mean(tf.square(hidden - 0.5))
     optimizer.apply(tape.gradient(loss, model.trainable_variables), model.trainable_variables)
-    return loss, None
+    return loss
 
 
 for _ in range(3):
-    print("%.5f" % feeds.to_numpy(train_step([[1, 2]]))[0])
+    print("%.5f" % train_step([[1, 2]]).numpy())

@@ -3,7 +3,7 @@ import numpy as np
 import tensorflow as tf
 import keras
 
-from tf_support import calls, feeds, initializers, layers, losses
+from tf_support import calls, initializers, layers, losses
 
 random = np.random.RandomState(9)
 pixels = random.rand(8, 36)
@@ -33,22 +33,20 @@ def forward(x, training):
     return model.logits(flat)
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec, training_spec], autograph=False)
+@calls.step(x_spec, training_spec)
 def logits(x, training):
     return forward(x, training)
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec, y_spec, training_spec], autograph=False)
+@calls.step(x_spec, y_spec, training_spec)
 def train_step(x, y, training):
     with tf.GradientTape() as tape:
         logits = forward(x, training)
         loss = losses.sparse_softmax_cross_entropy(labels=y, logits=logits)
     optimizer.apply(tape.gradient(loss, model.trainable_variables), model.trainable_variables)
-    return None, loss
+    return loss
 
 
 for step in range(4):
-    print("%.5f" % feeds.to_numpy(train_step(pixels, digits, training=True))[1])
+    print("%.5f" % train_step(pixels, digits, training=True).numpy())
 print(logits(pixels[:1], training=False).numpy())

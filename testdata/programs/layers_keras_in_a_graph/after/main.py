@@ -2,7 +2,7 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import calls, feeds, optimizers
+from tf_support import calls, optimizers
 from tf_support.weight_store import store
 
 
@@ -19,17 +19,16 @@ x_spec = tf.TensorSpec([None, 2], tf.float32)
 optimizer = optimizers.Adam(0.1)
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
+@calls.step(x_spec)
 def train_step(x):
     out = store.adopt(Gate, 3)(store.adopt(tf.keras.layers.Dense, 3, activation="tanh")(x))
     loss = tf.reduce_mean(tf.square(out - 0.3))
     optimizer.minimize(loss)
-    return None, loss
+    return loss
 
 
 train_step.get_concrete_function()  # creates the weights
 
 data = np.random.RandomState(46).randn(4, 2)
 for _ in range(3):
-    print("%.5f" % feeds.to_numpy(train_step(data))[1])
+    print("%.5f" % train_step(data).numpy())

@@ -23,8 +23,7 @@ initial_state = model.cell.zero_state(BATCH, tf.float32)
 optimizer = keras.optimizers.Adam(0.05, epsilon=1e-8)
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec, y_spec, feeds.spec_of(initial_state)], autograph=False)
+@calls.step(x_spec, y_spec, feeds.spec_of(initial_state))
 def train_step(x, y, initial_state=initial_state):
     with tf.GradientTape() as tape:
         outputs, final_state = rnn.dynamic_rnn(model.cell, x, initial_state=initial_state)

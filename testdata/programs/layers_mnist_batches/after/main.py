@@ -8,7 +8,7 @@ import tensorflow as tf
 from tf_support import mnist as input_data
 import keras
 
-from tf_support import calls, feeds, losses
+from tf_support import calls, losses
 
 np.random.seed(11)
 os.mkdir("digits")
@@ -33,22 +33,20 @@ model = Model()
 optimizer = keras.optimizers.SGD(0.01)
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec, y_spec], autograph=False)
+@calls.step(x_spec, y_spec)
 def loss(x, y):
     return losses.softmax_cross_entropy(y, model.loss_dense(x))
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec, y_spec], autograph=False)
+@calls.step(x_spec, y_spec)
 def train_step(x, y):
     with tf.GradientTape() as tape:
         loss = losses.softmax_cross_entropy(y, model.loss_dense(x))
     optimizer.apply(tape.gradient(loss, model.trainable_variables), model.trainable_variables)
-    return None, loss
+    return loss
 
 
 for _ in range(4):
     images, labels = mnist.train.next_batch(10)
-    print("%.5f" % feeds.to_numpy(train_step(images, labels))[1])
+    print("%.5f" % train_step(images, labels).numpy())
 print("%.5f" % loss(mnist.test.images, mnist.test.labels).numpy())

@@ -1,14 +1,15 @@
 """Layer objects are made and applied in lines that two runs need."""
 import numpy as np
 import tensorflow as tf
+import keras
 
 from tf_support import calls, layers, optimizers
-from tf_support.weight_store import store
 
 
-class Scale(object):
+class Scale(keras.layers.Layer):
     def __init__(self):
-        self.gain = store.new(0.5)
+        super().__init__()
+        self.gain = keras.Variable(0.5)
 
     def __call__(self, inputs):
         return self.gain * inputs
@@ -16,29 +17,29 @@ class Scale(object):
 
 x_spec = tf.TensorSpec([None, 2], tf.float32)
 scale = Scale()
+
+
+class Model(keras.Model):
+    def __init__(self):
+        super().__init__()
+        self.out_layer = layers.Dense(1)
+
+
+model = Model()
 optimizer = optimizers.GradientDescent(0.1)
 
 
-@store.repeatable
-def compute_out(x):
-    return layers.Dense(1)(scale(x))
-
-
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
+@calls.step(x_spec)
 def error(x):
-    out = compute_out(x)
+    out = model.out_layer(scale(x))
     return tf.reduce_mean(tf.abs(out - 1))
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
+@calls.step(x_spec)
 def train_step(x):
-    out = compute_out(x)
-    optimizer.minimize(tf.reduce_mean(tf.square(out - 1)))
+    out = model.out_layer(scale(x))
+    optimizer.minimize(tf.reduce_mean(tf.square(out - 1)), var_list=[*model.trainable_variables, *scale.trainable_variables])
 
-
-error.get_concrete_function()  # creates the weights
 
 for _ in range(3):
     train_step(np.ones([2, 2]))

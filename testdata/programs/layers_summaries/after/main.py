@@ -2,26 +2,34 @@
 import glob
 
 import tensorflow as tf
+import keras
 
-from tf_support import calls, optimizers, summaries
-from tf_support.weight_store import store
+from tf_support import calls, summaries
 
 target_spec = tf.TensorSpec([2], tf.float32)
-position = store.new([2.0, -1.0])
-with store.name_scope("training"):
-    optimizer = optimizers.GradientDescent(0.2)
 
 
-@calls.direct
-@tf.function(input_signature=[target_spec], autograph=False)
-@store.collecting()
+class Model(keras.Model):
+    def __init__(self):
+        super().__init__()
+        self.position = keras.Variable([2.0, -1.0])
+
+
+model = Model()
+with tf.name_scope("training"):
+    optimizer = keras.optimizers.SGD(0.2)
+
+
+@calls.step(target_spec)
 def train_step(target):
-    with store.name_scope("training"):
-        loss = tf.reduce_sum(tf.square(position - target))
+    with tf.GradientTape() as tape:
+        with tf.name_scope("training"):
+            loss = tf.reduce_sum(tf.square(model.position - target))
+    with tf.name_scope("training"):
         summaries.scalar("loss", loss, tag="training/loss")
     merged = summaries.merge_all()
-    with store.name_scope("training"):
-        optimizer.minimize(loss)
+    with tf.name_scope("training"):
+        optimizer.apply(tape.gradient(loss, model.trainable_variables), model.trainable_variables)
     return merged, loss
 
 

@@ -24,8 +24,7 @@ store.reset()
 x_spec = tf.TensorSpec([], tf.float32)
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
+@calls.step(x_spec)
 def y(x):
     return store.get("w", initializer=2.0) * x
 

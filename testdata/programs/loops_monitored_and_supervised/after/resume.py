@@ -9,8 +9,7 @@ step = store.get_or_create_global_step()
 optimizer = store.add_optimizer(optimizers.Adam(0.1))
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
+@calls.step(x_spec)
 def train_step(x):
     loss = tf.reduce_mean(tf.square(layers.dense(x, 1) - 1))
     optimizer.minimize(loss, step)

@@ -8,9 +8,7 @@ from tf_support.weight_store import store
 images = tf.constant(np.random.RandomState(45).randn(4, 6, 6, 1), tf.float32)
 
 
-@calls.direct
-@tf.function(autograph=False)
-@store.collecting()
+@calls.step()
 def train_step():
     with arg_scopes.arg_scope([slim.conv2d], normalizer_fn=slim.batch_norm, weights_regularizer=regularizers.l2_regularizer(0.01)):
         net = slim.repeat(images, 2, slim.conv2d, 2, [3, 3], scope="conv")

@@ -53,8 +53,7 @@ def compute_shrink(output):
     return fading.minimize(tf.reduce_mean(tf.square(output)))
 
 
-@calls.direct
-@tf.function(input_signature=[ids_spec], autograph=False)
+@calls.step(ids_spec)
 def shown(ids):
     output = compute_output(ids)
     loss = tf.reduce_mean(tf.square(output - 3))
@@ -64,8 +63,7 @@ def shown(ids):
     return tf.identity(loss)
 
 
-@calls.direct
-@tf.function(input_signature=[ids_spec], autograph=False)
+@calls.step(ids_spec)
 def train(ids):
     output = compute_output(ids)
     loss = tf.reduce_mean(tf.square(output - 3))
@@ -73,15 +71,14 @@ def train(ids):
     updates.apply_updates(train)
 
 
-@calls.direct
-@tf.function(input_signature=[ids_spec], autograph=False)
+@calls.step(ids_spec)
 def shrink(ids):
     output = compute_output(ids)
     shrink = compute_shrink(output)
     updates.apply_updates(shrink)
 
 
-@tf.function(input_signature=[ids_spec], autograph=False)
+@calls.step(ids_spec)
 def create_weights(ids):
     output = compute_output(ids)
     loss = tf.reduce_mean(tf.square(output - 3))

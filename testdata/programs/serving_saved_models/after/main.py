@@ -14,23 +14,20 @@ def compute_scores(x, shift):
     return layers.dense(x, 3) + tf.cast(shift, tf.float32)
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec, shift_spec], autograph=False)
+@calls.step(x_spec, shift_spec)
 def evaluate(x, shift):
     scores = compute_scores(x, shift)
     return {"scores": scores}
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec, shift_spec], autograph=False)
+@calls.step(x_spec, shift_spec)
 def compute_outputs(x, shift):
     scores = compute_scores(x, shift)
     best = tf.reduce_max(scores, 1)
     return {"best": best}
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec, shift_spec], autograph=False)
+@calls.step(x_spec, shift_spec)
 def train_step(x, shift):
     scores = compute_scores(x, shift)
     optimizer.minimize(tf.reduce_mean(tf.square(scores)))

@@ -29,14 +29,12 @@ def compute_loss(x, y, keep_prob):
     return losses.mean_squared_error(y, tf.matmul(hidden, model.w2))
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec, y_spec, keep_prob_spec], autograph=False)
+@calls.step(x_spec, y_spec, keep_prob_spec)
 def loss(x, y, keep_prob=1.0):
     return compute_loss(x, y, keep_prob)
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec, y_spec, keep_prob_spec], autograph=False)
+@calls.step(x_spec, y_spec, keep_prob_spec)
 def train_step(x, y, keep_prob=1.0):
     with tf.GradientTape() as tape:
         loss = compute_loss(x, y, keep_prob)

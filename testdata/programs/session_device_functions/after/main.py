@@ -19,15 +19,15 @@ x_spec = tf.TensorSpec([None, 2], tf.float32)
 class Model(keras.Model):
     def __init__(self):
         super().__init__()
-        self.hidden = keras.layers.Dense(3, tf.tanh)
-        self.hidden_dense = keras.layers.Dense(2)
+        self.dense = keras.layers.Dense(3, tf.tanh)
+        self.dense_2 = keras.layers.Dense(2)
         self.loss_dense = keras.layers.Dense(1)
 
     def call(self, x):
         with devices.device(beside("/gpu:0")):
-            hidden = self.hidden(x)
+            hidden = self.dense(x)
         with tf.device(None):
-            hidden = self.hidden_dense(hidden)
+            hidden = self.dense_2(hidden)
         with tf.device("/gpu:1"):
             loss = tf.reduce_mean(tf.square(self.loss_dense(hidden) - 1))
         return hidden, loss
@@ -37,16 +37,14 @@ model = Model()
 optimizer = keras.optimizers.SGD(0.1)
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
+@calls.step(x_spec)
 def loss(x):
     hidden, loss = model(x)
     tf.debugging.assert_same_float_dtype([x, hidden])
     return loss
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
+@calls.step(x_spec)
 def train_step(x):
     with tf.GradientTape() as tape:
         hidden, loss = model(x)

@@ -3,7 +3,7 @@ import numpy as np
 import tensorflow as tf
 import keras
 
-from tf_support import calls, feeds, optimizers
+from tf_support import calls, optimizers
 
 for gpu in tf.config.list_physical_devices("GPU"):
     tf.config.experimental.set_memory_growth(gpu, True)
@@ -24,14 +24,13 @@ model = Model()
 optimizer = optimizers.Adagrad(0.2)
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
+@calls.step(x_spec)
 def train_step(x):
     with tf.GradientTape() as tape:
         rebuilt = tf.matmul(tf.matmul(x, model.code), model.code, transpose_b=True)
         error = tf.reduce_mean(tf.math.squared_difference(rebuilt, x))
     optimizer.apply(tape.gradient(error, model.trainable_variables), model.trainable_variables)
-    return None, error
+    return error
 
 for step in range(5):
-    print("%.5f" % feeds.to_numpy(train_step(data))[1])
+    print("%.5f" % train_step(data).numpy())

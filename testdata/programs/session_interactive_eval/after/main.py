@@ -23,15 +23,13 @@ model = Model()
 optimizer = keras.optimizers.SGD(0.5)
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec, y__spec], autograph=False)
+@calls.step(x_spec, y__spec)
 def cross_entropy(x, y_):
     y = tf.nn.softmax(tf.matmul(x, model.W) + model.b)
     return -tf.reduce_mean(tf.reduce_sum(y_ * tf.math.log(y), axis=1))
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec, y__spec], autograph=False)
+@calls.step(x_spec, y__spec)
 def train_step(x, y_):
     with tf.GradientTape() as tape:
         y = tf.nn.softmax(tf.matmul(x, model.W) + model.b)
@@ -44,8 +42,7 @@ for i in range(5):
     print(i, cross_entropy(points, labels).numpy())
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec, y__spec], autograph=False)
+@calls.step(x_spec, y__spec)
 def accuracy(x, y_):
     y = tf.nn.softmax(tf.matmul(x, model.W) + model.b)
 

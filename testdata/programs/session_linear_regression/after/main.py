@@ -24,14 +24,12 @@ model = Model()
 optimizer = keras.optimizers.SGD(0.3)
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
+@calls.step(x_spec)
 def prediction(x):
     return model.slope * x + model.offset
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec, y_spec], autograph=False)
+@calls.step(x_spec, y_spec)
 def train_step(x, y):
     with tf.GradientTape() as tape:
         prediction = model.slope * x + model.offset

@@ -23,15 +23,13 @@ model = Model()
 optimizer = keras.optimizers.SGD(0.4)
 
 
-@calls.direct
-@tf.function(input_signature=[samples_spec], autograph=False)
+@calls.step(samples_spec)
 def spread_and_distances(samples):
     distances, spread = model(samples)
     return spread, [distances, model.centre]
 
 
-@calls.direct
-@tf.function(input_signature=[samples_spec], autograph=False)
+@calls.step(samples_spec)
 def train_step(samples):
     with tf.GradientTape() as tape:
         distances, spread = model(samples)

@@ -21,14 +21,12 @@ model = Model()
 optimizer = keras.optimizers.SGD(0.02)
 
 
-@calls.always_traced
-@tf.function(input_signature=[x_spec], autograph=False)
+@calls.step(x_spec, pinned=True)
 def loss(x):
     return tf.reduce_sum(tf.square(scale * x * model.w - offsets)) / batch_size
 
 
-@calls.always_traced
-@tf.function(input_signature=[x_spec], autograph=False)
+@calls.step(x_spec, pinned=True)
 def train_step(x):
     with tf.GradientTape() as tape:
         loss = tf.reduce_sum(tf.square(scale * x * model.w - offsets)) / batch_size

@@ -21,13 +21,11 @@ def final_loss(rate):
     model = Model()
     optimizer = optimizers.Momentum(rate, 0.5)
 
-    @calls.direct
-    @tf.function(input_signature=[x_spec], autograph=False)
+    @calls.step(x_spec)
     def loss(x):
         return tf.reduce_mean(tf.square(tf.matmul(x, model.weights_) - TARGETS))
 
-    @calls.direct
-    @tf.function(input_signature=[x_spec], autograph=False)
+    @calls.step(x_spec)
     def train_step(x):
         with tf.GradientTape() as tape:
             loss = tf.reduce_mean(tf.square(tf.matmul(x, model.weights_) - TARGETS))

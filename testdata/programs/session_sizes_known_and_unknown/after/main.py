@@ -45,14 +45,12 @@ def forward(x):
     return tf.reduce_mean(hidden[:, : half] ** 2)
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
+@calls.step(x_spec)
 def loss(x):
     return forward(x)
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
+@calls.step(x_spec)
 def train_step(x):
     loss = forward(x)
     optimizer.minimize(loss)

@@ -22,32 +22,22 @@ def loss(scores, y):
 if __name__ == "__main__":
     x_spec = tf.TensorSpec([None, 2], tf.float32)
     y_spec = tf.TensorSpec([None], tf.float32)
-
-
-    class Model(keras.Model):
-        def __init__(self):
-            super().__init__()
-            self.scores = Scores()
-
-        def call(self, x, y):
-            scores_value = self.scores(x)
-            return loss(scores_value, y)
-
-
-    model = Model()
+    scores_value_scores = Scores()
     optimizer = keras.optimizers.SGD(0.01)
 
-    @calls.direct
-    @tf.function(input_signature=[x_spec, y_spec], autograph=False)
-    def loss_value(x, y):
-        return model(x, y)
+    def compute_loss_value(x, y):
+        scores_value = scores_value_scores(x)
+        return loss(scores_value, y)
 
-    @calls.direct
-    @tf.function(input_signature=[x_spec, y_spec], autograph=False)
+    @calls.step(x_spec, y_spec)
+    def loss_value(x, y):
+        return compute_loss_value(x, y)
+
+    @calls.step(x_spec, y_spec)
     def train_step(x, y):
         with tf.GradientTape() as tape:
-            loss_value = model(x, y)
-        optimizer.apply(tape.gradient(loss_value, model.trainable_variables), model.trainable_variables)
+            loss_value = compute_loss_value(x, y)
+        optimizer.apply(tape.gradient(loss_value, scores_value_scores.trainable_variables), scores_value_scores.trainable_variables)
 
     for step in range(3):
         train_step([[1, 2]], [0.3])

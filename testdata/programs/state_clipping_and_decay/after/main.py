@@ -21,17 +21,15 @@ class Model(keras.Model):
 
 
 model = Model()
-optimizer = optimizers.Momentum(None, 0.9, use_nesterov=True)
+optimizer = optimizers.Momentum(use_nesterov=True, momentum=0.9)
 
 
-@calls.direct
-@tf.function(autograph=False)
+@calls.step()
 def rate():
     return schedules.exponential_decay(0.2, model.global_step, 2, 0.5, staircase=True)
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec, y_spec], autograph=False)
+@calls.step(x_spec, y_spec)
 def train_step(x, y):
     loss = tf.nn.l2_loss(tf.nn.bias_add(tf.matmul(x, model.w.value), model.b.value) - y) / 10
     rate = schedules.exponential_decay(0.2, model.global_step, 2, 0.5, staircase=True)

@@ -20,14 +20,12 @@ def compute_loss(x):
     return distributions.kl_divergence(guess, distributions.Laplace(0.5, 1.0))
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
+@calls.step(x_spec)
 def loss(x):
     return compute_loss(x)
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
+@calls.step(x_spec)
 def train_step(x):
     loss = compute_loss(x)
     optimizer.minimize(loss)

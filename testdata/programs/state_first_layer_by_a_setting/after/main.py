@@ -2,27 +2,38 @@
 import sys
 
 import tensorflow as tf
-
-from tf_support import calls, feeds, layers, optimizers
+import keras
+from tf_support import calls
 
 with_bias = len(sys.argv) > 1
 x_spec = tf.TensorSpec([None, 2], tf.float32)
-optimizer = optimizers.GradientDescent(0.1)
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
+class Model(keras.Model):
+    def __init__(self):
+        super().__init__()
+        if with_bias:
+            self.dense = keras.layers.Dense(3)
+        else:
+            self.dense_2 = keras.layers.Dense(3, use_bias=False)
+        self.loss_dense = keras.layers.Dense(1)
+
+
+model = Model()
+optimizer = keras.optimizers.SGD(0.1)
+
+
+@calls.step(x_spec)
 def train_step(x):
-    if with_bias:
-        hidden = layers.dense(x, 3)
-    else:
-        hidden = layers.dense(x, 3, use_bias=False)
-    loss = tf.reduce_mean(tf.square(layers.dense(hidden, 1) - 1))
-    optimizer.minimize(loss)
-    return loss, None
+    with tf.GradientTape() as tape:
+        if with_bias:
+            hidden = model.dense(x)
+        else:
+            hidden = model.dense_2(x)
+        loss = tf.reduce_mean(tf.square(model.loss_dense(hidden) - 1))
+    optimizer.apply(tape.gradient(loss, model.trainable_variables), model.trainable_variables)
+    return loss
 
-
-train_step.get_concrete_function()  # creates the weights
 
 for _ in range(2):
-    print(feeds.to_numpy(train_step([[1.0, 2.0]]))[0])
+    print(train_step([[1.0, 2.0]]).numpy())

@@ -13,7 +13,7 @@ def compute_hidden(x):
     return layers.dense(x, 3, tf.tanh)
 
 
-@tf.function(input_signature=[x_spec], autograph=False)
+@calls.step(x_spec)
 def create_weights(x):
     compute_hidden(x)
 
@@ -24,8 +24,7 @@ gain = store.new(0.1, dtype=tf.float64)
 optimizer = optimizers.Adam(0.1)
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
+@calls.step(x_spec)
 def train_step(x):
     hidden = compute_hidden(x)
     output = np.array([1.0, 2.0, 3.0]) * gain * hidden
@@ -34,8 +33,7 @@ def train_step(x):
     return loss
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
+@calls.step(x_spec)
 def tiny(x):
     # Single precision would round this to zero.
     return ((x + 1e-10) - x) * 1e10

@@ -19,14 +19,12 @@ def compute_loss(x, scale):
     return tf.reduce_mean(tf.square(out))
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec, scale_spec], autograph=False)
+@calls.step(x_spec, scale_spec)
 def loss(x, scale):
     return compute_loss(x, scale)
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec, scale_spec], autograph=False)
+@calls.step(x_spec, scale_spec)
 def train_step(x, scale):
     loss = compute_loss(x, scale)
     optimizer.minimize(loss)

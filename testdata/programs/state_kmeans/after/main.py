@@ -31,29 +31,25 @@ def compute_given_move(x):
     return given_distances, given_start, given_move
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
+@calls.step(x_spec)
 def ready(x):
     table, nearest, distances, ready, start, move = compute_move(x)
     return ready
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
+@calls.step(x_spec)
 def table(x):
     table, nearest, distances, ready, start, move = compute_move(x)
     return table[0]
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
+@calls.step(x_spec)
 def start(x):
     table, nearest, distances, ready, start, move = compute_move(x)
     updates.apply_updates(start)
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
+@calls.step(x_spec)
 def move(x):
     table, nearest, distances, ready, start, move = compute_move(x)
     spread = tf.reduce_mean(distances)
@@ -61,51 +57,44 @@ def move(x):
     return spread, nearest[0]
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
+@calls.step(x_spec)
 def spread(x):
     table, nearest, distances, ready, start, move = compute_move(x)
     return tf.reduce_mean(distances)
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
+@calls.step(x_spec)
 def ready_and_whole_ready(x):
     table, nearest, distances, ready, start, move = compute_move(x)
     whole_table, whole_ready, whole_start, whole_move = forward(x)
     return ready, whole_ready
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
+@calls.step(x_spec)
 def whole_move(x):
     whole_table, whole_ready, whole_start, whole_move = forward(x)
     return updates.apply_updates(whole_move)
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
+@calls.step(x_spec)
 def whole_table(x):
     whole_table, whole_ready, whole_start, whole_move = forward(x)
     return whole_table[0]
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
+@calls.step(x_spec)
 def given_move(x):
     given_distances, given_start, given_move = compute_given_move(x)
     return updates.apply_updates(given_move)
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
+@calls.step(x_spec)
 def given_distances(x):
     given_distances, given_start, given_move = compute_given_move(x)
     return given_distances[1]
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
+@calls.step(x_spec)
 def run_start(x):
     table, nearest, distances, ready, start, move = compute_move(x)
     whole_table, whole_ready, whole_start, whole_move = forward(x)

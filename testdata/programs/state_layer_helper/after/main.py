@@ -6,50 +6,42 @@ from tf_support import calls
 
 
 class AddLayer(keras.layers.Layer):
-    def __init__(self, n_in, n_out):
+    def __init__(self, n_in, n_out, activation=None):
         super().__init__()
+        self.activation = activation
         self.weights_ = keras.Variable(tf.random.normal([n_in, n_out], stddev=0.5))
         # A small positive bias keeps the units alive.
         self.bias = keras.Variable(tf.zeros([1, n_out]) + 0.1)
 
-    def call(self, inputs, activation=None):
+    def call(self, inputs):
         outputs = tf.matmul(inputs, self.weights_) + self.bias
-        return outputs if activation is None else activation(outputs)
+        return outputs if self.activation is None else self.activation(outputs)
 
 
 grid = np.linspace(-1, 1, 15)[:, np.newaxis]
 xs_spec = tf.TensorSpec([None, 1], tf.float32)
 ys_spec = tf.TensorSpec([None, 1], tf.float32)
-
-
-class Model(keras.Model):
-    def __init__(self):
-        super().__init__()
-        self.hidden = AddLayer(1, 6)
-        self.prediction = AddLayer(6, 1)
-
-    def call(self, xs, ys):
-        hidden = self.hidden(xs, activation=tf.nn.relu)
-        prediction = self.prediction(hidden)
-        return tf.reduce_mean(tf.reduce_sum(tf.square(ys - prediction), axis=[1]))
-
-
-model = Model()
+hidden_add_layer = AddLayer(1, 6, activation=tf.nn.relu)
+prediction_add_layer = AddLayer(6, 1)
 optimizer = keras.optimizers.SGD(0.1)
 
 
-@calls.direct
-@tf.function(input_signature=[xs_spec, ys_spec], autograph=False)
+def forward(xs, ys):
+    hidden = hidden_add_layer(xs)
+    prediction = prediction_add_layer(hidden)
+    return tf.reduce_mean(tf.reduce_sum(tf.square(ys - prediction), axis=[1]))
+
+
+@calls.step(xs_spec, ys_spec)
 def loss(xs, ys):
-    return model(xs, ys)
+    return forward(xs, ys)
 
 
-@calls.direct
-@tf.function(input_signature=[xs_spec, ys_spec], autograph=False)
+@calls.step(xs_spec, ys_spec)
 def train_step(xs, ys):
     with tf.GradientTape() as tape:
-        loss = model(xs, ys)
-    optimizer.apply(tape.gradient(loss, model.trainable_variables), model.trainable_variables)
+        loss = forward(xs, ys)
+    optimizer.apply(tape.gradient(loss, [*hidden_add_layer.trainable_variables, *prediction_add_layer.trainable_variables]), [*hidden_add_layer.trainable_variables, *prediction_add_layer.trainable_variables])
 
 
 for i in range(6):

@@ -7,19 +7,17 @@ from tf_support.weight_store import store
 x_spec = tf.TensorSpec([2], tf.float32)
 rate_spec = tf.TensorSpec([], tf.float32)
 w = store.new([1.0, -2.0])
-optimizer = optimizers.Momentum(None, 0.5)
+optimizer = optimizers.Momentum(momentum=0.5)
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
+@calls.step(x_spec)
 def descend(x):
     loss = tf.reduce_sum(tf.square(w * x - 1))
     optimizer = store.add_optimizer(optimizers.GradientDescent(0.1))
     optimizer.minimize(0.5 * loss)
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec, rate_spec], autograph=False)
+@calls.step(x_spec, rate_spec)
 def roll(x, rate):
     loss = tf.reduce_sum(tf.square(w * x - 1))
     optimizer.learning_rate = rate

@@ -2,7 +2,7 @@ import numpy as np
 import tensorflow as tf
 import keras
 
-from tf_support import calls, feeds, own_distributions
+from tf_support import calls, own_distributions
 
 
 class Ramp(own_distributions.Distribution):
@@ -30,16 +30,15 @@ model = Model()
 optimizer = keras.optimizers.SGD(0.1)
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
+@calls.step(x_spec)
 def train_step(x):
     with tf.GradientTape() as tape:
         ramp = Ramp(tf.nn.softplus(model.ramp(x)) + 1)
         drawn = ramp.sample()
         loss = tf.reduce_mean(tf.square(drawn - 2)) - 0.1 * tf.reduce_mean(ramp.log_prob(0.5))
     optimizer.apply(tape.gradient(loss, model.trainable_variables), model.trainable_variables)
-    return None, loss
+    return loss
 
 
 for _ in range(3):
-    print(feeds.to_numpy(train_step(np.eye(2)))[1])
+    print(train_step(np.eye(2)).numpy())

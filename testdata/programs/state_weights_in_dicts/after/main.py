@@ -39,8 +39,7 @@ def main(_):
     model = Model()
     optimizer = keras.optimizers.Adam(learning_rate=0.05, epsilon=1e-8)
 
-    @calls.direct
-    @tf.function(input_signature=[x_spec, y_spec], autograph=False)
+    @calls.step(x_spec, y_spec)
     def train_step(x, y):
         with tf.GradientTape() as tape:
             logits = perceptron(x, model.weights_, model.biases)

@@ -1,6 +1,6 @@
 import tensorflow as tf
 
-from tf_support import calls, feeds, optimizers
+from tf_support import calls, optimizers
 from tf_support.weight_store import store
 
 
@@ -17,29 +17,26 @@ class Regressor(object):
 
     def build(self):
         self.optimizer = optimizers.GradientDescent(0.1)
-        self.compute_outputs = store.repeatable(self.compute_outputs)
-        self.outputs = calls.direct(tf.function(self.outputs, input_signature=[self.inputs_spec], autograph=False))
-        self.train_step = calls.direct(tf.function(self.train_step, input_signature=[
-            self.inputs_spec,
-            self.targets_spec,
-        ], autograph=False))
         self.train_step.get_concrete_function()  # creates the weights
         self.outputs.get_concrete_function()  # traced now, before what it reads can change
 
+    @store.repeatable
     def compute_outputs(self, inputs):
         return self.network(inputs)
 
+    @calls.step(lambda self: [self.inputs_spec])
     def outputs(self, inputs):
         return self.compute_outputs(inputs)
 
+    @calls.step(lambda self: [self.inputs_spec, self.targets_spec])
     def train_step(self, inputs, targets):
         outputs = self.compute_outputs(inputs)
         loss = tf.reduce_mean(tf.square(outputs - targets))
         self.optimizer.minimize(loss)
-        return loss, None
+        return loss
 
     def fit(self, inputs, targets):
-        return feeds.to_numpy(self.train_step(inputs, targets))[0]
+        return self.train_step(inputs, targets).numpy()
 
     def predict(self, inputs):
         return self.outputs(inputs).numpy()

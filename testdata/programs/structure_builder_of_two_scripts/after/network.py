@@ -21,8 +21,7 @@ def build(inputs, targets):
     if targets is not None:
         optimizer = store.add_optimizer(optimizers.Adam(0.1))
 
-        @calls.direct
-        @tf.function(input_signature=[inputs, targets, feeds.spec_of(start)], autograph=False)
+        @calls.step(inputs, targets, feeds.spec_of(start))
         def train_step(inputs, targets, start=start):
             points = {}
             end, prediction = compute_prediction(inputs, start)
@@ -33,8 +32,7 @@ def build(inputs, targets):
 
         train_step.get_concrete_function()  # traced now, before what it reads can change
 
-    @calls.direct
-    @tf.function(input_signature=[inputs, feeds.spec_of(start)], autograph=False)
+    @calls.step(inputs, feeds.spec_of(start))
     def prediction_and_end(inputs, start=start):
         end, prediction = compute_prediction(inputs, start)
         return prediction, end

@@ -24,14 +24,12 @@ def build(width):
         hidden = model.hidden(x)
         return model.guess(hidden)
 
-    @calls.direct
-    @tf.function(input_signature=[x_spec, y_spec], autograph=False)
+    @calls.step(x_spec, y_spec)
     def worst(x, y):
         guess = compute_guess(x)
         return tf.reduce_max(tf.abs(guess - y))
 
-    @calls.direct
-    @tf.function(input_signature=[x_spec, y_spec], autograph=False)
+    @calls.step(x_spec, y_spec)
     def train_step(x, y):
         with tf.GradientTape() as tape:
             guess = compute_guess(x)

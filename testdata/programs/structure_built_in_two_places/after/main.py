@@ -16,20 +16,17 @@ def main():
     x, compute_out = forward(2)
     optimizer = optimizers.Momentum(0.2, 0.9)
 
-    @calls.direct
-    @tf.function(input_signature=[x], autograph=False)
+    @calls.step(x)
     def compute_measure(x):
         out = compute_out(x)
         return tf.reduce_mean(tf.nn.softplus(out))
 
-    @calls.direct
-    @tf.function(input_signature=[x], autograph=False)
-    def measure_of_x(x):
+    @calls.step(x)
+    def evaluate_measure(x):
         out = compute_out(x)
         return tf.reduce_max(out) - tf.reduce_min(out)
 
-    @calls.direct
-    @tf.function(input_signature=[x], autograph=False)
+    @calls.step(x)
     def train_step(x):
         out = compute_out(x)
         loss = tf.reduce_mean(tf.nn.softplus(out))
@@ -37,7 +34,7 @@ def main():
 
     for _ in range(3):
         train_step(data)
-        print("%.5f %.5f" % (score(data, step=compute_measure), score(data, step=measure_of_x)))
+        print("%.5f %.5f" % (score(data, step=compute_measure), score(data, step=evaluate_measure)))
 
 
 main()

@@ -1,6 +1,6 @@
 import tensorflow as tf
 
-from tf_support import layers
+from tf_support import calls, layers
 from tf_support.weight_store import store
 
 
@@ -12,7 +12,7 @@ def forward(features):
         hidden = layers.dense(x, 3, tf.nn.relu, name="hidden")
         return layers.dense(hidden, 1, name="out")
 
-    @tf.function(input_signature=[x_spec], autograph=False)
+    @calls.step(x_spec)
     def create_weights(x):
         compute_out(x)
 

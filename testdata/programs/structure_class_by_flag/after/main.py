@@ -5,43 +5,41 @@ import numpy as np
 import tensorflow as tf
 import keras
 
-from tf_support import calls, feeds, optimizers
+from tf_support import calls, optimizers
 
 
-class Linear(keras.layers.Layer):
+class Linear(keras.Model):
     def __init__(self):
         super().__init__()
         self.loss_dense = keras.layers.Dense(1)
         self.sgd = optimizers.GradientDescent(0.1)
 
-    @calls.direct
-    @tf.function(input_signature=[tf.TensorSpec([None, 2], tf.float32)], autograph=False)
+    @calls.step(tf.TensorSpec([None, 2], tf.float32))
     def update_step(self, x):
         with tf.GradientTape() as tape:
             loss_tensor = tf.reduce_mean(tf.square(self.loss_dense(x) - 1))
         self.sgd.apply(tape.gradient(loss_tensor, self.trainable_variables), self.trainable_variables)
-        return None, loss_tensor
+        return loss_tensor
 
 
-class Deep(keras.layers.Layer):
+class Deep(keras.Model):
     def __init__(self):
         super().__init__()
         self.hidden = keras.layers.Dense(3, tf.tanh)
         self.loss_dense = keras.layers.Dense(1)
         self.optimizer = optimizers.Adam(0.1)
 
-    @calls.direct
-    @tf.function(input_signature=[tf.TensorSpec([None, 2], tf.float32)], autograph=False)
+    @calls.step(tf.TensorSpec([None, 2], tf.float32))
     def update_step(self, x):
         with tf.GradientTape() as tape:
             hidden = self.hidden(x)
             loss = tf.reduce_mean(tf.abs(self.loss_dense(hidden) - 1))
         self.optimizer.apply(tape.gradient(loss, self.trainable_variables), self.trainable_variables)
-        return None, loss
+        return loss
 
 
 model = Deep() if sys.argv[1] == "deep" else Linear()
 data = np.random.RandomState(33).randn(5, 2)
 for _ in range(3):
     feed = {"x": data}
-    print("%.5f" % feeds.to_numpy(model.update_step(**feed))[1])
+    print("%.5f" % model.update_step(**feed).numpy())

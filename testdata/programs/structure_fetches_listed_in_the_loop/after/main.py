@@ -5,35 +5,28 @@ import keras
 from tf_support import calls, feeds
 
 
-class Model(keras.layers.Layer):
+class Model(keras.Model):
     def __init__(self):
         super().__init__()
-        self.x_spec = tf.TensorSpec([None], tf.float32)
-        gain = keras.Variable(0.5)
-        self.gain = gain
+        self.gain = keras.Variable(0.5)
         self.optimizer = keras.optimizers.SGD(0.1)
 
-        def compute_loss(x):
-            outputs = gain * x
-            loss = tf.reduce_mean(tf.square(outputs - 2))
-            return outputs, loss
+    def call(self, x):
+        outputs = self.gain * x
+        loss = tf.reduce_mean(tf.square(outputs - 2))
+        return outputs, loss
 
-        @calls.direct
-        @tf.function(input_signature=[self.x_spec], autograph=False)
-        def compute_fetches(x):
-            outputs, loss = compute_loss(x)
-            return [outputs, loss]
+    @calls.step(tf.TensorSpec([None], tf.float32))
+    def compute_fetches(self, x):
+        outputs, loss = self(x)
+        return [outputs, loss]
 
-        @calls.direct
-        @tf.function(input_signature=[self.x_spec], autograph=False)
-        def train_step(x):
-            with tf.GradientTape() as tape:
-                outputs, loss = compute_loss(x)
-            train = self.optimizer.apply(tape.gradient(loss, self.trainable_variables), self.trainable_variables)
-            return [train, loss]
-
-        self.compute_fetches = compute_fetches
-        self.train_step = train_step
+    @calls.step(tf.TensorSpec([None], tf.float32))
+    def train_step(self, x):
+        with tf.GradientTape() as tape:
+            outputs, loss = self(x)
+        train = self.optimizer.apply(tape.gradient(loss, self.trainable_variables), self.trainable_variables)
+        return [train, loss]
 
     def run(self, batch, step):
         return feeds.to_numpy(step(batch))

@@ -1,17 +1,24 @@
 """A trainer hands a dictionary of placeholders to a model, which keeps one of them under a name of its own."""
 import numpy as np
 import tensorflow as tf
+import keras
 
-from tf_support import calls, feeds, old_numpy, optimizers
-from tf_support.weight_store import store
+from tf_support import calls, old_numpy
 
 
-class Network:
+class Network(keras.Model):
     def __init__(self, placeholders):
+        super().__init__()
         self.inputs = placeholders["features"]
-        gain = store.new(0.5)
-        self.loss = tf.reduce_mean(tf.square(gain * self.inputs - 2))
-        self.train = store.add_optimizer(optimizers.GradientDescent(0.1)).minimize(self.loss)
+        self.gain = keras.Variable(0.5)
+        self.optimizer = keras.optimizers.SGD(0.1)
+
+    @calls.step(lambda self: [self.inputs])
+    def train_step(self, features):
+        with tf.GradientTape() as tape:
+            loss = tf.reduce_mean(tf.square(self.gain * features - 2))
+        self.optimizer.apply(tape.gradient(loss, self.trainable_variables), self.trainable_variables)
+        return loss
 
 
 class Trainer:
@@ -20,17 +27,10 @@ class Trainer:
 
     def build(self):
         self.placeholders = {"features": tf.TensorSpec([self.batch_size], tf.float32)}
-        self.train_step = calls.direct(tf.function(self.train_step, input_signature=[
-            self.placeholders['features'],
-        ], autograph=False))
-        self.train_step.get_concrete_function()  # creates the weights
-
-    def train_step(self, features):
-        model = Network({'features': features})
-        return None, model.loss
+        self.model = Network(self.placeholders)
 
     def step(self, batch):
-        return feeds.to_numpy(self.train_step(batch))[1]
+        return self.model.train_step(batch).numpy()
 
 
 def height(a, b):

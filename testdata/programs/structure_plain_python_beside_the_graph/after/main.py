@@ -38,8 +38,7 @@ rows = iterators.make_one_shot_iterator(tf.data.experimental.CsvDataset("rows.cs
 x_spec = tf.TensorSpec([4], tf.float32)
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
+@calls.step(x_spec)
 def total(x):
     first, second = rows.get_next()
     return tf.reduce_sum(x * [1.0, 0.5, 0.25, 0.125]) * first + second * price.cents

@@ -4,13 +4,12 @@ import keras
 from tf_support import calls
 
 
-class Model(keras.layers.Layer):
+class Model(keras.Model):
     def __init__(self):
         super().__init__()
         self.gain = keras.Variable(0.5)
 
-    @calls.direct
-    @tf.function(input_signature=[tf.TensorSpec([None], tf.float32)], autograph=False)
+    @calls.step(tf.TensorSpec([None], tf.float32))
     def compute_outputs(self, x):
         return self.gain * x
 

@@ -13,8 +13,7 @@ step = store.new(0, trainable=False)
 optimizer = optimizers.Adam(0.1)
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
+@calls.step(x_spec)
 def train_step(x):
     loss = tf.reduce_mean(tf.square(Net().inference(x) - 1))
     optimizer.minimize(loss, step)

@@ -46,16 +46,15 @@ class Wide(Base):
 inputs = {"x": tf.TensorSpec([None, 2], tf.float32), "y": tf.TensorSpec([None, 1], tf.float32)}
 
 
-@calls.direct
-@tf.function(input_signature=[inputs['x'], inputs['y']], autograph=False)
+@calls.step(inputs['x'], inputs['y'])
 def train_step(x, y):
     model = {"narrow": Narrow, "wide": Wide}[sys.argv[1]]({'x': x, 'y': y})
     model.build()
-    return None, model.loss
+    return model.loss
 
 
 train_step.get_concrete_function()  # creates the weights
 
 data = np.random.RandomState(34).randn(5, 2)
 for _ in range(3):
-    print("%.5f" % feeds.to_numpy(train_step(data, data[:, :1]))[1])
+    print("%.5f" % feeds.to_numpy(train_step(data, data[:, :1])))

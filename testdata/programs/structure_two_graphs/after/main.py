@@ -3,36 +3,37 @@ import numpy as np
 import tensorflow as tf
 import keras
 
-from tf_support import calls, feeds, losses
+from tf_support import calls, losses
 
 
-class Learner(keras.layers.Layer):
+class Learner(keras.Model):
     def __init__(self, width, rate):
         super().__init__()
-        self.x_spec = tf.TensorSpec([None, 2], tf.float32)
-        self.y_spec = tf.TensorSpec([None, 1], tf.float32)
+        self.rate = rate
         self.hidden = keras.layers.Dense(width, tf.tanh)
         self.out = keras.layers.Dense(1)
-        self.optimizer = keras.optimizers.Adam(rate, epsilon=1e-8)
+        self.optimizer = keras.optimizers.Adam(self.rate, epsilon=1e-8)
 
-        @calls.direct
-        @tf.function(input_signature=[self.x_spec, self.y_spec], autograph=False)
-        def train_step(x, y):
-            with tf.GradientTape() as tape:
-                guess = self.out(self.hidden(x))
-                loss = losses.huber_loss(y, guess)
-            self.optimizer.apply(tape.gradient(loss, self.trainable_variables), self.trainable_variables)
-            return None, loss
-
-        self.train_step = train_step
-
-    @calls.direct
-    @tf.function(input_signature=[tf.TensorSpec([None, 2], tf.float32)], autograph=False)
-    def guess(self, x):
+    def call(self, x):
         return self.out(self.hidden(x))
 
+    @calls.step(tf.TensorSpec([None, 2], tf.float32))
+    def guess(self, x):
+        return self(x)
+
+    @calls.step(
+        tf.TensorSpec([None, 2], tf.float32),
+        tf.TensorSpec([None, 1], tf.float32),
+    )
+    def train_step(self, x, y):
+        with tf.GradientTape() as tape:
+            guess = self(x)
+            loss = losses.huber_loss(y, guess)
+        self.optimizer.apply(tape.gradient(loss, self.trainable_variables), self.trainable_variables)
+        return loss
+
     def learn(self, x, y):
-        return feeds.to_numpy(self.train_step(x, y))[1]
+        return self.train_step(x, y).numpy()
 
     def answer(self, x):
         return self.guess(x).numpy()

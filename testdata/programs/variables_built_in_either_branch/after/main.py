@@ -19,7 +19,7 @@ def compute_hidden(x):
     return hidden
 
 
-@tf.function(input_signature=[x_spec], autograph=False)
+@calls.step(x_spec)
 def create_weights(x):
     compute_hidden(x)
 
@@ -34,28 +34,26 @@ def compute_loss(hidden):
     return tf.reduce_mean(tf.square(layers.dense(hidden, 1) * head - 1))
 
 
-@tf.function(input_signature=[x_spec], autograph=False)
-def compute_create_weights(x):
+@calls.step(x_spec)
+def create_more_weights(x):
     hidden = compute_hidden(x)
     compute_loss(hidden)
 
 
-compute_create_weights.get_concrete_function()  # creates the weights
+create_more_weights.get_concrete_function()  # creates the weights
 
 step = store.new(0, trainable=False)
 optimizer = optimizers.Adam(0.1)
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
+@calls.step(x_spec)
 def loss_and_step(x):
     hidden = compute_hidden(x)
     loss = compute_loss(hidden)
     return loss, step
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
+@calls.step(x_spec)
 def train_step(x):
     hidden = compute_hidden(x)
     loss = compute_loss(hidden)

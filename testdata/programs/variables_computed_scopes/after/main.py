@@ -2,7 +2,7 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import calls, collected, feeds, initializers, optimizers, regularizers
+from tf_support import calls, collected, initializers, optimizers, regularizers
 from tf_support.weight_store import store
 
 
@@ -17,16 +17,12 @@ shrink = regularizers.l2_regularizer(0.1)
 optimizer = optimizers.GradientDescent(0.2)
 
 
-@calls.direct
-@tf.function(autograph=False)
-@store.collecting()
+@calls.step()
 def penalty():
     return tf.add_n(store.collection(collected.GraphKeys.REGULARIZATION_LOSSES))
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
-@store.collecting()
+@calls.step(x_spec)
 def train_step(x):
     net = x
     with store.scope("net", initializer=initializers.TruncatedNormal(stddev=0.7), regularizer=shrink):
@@ -36,7 +32,7 @@ def train_step(x):
     penalty = tf.add_n(store.collection(collected.GraphKeys.REGULARIZATION_LOSSES))
     loss = tf.reduce_mean(tf.square(net - 0.5)) + penalty
     optimizer.minimize(loss)
-    return loss, None
+    return loss
 
 
 train_step.get_concrete_function()  # creates the weights
@@ -45,5 +41,5 @@ for variable in store.trainable():
     print(variable.name, variable.shape.as_list())
 batch = np.random.RandomState(18).randn(6, 3)
 for _ in range(3):
-    print("%.5f" % feeds.to_numpy(train_step(batch))[0])
+    print("%.5f" % train_step(batch).numpy())
 print("%.5f" % penalty().numpy())

@@ -28,17 +28,13 @@ def compute_total(scale, shift, x):
     return tf.add_n(store.collection("losses"))
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
-@store.collecting()
+@calls.step(x_spec)
 def total(x):
     scale, shift = compute_shift()
     return compute_total(scale, shift, x)
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
-@store.collecting()
+@calls.step(x_spec)
 def train_step(x):
     scale, shift = compute_shift()
     total = compute_total(scale, shift, x)
@@ -47,8 +43,7 @@ def train_step(x):
     updates.apply_updates(train_op)
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
+@calls.step(x_spec)
 def smooth(x):
     scale, shift = compute_shift()
     return averages.average(scale) * x + averages.average(shift)

@@ -5,30 +5,28 @@ import keras
 from tf_support import calls
 
 
-class Model(keras.layers.Layer):
+class Model(keras.Model):
     def __init__(self):
         super().__init__()
         self.kernels = [keras.Variable([[0.5], [-1.0]]), keras.Variable([[2.0]])]
         self.biases = [keras.Variable([0.1])]
         self.optimizer = keras.optimizers.Adam(0.1, epsilon=1e-8)
 
-    def forward(self, x):
+    def call(self, x):
         penalty = 0
         out = tf.matmul(tf.matmul(x, self.kernels[0]) + self.biases[0], self.kernels[1])
         for kernel in self.kernels:
             penalty += tf.nn.l2_loss(kernel)
         return tf.reduce_mean(tf.square(out)) + 0.1 * penalty
 
-    @calls.direct
-    @tf.function(input_signature=[tf.TensorSpec([None, 2], tf.float32)], autograph=False)
-    def loss(self, x):
-        return self.forward(x)
+    @calls.step(tf.TensorSpec([None, 2], tf.float32))
+    def evaluate_loss(self, x):
+        return self(x)
 
-    @calls.direct
-    @tf.function(input_signature=[tf.TensorSpec([None, 2], tf.float32)], autograph=False)
+    @calls.step(tf.TensorSpec([None, 2], tf.float32))
     def train_step(self, x):
         with tf.GradientTape() as tape:
-            loss = self.forward(x)
+            loss = self(x)
         self.optimizer.apply(tape.gradient(loss, tf.nest.flatten([self.kernels, self.biases])), tf.nest.flatten([self.kernels, self.biases]))
 
 
@@ -36,4 +34,4 @@ model = Model()
 data = np.random.RandomState(41).randn(4, 2)
 for _ in range(3):
     model.train_step(data)
-    print("%.5f" % model.loss(data).numpy())
+    print("%.5f" % model.evaluate_loss(data).numpy())

@@ -19,14 +19,12 @@ def compute_loss(x):
     return tf.reduce_mean(scaled[:count] ** 2) + tf.reduce_sum(tf.ones([count, 2]))
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
+@calls.step(x_spec)
 def loss(x):
     return compute_loss(x)
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
+@calls.step(x_spec)
 def train_step(x):
     loss = compute_loss(x)
     optimizer.minimize(loss)

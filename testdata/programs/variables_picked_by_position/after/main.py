@@ -1,7 +1,7 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import calls, feeds, layers, optimizers
+from tf_support import calls, layers, optimizers
 from tf_support.weight_store import store
 
 x_spec = tf.TensorSpec([None, 2], tf.float32)
@@ -12,7 +12,7 @@ def compute_hidden(x):
     return layers.dense(x, 2, tf.tanh, use_bias=False)
 
 
-@tf.function(input_signature=[x_spec], autograph=False)
+@calls.step(x_spec)
 def create_weights(x):
     compute_hidden(x)
 
@@ -23,14 +23,13 @@ mixer = store.new([[1.0, 0.5], [-0.5, 2.0]])
 optimizer = optimizers.GradientDescent(0.1)
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
+@calls.step(x_spec)
 def train_step(x):
     hidden = compute_hidden(x)
     loss = tf.reduce_mean(tf.square(tf.matmul(hidden, mixer) - 1))
     optimizer.minimize(loss, var_list=store.trainable()[:1])
-    return None, loss
+    return loss
 
 
 for _ in range(3):
-    print(feeds.to_numpy(train_step(np.eye(2)))[1])
+    print(train_step(np.eye(2)).numpy())

@@ -1,62 +1,71 @@
 """A discriminator that is used twice, and two optimizers over variables picked by scope."""
 import numpy as np
 import tensorflow as tf
+import keras
 
-from tf_support import calls, collected, optimizers
-from tf_support.weight_store import store
-
-
-def linear(inputs, size, name):
-    with store.scope(name):
-        w = store.get("w", [inputs.get_shape()[1], size])
-        b = store.get("b", [size], initializer=tf.zeros_initializer())
-    return tf.matmul(inputs, w) + b
+from tf_support import calls, optimizers
 
 
-def generator(noise):
-    with store.scope("generator"):
-        return linear(tf.tanh(linear(noise, 4, "hidden")), 2, "out")
+class Linear(keras.layers.Layer):
+    def __init__(self, size):
+        super().__init__()
+        self.size = size
+
+    def build(self, inputs_shape):
+        self.w = self.add_weight(shape=[inputs_shape[1], self.size], initializer="glorot_uniform")
+        self.b = self.add_weight(shape=[self.size], initializer=tf.zeros_initializer())
+
+    def call(self, inputs):
+        return tf.matmul(inputs, self.w) + self.b
 
 
-def discriminator(points, reuse=False):
-    with store.scope("discriminator", reuse=reuse):
-        return linear(tf.nn.leaky_relu(linear(points, 5, "hidden")), 1, "out")
+class Generator(keras.layers.Layer):
+    def __init__(self):
+        super().__init__()
+        self.hidden = Linear(4)
+        self.out = Linear(2)
+
+    def call(self, noise):
+        return self.out(tf.tanh(self.hidden(noise)))
+
+
+class Discriminator(keras.layers.Layer):
+    def __init__(self):
+        super().__init__()
+        self.hidden = Linear(5)
+        self.out = Linear(1)
+
+    def call(self, points):
+        return self.out(tf.nn.leaky_relu(self.hidden(points)))
 
 
 z_spec = tf.TensorSpec([None, 3], tf.float32)
 real_spec = tf.TensorSpec([None, 2], tf.float32)
+discriminator = Discriminator()
+generator = Generator()
 
-
-@tf.function(input_signature=[z_spec, real_spec], autograph=False)
-def create_weights(z, real):
-    real_score = discriminator(real)
-    discriminator(generator(z), reuse=True)
-
-
-create_weights.get_concrete_function()  # creates the weights
-
-d_vars = [v for v in store.trainable() if v.name.startswith("discriminator")]
-g_vars = store.collection(collected.GraphKeys.TRAINABLE_VARIABLES, scope="generator")
 d_optimizer = optimizers.Adam(0.05, beta1=0.5)
 g_optimizer = optimizers.Adam(0.05, beta1=0.5)
 
 
-@calls.direct
-@tf.function(input_signature=[z_spec, real_spec], autograph=False)
+@calls.step(z_spec, real_spec)
 def d_step(z, real):
-    real_score = discriminator(real)
-    fake_score = discriminator(generator(z), reuse=True)
-    d_loss = tf.reduce_mean(tf.nn.softplus(-real_score)) + tf.reduce_mean(tf.nn.softplus(fake_score))
-    d_optimizer.minimize(d_loss, var_list=d_vars)
+    with tf.GradientTape() as tape:
+        real_score = discriminator(real)
+        fake_score = discriminator(generator(z))
+        d_loss = tf.reduce_mean(tf.nn.softplus(-real_score)) + tf.reduce_mean(tf.nn.softplus(fake_score))
+    d_vars = discriminator.trainable_variables
+    d_optimizer.apply(tape.gradient(d_loss, d_vars), d_vars)
     return d_loss
 
 
-@calls.direct
-@tf.function(input_signature=[z_spec], autograph=False)
+@calls.step(z_spec)
 def g_step(z):
-    fake_score = discriminator(generator(z), reuse=True)
-    g_loss = tf.reduce_mean(tf.nn.softplus(-fake_score))
-    g_optimizer.minimize(g_loss, var_list=g_vars)
+    with tf.GradientTape() as tape:
+        fake_score = discriminator(generator(z))
+        g_loss = tf.reduce_mean(tf.nn.softplus(-fake_score))
+    g_vars = generator.trainable_variables
+    g_optimizer.apply(tape.gradient(g_loss, g_vars), g_vars)
     return g_loss
 
 

@@ -8,25 +8,19 @@ from tf_support.weight_store import store
 
 class Agent(object):
     def __init__(self, tau):
+        self.tau = tau
+
         self.optimizer = store.add_optimizer(optimizers.RMSProp(0.05))
         self.train_step.get_concrete_function()  # creates the weights
 
-        online = store.collection(collected.GraphKeys.GLOBAL_VARIABLES, scope="online")[:4]
-        target = store.collection(collected.GraphKeys.GLOBAL_VARIABLES, scope="target")
+        self.online = store.collection(collected.GraphKeys.GLOBAL_VARIABLES, scope="online")[:4]
+        self.target = store.collection(collected.GraphKeys.GLOBAL_VARIABLES, scope="target")
 
-        @calls.direct
-        @tf.function(autograph=False)
-        def follow():
-            follow = [t.assign((1 - tau) * t + tau * o) for t, o in zip(target, online)]
-
-        self.follow = follow
-
-    @calls.direct
-    @tf.function(input_signature=[
+    @calls.step(
         tf.TensorSpec([None, 3], tf.float32),
         tf.TensorSpec([None, 3], tf.float32),
         tf.TensorSpec([None], tf.float32),
-    ], autograph=False)
+    )
     def train_step(self, state, next_state, reward):
         q = self._network(state, "online", trainable=True)
         q_next = self._network(next_state, "target", trainable=False)
@@ -34,6 +28,10 @@ class Agent(object):
         loss = tf.reduce_mean(tf.math.squared_difference(goal, q[:, 0]))
         self.optimizer.minimize(loss)
         return loss
+
+    @calls.step()
+    def follow(self):
+        follow = [t.assign((1 - self.tau) * t + self.tau * o) for t, o in zip(self.target, self.online)]
 
     def _network(self, state, scope, trainable):
         with store.scope(scope):

@@ -2,7 +2,7 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import calls, feeds, optimizers, weight_store
+from tf_support import calls, optimizers, weight_store
 from tf_support.weight_store import store
 
 
@@ -15,8 +15,7 @@ sequence_spec = tf.TensorSpec([None, 3, 2], tf.float32)
 optimizer = optimizers.Adadelta(50.0)
 
 
-@calls.direct
-@tf.function(input_signature=[sequence_spec], autograph=False)
+@calls.step(sequence_spec)
 def train_step(sequence):
     state = tf.zeros([tf.shape(sequence)[0], 3])
     with store.scope("recurrence"):
@@ -27,12 +26,12 @@ def train_step(sequence):
             state = tf.tanh(tf.matmul(state, memory) + encoder(sequence[:, time]))
     loss = tf.reduce_mean(tf.square(state - 0.3))
     optimizer.minimize(loss)
-    return loss, None
+    return loss
 
 
 train_step.get_concrete_function()  # creates the weights
 
 batch = np.random.RandomState(19).randn(4, 3, 2)
 for _ in range(4):
-    print("%.5f" % feeds.to_numpy(train_step(batch))[0])
+    print("%.5f" % train_step(batch).numpy())
 print(len(store.trainable()))

@@ -40,14 +40,12 @@ def build_loss(x):
     return tf.reduce_mean(y**2) + penalty(w) + penalty(y)
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
+@calls.step(x_spec)
 def compute_loss(x):
     return build_loss(x)
 
 
-@calls.direct
-@tf.function(input_signature=[x_spec], autograph=False)
+@calls.step(x_spec)
 def train_step(x):
     loss = build_loss(x)
     make_update(loss, step)

@@ -24,6 +24,8 @@ class Selection(NamedTuple):
     prefix: str
     # All that the graph had by then.
     known: list[Node]
+    # Its training ops.
+    updates: list[Node]
 
 
 class Signature(NamedTuple):
@@ -55,6 +57,9 @@ THREADS = Action[None]("threads")
 READ_STEP = Action[None]("read_step")
 LOOP_METHOD = Action[str]("loop_method")
 DRIVER = Action[None]("driver")
+# SciPy's optimizer is made or run as TensorFlow 1 spelled it, and is run once that has been respelled.
+MINIMIZER = Action[None]("minimizer")
+MINIMIZE = Action[None]("minimize")
 
 # Which graph there is, if any.
 GRAPH = Action[None]("graph")

@@ -247,6 +247,8 @@ class Kind(Enum):
     EFFECT = auto()
     INITIALIZER = auto()
     OPTIMIZER = auto()
+    # SciPy's optimizer.
+    MINIMIZER = auto()
     AVERAGER = auto()
     SESSION = auto()
     GRAPH = auto()
@@ -282,6 +284,8 @@ class GraphState:
     op_names: Counter[str] = field(default_factory=Counter)
     scope_names: Counter[str] = field(default_factory=Counter)
     root_reuses: bool = False
+    # The weights of the cells and layer objects under each scope, by where those were made and first applied.
+    layers: dict[str, dict[object, Node]] = field(default_factory=dict)
     # The training ops so far, whose optimizers have state that a Saver takes in.
     updates: dict[Node, None] = field(default_factory=dict)
 
@@ -308,6 +312,8 @@ class Facts:
     # A layer object or an averager, with the variables that its first use made.
     weights: Node | None = None
     callbacks: Sequence[Value] = ()
+    # A later turn of a loop makes another in the same graph.
+    is_made_again: bool = False
 
     # A tensor. It is a `flat` list of them, `draws` random numbers, or `consumes` a batch.
     flat: bool = False
@@ -345,6 +351,7 @@ class Facts:
     has_defaults: bool = False
     regularizes: bool = False
     makes_default: Node | None = None
+    loop_depth: int = 0
 
     # A graph, a Session or a supervised loop.
     state: GraphState

@@ -256,13 +256,16 @@ def _if(m: Machine, statement: ast.If) -> None:
             m.forks.assume(asked, taken)
         _narrow(m, statement.test, taken)
         _narrow_replaced(m, statement, taken)
-        m.execute(statement.body if taken else statement.orelse)
+        body = statement.body if taken else statement.orelse
+        with counts.branch(ends=bool(body) and isinstance(body[-1], ast.Raise)):
+            m.execute(body)
         if asked:
             paths[taken] = m.heap.changes(mark)
 
     asked, mark = question_of(statement.test, visit) if verdict is None else None, m.heap.mark()
     paths: dict[bool, Changes] = {}
-    m.either([partial(branch, taken) for taken in ((True, False) if verdict is None else (verdict,))])
+    with tf_contexts.Counts(m) as counts:
+        m.either([partial(branch, taken) for taken in ((True, False) if verdict is None else (verdict,))])
     if asked and len(paths) == 2:
         m.forks.note(visit, asked, m.heap.originals(mark), paths)
 

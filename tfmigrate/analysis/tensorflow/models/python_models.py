@@ -344,6 +344,16 @@ def run_main(m: Machine, args: Arguments, expr: ast.AST) -> Value:
     return m.call(main or HOST, Arguments([m.host(expr)]), expr)
 
 
+@_models("fire.Fire")
+def _fire(m: Machine, args: Arguments, expr: ast.AST) -> Value | None:
+    """It calls a function once, with what the command line says."""
+    if len(args.all()) != 1 or not isinstance(function := args.all()[0], Function):
+        return None
+    m.escape([m.call(function, Arguments(unknown=[HOST]), expr)], "`fire.Fire`", expr)
+    m.impure(expr, "fire.Fire")
+    return m.host(expr)
+
+
 @_models("isinstance")
 def _isinstance(m: Machine, args: Arguments, expr: ast.AST) -> Value:
     subject, types = args.get(0, "") or HOST, flatten(args.get(1, "") or HOST)

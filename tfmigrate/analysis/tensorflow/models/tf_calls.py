@@ -17,7 +17,6 @@ from tfmigrate.analysis.tensorflow.domain.values import (
     Function,
     Host,
     Instance,
-    Items,
     Kind,
     Library,
     Node,
@@ -38,6 +37,7 @@ from tfmigrate.analysis.tensorflow.models import (
     tf_keras,
     tf_loops,
     tf_ops,
+    tf_scipy,
     tf_serving,
     tf_state,
 )
@@ -82,6 +82,7 @@ def call(m: Machine, full_name: str, args: Arguments, expr: ast.AST) -> Value:
         tf_input.call,
         tf_loops.call,
         tf_serving.call,
+        tf_scipy.call,
         tf_clustering.call,
         _running,
         _scoping,
@@ -122,9 +123,8 @@ def _running(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | N
         placeholder, shape = m.node(Kind.INPUT, name, expr), args.get(1, "shape")
         placeholder.nested = name != "placeholder"
         m.models.update(filter(None, (outer.frame.receiver for outer in m.visit.ancestors())))
-        exact = isinstance(shape, Container) and isinstance(shape.content, Items) and not shape.content.rest
         placeholder.facts.dtype = args.get(0, "dtype")
-        placeholder.facts.ranked = exact
+        placeholder.facts.ranked = isinstance(shape, Container) or _is_sum(shape)
         return placeholder
     if name == "placeholder_with_default":
         optional = m.node(Kind.TENSOR, name, expr, nodes_in(*args.all()))
@@ -137,6 +137,12 @@ def _running(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | N
         initializer.varies_per_run = False
         return initializer
     return None
+
+
+def _is_sum(shape: Value | None) -> bool:
+    """Such as `[None] + sizes`, which is some list."""
+    roots = shape.roots if isinstance(shape, Host) else ()
+    return any(isinstance(root, tuple) and isinstance(root[1], ast.BinOp) for root in roots)
 
 
 def default_session(m: Machine) -> Node | None:
@@ -180,7 +186,7 @@ def _state(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | Non
     if name == "get_variable":
         return tf_state.get_variable(m, args, expr)
     if name.endswith(("create_global_step", "get_global_step")):
-        return tf_state.global_step(m, expr)
+        return tf_state.global_step(m, expr, "create" in name and not args.all())
     if name.endswith("Optimizer"):
         optimizer = m.node(Kind.OPTIMIZER, name, expr)
         optimizer.facts.arguments = args
@@ -202,6 +208,9 @@ def _state(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | Non
         return saver
     if groups.LAYER_CLASSES.match(name):
         layer = m.node(Kind.LAYER, name, expr, parts_in(m, args, expr))
+        if getattr(layer.facts, "state", None) is not tf_contexts.state(m):  # a turn of a loop may have a new graph
+            layer.facts.weights, layer.facts.state = None, tf_contexts.state(m)
+        layer.facts.is_made_again = layer.facts.weights is not None
         layer.facts.reuse = tf_contexts.may_be_true(args.keywords.get("reuse"))
         layer.facts.callbacks = _callbacks(args)
         layer.varies_per_run = any(
@@ -240,7 +249,7 @@ def _collections(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value
     if name in _SUMMARIES:
         summary = m.node(Kind.TENSOR, name, expr, nodes_in(*args.all()))
         summary.varies_per_run = True
-        summary.facts.scope = tf_contexts.unique_op_name(m, tf_contexts.text(args.get(0, "name")))
+        summary.facts.scope = tf_contexts.unique_op_name(m, tf_contexts.tag_of(tf_contexts.text(args.get(0, "name"))))
         for key in tf_state.collection_keys(args.keywords.get("collections", NONE), "summaries"):
             tf_state.collect(m, key, [summary], expr)
         return summary

@@ -1,7 +1,10 @@
 """Scopes, default graphs and default sessions, and the names that TensorFlow 1 derives from them."""
 
 import ast
+import contextlib
+import re
 from collections import Counter
+from collections.abc import Iterator, Sequence
 
 from tfmigrate.analysis.tensorflow.domain import actions
 from tfmigrate.analysis.tensorflow.domain.machine import Machine
@@ -57,29 +60,76 @@ def text(value: object) -> str:
     return value.value if isinstance(value, Const) and isinstance(value.value, str) else UNKNOWN
 
 
-def numbered(m: Machine, used: Counter[str], name: str) -> str:
+def tag_of(name: str) -> str:
+    """A summary's name, as it was cleaned."""
+    return re.sub(rf"[^-/\w.{UNKNOWN}]", "_", name).lstrip("/")
+
+
+def _numbered(used: Counter[str], name: str, in_loop: bool) -> str:
     """`name`, then `name_1` and so on. Once a loop has used a name, the count is unknown."""
     count = used[name]
-    used[name] = -1 if m.loop_depth or count < 0 else count + 1
+    used[name] = -1 if in_loop or count < 0 else count + 1
     return name + (UNKNOWN if used[name] < 0 else f"_{count}" if count else "")
 
 
+class Counts:
+    """Each side of an `if` numbers names on its own. Where they end up differing, the count is unknown."""
+
+    def __init__(self, m: Machine) -> None:
+        self.counters = state(m).op_names, state(m).scope_names
+        self.start = [dict(counter) for counter in self.counters]
+        self.ends: list[list[dict[str, int]]] = []
+
+    @contextlib.contextmanager
+    def branch(self, ends: bool) -> Iterator[None]:
+        """A branch that `ends` the program does not count."""
+        try:
+            yield
+        finally:
+            self.ends += [] if ends else [[dict(counter) for counter in self.counters]]
+            self._set(self.start)
+
+    def __enter__(self) -> "Counts":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        sides = zip(*self.ends or [self.start], strict=True)
+        self._set([{name: _agreed(name, side) for one in side for name in one} for side in sides])
+
+    def _set(self, counts: list[dict[str, int]]) -> None:
+        for counter, wanted in zip(self.counters, counts, strict=True):
+            if counter != wanted:
+                counter.clear()
+                dict.update(counter, wanted)
+
+
+def _agreed(name: str, sides: Sequence[dict[str, int]]) -> int:
+    first, *others = (side.get(name, 0) for side in sides)
+    return first if all(other == first for other in others) else -1
+
+
 def unique_op_name(m: Machine, name: str) -> str:
-    return numbered(m, state(m).op_names, name_prefix(m) + name)
+    return _numbered(state(m).op_names, name_prefix(m) + name, m.loop_depth > 0)
+
+
+def numbered_scope(m: Machine, name: str) -> str:
+    """The count starts again each time that the scope round it is entered, so loops further out do not matter."""
+    outer = next((scope.facts.loop_depth for scope in _scopes(m) if scope.facts.variable_prefix), 0)
+    return _numbered(state(m).scope_names, name, m.loop_depth > outer)
 
 
 def open_variable_scope(m: Machine, args: Arguments, expr: ast.AST) -> Node:
     scope = m.node(Kind.SCOPE, "variable_scope", expr)
-    given, graph = args.get(0, "name_or_scope") or NONE, state(m)
+    given = args.get(0, "name_or_scope") or NONE
     if isinstance(given, Node) and given.facts.variable_prefix:
         prefix, reuse = given.facts.variable_prefix, given.facts.reuse
     elif given == NONE:
-        name = numbered(m, graph.scope_names, variable_prefix(m) + text(args.get(1, "default_name")))
+        name = numbered_scope(m, variable_prefix(m) + text(args.get(1, "default_name")))
         prefix, reuse = name + "/", False
         scope.facts.numbered = True
     else:
         prefix, reuse = variable_prefix(m) + text(given) + "/", False
-    scope.facts.variable_prefix = prefix
+    scope.facts.variable_prefix, scope.facts.loop_depth = prefix, m.loop_depth
     scope.facts.name_prefix = unique_op_name(m, prefix.rstrip("/").rpartition("/")[2]) + "/"
     scope.facts.reuse = reuse or may_be_true(args.get(8, "reuse"))
     if args.keywords.keys() - _PLAIN_SCOPE_ARGUMENTS or len(args.positional) > 3 or args.unknown:

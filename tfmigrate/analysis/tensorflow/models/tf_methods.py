@@ -32,6 +32,7 @@ from tfmigrate.analysis.tensorflow.models import (
     tf_ops,
     tf_optimizers,
     tf_runs,
+    tf_scipy,
     tf_state,
 )
 from tfmigrate.analysis.tensorflow.names import groups
@@ -96,6 +97,7 @@ def call(m: Machine, node: Node, name: str, args: Arguments, expr: ast.AST) -> V
         Kind.GRAPH: _graph_method,
         Kind.SCOPE: _scope_method,
         Kind.OPTIMIZER: tf_optimizers.method,
+        Kind.MINIMIZER: tf_scipy.method,
         Kind.AVERAGER: _averager_method,
         Kind.SAVER: _saver_method,
         Kind.LAYER: _layer_method,

@@ -37,10 +37,9 @@ def _create(m: Machine, op: str, name: str, args: Arguments, trainable: Value | 
         m.event(actions.NEEDS_STORE, expr)
         for key in collection_keys(args.keywords["collections"], "variables"):
             state(m).collections.setdefault(key, {})[variable] = None
-    regularized = any("regularizer" in key and value != NONE for key, value in args.keywords.items())
+    variable.facts.regularized = any("regularizer" in key and value != NONE for key, value in args.keywords.items())
     defaults = (key for c in m.contexts if c.op == "arg_scope" for key in c.facts.arguments.keywords)
-    regularized |= any("regularizer" in key for key in defaults)
-    if regularized or any(context.facts.regularizes for context in m.contexts):
+    if any("regularizer" in key for key in defaults) or any(context.facts.regularizes for context in m.contexts):
         variable.facts.regularized = True
         m.event(actions.NEEDS_STORE, expr)
     return variable
@@ -71,12 +70,14 @@ def get_variable(m: Machine, args: Arguments, expr: ast.AST) -> Node:
     return _shared(m, "get_variable", tf_contexts.variable_prefix(m) + text(args.get(0, "name")), args, expr)
 
 
-def global_step(m: Machine, expr: ast.AST) -> Node:
+def global_step(m: Machine, expr: ast.AST, is_made_here: bool = False) -> Node:
+    """Without a store, only the line that makes it can hand it out."""
     by_name = state(m).by_name
+    if "global_step" in by_name or not is_made_here or tf_contexts.variable_prefix(m):
+        m.event(actions.NEEDS_STORE, expr)
     if "global_step" not in by_name:
         by_name["global_step"] = _create(m, "global_step", "global_step", Arguments(), None, expr)
         by_name["global_step"].facts.trainable = False
-    m.event(actions.NEEDS_STORE, expr)
     return by_name["global_step"]
 
 
@@ -91,7 +92,7 @@ def layer_weights(m: Machine, op: str, args: Arguments, expr: ast.AST) -> Node:
     elif tf_contexts.may_be_true(args.keywords.get("reuse")):
         name = prefix + op.rpartition(".")[2]
     else:
-        name = tf_contexts.numbered(m, state(m).scope_names, prefix + op.rpartition(".")[2])
+        name = tf_contexts.numbered_scope(m, prefix + op.rpartition(".")[2])
     weights = _shared(m, op, name, args, expr)
     weights.facts.numbered = NONE in options(given) and not tf_contexts.may_be_true(args.keywords.get("reuse"))
     return weights
@@ -99,19 +100,39 @@ def layer_weights(m: Machine, op: str, args: Arguments, expr: ast.AST) -> Node:
 
 def apply_layer_object(m: Machine, layer: Node, expr: ast.AST) -> list[Node]:
     """The variables of a cell or layer object, and of those that it wraps. The first use creates them."""
-    weights = []
-    for part in (node for node in layer.upstream() if node.kind is Kind.LAYER):
-        if not part.facts.weights:
-            made = part.facts.weights = m.node(Kind.VARIABLE, part.op, expr, part=part)
-            made.facts.name = tf_contexts.variable_prefix(m) + UNKNOWN
-            made.facts.layer = part
-            made.facts.trainable = True
-            state(m).variables[made] = None
-            m.event(actions.CREATE, expr, [made])
-            if tf_contexts.reusing(m) or part.facts.reuse:
-                m.event(actions.NEEDS_STORE, expr)
-        weights.append(part.facts.weights)
-    return weights
+    parts = [node for node in layer.upstream() if node.kind is Kind.LAYER]
+    if tf_contexts.reusing(m) and any(part.facts.is_made_again for part in parts):
+        m.event(actions.NEEDS_STORE, expr)
+    for part in (part for part in parts if not part.facts.weights):
+        part.facts.weights = _shared_weights(m, part, expr) or _new_weights(m, part, expr)
+    return [part.facts.weights for part in parts if part.facts.weights]
+
+
+def _shared_weights(m: Machine, part: Node, expr: ast.AST) -> Node | None:
+    """Under reuse, the same lines in the same scope come to the same names. Other lines may or may not."""
+    if not tf_contexts.reusing(m) and not part.facts.reuse:
+        return None
+    prefix = tf_contexts.variable_prefix(m)
+    earlier = state(m).layers.get(prefix, {})
+    found = earlier.get((part.expr, expr))
+    others = (one for one in earlier.values() if one.visit is not m.visit and not one.visit.excludes(m.visit))
+    given = (keyword for call in (part.expr, expr) for keyword in getattr(call, "keywords", ()))
+    is_named = any(k.arg in ("name", "scope", None) and not isinstance(k.value, ast.Constant) for k in given)
+    if UNKNOWN in prefix or not prefix or part.facts.reuse or is_named or (not found and any(True for _ in others)):
+        m.event(actions.NEEDS_STORE, expr)
+        return None
+    if found:
+        m.event(actions.REUSE, expr, [found])
+    return found
+
+
+def _new_weights(m: Machine, part: Node, expr: ast.AST) -> Node:
+    made, prefix = m.node(Kind.VARIABLE, part.op, expr, part=part), tf_contexts.variable_prefix(m)
+    made.facts.name, made.facts.layer, made.facts.trainable = prefix + UNKNOWN, part, True
+    state(m).variables[made] = None
+    state(m).layers.setdefault(prefix, {})[part.expr, expr] = made
+    m.event(actions.CREATE, expr, [made])
+    return made
 
 
 def collection_key(value: Value | None) -> str:
@@ -145,7 +166,7 @@ def read_collection(m: Machine, key: str, scope: Value | None, expr: ast.AST) ->
     if key in groups.COLLECTION_KEYS.values():
         wanted = [v for v in graph.variables if key != "trainable_variables" or v.facts.trainable is not False]
         found = [variable for variable in wanted if may_match(variable.facts.name, prefix)]
-        m.event(actions.SELECT, expr, found, detail=Selection(key, prefix, list(graph.variables)))
+        m.event(actions.SELECT, expr, found, detail=Selection(key, prefix, list(graph.variables), list(graph.updates)))
         listed = sequence(m, expr, (), join(found) if found else None)
         listed.made_by.memo["selection", listed] = key
         return listed
@@ -153,7 +174,7 @@ def read_collection(m: Machine, key: str, scope: Value | None, expr: ast.AST) ->
     found = [node for name in keys for node in graph.collections.get(name, ())]
     found = [node for node in found if may_match(node.facts.scope or UNKNOWN, prefix)]
     if found and all(node.kind is Kind.VARIABLE for node in found) and key != "regularization_losses":
-        m.event(actions.SELECT, expr, found, detail=Selection(key, prefix, list(graph.variables)))
+        m.event(actions.SELECT, expr, found, detail=Selection(key, prefix, list(graph.variables), list(graph.updates)))
         return sequence(m, expr, (), join(found))
     m.event(actions.GATHER, expr, found, detail=key)
     if key == "update_ops":
@@ -176,6 +197,13 @@ def variables_by_name(m: Machine, expr: ast.expr) -> Value | None:
             ast.unparse(func) == f"{subject}.startswith"
         ):
             anywhere = False
+        case ast.Call(func=func, args=[ast.Attribute(value=ast.Name() as owner, attr="name")]) if (
+            ast.unparse(func) == f"{subject}.startswith"
+        ):
+            scope = m.evaluate(owner)
+            word, anywhere = scope.facts.variable_prefix.rstrip("/") if isinstance(scope, Node) else "", False
+            if not word or UNKNOWN in word:
+                return None
         case ast.Compare(left=ast.Constant(value=str() as word), ops=[ast.In()], comparators=[right]) if (
             ast.unparse(right) == subject
         ):
@@ -188,7 +216,12 @@ def variables_by_name(m: Machine, expr: ast.expr) -> Value | None:
     if not verdicts or None in verdicts.values():
         return None
     found = [variable for variable, verdict in verdicts.items() if verdict]
-    m.event(actions.SELECT, expr, found, detail=Selection(str(key), "" if anywhere else word, list(state(m).variables)))
+    m.event(
+        actions.SELECT,
+        expr,
+        found,
+        detail=Selection(str(key), "" if anywhere else word, [*state(m).variables], [*state(m).updates]),
+    )
     return sequence(m, expr, (), join(found) if found else None)
 
 

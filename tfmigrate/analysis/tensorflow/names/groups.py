@@ -67,7 +67,7 @@ UNSUPPORTED = re.compile(
     r"|import_graph_def|.*lookup\..*Mutable"
     r"|graph_util\.|train\.(batch_join|import_meta_graph|export_meta_graph|Server|ClusterSpec)"
     r"|train\.warm_start|report_uninitialized_variables|is_variable_initialized|GradientTape|function$"
-    r"|.*\.assign_from_checkpoint\w*$|.*\.ScipyOptimizerInterface$"
+    r"|.*\.assign_from_checkpoint\w*$"
 )
 COLLECTION_KEYS = {
     "TRAINABLE_VARIABLES": "trainable_variables",

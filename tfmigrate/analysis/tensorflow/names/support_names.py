@@ -354,7 +354,6 @@ NEEDS_STORE: frozenset[str] = frozenset().union(
     _names_of("averages"),
     _names_of("checkpoints", "init_from_checkpoint warm_start"),
     _names_of("losses", _LOSS_READERS),
-    _names_of("summaries", "merge_all"),
     _names_of("kmeans", "KMeans"),
     *map(
         _names_of,

@@ -21,12 +21,7 @@ def build(features):
     }
     optimizer = optimizers.Adagrad(0.3)
 
-    @calls.direct
-    @tf.function(input_signature=[
-        placeholders['better'],
-        placeholders['worse'],
-        placeholders['margin'],
-    ], autograph=False)
+    @calls.step(placeholders['better'], placeholders['worse'], placeholders['margin'])
     def train_step(better, worse, margin=1.0):
         gap = score(better) - score(worse)
         loss = tf.reduce_mean(tf.nn.softplus(margin - gap))

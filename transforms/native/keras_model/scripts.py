@@ -1,65 +1,105 @@
-"""Gathers the state of a script or function into a Keras model, or lets a model class own its own."""
+"""Gathers the state of a script or function into a Keras model."""
 
 import ast
+from collections.abc import Set
 from functools import cached_property, partial
 from itertools import pairwise
 
 from tfmigrate.analysis.tensorflow.domain import actions
-from tfmigrate.analysis.tensorflow.domain.values import Container, Frame, Instance, Kind, Library, Read, nodes_in
+from tfmigrate.analysis.tensorflow.domain.values import Container, Frame, Kind, Library, Node, Read, nodes_in
 from tfmigrate.analysis.tensorflow.program_index import below
 from tfmigrate.core.walking import walk
 from tfmigrate.transforms.editing.blocks import BLANK, Line, block, lines
+from tfmigrate.transforms.editing.fresh_names import identifier
+from tfmigrate.transforms.editing.program_files import File
 from tfmigrate.transforms.native.keras_model.helpers import Helpers
-from tfmigrate.transforms.native.keras_model.holders import LAYER_ATTRIBUTES, Holder, Member, NeedsStore
-from tfmigrate.transforms.native.keras_model.lifting import Lifter, variables_of
+from tfmigrate.transforms.native.keras_model.holders import Holder, Member, NeedsStore, variables_of
+from tfmigrate.transforms.native.keras_model.in_place import InPlace
+from tfmigrate.transforms.native.keras_model.lifting import is_state
 from tfmigrate.transforms.native.planning.placement import Placement
 from tfmigrate.transforms.native.planning.routines import Stage
+from tfmigrate.transforms.native.planning.steps import Steps
 from tfmigrate.transforms.native.slicing.units import Unit
-from tfmigrate.transforms.native.slicing.value_paths import receiver_name, sees
-from tfmigrate.transforms.native.writing.bodies import tidy
+from tfmigrate.transforms.native.slicing.value_paths import sees
 from tfmigrate.transforms.native.writing.remove_moved import space_above
 
 
-def holds_state(unit: Unit) -> bool:
-    return any(node.kind in (Kind.VARIABLE, Kind.LAYER) for node in unit.made)
+def script_state(placement: Placement, helpers: Helpers, units: list[Unit], held: Set[Node]) -> list[InPlace]:
+    """A script needs no class of its own for layers that its helpers have become, nor for counters beside a model."""
+    units = [unit for unit in units if unit.moved or not variables_of(unit.made) or variables_of(unit.made) - held]
+    if not units:
+        return []
+    eager = [unit for unit in units if not unit.moved]
+    frames = {visit.frame for unit in units for visit in unit.visits}
+    own = (node for unit in units for node in unit.made if node.visit.frame in frames or not unit.moved)
+    are_counters = all(node.facts.trainable is False for node in own if is_state(node))
+    targets = (getattr(unit.statement, "targets", [None])[0] for unit in eager)
+    has_model = bool(held) or len(eager) < len(units)
+    if not (has_model and are_counters and all(isinstance(target, ast.Name) for target in targets)):
+        return [ScriptModel(placement, helpers, units)]
+    file = placement.files[units[0].path]
+    place = InPlace(helpers, Holder(units[0].scope, file, "", partial(_plain_name, helpers, file)))
+    place.lift(units)
+    for unit in eager:
+        writes = [write for visit in unit.visits for write in visit.writes]
+        if any(len(write.cell.writes) > 1 for write in writes):
+            raise NeedsStore
+        values = [(write.visit.frame, write.value) for write in writes]
+        place.holder.members.append(Member(writes[0].cell.name, variables_of(unit.made), unit.statement, values=values))
+    return [place]
 
 
-class Owner:
-    """What the two kinds of owner share: the layers that are lifted out of moved statements."""
+def _plain_name(helpers: Helpers, file: File, *wishes: str) -> str:
+    """A layer may take the name of the function that it was."""
+    words = [identifier(wish) for wish in wishes if wish]
+    for word in (word for word in words[:2] if word not in file.generated):
+        own = [function for function in helpers.classes if getattr(function, "name", "") == word]
+        if own and all(binder in own or isinstance(binder, ast.alias) for binder in file.binders.get(word, ())):
+            return helpers.bindings.claim(file, word)
+    return file.fresh(*words, f"{words[0]}_layer", "network")
 
-    holder: Holder
 
+class ScriptModel(InPlace):
     def __init__(self, placement: Placement, helpers: Helpers, units: list[Unit]) -> None:
-        self.placement, self.helpers, self.own_units = placement, helpers, units
-        self.units, self.facts = placement.units, placement.facts
-        self.file, self.scope = placement.files[units[0].path], units[0].scope
-        self.frames = self.facts.frames_of[self.scope]
-
-    def lift(self) -> None:
-        lifter = Lifter(self.facts, self.holder, self.is_static, partial(self.helpers.use, self.file.path))
-        for unit in (unit for unit in self.own_units if unit.moved):
-            lifter.lift(unit.statement, unit.visits)
-
-    def is_static(self, expr: ast.expr) -> bool:
-        reads = (read for node in ast.walk(expr) for read in self.facts.reads_of.get(node, ()))
-        return not any(self.units.reads_moved(read) or any(n.kind is Kind.INPUT for n in read.nodes) for read in reads)
-
-
-class ScriptModel(Owner):
-    def __init__(self, placement: Placement, helpers: Helpers, units: list[Unit]) -> None:
-        super().__init__(placement, helpers, units)
-        self.holder = Holder(self.scope, self.file, self.file.fresh("model", "net", "network", "keras_model"))
-        self.name = self.file.fresh("Model", "Net", "Network")
-        self.creators = self._with_their_containers([unit for unit in units if not unit.moved and holds_state(unit)])
+        file, self.scope, self.placement = placement.files[units[0].path], units[0].scope, placement
+        super().__init__(helpers, Holder(self.scope, file, file.fresh("model", "net", "network", "keras_model") + "."))
+        self.frames, self.name = self.facts.frames_of[self.scope], file.fresh("Model", "Net", "Network")
+        self.creators = self._with_their_containers([unit for unit in units if not unit.moved])
         self._add_listings()
         self._hold_names()
-        self.lift()
-        self.holder.members.sort(key=lambda member: member.statement.lineno)
-        sources = [*(unit.statement for unit in self.creators), *(member.statement for member in self.holder.members)]
-        self.position = placement.hoisted(self.file, self._earliest(sources))
+        self.lift(units)
+        sources = [*(unit.statement for unit in self.creators), *self.sources]
+        if not sources:
+            raise NeedsStore
+        self.position = placement.hoisted(file, self._earliest(sources))
+        self.tests: list[ast.expr] = []
         self._check_move(sources)
-        self.holder.rename_uses()
         self.call: Stage | None = None
+        self.methods: list[Line] = []
+
+    @property
+    def occupied(self) -> set[ast.AST]:
+        return {self.position}
+
+    @property
+    def _evaluated(self) -> list[ast.AST]:
+        """All that the constructor holds."""
+        made = self.construction
+        return [
+            *(unit.statement for unit in self.creators),
+            *made.statements,
+            *made.expressions,
+            *made.headers,
+            *self.tests,
+        ]
+
+    def make_room(self, steps: Steps) -> None:
+        """No step is defined before the model."""
+        for routine in (routine for routine in (*steps.all, *steps.stages) if routine.scope is self.scope):
+            if routine.position and routine.position.lineno < self.position.lineno:
+                if self.position not in self.file.block_of(routine.position) or routine.above:
+                    raise NeedsStore
+                routine.position = self.position
 
     def _with_their_containers(self, creators: list[Unit]) -> list[Unit]:
         """`weights = []` goes where the loop that fills it goes."""
@@ -96,14 +136,14 @@ class ScriptModel(Owner):
             held = variables_of([node for _, _, content in writes for node in nodes_in(content)])
             if not outer and (not held or held <= self._held_elsewhere(name, inside)):
                 continue
-            last = max(visit.statement.lineno for _, visit, _ in writes)
             for read in outer:
+                last = max(v.statement.lineno for _, v, _ in writes if v in read.writers or not v.excludes(read.visit))
                 foreign = any(self.units.unit_of(writer) not in self.creators for writer in read.writers)
                 visible = isinstance(read.expr, ast.Name) and sees(read.visit.frame, read.cell.owner)
                 if foreign or not visible or max(writer.statement.lineno for writer in read.writers) < last:
                     raise NeedsStore
             statement = self.units.unit_of(writes[-1][1]).statement  # type: ignore[union-attr]
-            member = Member(self.holder.attribute(name), held, statement)
+            member = Member(self.holder.fresh(name), held, statement, values=[(v.frame, c) for _, v, c in writes])
             member.is_layer = all(getattr(content, "kind", None) is Kind.LAYER for _, _, content in writes)
             self.holder.members.append(member)
             mentions = [
@@ -146,15 +186,15 @@ class ScriptModel(Owner):
 
     def _earliest(self, sources: list[ast.stmt]) -> list[ast.stmt]:
         """The statements after which `__init__` has all that it reads."""
-        reads = (
-            r for root in self.holder.arguments for node in ast.walk(root) for r in self.facts.reads_of.get(node, ())
-        )
+        roots = (*self.construction.statements, *self.construction.expressions, *self.construction.headers)
+        reads = (read for root in roots for node in ast.walk(root) for read in self.facts.reads_of.get(node, ()))
         helpers = [s for helper in self.helpers.classes.values() for s in helper.reads_from_outside()]
         writers = [w.statement for read in (*reads, *helpers) for w in read.writers if w.frame.scope is self.scope]
-        writers += [helper for helper in self.helpers.classes if self.file.parents[helper] is self.scope]  # type: ignore[misc]
+        writers += [helper for helper in self.helpers.classes if self.file.parents.get(helper) is self.scope]  # type: ignore[misc]
         first = min(sources, key=lambda statement: statement.lineno)
         own = [w for w in writers if w.lineno > first.lineno and not self.units.is_moved(self.facts.visits_of[w][0])]
-        return [first, *(unit.statement for unit in self.creators), *own]
+        chosen = [source for source in sources if self._blocks_around(source) != self._blocks_around(first)]
+        return [first, *(unit.statement for unit in self.creators), *chosen, *own]
 
     def _blocks_around(self, statement: ast.stmt) -> list[tuple[ast.AST, bool]]:
         """The blocks that decide whether it runs, each with whether it lies in the first branch."""
@@ -165,17 +205,24 @@ class ScriptModel(Owner):
 
     def _check_move(self, sources: list[ast.stmt]) -> None:
         """Everything is now made at one place. Nothing between there and where it stood may notice."""
+        around = self._blocks_around(self.position)
         for source in sources:
-            if self._blocks_around(source) != self._blocks_around(self.position) or source in self.units.pinned:
+            choices = [outer for outer, _ in self._blocks_around(source)[: -len(around)]]
+            if self._blocks_around(source)[-len(around) :] != around or source in self.units.pinned:
                 raise NeedsStore
-        needed = {
-            node for root in (*(u.statement for u in self.creators), *self.holder.arguments) for node in ast.walk(root)
-        }
+            for choice in choices:
+                if not isinstance(choice, ast.If) or any(v.impure or v.callees for v in self.facts.visits_of[choice]):
+                    raise NeedsStore
+                self.tests.append(choice.test)
+        needed = {node for root in self._evaluated for node in ast.walk(root)}
+        tested = (read for test in self.tests for node in ast.walk(test) for read in self.facts.reads_of.get(node, ()))
+        if any(read.nodes or not self.is_given(read) for read in tested):
+            raise NeedsStore
         own = {visit for unit in self.creators for top in unit.visits for visit in top.subtree}
         acts = any(visit.impure for visit in own) or bool(self.helpers.classes)
         for end_visit in self.facts.visits_of[self.position]:
             frame = end_visit.frame
-            start = min(v.order for source in sources for v in self.facts.visits_of[source] if v.frame is frame)
+            start = min((v.order for s in sources for v in self.facts.visits_of[s] if v.frame is frame), default=0)
             between = [
                 v
                 for v in self.facts.visits
@@ -212,25 +259,28 @@ class ScriptModel(Owner):
             raise NeedsStore
         return list(dict.fromkeys(r.cell.name for r in free if not any(n.kind is Kind.INPUT for n in r.nodes)))
 
-    def write(self, call: list[Line]) -> None:
-        file = self.file
-        body: list[Line] = lines("super().__init__()")
-        made = {unit.statement: [tidy(file.statement(unit.statement, self.holder.as_self()))] for unit in self.creators}
-        for member in (member for member in self.holder.members if member.constructor):
-            with file.overriding(
-                {expr: code for expr, code in self.holder.as_self().items() if isinstance(expr, ast.Name)}
-            ):
-                code = member.constructor()  # type: ignore[misc]
-            made.setdefault(member.statement, []).extend(lines(f"self.{member.name} = {code}"))  # type: ignore[arg-type]
-        body += [line for statement in sorted(made, key=lambda statement: statement.lineno) for line in made[statement]]
-        for unit in self.creators:
-            file.edit_statement(unit.statement, space_above)
-        parameters = self.local_names([*(unit.statement for unit in self.creators), *self.holder.arguments])
+    def write(self) -> None:
+        file, made = self.file, self.construction
+        names = {expr: code for expr, code in self.holder.as_self().items() if isinstance(expr, ast.Name)}
+        made.overrides.update({expr: code for expr, code in names.items() if expr not in self.lifter.callees})
+        made.statements.update(creators := [unit.statement for unit in self.creators])
+        made.removed.update(creators)
+        around = set(file.ancestors(self.position)) - {self.position}
+        tops = [
+            s
+            for outer in around
+            for s in _statements_of(outer)
+            if s not in around and self.scope in file.ancestors(outer)
+        ]
+        body = [*lines("super().__init__()"), *made.write(sorted(tops, key=lambda top: (top.lineno, top.col_offset)))]
+        for statement in creators:
+            file.edit_statement(statement, space_above)
+        parameters = self.local_names(self._evaluated)
         start = block(f"def __init__({', '.join(['self', *parameters])}):", body)
-        definition = block(f"class {self.name}({file.keras}.Model):", [start, *([BLANK, *call] if call else [])])
-        instance = lines(f"{self.holder.owner} = {self.name}({', '.join(parameters)})")
+        definition = block(f"class {self.name}({file.keras}.Model):", [start, *self.methods])
+        instance = lines(f"{self.holder.prefix[:-1]} = {self.name}({', '.join(parameters)})")
         top = next(outer for outer in file.ancestors(self.position) if file.parents.get(outer) is file.tree)
-        nested = any(not isinstance(file.parents[helper], ast.Module) for helper in self.helpers.classes)
+        nested = any(self.scope in file.ancestors(helper) for helper in self.helpers.classes)
         if isinstance(self.scope, ast.Module) or nested or not isinstance(top, ast.stmt):
             gap = [BLANK] * (1 + isinstance(self.scope, ast.Module))
             file.insert_after(self.position, lambda: [*gap, definition, *gap, *instance], first=True)
@@ -239,92 +289,5 @@ class ScriptModel(Owner):
             file.insert_after(self.position, lambda: [BLANK, *instance], first=True)
 
 
-class ClassModel(Owner):
-    """The author's class becomes a Keras layer, which sees the variables and layers in its attributes."""
-
-    def __init__(
-        self, placement: Placement, helpers: Helpers, units: list[Unit], shared: dict[ast.AST, set[str]]
-    ) -> None:
-        super().__init__(placement, helpers, units)
-        instances = [frame.receiver for frame in self.frames]
-        classes = {instance.cls.node for instance in instances if isinstance(instance, Instance) and instance.cls}
-        self.definition = self.file.parents[self.scope]
-        if classes != {self.definition} or not isinstance(self.definition, ast.ClassDef):
-            raise NeedsStore
-        self.instances = [instance for instance in instances if isinstance(instance, Instance)]
-        self.holder = Holder(self.scope, self.file, receiver_name(self.scope))
-        first = self.definition not in shared
-        self.holder.taken = shared.setdefault(self.definition, {*LAYER_ATTRIBUTES, "name", *self._attributes()})
-        for unit in (unit for unit in units if not unit.moved and holds_state(unit)):
-            self._hold(unit)
-        self.lift()
-        self.holder.rename_uses()
-        if first:
-            self._derive(self.definition)
-
-    def _attributes(self) -> set[str]:
-        cells = (
-            cell for one in self.instances if one.cls for cell in (*one.cells.values(), *one.cls.frame.cells.values())
-        )
-        stored = (
-            n.attr for n in ast.walk(self.definition) if isinstance(n, ast.Attribute) and isinstance(n.ctx, ast.Store)
-        )
-        return {*(cell.name for cell in cells if cell.writes), *stored}
-
-    def _hold(self, unit: Unit) -> None:
-        made = variables_of(unit.made)
-        cells = [cell for one in self.instances for cell in one.cells.values()]
-        for cell in cells:
-            held = variables_of(nodes_in(*(content for _, _, content in cell.writes))) & made
-            if held and len({visit.statement for _, visit, _ in cell.writes}) == 1:
-                self.holder.members.append(Member(cell.name, held, unit.statement))
-        if made <= self.holder.variables:
-            return
-        statement = unit.statement
-        if (
-            not isinstance(statement, ast.Assign)
-            or not isinstance(target := statement.targets[0], ast.Name)
-            or any(n.many for n in made)
-        ):
-            raise NeedsStore
-        member = Member(self.holder.attribute(target.id), made, statement)
-        self.holder.members.append(member)
-        self.file.insert_after(statement, f"{self.holder.owner}.{member.name} = {target.id}")
-
-    def _derive(self, definition: ast.ClassDef) -> None:
-        start = next((s for s in definition.body if isinstance(s, ast.FunctionDef) and s.name == "__init__"), None)
-        plain = all(ast.unparse(base) == "object" for base in definition.bases) and not definition.keywords
-        children = any(
-            i.cls and definition is not i.cls.node and definition in [c.node for c in i.cls.lineage()]
-            for t in self.facts.traces
-            for i in t.instances
-        )
-        if start is None or not plain or children or self._attributes() & LAYER_ATTRIBUTES or self._copies_containers():
-            raise NeedsStore
-        base = f"{self.file.keras}.layers.Layer"
-        self.file.edit(definition, lambda old: old.with_changes(**_bases(base)))
-        if "super(" not in ast.unparse(start):
-            first = start.body[1] if ast.get_docstring(start) and len(start.body) > 1 else start.body[0]
-            self.file.insert_before(first, "super().__init__()", first=True)
-
-    def _copies_containers(self) -> bool:
-        """Keras keeps a copy of a list or dictionary, so later changes through another name would be lost."""
-        for write in self.facts.writes:
-            value = getattr(write.visit.statement, "value", None)
-            if write.cell.owner in self.instances and isinstance(value, ast.Name | ast.Attribute | ast.Subscript):
-                for read in self.facts.reads_of.get(value, ()):
-                    if (not read.nodes or isinstance(read.value, Container)) and any(
-                        time > write.time and time not in {t for t, _, _ in read.cell.writes}
-                        for time, _ in self.placement.changes(read)
-                    ):
-                        return True
-        return False
-
-    def write(self) -> None:
-        for member in (member for member in self.holder.members if member.constructor):
-            self.file.insert_before(member.statement, f"{self.holder.owner}.{member.name} = {member.constructor()}")  # type: ignore[misc]
-
-
-def _bases(base: str) -> dict[str, object]:
-    model = lines(f"class _({base}): pass")[0]
-    return {field: getattr(model, field) for field in ("bases", "lpar", "rpar")}
+def _statements_of(node: ast.AST) -> list[ast.stmt]:
+    return [child for child in ast.iter_child_nodes(node) if isinstance(child, ast.stmt)]

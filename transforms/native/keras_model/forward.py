@@ -1,0 +1,68 @@
+"""The forward pass, which several steps share, becomes the model's `call`."""
+
+import ast
+
+from tfmigrate.analysis.tensorflow.domain.values import Kind
+from tfmigrate.transforms.native.binding.attributes import root_of
+from tfmigrate.transforms.native.keras_model.classes import Classes
+from tfmigrate.transforms.native.keras_model.scripts import ScriptModel
+from tfmigrate.transforms.native.planning.placement import Placement
+from tfmigrate.transforms.native.planning.routines import Stage
+from tfmigrate.transforms.native.planning.steps import Steps
+from tfmigrate.transforms.native.slicing.inputs import Input
+from tfmigrate.transforms.native.slicing.units import Unit
+
+
+def is_forward(units: list[Unit]) -> bool:
+    """Whether they take inputs to weights."""
+    sources = {source.kind for unit in units for node in unit.made for source in node.inputs}
+    return {Kind.VARIABLE, Kind.INPUT} <= sources and not units[0].has_effect
+
+
+def _suits_keras(one: Input) -> bool:
+    return one.name not in ("mask", "training", "self") and not one.node.nested and not one.has_default
+
+
+def name_calls(steps: Steps, classes: Classes, may_call: bool) -> None:
+    """For the author's classes. Keras's `__call__` is used where it would pass the arguments on as they are."""
+    named: set[object] = set()
+    for stage in sorted(steps.stages, key=lambda stage: (len(stage.stages), stage.units[0].visits[0].order)):
+        root, first = root_of(stage.frame.receiver), all(stage is s.items[0] for s in steps.all if stage in s.items)
+        if root in named or root not in classes.roots or not stage.is_method or not is_forward(stage.units):
+            continue
+        used = classes.attributes.used(root)
+        if first and "__call__" not in used:
+            named.add(root)
+            inputs = (one for unit in stage.units for one in steps.bindings.usage(unit).inputs)
+            plain = not any(node.nested or "distributions" in node.op for unit in stage.units for node in unit.made)
+            stage.name, stage.is_callable = (
+                "call",
+                may_call and plain and all(map(_suits_keras, inputs)) and "name" not in used,
+            )
+
+
+def can_be_call(model: ScriptModel, stage: Stage, placement: Placement) -> bool:
+    """For a script's model, whose class sees less than the script's own functions do."""
+    bindings, facts = placement.bindings, placement.facts
+    parts = [part for unit in stage.units for part in bindings.with_guards(unit, placement.outside(stage))]
+    usages = [bindings.usage(part) for part in parts]
+    inside = {node for unit in stage.units for node in ast.walk(unit.statement)}
+    if (
+        stage.scope is not model.holder.scope
+        or not inside & model.holder.uses.keys()
+        or stage.units[0].has_effect
+        or stage.stages
+    ):
+        return False
+    inputs = [one for usage in usages for one in usage.inputs]
+    replaced = {expr for usage in usages for expr in usage.overrides}
+    reads = (read for node in inside - replaced for read in facts.reads_of.get(node, ()))
+    return (
+        all(stage is step.items[0] for step in placement.steps.all if stage in step.items)
+        and bool(inputs)
+        and all(map(_suits_keras, inputs))
+        and not any(usage.helpers for usage in usages)
+        and not any(visit.impure for unit in stage.units for top in unit.visits for visit in top.subtree)
+        and not any(read.cell in bindings.inputs.renamed for read in reads)
+        and not model.local_names([getattr(part.statement, "test", part.statement) for part in parts])
+    )
