@@ -30,6 +30,7 @@ _SELF_SUFFICIENT = (*PLAIN, *MONITORED, "train.Saver", "train.import_meta_graph"
 _REFLECTION = ("getattr", "eval", "exec", "globals", "locals", "import_module", "__import__", "load_source")
 _CELL = "# %%"
 _INPUTS = re.compile(r"(sparse[._])?placeholder(_with_default)?$")
+_DISPLAYS = (ast.List, ast.Tuple, ast.Dict, ast.ListComp, ast.DictComp)
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 
 
@@ -236,7 +237,7 @@ class _Script:
             case ast.Call(callee) if recording.is_trace(callee) or self._is_self_sufficient(callee):
                 given = [*node.args, *(keyword.value for keyword in node.keywords)]
                 is_step = label(callee) in recording.steps or label(callee) == "numpy"
-                computed = [part for part in given if paths_in(part) is None or is_step or self._has_property(part)]
+                computed = [part for part in given if is_step or not self._only_looks_up(part)]
                 return any(self._touches(part) for part in computed) and (not as_value or not is_step)
             case ast.Call(callee) if (name := index.tf_callee(node)) in _SELF_SUFFICIENT[:2] or _HOST.match(name):
                 return any_of((*node.args, *node.keywords)) and not as_value
@@ -267,6 +268,16 @@ class _Script:
             case ast.Name(name):
                 return name not in self.held or isinstance(self.index.parent(value), ast.Assign)
         return isinstance(value, ast.Constant)
+
+    def _only_looks_up(self, value: ast.expr) -> bool:
+        items = (node for node in walk(value) if isinstance(node, ast.Subscript))
+        return paths_in(value) is not None and not self._has_property(value) and all(map(self._is_a_member, items))
+
+    def _is_a_member(self, item: ast.Subscript) -> bool:
+        """An index into anything but a list or a dictionary may be an operation."""
+        values = self.source.values_of(item.value)
+        is_plain = bool(values) and all(isinstance(value, _DISPLAYS) for value in values)
+        return is_plain or isinstance(getattr(item.slice, "value", None), str)
 
     def _has_property(self, path: ast.expr) -> bool:
         """A property may build when it is first read."""

@@ -188,13 +188,17 @@ class Bindings:
         return usage
 
     def _stored_inputs(self, own: list[Visit]) -> Iterator[Input]:
-        """An object that the step makes keeps a dictionary of inputs, in which later statements look."""
-        writes = (write for inner in own for write in inner.writes if isinstance(write.value, Container))
-        for write in (write for write in writes if self.units.is_remade(write.cell)):
-            later = (read.visit for read in self.facts.reads_from[write.cell] if read.visit not in own)
-            seen = (value for visit in later for inner in visit.subtree for value in inner.values.values())
-            held = {self.inputs.of.get(node) for node in nodes_in(write.value)}
-            yield from (one for value in seen if (one := self.inputs.standing_for(options(value))) and one in held)
+        """A unit keeps a dictionary of inputs, in which later statements look, perhaps under yet another name."""
+        stored = [write for inner in own for write in inner.writes if isinstance(write.value, Container)]
+        held = {self.inputs.of[n] for write in stored for n in nodes_in(write.value) if n in self.inputs.of}
+        met = set(own)
+        while held and stored:
+            readers = (read.visit for read in self.facts.reads_from[stored.pop().cell] if read.visit not in met)
+            for visit in [inner for reader in readers if self.units.is_moved(reader) for inner in reader.subtree]:
+                met.add(visit)
+                stored += [write for write in visit.writes if isinstance(write.value, Container)]
+                found = (self.inputs.standing_for(options(value)) for value in visit.values.values())
+                yield from (one for one in found if one and one in held)
 
     def _note_start(self, usage: Usage, cell: Cell, visit: Visit) -> None:
         """A name that the host gave a graph value, and that moved code may rebind, starts as that value."""
