@@ -33,7 +33,7 @@ class Job:
     pinned: bool = True
 
     def mentions(self, word):
-        return any(word in file.read_text() for file in self.folder.rglob("*.py"))
+        return any(word.encode() in file.read_bytes() for file in self.folder.rglob("*.py"))
 
 
 def _batch(python, jobs, **variables):
@@ -115,7 +115,7 @@ def text_faults(outcome, folder):
         if finding.code == "TFM300":
             yield f"internal error: {finding.path}:{finding.line}: {finding.cause}"
     for file in sorted(folder.rglob("*.py")) if outcome.programs and status_of(outcome) == Status.NATIVE else ():
-        if "tf_support" not in file.parts and (found := _NOT_NATIVE.search(file.read_text())):
+        if "tf_support" not in file.parts and (found := _NOT_NATIVE.search(file.read_text("latin-1"))):
             yield f"is called native, but {file.relative_to(folder)} has `{found[0]}`"
     if changes := planned(folder).changes:
         yield f"a second rewrite changes {', '.join(change.path for change in changes)}"

@@ -1,4 +1,4 @@
-"""Programs whose statements cannot simply move. Each prints what TF 1.15 printed, on whichever rung it lands.
+"""Small programs that are easy to get wrong. Each prints what TF 1.15 printed, on whichever rung it lands.
 
 Their draws are real, since some are about seeds. `expected.txt` is the output of TF 1.15.
 """
