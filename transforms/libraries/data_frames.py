@@ -66,8 +66,15 @@ def migrate(plan: EditPlan) -> None:
     for target in source.nodes(ast.Subscript) if plan.assume_tf1 else ():
         if isinstance(target.ctx, ast.Store):
             _assignment(plan, target)
+        elif _adds_an_axis(target) and _is_frame(source, target.value):
+            plan.replace(target.value, "{0}({1})", plan.spell(f"{_HELPERS}.unlabelled", target), target.value)
         elif _is_place_in_a_row(source, target):
             plan.replace(target.value, "{0}({1})", plan.spell(f"{_HELPERS}.ix", target), target.value)
+
+
+def _adds_an_axis(item: ast.Subscript) -> bool:
+    parts = item.slice.elts if isinstance(item.slice, ast.Tuple) else ()
+    return any(literal(part) is None or name_of(part) == "newaxis" for part in parts)
 
 
 def _sorts_rows(call: ast.Call) -> bool:

@@ -12,6 +12,7 @@ from tfmigrate.transforms.libraries import (
     class_counts,
     data_files,
     data_frames,
+    dates,
     learners,
     moved_names,
     name_tables,
@@ -77,6 +78,7 @@ def migrate(plan: EditPlan) -> None:
     ragged_lists.migrate(plan)
     plots.migrate(plan)
     data_frames.migrate(plan)
+    dates.migrate(plan)
     moved_names.migrate(plan)
     sparse_matrices.migrate(plan)
     single_values.migrate(plan)

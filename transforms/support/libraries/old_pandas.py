@@ -18,6 +18,23 @@ def writable(values: Any) -> Any:
     return values
 
 
+def unlabelled(values: Any) -> Any:
+    """A series or an index as the array that it became when an axis was added."""
+    return values.to_numpy() if isinstance(values, pd.Series | pd.Index) else values
+
+
+def week(dates: Any) -> Any:
+    return dates.week if hasattr(dates, "week") else weekofyear(dates)
+
+
+def weekofyear(dates: Any) -> Any:
+    if hasattr(dates, "weekofyear"):
+        return dates.weekofyear
+    weeks = dates.isocalendar().week
+    weeks = weeks.astype("float64" if weeks.hasnans else "int64")
+    return pd.Index(weeks.to_numpy()) if isinstance(dates, pd.Index) else weeks
+
+
 def append(table: Any, other: Any, *args: Any, **options: Any) -> Any:
     if hasattr(table, "append"):
         return table.append(other, *args, **options)
