@@ -118,6 +118,8 @@ class Origins:
                 found.append(store)
                 if source.parents[statement] in around and not isinstance(statement, ast.AugAssign):
                     return found
+        if isinstance(source.scope_of(use), ast.ListComp):  # `rows = [f(row) for row in rows]` reads the earlier one.
+            ordered = [store for store in ordered if source.parents[store] is not source.statement_of(use)]
         last = {source.scope_of(store): store for store in ordered}
         return [*found, *last.values(), *(store for store in ordered if isinstance(store, ast.arg))]
 

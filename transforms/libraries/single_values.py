@@ -37,7 +37,9 @@ def migrate(plan: EditPlan) -> None:
             array = f"{plan.spell('numpy.asarray', value)}({{1}})" if _may_be_matrix(source, value) else "{1}"
             plan.replace(value, f"{{0}}({array})", plan.spell("numpy.squeeze", value), value)
         elif plan.assume_tf1 and (
-            _may_fill_an_element(source, target, value) if target else _is_fetched(source, value)
+            _may_fill_an_element(source, target, value)
+            if target
+            else _is_fetched(source, value) or _is_passed_item(source, value)
         ):
             as_number(plan, value)
 
@@ -96,6 +98,29 @@ def _is_fetched(source: Source, value: ast.expr) -> bool:
     return False
 
 
+def _is_passed_item(source: Source, value: ast.expr) -> bool:
+    """Whether a `%f` gets an item of what another file passes, such as a row of a fetched column."""
+    user = next(parent for parent in source.ancestors(value) if not isinstance(parent, ast.Tuple))
+    if not isinstance(user, ast.BinOp) or _USUALLY_NUMBERS.search(ast.unparse(value)):
+        return False
+    if value not in _formatted(_text(source, user.left), _filling(user), "efgEFG"):
+        return False
+    return any(name_of(whole).endswith("?") for leaf in leaves(source, value) for whole in _wholes(source, leaf))
+
+
+def _wholes(source: Source, item: ast.expr) -> set[ast.expr]:
+    """All that it may be an item of, at any depth. What is kept under a text is mostly a setting."""
+    found: set[ast.expr] = set()
+    pending = [item]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, ast.Subscript) and not (node in source.parents and isinstance(literal(node.slice), str)):
+            new = set(origins_of(source).of(node.value)) - found
+            pending += new
+            found |= new
+    return found
+
+
 def _is_foreign(source: Source, tensor: ast.expr) -> bool:
     """True for `model.value` and `model.predict(x)`, where another file has the model."""
     member = tensor.func if isinstance(tensor, ast.Call) else tensor
@@ -131,13 +156,17 @@ def numbers(source: Source) -> Iterator[ast.expr]:
         yield from (keyword.value for keyword in call.keywords if keyword.arg == "simple_value")
     for node in source.nodes(ast.BinOp):
         if isinstance(node.op, ast.Mod) and (text := _text(source, node.left)):
-            yield from _formatted(text, node.right.elts if isinstance(node.right, ast.Tuple) else [node.right])
+            yield from _formatted(text, _filling(node))
 
 
-def _formatted(text: str, values: list[ast.expr]) -> Iterator[ast.expr]:
+def _filling(formatting: ast.BinOp) -> list[ast.expr]:
+    return formatting.right.elts if isinstance(formatting.right, ast.Tuple) else [formatting.right]
+
+
+def _formatted(text: str, values: list[ast.expr], wanted: str = "diefgEFG") -> Iterator[ast.expr]:
     kinds = [kind for kind in _FIELD.findall(text) if kind != "%"]
     if len(kinds) == len(values):
-        yield from (value for kind, value in zip(kinds, values, strict=True) if kind in "diefgEFG")
+        yield from (value for kind, value in zip(kinds, values, strict=True) if kind in wanted)
 
 
 def _text(source: Source, node: ast.expr) -> str:

@@ -2,6 +2,8 @@ import math
 
 import numpy as np
 
+from tf_support import old_numpy
+
 
 class Model:
     def __init__(self):
@@ -31,6 +33,16 @@ for step in range(3):
     grid[1][step] += np.squeeze(rate)
     rows[step] = model.weights
     kept[step] = rate
+
+
+def show(ranking, settings):
+    ranking = [(entry[0], entry[1] / 2) for entry in ranking]
+    for name, share in ranking:
+        print("%s %.2f %.1f" % (name, old_numpy.number(share), settings["floor"]))
+
+
+for reporter in [show]:
+    reporter(zip("ab", model.weights), {"floor": 0.5})
 
 payoffs = np.zeros(2)
 for run in range(2):

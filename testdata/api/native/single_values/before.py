@@ -32,6 +32,16 @@ for step in range(3):
     rows[step] = model.weights
     kept[step] = rate
 
+
+def show(ranking, settings):
+    ranking = [(entry[0], entry[1] / 2) for entry in ranking]
+    for name, share in ranking:
+        print("%s %.2f %.1f" % (name, share, settings["floor"]))
+
+
+for reporter in [show]:
+    reporter(zip("ab", model.weights), {"floor": 0.5})
+
 payoffs = np.zeros(2)
 for run in range(2):
     basket = np.matmul(np.asmatrix([0.5, 0.5]), np.full(2, 2.0 * run))
