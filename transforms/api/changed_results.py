@@ -15,6 +15,8 @@ CHANGED = {
     "image.per_image_standardization": "old_ops.per_image_standardization",
     "linalg.cholesky": "old_ops.cholesky",
     "linspace": "old_ops.linspace",
+    "nn.atrous_conv2d_transpose": "old_ops.atrous_conv2d_transpose",
+    "nn.conv2d_transpose": "old_ops.conv2d_transpose",
 }
 _TAKE_A_SHAPE = ("TensorShape", "constant", "get_variable", "ones", "placeholder", "placeholder_with_default", "zeros")
 _GIVE_FLOATS = ("numpy.ceil", "numpy.floor", "numpy.round", "numpy.sqrt", "math.pow", "math.sqrt")
@@ -26,6 +28,8 @@ def keep_result(plan: EditPlan, reference: Reference) -> bool:
     name = next((name for name in spellings(relative(reference.name)) if name in CHANGED), None)
     if not name or not plan.assume_tf1 or (name == "linspace" and _has_constant_ends(reference)):
         return False
+    if name.endswith("_transpose") and _has_open_batch(plan.source, reference):
+        return False
     plan.respell(reference, f"{SUPPORT}.{CHANGED[name]}")
     return True
 
@@ -34,6 +38,23 @@ def _has_constant_ends(reference: Reference) -> bool:
     arguments = Arguments(reference.call, ("start", "stop")) if reference.call else None
     ends = [arguments.get("start"), arguments.get("stop")] if arguments else [None]
     return all(end and not any(isinstance(node, ast.Name) for node in ast.walk(end)) for end in ends)
+
+
+def _has_open_batch(source: Source, reference: Reference) -> bool:
+    """Whether `output_shape` starts with a size that only a run knows."""
+    shape = reference.call and Arguments(reference.call, ("value", "filter", "output_shape")).get("output_shape")
+
+    def is_open(node: ast.AST, depth: int = 4) -> bool:
+        match node:
+            case ast.Call() if relative(source.callee(node) or "") == "shape":
+                return True
+            case ast.Call(_, [first, *_]) | ast.List([first, *_]) | ast.Tuple([first, *_]) | ast.Subscript(first):
+                return is_open(first, depth)
+            case ast.Name() if depth and (values := source.values_of(node)):
+                return all(is_open(value, depth - 1) for value in values)
+        return False
+
+    return bool(shape and is_open(shape))
 
 
 def keep_errors_of_restore(plan: EditPlan) -> None:

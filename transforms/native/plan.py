@@ -15,7 +15,7 @@ from tfmigrate.transforms.native import records
 from tfmigrate.transforms.native.binding.added_parameters import pass_attributes
 from tfmigrate.transforms.native.binding.bindings import Bindings
 from tfmigrate.transforms.native.binding.hoisting import hoist_unnamed
-from tfmigrate.transforms.native.differences import control_flow, dimensions, graph_values, seeds
+from tfmigrate.transforms.native.differences import control_flow, dimensions, graph_values, races, seeds
 from tfmigrate.transforms.native.differences.supervised_loops import rewrite_loops
 from tfmigrate.transforms.native.keras_model import KerasModelState
 from tfmigrate.transforms.native.planning.effects import OPTIMIZING, Effects
@@ -157,7 +157,7 @@ class NativePlan:
         seeds.separate_draws(facts, files)
         rewrite_loops(facts, files)
         minimizers.rewrite_constructors(facts, files)
-        notes = [*rewrite_settings(facts, files)]
+        notes = [*rewrite_settings(facts, files), *races.notes(facts)]
         notes += graph_values.rewrite_oddities(facts, files)
         self.effects.rewrite()
         style = state.rewrite()

@@ -226,8 +226,18 @@ class Plumbing:
         for name in index.nodes(ast.Name):
             if name.id in new and not index.library(name):
                 yield name, partial(_with_name, "", new[name.id])
+        texts = [c for c in index.nodes(ast.Constant) if c.value in new and self._names_something(c)]
+        # A named tuple or a dictionary with attributes declares them with strings or keywords.
+        declared = {text.value for text in texts}
+        declared |= {
+            k.arg
+            for call in index.nodes(ast.Call)
+            if call not in self.sessions.runs
+            for k in call.keywords
+            if k not in self._gone
+        }
         for member in index.nodes(ast.Attribute):
-            if member.attr in new and self._is_own_member(member):
+            if member.attr in new and self._is_own_member(member, member.attr in declared):
                 yield member, partial(_with_name, "attr", new[member.attr])
         for node in (*index.nodes(ast.FunctionDef), *index.nodes(ast.AsyncFunctionDef), *index.nodes(ast.Lambda)):
             own = [a.arg for a in ast.walk(vars(node)["args"]) if isinstance(a, ast.arg)] + [getattr(node, "name", "")]
@@ -245,13 +255,13 @@ class Plumbing:
             is_library = any(use.binding.statement is statement and index.library(use.node) for use in uses)
             if not new.keys().isdisjoint(listed) and not is_library:
                 yield statement, partial(_with_list_renamed, new)
-        for constant in index.nodes(ast.Constant):
-            if isinstance(text := constant.value, str) and text in new and self._names_something(constant):
-                yield constant, partial(_with_text, text, new[text])
+        for text in texts:
+            yield text, partial(_with_text, str(text.value), new[str(text.value)])
 
-    def _is_own_member(self, member: ast.Attribute) -> bool:
+    def _is_own_member(self, member: ast.Attribute, is_declared: bool) -> bool:
         index = self.index
-        is_own = bool(index.attribute_stores(member.attr, member)) or member.attr in index.definitions
+        is_own = is_declared and index.origin(member.value) is not Origin.FOREIGN
+        is_own |= bool(index.attribute_stores(member.attr, member)) or member.attr in index.definitions
         is_own |= member in index.source(member).references or bool(index.targets(member.value))
         is_hooks = re.search("context|ctx|original_args", label(member.value))
         return (

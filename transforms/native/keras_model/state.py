@@ -61,6 +61,7 @@ class KerasModelState:
         if any(needs_counting(self.facts, unit) for unit in self.units.moved):
             raise NeedsStore
         variables.guard_uses(self.facts, self.files, placement.bindings.fetched_expressions)
+        variables.guard_assignments(placement.bindings.inputs)
         scopes.drop_scopes(self.units, self.files)
         variables.rewrite_constructors(self.facts, self.files)
         stock_layers.respell_stateless(self.facts, self.files)

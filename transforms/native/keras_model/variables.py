@@ -3,10 +3,20 @@
 import ast
 import re
 
-from tfmigrate.analysis.tensorflow.domain.values import Const, Container, Function, Kind, Library, Node, nodes_in
+from tfmigrate.analysis.tensorflow.domain.values import (
+    Const,
+    Container,
+    Function,
+    Kind,
+    Library,
+    Node,
+    nodes_in,
+    upstream,
+)
 from tfmigrate.analysis.tensorflow.program_index import ProgramIndex, argument
 from tfmigrate.transforms.editing.program_files import File, Files
 from tfmigrate.transforms.native.keras_model.holders import NeedsStore
+from tfmigrate.transforms.native.slicing.inputs import Inputs
 
 # These convert their arguments to tensors before they look at them, or are ours.
 _TAKES_KERAS_VARIABLES = re.compile(
@@ -16,6 +26,7 @@ _TAKES_KERAS_VARIABLES = re.compile(
 )
 # These go through a list of variables. Other ops pack it into one tensor, which fails on Keras's.
 _TAKES_LISTS = re.compile(r"(gradients|compute_gradients|concat|(math\.)?add_n|(clip_by_)?global_norm)$")
+_MAY_LOSE_RANK = re.compile(r"py_func|numpy_function|squeeze|cond$|case$|while_loop|TensorArray|decode_|parse_tensor")
 _HOLDING = (ast.Assign, ast.Return, ast.List, ast.Tuple, ast.Dict, ast.Expr, ast.ListComp, ast.DictComp, ast.IfExp)
 # The TensorFlow 1 initializer that gives what an op did, and the op's parameters.
 _STARTS = {
@@ -167,6 +178,15 @@ def guard_uses(facts: ProgramIndex, files: Files, fetched: set[ast.AST]) -> None
                 if not facts.is_only(expr, Kind.VARIABLE) or not isinstance(expr, ast.expr):
                     raise NeedsStore
                 file.unwrapped_variables.add(expr)
+
+
+def guard_assignments(inputs: Inputs) -> None:
+    """A Keras variable refuses a value whose rank is not known while it is traced."""
+    assignments = (node for node in inputs.facts.of_kind(Kind.EFFECT) if "assign" in node.op)
+    for source in upstream(assignments):
+        one = inputs.of.get(source)
+        if (one and one.is_placeholder and not one.is_ranked) or _MAY_LOSE_RANK.search(source.op):
+            raise NeedsStore
 
 
 def _is_packed(facts: ProgramIndex, file: File, expr: ast.AST) -> bool:

@@ -168,7 +168,7 @@ class Fetches:
             self._translate(leaf.expr, reads, usage, run.visit, frame)
             inside = set(ast.walk(leaf.expr))
             for read in (read for expr, read in reads.items() if expr not in inside):
-                if isinstance(read.cell.owner, Instance) and read.nodes and slot_of(read.cell) in self.bindings.locals:
+                if isinstance(read.cell.owner, Instance) and read.nodes and not self._stays_an_attribute(read):
                     raise read.visit.blocked("TFM302", "a run fetches this tensor through a method", read.expr)
                 if isinstance(read.cell.owner, Frame) and read.cell.owner.scope in self.units.homes:
                     remote = (
@@ -184,6 +184,13 @@ class Fetches:
                             advice="Pass the tensor to it as an argument.",
                         )
         return usage
+
+    def _stays_an_attribute(self, read: Read) -> bool:
+        """Whether a method finds it on its object: the step puts it there, or it is still what the host put there."""
+        if slot_of(read.cell) in self.bindings.locals:
+            return False
+        is_gone = self.units.is_lost(read.value) or any(node.kind is Kind.INPUT for node in read.nodes)
+        return not is_gone or self.units.reads_moved(read)
 
     def _packed_variable(self, leaf: Leaf, run: Run, frame: Frame) -> str | None:
         """The frame's own name for `ops["step"]`, where `ops` also held what has moved."""

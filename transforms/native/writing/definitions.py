@@ -260,6 +260,9 @@ class Definitions:
             return self.bindings.local(cell)
         frame = builder if builder and builder.scope is routine.frame.scope else routine.frame
         owner = expression_for(cell.owner, frame, self.bindings.inputs.name_of)
+        if not owner and not self.units.is_remade(cell):
+            cause = f"a step cannot reach this object, to give it the tensor `{cell.name}`"
+            raise cell.writes[0][1].blocked("TFM304", cause, advice="Pass the tensor to its methods as an argument.")
         return f"{owner}.{cell.name}" if owner else ""
 
     def stage(self, stage: Stage) -> list[Line]:

@@ -168,8 +168,10 @@ class RunSites:
                 if values[0].plain
                 else f"{self._to_numpy(file)}({call})"
             )
-            return f"[{code}]" if site.is_list and not site.targets and not site.picking else code
-        if all(leaf.plain and not leaf.valueless for leaf in values):
+            is_whole = site.is_list and not site.targets and not site.picking
+            return code if not is_whole else f"({code},)" if isinstance(site.fetch, ast.Tuple) else f"[{code}]"
+        is_tuple = isinstance(site.fetch, ast.Tuple) and not site.targets
+        if all(leaf.plain and not leaf.valueless for leaf in values) and not is_tuple:
             return f"[value.numpy() for value in {call}]"
         return (
             f"{self._to_numpy(file)}({call})"

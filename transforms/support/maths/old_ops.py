@@ -15,6 +15,37 @@ def cholesky(input: Any, name: str | None = None) -> Any:
         return tf.identity(factor)
 
 
+def conv2d_transpose(
+    value: Any = None,
+    filter: Any = None,
+    output_shape: Any = None,
+    strides: Any = None,
+    padding: Any = "SAME",
+    data_format: str = "NHWC",
+    name: str | None = None,
+    input: Any = None,
+    filters: Any = None,
+    dilations: Any = None,
+) -> Any:
+    """Knows its batch size from `output_shape`. TensorFlow now takes it from the input, which may leave it open."""
+    value, filter = input if value is None else value, filters if filter is None else filter
+    result = tf.nn.conv2d_transpose(value, filter, output_shape, strides, padding, data_format, dilations, name)
+    return _with_batch(result, output_shape)
+
+
+def atrous_conv2d_transpose(
+    value: Any, filters: Any, output_shape: Any, rate: int, padding: str, name: str | None = None
+) -> Any:
+    return _with_batch(tf.nn.atrous_conv2d_transpose(value, filters, output_shape, rate, padding, name), output_shape)
+
+
+def _with_batch(result: Any, shape: Any) -> Any:
+    batch = tf.get_static_value(shape[0])
+    if batch is not None and batch >= 0 and result.shape[0] is None:
+        result.set_shape([int(batch), None, None, None])
+    return result
+
+
 def linspace(start: Any, stop: Any, num: Any, name: str | None = None) -> Any:
     """No gradient reaches the ends."""
     return tf.stop_gradient(tf.linspace(start, stop, num), name)
