@@ -1,6 +1,6 @@
 - id: tfmigrate
   name: tfmigrate
-  description: Fails while any program is not native TensorFlow 2, or still needs a rewrite.
+  description: Fails while any program is neither native nor traced, or still needs a rewrite.
   # Programs span files, so the whole project is read.
   entry: tfmigrate report . --check
   language: python

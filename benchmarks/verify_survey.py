@@ -39,8 +39,8 @@ def chosen(arguments: argparse.Namespace) -> list[dict[str, str]]:
     random.Random(0).shuffle(rows)
     if arguments.scores:
         scores = (line.split("\t") for line in arguments.scores.read_text().splitlines())
-        native = {cells[1] for cells in scores if cells[0] == "native"}
-        rows = [row for row in rows if label(row) in native]
+        equal = {cells[2] for cells in scores if cells[0] in ("native", "traced")}
+        rows = [row for row in rows if label(row) in equal]
     return [row for row in rows if any(text in label(row) for text in arguments.only)][: arguments.sample]
 
 
@@ -59,7 +59,7 @@ def main() -> None:
     parser.add_argument("manifest", type=Path)
     parser.add_argument("old", type=Path)
     parser.add_argument("new", type=Path)
-    parser.add_argument("--scores", type=Path, help="the scoreboard's output: keep only its native programs")
+    parser.add_argument("--scores", type=Path, help="the scoreboard's output: keep only its native and traced programs")
     parser.add_argument("--only", nargs="+", default=[""], help="keep programs whose name holds one of these")
     parser.add_argument("--sample", type=int, help="keep a seeded sample of this many")
     parser.add_argument("--samples", action="store_true", help="use sample inputs, not the manifest's command")

@@ -190,7 +190,7 @@ class Steps:
             bases.insert(0, _SUFFIX.sub("", function.name.strip("_")) or "run")
         bases = [base for base in bases if base not in ("call", "run")] or bases
         first = "train" if bases[0].lower() in ("optimizer", "optimize", "opt", "optim", "training") else bases[0]
-        yield from (f"{first}_step", f"{first}_fn")
+        yield from ("run_step" if first == "step" else f"{first}_step", f"{first}_fn")
         yield from (f"{first}_{word}_step" for word in [*bases[1:], *reversed(labels)] if word not in (first, bases[0]))
 
     def _made(self, editor: Editor, step: Step, column: int) -> str:

@@ -14,9 +14,9 @@ with trace.Weights():
     trace.initialize()
     if any(name.endswith("meta") for name in os.listdir(".")):
         saver.restore("./model")
-    step_step = trace.function([], step)
+    run_step = trace.function([], step)
     loss_step = trace.function([], loss)
     for _ in range(2):
-        step_step()
+        run_step()
         print(loss_step.numpy())
     saver.save("./model")

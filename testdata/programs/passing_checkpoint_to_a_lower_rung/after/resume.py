@@ -12,8 +12,8 @@ with trace.recording():
     print([op.name for op in tf.compat.v1.get_default_graph().get_operations() if op.type == "Placeholder"])
 with trace.Weights() as weights:
     saver.restore("./model")
-    step_step = trace.function([x], step)
+    run_step = trace.function([x], step)
     for _ in range(2):
-        step_step([1.0, 2.0])
+        run_step([1.0, 2.0])
         print(trace.function([x], trace.by_name(weights.graph, "loss:0")).numpy([1.0, 2.0]))
     saver.save("./model")
