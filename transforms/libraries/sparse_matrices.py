@@ -1,4 +1,4 @@
-"""NetworkX now gives arrays, on which `*` and `sum` mean something else, and sparse matrices have lost `A`."""
+"""NetworkX now gives arrays, on which `*` and `sum` mean something else, and sparse matrices have changed."""
 
 import ast
 
@@ -7,7 +7,7 @@ from tfmigrate.transforms.editing.arguments import Arguments, literal
 from tfmigrate.transforms.editing.imports import SUPPORT
 from tfmigrate.transforms.editing.plan import EditPlan
 from tfmigrate.transforms.libraries.moved_names import spell_member
-from tfmigrate.transforms.libraries.origins import last_name
+from tfmigrate.transforms.libraries.origins import last_name, origins_of
 
 # The type that each function of NetworkX gave. Those of the first table are gone, so their callers are old.
 _GONE = {"adj_matrix": "csr", "to_scipy_sparse_matrix": "csr", "to_numpy_matrix": ""}
@@ -33,6 +33,23 @@ def migrate(plan: EditPlan) -> None:
             _as_matrix(plan, reference, reference.call, formats[name])
     if source.uses("scipy", "networkx"):
         _dense_forms(plan)
+    if plan.assume_tf1 and any(node.attr in ("row", "col") for node in source.nodes(ast.Attribute)):
+        _order_of_entries(plan)
+
+
+def _order_of_entries(plan: EditPlan) -> None:
+    """It shows in `row` and `col`, and TensorFlow's sparse operations depend on it."""
+    conversions: dict[ast.Call, None] = {}
+    for call in plan.source.method_calls("astype", "sum_duplicates"):
+        assert isinstance(call.func, ast.Attribute)
+        made = [origin for origin in origins_of(plan.source).of(call.func.value) if isinstance(origin, ast.Call)]
+        is_plain = not call.keywords and len(call.args) == (call.func.attr == "astype")
+        if is_plain and any(last_name(origin) in ("tocoo", "coo_matrix") for origin in made):
+            conversions |= dict.fromkeys(origin for origin in made if last_name(origin) == "tocoo")
+            conversions[call] = None
+    for call in conversions:
+        if call.func not in plan.source.references and (last_name(call) != "tocoo" or not (call.args or call.keywords)):
+            plan.method_to_function(call, plan.spell(f"{SUPPORT}.old_scipy.{last_name(call)}", call))
 
 
 def _as_matrix(plan: EditPlan, reference: Reference, call: ast.Call, usual: str) -> None:

@@ -1,14 +1,40 @@
-"""Functions that SciPy and scikit-learn dropped."""
+"""Functions that SciPy and scikit-learn dropped or changed."""
 
 from typing import Any
 
 import numpy as np
-from scipy import integrate, optimize
+from scipy import integrate, optimize, sparse
 
 
 def dense(matrix: Any) -> Any:
     """`matrix.A`, which sparse matrices have lost."""
     return matrix.A if hasattr(matrix, "A") else matrix.toarray()
+
+
+def tocoo(matrix: Any) -> Any:
+    """Entries that came from rows did not count as sorted."""
+    entries = matrix.tocoo()
+    if matrix.format != "coo":
+        entries.has_canonical_format = matrix.format == "dok"
+    return entries
+
+
+def sum_duplicates(matrix: Any) -> None:
+    """It sorted the entries of a COO matrix by column, and now sorts them by row."""
+    if matrix.format != "coo":
+        matrix.sum_duplicates()
+    elif not matrix.has_canonical_format:
+        flipped = matrix.transpose(copy=True)
+        flipped.sum_duplicates()
+        matrix.row, matrix.col, matrix.data = flipped.col, flipped.row, flipped.data
+
+
+def astype(matrix: Any, dtype: Any) -> Any:
+    """A change of type summed duplicates first."""
+    if getattr(matrix, "format", None) != "coo" or matrix.dtype == dtype:
+        return matrix.astype(dtype)
+    sum_duplicates(matrix)
+    return sparse.coo_matrix((matrix.data.astype(dtype), (matrix.row, matrix.col)), matrix.shape, copy=True)
 
 
 def linear_assignment(costs: Any) -> Any:
