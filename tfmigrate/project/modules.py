@@ -1,6 +1,8 @@
 """Finds the project's own files that an import statement loads."""
 
+import ast
 import os
+import posixpath
 from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path, PurePosixPath
@@ -20,10 +22,12 @@ class ModuleFiles:
         except OSError:
             return frozenset()
 
-    def resolve(self, importer: str, statement: Import) -> list[str]:
-        """Looks beside the importer, then in the folders above it, which scripts and `-m` put on the path."""
+    def resolve(self, importer: str, statement: Import, added: Iterable[str] = ()) -> list[str]:
+        """Looks beside the importer and above it, where scripts and `-m` do, then in folders `added` to the path."""
         above = list(PurePosixPath(importer).parents)
         bases = above[statement.level - 1 : statement.level] if statement.level else [*above, PurePosixPath("src")]
+        others = (posixpath.normpath(base / folder) for folder in added for base in above if not statement.level)
+        bases += [PurePosixPath(folder) for folder in others if not folder.startswith(("/", ".."))]
         parts = statement.module.split(".") if statement.module else []
         attempts = [(base, parts) for base in bases if not parts or parts[0] in self._listing(base)]
         if not statement.level and parts[0] == self._root.name:
@@ -45,6 +49,17 @@ class ModuleFiles:
             elif top:
                 break
         return top
+
+
+def added_to_path(text: str, tree: ast.Module) -> list[str]:
+    """The folders that a file's calls on `sys.path` spell out, in one piece or in several."""
+    found: list[str] = []
+    for call in ast.walk(tree) if "sys.path." in text else ():
+        if isinstance(call, ast.Call) and ast.unparse(call.func).startswith("sys.path."):
+            constants = (node.value for node in ast.walk(call) if isinstance(node, ast.Constant))
+            pieces = [piece.strip("/") for piece in constants if isinstance(piece, str) and "\0" not in piece]
+            found += [*pieces, "/".join(pieces)]
+    return found
 
 
 def reachable(start: Iterable[str], neighbours: Callable[[str], Iterable[str]]) -> set[str]:

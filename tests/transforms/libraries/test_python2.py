@@ -47,6 +47,7 @@ def test_conversion(project, cli, old, new):
         "try:\n    import cPickle as pickle\nexcept ImportError:\n    import pickle\n",
         "import sys\nif sys.version_info[0] == 2:\n    range = xrange\n",
         "import six\nsix.iteritems(d)\n",
+        "rows = map(str, a)\nrows = list(rows)\nprint(rows[0], range(3)[1], len(range(3)), tensor.values()[0])\n",
         "for name, column in frame.iteritems():\n    print(f'{name}', map(str, column), 7 / 2)\n",
     ],
 )
@@ -208,3 +209,38 @@ def test_library_calls_that_only_python_2_took(project, cli):
 def test_a_late_global_moves_to_the_top_of_its_function(project, cli, old, new):
     project.write({"a.py": old})
     assert (cli("rewrite", ".").code, project.read("a.py")) == (0, new)
+
+
+# Python 3 can load each of these. The text is what Python 2.7 prints.
+@pytest.mark.parametrize(
+    ("code", "text"),
+    [
+        ("import pickle as p\nwith open('a', 'w') as f:\n    p.dump(3, f)\nprint(p.load(open('a')))\n", "3\n"),
+        ("import random\norder = range(1)\nrandom.shuffle(order)\nprint(order)\n", "[0]\n"),
+        ("sizes = map(len, ['ab'])\nprint(sizes[0])\n", "2\n"),
+        ("print(len(zip('ab', 'cd')))\n", "2\n"),
+        ("print(range(2) + [5])\n", "[0, 1, 5]\n"),
+        ("print({'a': 1}.keys()[0])\n", "a\n"),
+        ("print({'a': 1}.has_key('a'))\n", "True\n"),
+        ("import cPickle\nprint(len('abc') / 2)\n", "1\n"),
+    ],
+)
+def test_a_line_that_only_python_2_can_run_shows_the_version(project, cli, code, text):
+    project.write({"a.py": code})
+    cli("rewrite", ".")
+    assert printed(project, "a.py") == text
+
+
+@pytest.mark.parametrize("call", ["extend(['tools/inner/'])", "append(os.path.join(os.getcwd(), 'tools', 'inner'))"])
+def test_modules_on_a_changed_search_path_are_converted_too(project, cli, call):
+    main = f"import os, sys\nsys.path.{call}\nimport halves\nprint halves.HALF\n"
+    project.write({"main.py": main, "tools/inner/halves.py": "HALF = len('abc') / 2\n"})
+    cli("rewrite", ".")
+    assert printed(project, "main.py") == "1\n"
+
+
+def test_integers_are_followed_through_dictionaries(project, cli):
+    code = "s = {'size': 2, 'rate': 2}\ns['rate'] = 2.0\nprint 5 / s['size'], 5 / s['rate'], 5 / dict(n=3)['n']\n"
+    project.write({"a.py": code})
+    cli("rewrite", ".")
+    assert printed(project, "a.py") == "2 2.5 1\n"

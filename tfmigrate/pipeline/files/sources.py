@@ -11,13 +11,13 @@ from pathlib import Path
 from tfmigrate.core.findings import Finding, Status
 from tfmigrate.project import stamps, syntax, text
 from tfmigrate.project.errors import Unusable
-from tfmigrate.project.modules import ModuleFiles, reachable
+from tfmigrate.project.modules import ModuleFiles, added_to_path, reachable
 from tfmigrate.project.notebooks import magics
 from tfmigrate.project.notebooks.notebook import Notebook
 from tfmigrate.project.settings import Settings
 from tfmigrate.project.tree import Tree, crosses_link
 from tfmigrate.transforms.api import tensorflow_0
-from tfmigrate.transforms.libraries.python2 import after_python2, conversion, division, late_globals
+from tfmigrate.transforms.libraries.python2 import after_python2, conversion, division, late_globals, old_habits
 
 SUFFIXES = (".py", ".ipynb")
 _DIVISION = "In Python 2 this `/` rounded down if both sides were integers. In Python 3 it does not."
@@ -87,7 +87,7 @@ def _parsed(path: str, data: bytes) -> Source:
         parsable = conversion.fix_syntax(original, error)
         tree = syntax.parse(parsable)
     syntax.check_nesting(tree, parsable)
-    old_names = conversion.uses_removed_names(parsable, tree)
+    old_names = conversion.uses_removed_names(parsable, tree) or old_habits.shows(parsable, tree)
     return Source(path, data, original, parsable, tree, parsable != original, old_names)
 
 
@@ -126,8 +126,9 @@ class Sources:
             self.skipped[path] = skipped_finding(path, reason)
             return []
         found = self.imported[path] = {}
+        added = added_to_path(source.text, source.tree)
         for statement in sorted(source.imports, key=lambda statement: not statement.required):
-            for file in self.modules.resolve(path, statement):
+            for file in self.modules.resolve(path, statement, added):
                 found.setdefault(file, statement)
         return list(found)
 
@@ -138,13 +139,14 @@ class Sources:
         return [file for file in self.needs(path) if not conversion.is_written_for_both(self.loaded[file].text)]
 
     def _convert_python2(self) -> None:
-        """Python 2 ran the files that Python 3 cannot parse, those that import them, and perhaps all they import."""
+        """Python 2 ran the files that Python 3 cannot load, those that import them, and perhaps all they import."""
         importers = defaultdict(list)
         for path, imported in self.imported.items():
             for file, statement in imported.items():
                 if statement.required:
                     importers[file].append(path)
-        certain = reachable((s.path for s in self.loaded.values() if s.python2_syntax), importers.__getitem__)
+        old = (s.path for s in self.loaded.values() if s.python2_syntax or conversion.needs_gone_module(s.imports))
+        certain = reachable(old, importers.__getitem__)
         likely = reachable(certain, self._needs_for_python2) | {s.path for s in self.loaded.values() if s.python2_names}
         keep_next = bool(likely) and any(re.search(r"def next\(self", s.text) for s in self.loaded.values())
         in_package = {

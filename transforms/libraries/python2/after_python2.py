@@ -48,6 +48,17 @@ def finished(path: str, text: str) -> str:
     return plan.apply(text).text
 
 
+def pickles_text(source: Source) -> bool:
+    """Whether `pickle` is given a file that is opened for text, which only Python 2 took."""
+    for use in source.references.values():
+        parameters, binary = _FILE_USERS.get(use.spelled, ((), False))
+        if binary and use.call and (opening := _opening(source, Arguments(use.call, parameters).get(parameters[-1]))):
+            mode = Arguments(opening, ("file", "mode")).get("mode")
+            if not mode or literal(mode) in ("r", "w"):
+                return True
+    return False
+
+
 def _library_call(plan: EditPlan, reference: Reference, call: ast.Call) -> None:
     arguments, user = plan.arguments(call), plan.source.parents[call]
     holds_object = getattr(user, "attr", "") == "item" or isinstance(user, ast.Subscript) and _is_empty(user.slice)

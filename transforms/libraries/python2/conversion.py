@@ -59,14 +59,20 @@ def _bound_names(tree: ast.Module) -> set[str]:
     return names
 
 
+def needs_gone_module(imports: list[syntax.Import]) -> bool:
+    return any(found.required and not found.level and found.module in _GONE_MODULES for found in imports)
+
+
+def may_be_for_python3(text: str, tree: ast.Module) -> bool:
+    return bool(_RUNS_ON_BOTH.search(text)) or any(isinstance(node, _PYTHON3_ONLY) for node in ast.walk(tree))
+
+
 def uses_removed_names(text: str, tree: ast.Module) -> bool:
     """Whether text that parses as Python 3 needs a name that only Python 2 has."""
     # Looking for each word is many times quicker than the pattern, and `six.iteritems(d)` is the usual use.
     if not any(word in text for word in _GONE) or not _HINT.search(text):
         return False
-    if any(found.required and not found.level and found.module in _GONE_MODULES for found in syntax.imports(tree)):
-        return True
-    if _RUNS_ON_BOTH.search(text) or any(isinstance(node, _PYTHON3_ONLY) for node in ast.walk(tree)):
+    if may_be_for_python3(text, tree):
         return False
     bound = _bound_names(tree)
     return any(

@@ -116,6 +116,8 @@ class Numbers:
                 return []
             case ast.Call(ast.Name("min" | "max" | "abs"), operands):
                 return list(operands)
+            case ast.Subscript(_, ast.Constant(str())):
+                pass
             case ast.Subscript(whole, index) | ast.Attribute(ast.Subscript(whole, index), "value"):
                 wholes = self._flow.values(whole) if isinstance(whole, ast.Name) else [whole]
                 is_shape = bool(wholes) and all(last_word(each) in _SHAPES for each in wholes)

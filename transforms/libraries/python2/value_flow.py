@@ -1,4 +1,4 @@
-"""What a name, an attribute or a call may stand for in any file. Attributes and functions go by their names."""
+"""What a name, an attribute or a call may stand for in any file. Attributes, keys and functions go by their names."""
 
 import ast
 from collections import defaultdict
@@ -29,6 +29,8 @@ class ValueFlow:
         # Stores into attributes, and into the names of modules and classes.
         self._members: dict[str, list[ast.AST]] = defaultdict(list)
         self._options: dict[str, list[ast.AST]] = defaultdict(list)
+        # What any dictionary holds under each text.
+        self._entries: dict[object, list[ast.AST]] = defaultdict(list)
         # Functions that are passed on have callers that cannot be seen.
         self._passed_on: set[str] = set()
         for file in self._files:
@@ -42,6 +44,16 @@ class ValueFlow:
         for call in file.nodes(ast.Call):
             self._calls[last_word(call)].append(call)
             self._index_option(call)
+            for keyword in call.keywords if last_word(call) in ("dict", "update") else ():
+                self._entries[keyword.arg].append(keyword.value)
+        for display in file.nodes(ast.Dict):
+            for key, value in zip(display.keys, display.values, strict=True):
+                self._entries[getattr(key, "value", None)].append(value)
+        for item in file.nodes(ast.Subscript):
+            if isinstance(item.ctx, ast.Store):
+                statement = file.parents[item]
+                stored = statement.value if isinstance(statement, ast.Assign) else UNKNOWN
+                self._entries[getattr(item.slice, "value", None)].append(stored)
         for function in file.nodes(ast.FunctionDef):
             self._functions[function.name].append(function)
         for statement in file.nodes(ast.Return):
@@ -74,6 +86,8 @@ class ValueFlow:
                 return [value for store in stores for value in self._stored(store)] if stores else self._member(name)
             case ast.Attribute(_, name):
                 return self._member(name) + self._options.get(name, [])
+            case ast.Subscript(_, ast.Constant(str(key))):
+                return self._entries.get(key, []) + self._options.get(key, [])
             case ast.Call():
                 functions = self._functions.get(last_word(node), ())
                 return [value for function in functions for value in self._returns.get(function, [UNKNOWN])]

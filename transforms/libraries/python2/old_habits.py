@@ -1,0 +1,49 @@
+"""Spots Python 2 in a file that Python 3 can load: by a line that would raise there."""
+
+import ast
+import re
+
+from tfmigrate.analysis.tensorflow.names.source import Source
+from tfmigrate.transforms.libraries.python2.after_python2 import pickles_text
+from tfmigrate.transforms.libraries.python2.conversion import is_written_for_both, may_be_for_python3
+from tfmigrate.transforms.libraries.python2.value_flow import last_word
+
+_HINT = re.compile(
+    r"pickle|has_key|(?<![\w.])(?:map|zip|filter)\(|(?:keys|values|items)\(\)\[|[=+] *range\(|\) *\+ *\["
+)
+_LAZY = ("filter", "map", "zip")
+_CHANGE_A_LIST = ("append", "extend", "insert", "pop", "remove", "reverse", "sort")
+
+
+def shows(text: str, tree: ast.Module) -> bool:
+    if not _HINT.search(text) or is_written_for_both(text) or may_be_for_python3(text, tree):
+        return False
+    source = Source(tree)
+    return pickles_text(source) or any(_needs_python2(source, call) for call in source.nodes(ast.Call))
+
+
+def _needs_python2(source: Source, call: ast.Call) -> bool:
+    name, user = last_word(call), source.parents[call]
+    if isinstance(call.func, ast.Attribute):
+        # A dictionary's views have no items by number. A sparse tensor's `values()` has.
+        return name == "has_key" or name in ("keys", "items") and not call.args and isinstance(user, ast.Subscript)
+    if name not in (*_LAZY, "range") or source.stores(name, call):
+        return False
+    uses: list[ast.expr] = [call]
+    if isinstance(user, ast.Assign) and isinstance(target := user.targets[0], ast.Name):
+        alike = (use for use in source.nodes(ast.Name) if use.id == target.id)
+        uses += [use for use in alike if source.stores(use.id, use) == [target]]
+    return any(_needs_a_list(source.parents[use], use, name in _LAZY) for use in uses)
+
+
+def _needs_a_list(user: ast.AST, use: ast.expr, is_lazy: bool) -> bool:
+    match user:
+        case ast.Subscript(whole, _, context):
+            return whole is use and (is_lazy or not isinstance(context, ast.Load))
+        case ast.Attribute(_, method):
+            return method in _CHANGE_A_LIST
+        case ast.BinOp(left, ast.Add(), right):
+            return isinstance(other := right if left is use else left, ast.List) or last_word(other) == "range"
+        case ast.Call(_, [only]) if only is use:
+            return last_word(user) == "shuffle" or is_lazy and last_word(user) == "len"
+    return False
