@@ -35,6 +35,7 @@ def migrate(
 
     # Take each program to the highest rung that it can reach.
     programs = [part for program in _migrated(project, groups) for part in compat.apart(program)]
+    programs = compat.with_broken_helpers(programs, project)
 
     # Mend the lines that failed when an earlier attempt was run.
     programs = lessons.with_repairs(programs, sources, options.repairs)

@@ -101,11 +101,10 @@ def _is_fetched(source: Source, value: ast.expr) -> bool:
 def _is_passed_item(source: Source, value: ast.expr) -> bool:
     """Whether a `%f` gets an item of what another file passes, such as a row of a fetched column."""
     user = next(parent for parent in source.ancestors(value) if not isinstance(parent, ast.Tuple))
-    if not isinstance(user, ast.BinOp) or _USUALLY_NUMBERS.search(ast.unparse(value)):
+    if not isinstance(user, ast.BinOp) or value not in _formatted(_text(source, user.left), _filling(user), "efgEFG"):
         return False
-    if value not in _formatted(_text(source, user.left), _filling(user), "efgEFG"):
-        return False
-    return any(name_of(whole).endswith("?") for leaf in leaves(source, value) for whole in _wholes(source, leaf))
+    items = (leaf for leaf in leaves(source, value) if not _USUALLY_NUMBERS.search(ast.unparse(leaf)))
+    return any(name_of(whole).endswith("?") for item in items for whole in _wholes(source, item))
 
 
 def _wholes(source: Source, item: ast.expr) -> set[ast.expr]:

@@ -59,3 +59,24 @@ def test_a_removed_name_stops_only_the_scripts_that_load_it(target, holder, manu
     programs = pipeline.migrate(sources, pipeline.Options(target=target))
     statuses = {entry: program.status for program in programs for entry in program.entry_points}
     assert statuses == {"main.py": target.value, **dict.fromkeys(manual, "manual")}
+
+
+def test_a_removed_name_leaves_no_session_behind():
+    sources = {"model.py": MODEL.format("") + "import pandas as pd\npd.rolling_mean([1], 1)\n", "main.py": MAIN}
+    (program,) = pipeline.migrate(sources, pipeline.Options(target=Target.TRACED))
+    assert (program.status, "Session" in program.texts["main.py"]) == ("manual", False)
+
+
+@pytest.mark.parametrize(("use", "status"), [("data.smooth([1])", "partial"), ("data.SIZE", "traced")])
+def test_a_removed_name_in_a_helper_counts_for_the_program_that_uses_it(use, status):
+    helper = "import pandas as pd\nSIZE = 1\ndef smooth(rows):\n    return pd.rolling_mean(rows, 1)\n"
+    sources = {"data.py": helper, "model.py": MODEL.format(""), "main.py": f"import data\n{MAIN}print({use})\n"}
+    programs = pipeline.migrate(sources, pipeline.Options(target=Target.TRACED))
+    assert [program.status for program in programs] == ["manual", status]
+
+
+def test_empty_matches_do_not_split(capsys):
+    code = r"print(re.split('(\\W+)?', 'to be.'), re.split(r'\s*', 'a  bc'), re.split('([,;]*)', 'ab,c'))"
+    exec(migrated({"words.py": f"import re\n{code}\n", "main.py": MAIN}, Target.COMPAT)["words.py"], {})
+    # What Python 2.7 and 3.6 give.
+    assert capsys.readouterr().out == "['to', ' ', 'be', '.', ''] ['a', 'bc'] ['ab', ',', 'c']\n"

@@ -1,5 +1,7 @@
 """The floor: only names change, and Sessions stay. It reads each file alone, so no analysis can block it."""
 
+import ast
+import re
 from dataclasses import replace
 
 from tfmigrate.analysis.tensorflow.names.meaning import relative
@@ -7,7 +9,7 @@ from tfmigrate.analysis.tensorflow.names.source import Reference, Source, packag
 from tfmigrate.core.findings import Finding, Status, worst
 from tfmigrate.core.outcome import Program
 from tfmigrate.pipeline import checks, old_frameworks
-from tfmigrate.pipeline.job import Job
+from tfmigrate.pipeline.job import Job, Project
 from tfmigrate.transforms.api.gone_names import raisers, raises_at_once
 from tfmigrate.transforms.api.graph_mode import runs_in_compat
 from tfmigrate.transforms.compat import Mode, rewrite_compat
@@ -94,3 +96,26 @@ def apart(program: Program) -> list[Program]:
     if not stopped or program.status is Status.MANUAL:
         return [program]
     return program.without(stopped)
+
+
+def with_broken_helpers(programs: list[Program], project: Project) -> list[Program]:
+    """A file without TensorFlow is migrated alone, but a line of it that raises also stops those that use it."""
+    alone = (finding for program in programs if not program.entry_points for finding in program.findings)
+    gone = [finding for finding in alone if finding.code == _GONE_ELSEWHERE]
+
+    def is_used(finding: Finding, files: set[str]) -> bool:
+        around = [part for part in project.modules.trees[finding.path].body if part.lineno <= finding.line][-1:]
+        names = [part.name for part in around if isinstance(part, ast.FunctionDef | ast.ClassDef)]
+        return all(sum(len(re.findall(rf"\b{name}\b", project.sources[path])) for path in files) > 1 for name in names)
+
+    def marked(program: Program) -> Program:
+        files = project.modules.closure(*program.entry_points)
+        met = next((finding for finding in gone if finding.path in files and is_used(finding, files)), None)
+        if not met:
+            return program
+        entry = next(path for path in program.entry_points if met.path in project.modules.closure(path))
+        cause = f"This script raises if it comes to line {met.line} of {met.path}, where {met.cause}"
+        findings = sorted([*program.findings, Finding(entry, 1, met.code, cause, met.advice, Status.PARTIAL)])
+        return replace(program, status=worst(program.status, Status.PARTIAL), findings=findings)
+
+    return list(map(marked, programs)) if gone else programs

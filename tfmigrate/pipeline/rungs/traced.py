@@ -29,7 +29,7 @@ def attempt(job: Job, above: list[Finding]) -> Program | list[Finding]:
         return [*above, *_eager_scripts(job, eager)]
     floor, members = compat.migrate(job, []), job.members
     texts = job.sources | floor.texts
-    if floor.status is Status.MANUAL or not _is_in_graph_mode(texts):
+    if floor.status is Status.MANUAL and any(map(_stops_the_graph, floor.findings)) or not _is_in_graph_mode(texts):
         return above
     inherited = {path: job.inherited(path) for path in texts}
     texts = {path: without_debugger(text, inherited[path]) for path, text in texts.items()}
@@ -47,8 +47,14 @@ def attempt(job: Job, above: list[Finding]) -> Program | list[Finding]:
     findings = sorted({*others, *of_floor, *_notes(traced, lines), *_seeds(job), *_debuggers(job)})
     # A script that cannot run at all is set apart afterwards, with its finding.
     status = worst(Status.TRACED, *(f.status for f in findings if f.status is not Status.MANUAL))
+    status = Status.MANUAL if floor.status is Status.MANUAL else status
     changes = [replace(change, place=lines.original(change.place)) for change in traced.signature_changes]
     return Program(members.files, members.entry_points, status, findings=findings, signature_changes=changes, texts=new)
+
+
+def _stops_the_graph(finding: Finding) -> bool:
+    """A name that another library removed needs a person on any rung."""
+    return finding.status is Status.MANUAL and native.blocks(finding)
 
 
 def is_traced(job: Job) -> bool:
