@@ -244,3 +244,30 @@ def test_integers_are_followed_through_dictionaries(project, cli):
     project.write({"a.py": code})
     cli("rewrite", ".")
     assert printed(project, "a.py") == "2 2.5 1\n"
+
+
+# The text is what Python 2.7 prints.
+@pytest.mark.parametrize(
+    ("code", "text"),
+    [
+        (r"for l in open('t'): print l.decode('utf-8').strip().split('\t')[0].encode('utf-8')", "é\ncd\n"),
+        (r"print [len(l.decode('ascii', 'ignore')) for l in open('t')]", "[3, 5]\n"),
+        (r"print len(unicode(open('t').readline(), 'utf-8').split()[0])", "1\n"),
+        ("with open('t', 'rb') as f:\n    print [int(l.split('\\t')[1]) for l in f.readlines()]", "[1, 2]\n"),
+        (r"f = open('o', 'wb'); f.write('%d ' % 3); print >>f, 4; f.close(); print open('o').read()", "3 4\n\n"),
+        (r"f = open('o', 'w', 0); f.write(u'a'.encode('utf8') + '\n'); print open('o').read()", "a\n\n"),
+        ("import gzip\nf = gzip.open('z', 'w'); f.write('a b'); f.close(); print list(gzip.open('z'))", "['a b']\n"),
+        ("import json\njson.dump([1], open('o', 'wb')); print open('o').read()", "[1]\n"),
+        (r"f = open('t', 'rb'); f.readline(); print list(bytearray(f.read(2)))", "[99, 100]\n"),
+        ("def f(s): return s.decode('utf8')[0]\nprint map(ord, map(f, list(open('t', 'rb'))))", "[233, 99]\n"),
+        ("import string\nprint 'a,b'.translate(None, ','), 'a,b'.translate(string.maketrans(',', ' '))", "ab a b\n"),
+        ("import string\nprint string.atoi('3'), string.split('a b'), string.join('ab', '-')", "3 ['a', 'b'] a-b\n"),
+        ("import itertools\nprint list(itertools.izip_longest('', 'b')), intern('a')", "[(None, 'b')] a\n"),
+        ("def f(n):\n    n /= 2\n    return range(n), [0] * (n / 2)\nprint f(*[5])", "([0, 1], [0])\n"),
+        ("import random\ndef f(n): return random.sample([1, 1], n / 2)\nprint f(*[3])", "[1]\n"),
+    ],
+)  # fmt: skip
+def test_text_files_strings_and_counts(project, cli, code, text):
+    project.write({"a.py": f"{code}\n", "t": "é\t1\ncd\t2\n".encode()})
+    cli("rewrite", ".")
+    assert printed(project, "a.py") == text

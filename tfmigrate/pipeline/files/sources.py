@@ -167,6 +167,8 @@ class Sources:
                 del self.loaded[path]
                 continue
             source.change(after_python2.finished(path, new))
+            if path in certain or not conversion.may_be_for_python3(source.text, source.tree):
+                source.change(after_python2.with_text_files(path, source.text))
         converted = [source for path, source in self.loaded.items() if path in likely]
         flooring = [source for source in converted if not conversion.has_future(source.text, "division")]
         others = self.loaded.keys() - reachable(certain, self._needs_for_python2)

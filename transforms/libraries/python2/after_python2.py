@@ -8,8 +8,11 @@ from tfmigrate.analysis.tensorflow.names.source import Reference, Source
 from tfmigrate.transforms.editing.arguments import Arguments, literal
 from tfmigrate.transforms.editing.import_edits import edit_imports
 from tfmigrate.transforms.editing.plan import EditPlan
+from tfmigrate.transforms.libraries.python2 import text_files
 
-_HINT = re.compile(r"pickle|csv|setdefaultencoding|\.load\(|\bcmp\b|\bfile\(|\.sort\(lambda|\bstring\.|= ?None")
+_HINT = re.compile(
+    r"pickle|csv|izip|setdefaultencoding|\.load\(|\bcmp\b|\bfile\(|\.sort\(lambda|\bstring\.|= ?None|\.translate\("
+)
 # For each function that takes an open file: its parameters up to that one, and whether the file must be binary.
 _FILE_USERS = {
     "pickle.load": (("file",), True),
@@ -20,6 +23,12 @@ _FILE_USERS = {
     "csv.DictWriter": (("f",), False),
 }
 _MOVED = {f"string.{name}": f"string.ascii_{name}" for name in ("letters", "lowercase", "uppercase")}
+_MOVED["itertools.izip_longest"] = "itertools.zip_longest"
+_METHODS = "count find lower lstrip maketrans replace rfind rstrip split strip upper zfill"
+_BUILTINS = {f"string.{name}": f"str.{name}" for name in _METHODS.split()} | {
+    "string.atof": "float",
+    "string.atoi": "int",
+}
 # Python 2 wrote arrays as byte strings, and only this encoding reads every byte.
 _ANY_BYTES = '"latin1"'
 
@@ -32,6 +41,8 @@ def finished(path: str, text: str) -> str:
     for reference in plan.source.references.values():
         if reference.spelled in _MOVED:
             plan.respell(reference, _MOVED[reference.spelled])
+        elif reference.spelled in _BUILTINS and not tests_version(plan.source, reference.node):
+            plan.substitute(reference, _BUILTINS[reference.spelled])
         elif reference.call and Arguments(reference.call).complete and not tests_version(plan.source, reference.call):
             _library_call(plan, reference, reference.call)
             parameters, binary = _FILE_USERS.get(reference.spelled, ((), False))
@@ -45,6 +56,14 @@ def finished(path: str, text: str) -> str:
     for comparison in plan.source.nodes(ast.Compare):
         _order_none(plan, comparison)
     edit_imports(plan, tidy=False)
+    return plan.apply(text).text
+
+
+def with_text_files(path: str, text: str) -> str:
+    if "open(" not in text and ".encode(" not in text:
+        return text
+    plan = EditPlan(path, Source(ast.parse(text)), assume_tf1=False, imported=True)
+    text_files.migrate(plan)
     return plan.apply(text).text
 
 
@@ -66,7 +85,9 @@ def _library_call(plan: EditPlan, reference: Reference, call: ast.Call) -> None:
         plan.remove_call(reference)
     elif reference.spelled == "pickle.load" and "encoding" not in arguments:
         arguments.add("encoding", _ANY_BYTES)
-    elif reference.spelled == "numpy.load" and holds_object and len(call.args) == 1:
+    elif reference.spelled == "string.join" and len(call.args) == 2:
+        plan.replace(call, "{1:atom}.join({0})", *call.args)
+    elif reference.spelled == "numpy.load" and (holds_object or "allow_pickle" in arguments) and len(call.args) == 1:
         for keyword, value in (("allow_pickle", "True"), ("encoding", _ANY_BYTES)):
             if keyword not in arguments:
                 arguments.add(keyword, value)
@@ -82,14 +103,8 @@ def _is_builtin(source: Source, call: ast.AST | None, *names: str) -> bool:
 
 
 def _opening(source: Source, file: ast.expr | None) -> ast.Call | None:
-    """The call of `open` that a file comes from: the expression itself, or the nearest binding of its name above."""
-    value: ast.AST | None = file
-    if isinstance(file, ast.Name):
-        above = [store for store in source.stores(file.id, file) if isinstance(store, ast.Name)]
-        above = [store for store in above if store.lineno <= file.lineno]
-        binder = source.parents[max(above, key=lambda store: store.lineno)] if above else None
-        value = binder.context_expr if isinstance(binder, ast.withitem) else getattr(binder, "value", None)
-    return value if isinstance(value, ast.Call) and _is_builtin(source, value, "open", "file") else None
+    opening = text_files.opening_of(source, file)
+    return opening if text_files.is_opening(source, opening) else None
 
 
 def _set_mode(plan: EditPlan, opening: ast.Call, binary: bool) -> None:
@@ -116,6 +131,8 @@ def _builtin_call(plan: EditPlan, call: ast.Call) -> None:
     elif _is_builtin(source, call, "cmp") and len(call.args) == 2:
         if not any(isinstance(node, ast.Call) for operand in call.args for node in ast.walk(operand)):
             plan.replace(call, "int({0:atom} > {1:atom}) - int({0:atom} < {1:atom})", *call.args)
+    elif getattr(call.func, "attr", "") == "translate" and len(call.args) == 2 and literal(call.args[0], 0) is None:
+        plan.replace(call, '{0}(str.maketrans("", "", {1}))', call.func, call.args[1])
     elif _is_builtin(source, call, "sorted"):
         _sort_by_key(plan, call, ("iterable", "cmp"))
     elif getattr(call.func, "attr", "") == "sort" and call.func not in source.references:

@@ -19,7 +19,9 @@ _LISTING_FIXERS = frozenset({"dict", "filter", "map", "zip"})
 _SYNTAX_FIXERS = frozenset(
     {"except", "exec", "ne", "numliterals", "paren", "print", "raise", "repr", "throw", "tuple_params"}
 )
-_MEANING_FIXERS = frozenset({"apply", "funcattrs", "metaclass", "next", "nonzero", "unicode", "xreadlines"})
+_MEANING_FIXERS = frozenset(
+    {"apply", "funcattrs", "getcwdu", "intern", "metaclass", "next", "nonzero", "unicode", "xreadlines"}
+)
 
 _GONE_BUILTINS = frozenset({"xrange", "raw_input", "basestring", "execfile"})
 _GONE_METHODS = frozenset({"iteritems", "itervalues", "iterkeys"})

@@ -33,6 +33,11 @@ def _positions(index: ast.expr) -> list[ast.expr]:
     return []
 
 
+def _halves(statement: ast.AST) -> bool:
+    """`n /= 2` keeps the type of `n`."""
+    return isinstance(statement, ast.AugAssign) and type(getattr(statement.value, "value", None)) is int
+
+
 def _sizes(call: ast.Call) -> list[ast.expr]:
     """The parts of a shape that the call is given."""
     word, receiver = last_word(call), getattr(call.func, "value", None)
@@ -48,6 +53,12 @@ def _integer_uses(node: ast.AST) -> list[ast.expr]:
     match node:
         case ast.Call(ast.Name("range" | "xrange"), bounds):
             return bounds
+        case ast.Call(ast.Attribute(_, "randint" | "randrange" | "rand" | "randn"), bounds):
+            return [bound for bound in bounds if _positions(bound)]
+        case ast.Call(ast.Attribute(module, "sample" | "choice"), [_, count, *_]) if last_word(module) == "random":
+            return [count]
+        case ast.BinOp(ast.List() | ast.Constant(str()), ast.Mult(), count):
+            return _positions(count)
         case ast.Call():
             return _sizes(node)
         case ast.Subscript(whole, index) if getattr(whole, "attr", "") not in ("loc", "ix"):
@@ -72,7 +83,8 @@ class Numbers:
                 if isinstance(node, ast.BinOp):
                     pending += [node.left, node.right]
                 elif isinstance(node, ast.Name) or last_word(getattr(node, "value", None)) == "self":
-                    pending += values if len(values := self._flow.values(node)) == 1 else []
+                    values = self._flow.values(node)
+                    pending += values if len(values) == 1 else filter(_halves, values)
         return found
 
     def is_float(self, node: ast.AST, depth: int = 4) -> bool:
