@@ -44,14 +44,9 @@ def lower(
     raise Blocked(entries[0], 1, "TFM309", "too many tensors are made in the middle of host code")
 
 
-def check(
-    modules: Modules,
-    everything: Mapping[str, str],
-    sources: list[str],
-    entries: list[str],
-    interpreter: ProgramInterpreter,
-) -> None:
-    """Raises what `lower` would raise before it plans anything."""
+def check(modules: Modules, everything: Mapping[str, str], sources: list[str], entries: list[str]) -> None:
+    """For a program that is blocked already. Raises what `lower` would raise before it plans anything."""
+    interpreter = ProgramInterpreter(is_blocked=True)
     for _ in range(_MOST_HOISTS):
         try:
             _check(interpreter.follow(modules, entries), everything, sources)

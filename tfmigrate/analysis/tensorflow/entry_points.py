@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterable
 
 from tfmigrate.analysis.tensorflow.domain import actions
+from tfmigrate.analysis.tensorflow.domain.machine import STEPS_ONCE_BLOCKED
 from tfmigrate.analysis.tensorflow.domain.values import Trace
 from tfmigrate.analysis.tensorflow.interpreter.interpreter import Interpreter
 from tfmigrate.analysis.tensorflow.modules import Modules
@@ -14,7 +15,9 @@ PROGRAM_BUDGET = 1_000_000
 
 
 class EntryPoints:
-    def __init__(self) -> None:
+    def __init__(self, is_blocked: bool = False) -> None:
+        """A program that `is_blocked` already gets a small budget."""
+        self._is_blocked = is_blocked
         self._kept: dict[str, Interpreter] = {}
         self._helpers: frozenset[str] = frozenset()
         self._spent = 0
@@ -59,6 +62,8 @@ class EntryPoints:
         if self._spent > PROGRAM_BUDGET:
             raise Blocked(entry, 1, "TFM309", "the program's entry points together are too large to follow")
         interpreter = self._kept[entry] = Interpreter(modules, entry, both_ways, self._helpers)
+        if self._is_blocked:
+            interpreter.last_step = STEPS_ONCE_BLOCKED - self._spent
         interpreter.start()
         self._spent += interpreter.spent
         return interpreter

@@ -21,8 +21,8 @@ _ROUNDS = 6
 class ProgramInterpreter:
     """Serves all attempts at one program, and keeps what it has learnt from one to the next."""
 
-    def __init__(self) -> None:
-        self._entry_points = EntryPoints()
+    def __init__(self, is_blocked: bool = False) -> None:
+        self._entry_points = EntryPoints(is_blocked)
         # By their text and line, which stay when code is respelled.
         self._both_ways: dict[str, set[tuple[int, str]]] = defaultdict(set)
 

@@ -1,4 +1,4 @@
-"""The top rung: Keras code that runs eagerly, where that can be proved to compute the same."""
+"""The top rung: Keras code that runs eagerly, where that is certain to compute the same."""
 
 import difflib
 from dataclasses import replace
@@ -26,7 +26,7 @@ def attempt(job: Job, above: list[Finding]) -> Program | list[Finding]:
             return _plainest(job, findings)
         if job.has_graph and sum(text.count("\n") for text in job.sources.values()) <= _MOST_LINES_TO_SURVEY:
             members, project = job.members, job.project
-            check(project.modules, project.sources, members.files, members.entry_points, job.interpreter)
+            check(project.modules, project.sources, members.files, members.entry_points)
     except Blocked as blocked:
         named = {(finding.path, finding.line) for finding in findings if blocks(finding)}
         by_line = {(each.path, each.line): each for each in reversed([blocked, *blocked.others])}

@@ -94,6 +94,11 @@ def _graph_only_uses(facts: ProgramIndex) -> Iterator[Blocked]:
             yield naming.visit.blocked(
                 "TFM308", "the name or op of a tensor is used", naming.expr, "Spell the name out."
             )
+    for shown in facts.events(actions.SHOW):
+        is_message = isinstance(shown.visit.statement, ast.Raise | ast.Assert)
+        if any(node.kind is Kind.INPUT for node in shown.nodes) and not is_message:
+            cause = "this shows a placeholder, which native code has none of"
+            yield shown.visit.blocked("TFM304", cause, shown.expr, "Show its shape, or delete this.")
     for statement, visits in facts.visits_of.items():
         caught = (ast.unparse(handler.type) for handler in getattr(statement, "handlers", ()) if handler.type)
         if any("FailedPreconditionError" in name for name in caught) and any(v.runs for v in visits[0].subtree):

@@ -53,6 +53,8 @@ T = TypeVar("T")
 _LOOP_PASSES = 8
 # Merging this many values takes about as long as following one statement.
 _VALUES_PER_STEP = 16
+# A program that is blocked is followed on only for the report, which is not worth a long wait.
+STEPS_ONCE_BLOCKED = 40_000
 
 
 class DeadEnd(Exception):
@@ -88,6 +90,8 @@ class Machine(ABC):
         self.heap = Heap()
         self.forks = Forks(self.heap)
         self.clock = 0
+        # The step at which to give up, since the program is blocked anyway.
+        self.last_step: int | None = None
         self.loaded: dict[str, Module] = {}
         self.module_states: dict[str, Changes] = {}
         # Tells apart the turns of unrolled loops within one visit.
@@ -239,6 +243,8 @@ class Machine(ABC):
 
     def block(self, code: str, cause: str, at: ast.AST, advice: str = "") -> None:
         self.trace.blockers.append(self.visit.blocked(code, cause, at, advice))
+        if self.last_step is None and not self.visit.is_outsiders:
+            self.last_step = self.spent + STEPS_ONCE_BLOCKED
 
     def escape(self, values: Sequence[Value], where: str, at: ast.AST) -> None:
         """Blocks if a graph value goes where it cannot be followed."""

@@ -61,6 +61,9 @@ def execute(m: Machine, body: Sequence[ast.stmt]) -> None:
             m.clock += 1
             if m.spent > BUDGET:
                 raise Blocked(frame.path, statement.lineno, "TFM309", "the program is too large to follow")
+            if m.last_step is not None and m.spent > m.last_step:
+                cause = "the program was followed no further than this, since other lines block it"
+                raise Blocked(frame.path, statement.lineno, "TFM309", cause, "Change those lines, and rewrite again.")
             m.visit = visit = _visit(m, statement, frame, parent, turn)
             m.turn = ()
             try:
@@ -89,8 +92,9 @@ def _choice_of_models(m: Machine, statement: ast.stmt) -> Cell | None:
     named = words_in(statement)
     if isinstance(statement, ast.Assign) and all(isinstance(target, ast.Name) for target in statement.targets):
         named = words_in(statement.value)  # what the targets held is of no use to it
-    for cell in (cell for holder in holders for name, cell in holder.cells.items() if name in named):
-        if sum(option in m.models for option in _options_in(cell)) > 1:
+    shared = (holder.cells for holder in holders if not named.isdisjoint(holder.cells))
+    for cell in (cell for cells in shared for name, cell in cells.items() if name in named):
+        if len(found := _options_in(cell)) > 1 and sum(option in m.models for option in found) > 1:
             return None if m.forks.will_decide(cell, statement) else cell
     return None
 

@@ -4,7 +4,7 @@ import ast
 import contextlib
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from tfmigrate.analysis.tensorflow.domain import actions
 from tfmigrate.analysis.tensorflow.domain.machine import Machine
@@ -94,7 +94,7 @@ class Counts:
 
     def __exit__(self, *_: object) -> None:
         sides = zip(*self.ends or [self.start], strict=True)
-        self._set([{name: _agreed(name, side) for one in side for name in one} for side in sides])
+        self._set([_agreed(*side) for side in sides])
 
     def _set(self, counts: list[dict[str, int]]) -> None:
         for counter, wanted in zip(self.counters, counts, strict=True):
@@ -103,9 +103,9 @@ class Counts:
                 dict.update(counter, wanted)
 
 
-def _agreed(name: str, sides: Sequence[dict[str, int]]) -> int:
-    first, *others = (side.get(name, 0) for side in sides)
-    return first if all(other == first for other in others) else -1
+def _agreed(first: dict[str, int], *others: dict[str, int]) -> dict[str, int]:
+    differing = (pair for other in others if other != first for pair in first.items() ^ other.items())
+    return first | {name: -1 for name, count in differing if count}
 
 
 def unique_op_name(m: Machine, name: str) -> str:
