@@ -23,6 +23,8 @@ _BLANK_ARRAYS = ("numpy.zeros", "numpy.ones", "numpy.empty", "numpy.full")
 _LOGGING = ("debug", "error", "info", "warn", "warning")
 # What is fetched under such a name has no axes, unless the file shows that it has.
 _USUALLY_NUMBERS = re.compile(r"(?i)loss|cost|acc|err|step|epoch|rate|lr|mean|norm|perplex|entropy|kl|mse|auc|elbo|lb")
+_LOOKED_UP = re.compile(r"\bget_(collection|tensor_by_name)\(")
+_PREDICTS = re.compile(r"(?i)predict|infer|forward|reward|value|prob|(^|_)(act(ion)?|[qv]|output|estimate)s?($|_)")
 
 
 def migrate(plan: EditPlan) -> None:
@@ -39,7 +41,7 @@ def migrate(plan: EditPlan) -> None:
         elif plan.assume_tf1 and (
             _may_fill_an_element(source, target, value)
             if target
-            else _is_fetched(source, value) or _is_passed_item(source, value)
+            else _is_fetched(source, value) or _is_passed_item(source, value) or _is_predicted(source, value)
         ):
             as_number(plan, value)
 
@@ -93,9 +95,16 @@ def _is_fetched(source: Source, value: ast.expr) -> bool:
         while isinstance(leaf, ast.Subscript) and not isinstance(leaf.slice, ast.Tuple):
             leaf = leaf.value
         for tensor in fetches(source).intersection(origins_of(source).of(leaf)):
-            if _is_foreign(source, tensor) and not _USUALLY_NUMBERS.search(ast.unparse(tensor)):
+            is_hidden = _is_foreign(source, tensor) or _LOOKED_UP.search(ast.unparse(tensor))
+            if is_hidden and not _USUALLY_NUMBERS.search(ast.unparse(tensor)):
                 return True
     return False
+
+
+def _is_predicted(source: Source, value: ast.expr) -> bool:
+    """Whether it is what a model in another file says of some input, which mostly has an axis for the batch."""
+    calls = (leaf for leaf in origins_of(source).of(value) if isinstance(leaf, ast.Call) and leaf.args)
+    return any(_PREDICTS.search(last_name(call)) and _is_foreign(source, call) for call in calls)
 
 
 def _is_passed_item(source: Source, value: ast.expr) -> bool:

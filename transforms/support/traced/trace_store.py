@@ -139,7 +139,7 @@ class Store:
             found = tf.graph_util.import_graph_def(graph_def, given, cut.outputs + cut.targets, name="step") or []
             graph_def.Clear()
             # They run even where the step is part of a function that does not use its results.
-            tf.compat.v1.get_default_graph().control_outputs.extend(getattr(part, "op", part) for part in found)
+            tf.compat.v1.get_default_graph().control_outputs.extend({getattr(part, "op", part): 0 for part in found})
             return found[: len(cut.outputs)]
 
         concrete = tf.compat.v1.wrap_function(replay, [spec_of(tensor) for tensor in fed], name="step")
