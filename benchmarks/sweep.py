@@ -31,6 +31,7 @@ from tfmigrate.project import writing
 from tfmigrate.project.settings import Settings
 from tfmigrate.report import codes
 from tfmigrate.report.survey import is_program
+from tfmigrate.transforms.editing.stale_comments import OF_SESSIONS
 
 
 def planned(root: Path, options: pipeline.Options) -> RewritePlan:
@@ -52,8 +53,10 @@ def undefined_names(texts: Mapping[str, str]) -> dict[str, set[str]]:
 
 
 def comments(text: str) -> set[str]:
+    """Without those that may go with a Session's lines."""
     tokens = tokenize.generate_tokens(io.StringIO(text).readline)
-    written = {token.string.strip("# \t") for token in tokens if token.type == tokenize.COMMENT}
+    lasting = (token for token in tokens if token.type == tokenize.COMMENT and not OF_SESSIONS.search(token.line))
+    written = {token.string.strip("# \t") for token in lasting}
     return {comment for comment in written if not comment.startswith("%% [tfmigrate cell")}
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from tfmigrate.transforms.editing.comments import comments_in
 
-_OF_SESSIONS = re.compile(r"(?i)\bsess|initiali[sz]|\binit\b|launch|\bgraph\b|初始化|会话|초기화|세션")
+OF_SESSIONS = re.compile(r"(?i)\bsess|initiali[sz]|\binit\b|launch|\bgraph\b|初始化|会话|초기화|세션")
 _FOR_TOOLS_OR_LATER = re.compile(r"(?i)todo|fixme|noqa|pylint|type:|^#!|coding[:=]|^#\s*(%%|In\s*\[)")
 _MOST_LINES = 3
 
@@ -26,5 +26,5 @@ def stale_comments(text: list[str], statement: ast.stmt, last: ast.stmt) -> Iter
     following = text[end] if end < len(text) else ""
     ends = not following.strip() or following.lstrip().startswith("#") or following[: statement.col_offset].strip()
     fit = len(above) <= _MOST_LINES and not any(map(_FOR_TOOLS_OR_LATER.search, above))
-    if fit and (ends or isinstance(statement, ast.With)) and any(map(_OF_SESSIONS.search, above)):
+    if fit and (ends or isinstance(statement, ast.With)) and any(map(OF_SESSIONS.search, above)):
         yield from above

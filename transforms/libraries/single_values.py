@@ -92,9 +92,10 @@ def _is_fetched(source: Source, value: ast.expr) -> bool:
     if not fetches(source) or _USUALLY_NUMBERS.search(ast.unparse(value)):
         return False
     for leaf in leaves(source, value):
-        while isinstance(leaf, ast.Subscript) and not isinstance(leaf.slice, ast.Tuple):
-            leaf = leaf.value
-        for tensor in fetches(source).intersection(origins_of(source).of(leaf)):
+        whole = leaf
+        while isinstance(whole, ast.Subscript) and not isinstance(whole.slice, ast.Tuple):
+            whole = whole.value
+        for tensor in fetches(source).intersection([leaf, *origins_of(source).of(whole)]):
             is_hidden = _is_foreign(source, tensor) or _LOOKED_UP.search(ast.unparse(tensor))
             if is_hidden and not _USUALLY_NUMBERS.search(ast.unparse(tensor)):
                 return True
