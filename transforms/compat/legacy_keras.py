@@ -3,6 +3,8 @@
 Only the attribute does: `keras` is always Keras 3, and so may be what `from tensorflow.keras import ...` finds.
 """
 
+import re
+
 from tfmigrate.analysis.tensorflow.names import keras_names
 from tfmigrate.analysis.tensorflow.names.source import Binding, Reference, package_of
 from tfmigrate.transforms.editing.arguments import Arguments
@@ -91,7 +93,8 @@ def _without_keras(plan: EditPlan, reference: Reference, name: str) -> None:
 
 def _path(name: str) -> str | None:
     root, path = keras_names.split(name)
-    return path if root else None
+    # Each module of Keras had imported the backend as `K`.
+    return re.sub(r"^[\w.]+\.K\b", "backend", path) if root else None
 
 
 def _has_moved(binding: Binding) -> bool:

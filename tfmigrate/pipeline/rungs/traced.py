@@ -115,7 +115,8 @@ def _is_in_graph_mode(texts: dict[str, str]) -> bool:
 
 def _restated(finding: Finding) -> Finding:
     """What keeps a program from the top rung does not keep it from this one."""
-    return replace(finding, status=Status.TRACED) if native.blocks(finding) or finding.code == "TFM203" else finding
+    is_lifted = native.blocks(finding) or finding.code == "TFM203" or finding.status is Status.COMPAT
+    return replace(finding, status=Status.TRACED) if is_lifted else finding
 
 
 def _notes(traced: Traced, lines: "_Lines") -> list[Finding]:
