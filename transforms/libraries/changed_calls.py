@@ -1,6 +1,7 @@
 """Calls that numpy 2 and Python 3.11 reject, and that need more than a new name."""
 
 import ast
+import re
 from collections.abc import Callable
 
 from tfmigrate.analysis.tensorflow.names.source import Reference, Source
@@ -249,7 +250,11 @@ def _load(plan: EditPlan, reference: Reference, call: ast.Call) -> None:
     """Up to 1.16.2 it read pickles unasked. Only code that plainly expects one is allowed to again."""
     arguments, user = Arguments(call, ("file", "mmap_mode", "allow_pickle")), plan.source.parents[call]
     is_unwrapped = getattr(user, "attr", "") == "item" or getattr(getattr(user, "slice", None), "elts", None) == []
-    if plan.assume_tf1 and "allow_pickle" not in arguments and (is_unwrapped or "encoding" in arguments):
+    if (
+        plan.assume_tf1
+        and "allow_pickle" not in arguments
+        and (is_unwrapped or "encoding" in arguments or _names_a_pickle(arguments.get("file")))
+    ):
         plan.arguments(call).add("allow_pickle", "True")
 
 
@@ -310,3 +315,13 @@ def _method(plan: EditPlan, call: ast.Call) -> None:
         report_gone(plan, call, "The array method `itemset`", "Assign to the item: `array[index] = value`.")
     else:
         plan.method_to_function(call, plan.spell("numpy.ptp", call))
+
+
+def _names_a_pickle(path: ast.expr | None) -> bool:
+    """`numpy.save` ends a name in `.npy` or `.npz`, so a file with another ending was written otherwise."""
+    match path:
+        case ast.BinOp(_, ast.Add(), ending) | ast.BinOp(ending, ast.Mod()) | ast.JoinedStr([*_, ending]):
+            return _names_a_pickle(ending)
+        case ast.Call(ast.Attribute(ending, "format")) | ast.Call(ast.Attribute(_, "join"), [_, *_, ending]):
+            return _names_a_pickle(ending)
+    return bool(re.search(r"\.(?!np[yz]$)[a-z]+$", str(literal(path))))

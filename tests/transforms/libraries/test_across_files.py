@@ -80,3 +80,12 @@ def test_empty_matches_do_not_split(capsys):
     exec(migrated({"words.py": f"import re\n{code}\n", "main.py": MAIN}, Target.COMPAT)["words.py"], {})
     # What Python 2.7 and 3.6 give.
     assert capsys.readouterr().out == "['to', ' ', 'be', '.', ''] ['a', 'bc'] ['ab', ',', 'c']\n"
+
+
+@pytest.mark.parametrize(
+    ("path", "is_pickle"),
+    [("a + '.labels'", True), ("'%s.pkl' % a", True), ("f'{a}.npy'", False), ("'a.%s' % a", False), ("a", False)],
+)
+def test_numpy_unpickles_only_a_file_that_it_did_not_name(path, is_pickle):
+    texts = migrated({"data.py": f"import numpy as np\nnp.load({path})\n", "main.py": MAIN}, Target.COMPAT)
+    assert ("allow_pickle=True" in texts["data.py"]) == is_pickle

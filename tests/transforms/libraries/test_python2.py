@@ -260,6 +260,9 @@ def test_integers_are_followed_through_dictionaries(project, cli):
         ("import json\njson.dump([1], open('o', 'wb')); print open('o').read()", "[1]\n"),
         (r"f = open('t', 'rb'); f.readline(); print list(bytearray(f.read(2)))", "[99, 100]\n"),
         ("def f(s): return s.decode('utf8')[0]\nprint map(ord, map(f, list(open('t', 'rb'))))", "[233, 99]\n"),
+        ("def f(enc): return [len(l.decode(enc)) for l in open('t')]\nprint f('latin1')", "[5, 5]\n"),
+        ("def f(s): return len(s.strip().decode('utf8'))\nprint map(f, open('t'))", "[3, 4]\n"),
+        ("class HParams:\n    def values(self): return {'a': 1}\nh = HParams()\nprint h.values()['a']", "1\n"),
         ("import string\nprint 'a,b'.translate(None, ','), 'a,b'.translate(string.maketrans(',', ' '))", "ab a b\n"),
         ("import string\nprint string.atoi('3'), string.split('a b'), string.join('ab', '-')", "3 ['a', 'b'] a-b\n"),
         ("import itertools\nprint list(itertools.izip_longest('', 'b')), intern('a')", "[(None, 'b')] a\n"),
@@ -271,3 +274,10 @@ def test_text_files_strings_and_counts(project, cli, code, text):
     project.write({"a.py": f"{code}\n", "t": "é\t1\ncd\t2\n".encode()})
     cli("rewrite", ".")
     assert printed(project, "a.py") == text
+
+
+def test_arrays_of_objects_still_load(project, cli):
+    code = "import numpy as np\nnp.save('rows.npy', np.array([[1], [2, 3]], object))\nprint np.load('rows.npy')[1]\n"
+    project.write({"a.py": code})
+    cli("rewrite", ".")
+    assert printed(project, "a.py") == "[2, 3]\n"

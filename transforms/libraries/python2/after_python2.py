@@ -8,10 +8,12 @@ from tfmigrate.analysis.tensorflow.names.source import Reference, Source
 from tfmigrate.transforms.editing.arguments import Arguments, literal
 from tfmigrate.transforms.editing.import_edits import edit_imports
 from tfmigrate.transforms.editing.plan import EditPlan
+from tfmigrate.transforms.libraries.origins import last_name, name_of, origins_of
 from tfmigrate.transforms.libraries.python2 import text_files
 
 _HINT = re.compile(
-    r"pickle|csv|izip|setdefaultencoding|\.load\(|\bcmp\b|\bfile\(|\.sort\(lambda|\bstring\.|= ?None|\.translate\("
+    r"pickle|csv|values|izip|setdefaultencoding|"
+    r"\.load\(|\bcmp\b|\bfile\(|\.sort\(lambda|\bstring\.|= ?None|\.translate\("
 )
 # For each function that takes an open file: its parameters up to that one, and whether the file must be binary.
 _FILE_USERS = {
@@ -29,6 +31,7 @@ _BUILTINS = {f"string.{name}": f"str.{name}" for name in _METHODS.split()} | {
     "string.atof": "float",
     "string.atoi": "int",
 }
+_SETTINGS = re.compile(r"(?i)\w*(?:hparams|hps)")
 # Python 2 wrote arrays as byte strings, and only this encoding reads every byte.
 _ANY_BYTES = '"latin1"'
 
@@ -60,7 +63,7 @@ def finished(path: str, text: str) -> str:
 
 
 def with_text_files(path: str, text: str) -> str:
-    if "open(" not in text and ".encode(" not in text:
+    if not re.search(r"open\(|code\(|str\(.*,", text):
         return text
     plan = EditPlan(path, Source(ast.parse(text)), assume_tf1=False, imported=True)
     text_files.migrate(plan)
@@ -79,22 +82,26 @@ def pickles_text(source: Source) -> bool:
 
 
 def _library_call(plan: EditPlan, reference: Reference, call: ast.Call) -> None:
-    arguments, user = plan.arguments(call), plan.source.parents[call]
-    holds_object = getattr(user, "attr", "") == "item" or isinstance(user, ast.Subscript) and _is_empty(user.slice)
+    arguments = plan.arguments(call)
     if reference.spelled == "sys.setdefaultencoding":
         plan.remove_call(reference)
     elif reference.spelled == "pickle.load" and "encoding" not in arguments:
         arguments.add("encoding", _ANY_BYTES)
     elif reference.spelled == "string.join" and len(call.args) == 2:
         plan.replace(call, "{1:atom}.join({0})", *call.args)
-    elif reference.spelled == "numpy.load" and (holds_object or "allow_pickle" in arguments) and len(call.args) == 1:
+    elif reference.spelled == "numpy.load" and len(call.args) == 1 and "mmap_mode" not in arguments:
         for keyword, value in (("allow_pickle", "True"), ("encoding", _ANY_BYTES)):
             if keyword not in arguments:
                 arguments.add(keyword, value)
 
 
-def _is_empty(node: ast.expr) -> bool:
-    return isinstance(node, ast.Tuple) and not node.elts
+def _lists_settings(source: Source, call: ast.Call) -> bool:
+    """`values()` of an `HParams` is a dictionary, and fissix takes it for a view."""
+    match call.args:
+        case [ast.Call(ast.Attribute(owner, "values"), [])]:
+            made = {last_name(origin) or name_of(origin) for origin in origins_of(source).of(owner)}
+            return "HParams" in made or bool(_SETTINGS.fullmatch(name_of(owner))) and not made & {"", "dict"}
+    return False
 
 
 def _is_builtin(source: Source, call: ast.AST | None, *names: str) -> bool:
@@ -133,6 +140,8 @@ def _builtin_call(plan: EditPlan, call: ast.Call) -> None:
             plan.replace(call, "int({0:atom} > {1:atom}) - int({0:atom} < {1:atom})", *call.args)
     elif getattr(call.func, "attr", "") == "translate" and len(call.args) == 2 and literal(call.args[0], 0) is None:
         plan.replace(call, '{0}(str.maketrans("", "", {1}))', call.func, call.args[1])
+    elif _is_builtin(source, call, "list") and _lists_settings(source, call):
+        plan.replace(call, "{0}", call.args[0])
     elif _is_builtin(source, call, "sorted"):
         _sort_by_key(plan, call, ("iterable", "cmp"))
     elif getattr(call.func, "attr", "") == "sort" and call.func not in source.references:

@@ -10,7 +10,7 @@ from tfmigrate.transforms.editing.plan import EditPlan
 from tfmigrate.transforms.libraries.origins import last_name, name_of, origins_of
 
 _OPENERS = ("gzip.open", "os.fdopen")
-_ENCODING = re.compile(r"(?i)ascii|big5|cp\d|euc|gb|iso|latin|shift|utf.?8|windows")
+_ENCODING = re.compile(r'(?i)"(?:ascii|big5|cp\d|euc|gb|iso|latin|shift|utf.?8|windows)|\w*(?:enc|cod|charset)')
 _WALKERS = ("enumerate", "list", "next", "tqdm", "zip")
 _LINE_READERS = ("next", "readline", "readlines", "xreadlines")
 _KEEP_TEXT = ("lower", "lstrip", "replace", "rstrip", "split", "splitlines", "strip")
@@ -40,7 +40,7 @@ def opening_of(source: Source, file: ast.expr | None) -> ast.Call | None:
 
 def migrate(plan: EditPlan) -> None:
     source = plan.source
-    if any(isinstance(constant.value, bytes) for constant in source.nodes(ast.Constant)):
+    if "bytes" in source.used_names or any(isinstance(text.value, bytes) for text in source.nodes(ast.Constant)):
         return  # The author told bytes from text.
     uses: dict[ast.Call, list[ast.expr]] = defaultdict(list)
     nodes: list[ast.expr] = [*source.nodes(ast.Call), *source.nodes(ast.Name)]
@@ -53,23 +53,26 @@ def migrate(plan: EditPlan) -> None:
         mode, kinds = _mode(source, opening), {_is_for_text(source, use) for use in found}
         # Lines that are decoded out of sight have to stay bytes.
         may_change = kinds - {None} == {True} and (
-            mode and "r" not in mode or all(file and _codec(call) for call, file in decoded.items())
+            mode and "r" not in mode or all(file and _codec(source, call, file) for call, file in decoded.items())
         )
         if mode and ("b" not in mode or may_change):
             texts.add(opening)
-    codecs: dict[ast.Call | None, list[object]] = {}
+    codecs: dict[ast.Call | None, list[str]] = {}
     for call, file in decoded.items():
-        if file in texts and _codec(call) and (text := _decoded(call)):
-            codecs[file] = _codec(call)
-            plan.replace(call, "{0:atom}", text)
+        if file in texts and (codec := _codec(source, call, file)):
+            codecs[file] = codec
+            plan.replace(call, "{0:atom}", _decoded(call) or call)
+        elif (not file or file in texts) and _codec(source, call) and (text := _decoded(call)) and _can_repeat(text):
+            code = ast.unparse(text).replace("{", "{{").replace("}", "}}")
+            plan.replace(call, f"({{0}} if isinstance({code}, bytes) else {code})", call)
     for call in source.method_calls("encode"):
         assert isinstance(call.func, ast.Attribute)
         user = next(outer for outer in source.ancestors(call) if not _only_joins(outer))
         file = _written_by(source, user)
-        if len(_codec(call)) == 1 and (
+        if len(codec := _codec(source, call, file)) == 1 and (
             file in texts or last_name(user) == "print" and not getattr(user, "keywords", ())
         ):
-            codecs[file] = _codec(call)
+            codecs[file] = codec
             plan.replace(call, "{0:atom}", call.func.value)
     for opening in (opening for opening in uses if opening in texts):
         _open_for_text(plan, opening, codecs.get(opening, []))
@@ -84,7 +87,7 @@ def _mode(source: Source, opening: ast.Call) -> str:
     return f"{mode}b" if source.callee(opening) == "gzip.open" and not re.search("[bt]", mode) else mode
 
 
-def _open_for_text(plan: EditPlan, opening: ast.Call, codec: list[object]) -> None:
+def _open_for_text(plan: EditPlan, opening: ast.Call, codec: list[str]) -> None:
     mode, is_zipped = _mode(plan.source, opening), plan.source.callee(opening) == "gzip.open"
     given = plan.arguments(opening, ("file", "mode", "buffering"))
     if "b" in mode:
@@ -97,14 +100,28 @@ def _open_for_text(plan: EditPlan, opening: ast.Call, codec: list[object]) -> No
         plan.replace(buffering, "1")  # Text cannot be unbuffered.
     for keyword, value in zip(("encoding", "errors"), codec, strict=False):
         if keyword not in given:
-            given.add(keyword, f'"{value}"')
+            given.add(keyword, value)
 
 
-def _codec(call: ast.Call) -> list[object]:
-    """The encoding, and perhaps what to do with errors. Empty unless a file can be opened with them."""
-    given = [literal(value) for value in call.args[isinstance(call.func, ast.Name) :]]
-    is_plain = not call.keywords and all(isinstance(value, str) for value in given)
-    return given if given and is_plain and _ENCODING.match(str(given[0])) else []
+def _codec(source: Source, call: ast.Call, opening: ast.Call | None = None) -> list[str]:
+    """Code for the encoding, and perhaps for what to do with errors. Empty unless it means the same at `opening`."""
+
+    def is_fixed(value: ast.expr) -> bool:
+        if not isinstance(value, ast.Name):
+            return isinstance(literal(value), str)
+        stores = source.stores(value.id, value)
+        is_early = all(isinstance(s, ast.arg) or getattr(s, "lineno", 0) < (opening or call).lineno for s in stores)
+        return is_early and stores == source.stores(value.id, opening or call)
+
+    given = call.args[isinstance(call.func, ast.Name) :]
+    if call.keywords or not given or not all(map(is_fixed, given)):
+        return []
+    codes = [ast.unparse(value).replace("'", '"') for value in given]
+    return codes if _ENCODING.match(codes[0]) else []
+
+
+def _can_repeat(value: ast.expr) -> bool:
+    return all(last_name(node) in _KEEP_TEXT for node in ast.walk(value) if isinstance(node, ast.Call))
 
 
 def _is_for_text(source: Source, file: ast.expr) -> bool | None:
