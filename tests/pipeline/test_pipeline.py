@@ -66,7 +66,7 @@ def test_jobs_and_hash_seed_do_not_show(tmp_path):
         return subprocess.run(command, capture_output=True, env={**os.environ, "PYTHONHASHSEED": seed}).stdout
 
     first = patch("1", "1")
-    assert b"+@tf.function" in first
+    assert b"+@calls.step" in first
     assert patch("2", "2") == first
 
 

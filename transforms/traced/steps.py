@@ -184,9 +184,11 @@ class Steps:
             re.sub(r"\W+", "_", _SUFFIX.sub("", word) or word).strip("_0123456789") or "output" for word in labels
         ]
         updates = [word for word in labels if _UPDATE.search(word) and not re.search("loss|acc|summ", word)]
-        bases = [*updates[:1], *labels[:1]] or ["output"]
+        results = [word for word in labels if not re.search("summ|merged", word)] or labels
+        bases = [*updates[:1], *results[:1]] or ["output"]
         function = self.index.function_of(step.run.call)
-        if isinstance(function, ast.FunctionDef) and place and not place.in_loop and self._is_all_it_runs(step.run):
+        is_its_job = place and not place.in_loop and bases[0] != "init"
+        if isinstance(function, ast.FunctionDef) and is_its_job and self._is_all_it_runs(step.run):
             bases.insert(0, _SUFFIX.sub("", function.name.strip("_")) or "run")
         bases = [base for base in bases if base not in ("call", "run")] or bases
         first = "train" if bases[0].lower() in ("optimizer", "optimize", "opt", "optim", "training") else bases[0]

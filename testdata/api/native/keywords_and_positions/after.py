@@ -1,6 +1,8 @@
 import numpy as np
 import tensorflow as tf
 
+from tf_support import old_ops
+
 x = tf.constant(np.arange(12, dtype=np.float32).reshape(3, 4) % 5)
 image = tf.reshape(x, [1, 3, 4, 1])
 kernel = tf.constant(np.linspace(-1, 1, 4, dtype=np.float32).reshape(2, 2, 1, 1))
@@ -14,7 +16,7 @@ results = {
     "conv": tf.nn.conv2d(image, filters=kernel, strides=[1, 1, 1, 1], padding="SAME"),
     "conv_by_position": tf.nn.conv2d(image, kernel, [1, 1, 1, 1], "VALID", data_format="NHWC"),
     "convolution": tf.nn.convolution(image, kernel, padding="SAME", strides=[1, 1], dilations=[2, 2]),
-    "transposed": tf.nn.conv2d_transpose(input=image, filters=kernel, output_shape=[1, 6, 8, 1], strides=[1, 2, 2, 1]),
+    "transposed": old_ops.conv2d_transpose(value=image, filter=kernel, output_shape=[1, 6, 8, 1], strides=[1, 2, 2, 1]),
     "conv1d": tf.nn.conv1d(input=image[0], filters=kernel[0], stride=1, padding="SAME"),
     "pool": tf.nn.max_pool(input=image, ksize=[1, 2, 2, 1], strides=[1, 1, 1, 1], padding="VALID"),
     "dilation": tf.nn.dilation2d(image, kernel[..., 0], [1, 1, 1, 1], dilations=[1, 1, 1, 1], padding="SAME", data_format="NHWC"),
