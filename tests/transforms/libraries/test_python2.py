@@ -281,3 +281,14 @@ def test_arrays_of_objects_still_load(project, cli):
     project.write({"a.py": code})
     cli("rewrite", ".")
     assert printed(project, "a.py") == "[2, 3]\n"
+
+
+def test_a_wrapper_says_nothing_of_what_it_wraps(project, cli):
+    code = (
+        "import math\nclass Maths:\n    def modf(self, x):\n        part, whole = math.modf(x)\n"
+        "        return part, whole\n"
+        "total = 0\npart, whole = Maths().modf(2.5)\ntotal += part\nprint total / 2\n"
+    )
+    project.write({"a.py": code})
+    cli("rewrite", ".")
+    assert printed(project, "a.py") == "0.25\n"

@@ -31,6 +31,8 @@ class ValueFlow:
         self._options: dict[str, list[ast.AST]] = defaultdict(list)
         # What any dictionary holds under each text.
         self._entries: dict[object, list[ast.AST]] = defaultdict(list)
+        # Functions that call one of their own name, which may be a library's.
+        self._wrappers: set[str] = set()
         # Functions that are passed on have callers that cannot be seen.
         self._passed_on: set[str] = set()
         for file in self._files:
@@ -44,6 +46,8 @@ class ValueFlow:
         for call in file.nodes(ast.Call):
             self._calls[last_word(call)].append(call)
             self._index_option(call)
+            if isinstance(call.func, ast.Attribute) and getattr(file.scope_of(call), "name", "") == call.func.attr:
+                self._wrappers.add(call.func.attr)
             for keyword in call.keywords if last_word(call) in ("dict", "update") else ():
                 self._entries[keyword.arg].append(keyword.value)
         for display in file.nodes(ast.Dict):
@@ -88,7 +92,7 @@ class ValueFlow:
                 return self._member(name) + self._options.get(name, [])
             case ast.Subscript(_, ast.Constant(str(key))):
                 return self._entries.get(key, []) + self._options.get(key, [])
-            case ast.Call():
+            case ast.Call() if last_word(node) not in self._wrappers:
                 functions = self._functions.get(last_word(node), ())
                 return [value for function in functions for value in self._returns.get(function, [UNKNOWN])]
         return []
