@@ -71,6 +71,13 @@ _DEFAULTS |= {
     for module in (".readwrite.json_graph.", ".json_graph.")
     if name.startswith("networkx.")
 }
+_SCORES = {
+    "explained_variance_score mean_absolute_error mean_squared_error r2_score": "sample_weight multioutput",
+    "f1_score precision_score recall_score": "labels pos_label average sample_weight",
+    "precision_recall_fscore_support": "beta labels pos_label average",
+    "matthews_corrcoef": "sample_weight",
+    "cohen_kappa_score": "labels weights",
+}
 # Their parameters, and how many of them may still be positional.
 _KEYWORD_ONLY = {
     "librosa.feature.melspectrogram": ("y sr S n_fft hop_length", 0),
@@ -83,6 +90,11 @@ _KEYWORD_ONLY = {
     "sklearn.decomposition.PCA": ("n_components copy whiten", 1),
     "sklearn.metrics.accuracy_score": ("y_true y_pred normalize sample_weight", 2),
     "sklearn.metrics.average_precision_score": ("y_true y_score average", 2),
+    **{
+        f"sklearn.metrics.{name}": (f"y_true y_pred {others}", 2)
+        for names, others in _SCORES.items()
+        for name in names.split()
+    },
     "sklearn.metrics.precision_recall_curve": ("y_true y_score pos_label", 2),
     "sklearn.metrics.roc_auc_score": ("y_true y_score average sample_weight", 2),
     "sklearn.model_selection.KFold": ("n_splits shuffle random_state", 1),

@@ -12,6 +12,7 @@ from api_cases import DATA, RUNNABLE, run_programs
 OLD_PACKAGES = ["scipy==1.2.3", "keras==2.2.4", "h5py==2.10.0", "pyyaml==5.4.1"]
 # For the cases named `of_2018`, whose calls had gone before TensorFlow 1.15 came out.
 OLDER_PACKAGES = ["pandas==0.25.3", "networkx==1.11", "decorator==4.4.2", "imageio==2.9.0", "matplotlib==2.2.5"]
+OLDER_PACKAGES += ["scikit-learn==0.20.4"]
 
 
 def one_result_per_line(outcome):
