@@ -53,11 +53,11 @@ def undefined_names(texts: Mapping[str, str]) -> dict[str, set[str]]:
 
 
 def comments(text: str) -> set[str]:
-    """Without those that may go with a Session's lines."""
+    """Without those that may go with a Session's lines, or that name an interpreter."""
     tokens = tokenize.generate_tokens(io.StringIO(text).readline)
     lasting = (token for token in tokens if token.type == tokenize.COMMENT and not OF_SESSIONS.search(token.line))
     written = {token.string.strip("# \t") for token in lasting}
-    return {comment for comment in written if not comment.startswith("%% [tfmigrate cell")}
+    return {comment for comment in written if not comment.startswith(("%% [tfmigrate cell", "!"))}
 
 
 def compile_error(text: str) -> SyntaxError | None:
