@@ -23,6 +23,8 @@ FLOOR, LIBRARY = (
     {path.parent.name: path.parent for path in sorted(DATA.glob(f"{kind}/*/main.py"))} for kind in ("floor", "library")
 )
 CASES = [(Target.COMPAT, name) for name in (*FLOOR, *LIBRARY)] + [(Target.NATIVE, name) for name in LIBRARY]
+# Those that the default target also leaves on the floor.
+CASES += [(Target.NATIVE, name) for name in FLOOR if name.startswith("keras_")]
 TF = "import tensorflow as tf\n"
 
 

@@ -146,7 +146,7 @@ def test_an_old_framework_blocks_unless_the_project_holds_it(tmp_path):
 )
 def test_a_library_that_is_reached_through_keras_is_not_taken_for_keras(opening, use, tmp_path):
     status, codes, new = rewritten(tmp_path, f"{opening}\nlayer = {use}\n")
-    assert (status, codes) == (Status.COMPAT, {"TFM410"})
+    assert (status, codes) == (Status.MANUAL, {"TFM410"})
     assert use in new
 
 

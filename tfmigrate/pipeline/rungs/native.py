@@ -23,7 +23,9 @@ def attempt(job: Job, above: list[Finding]) -> Program | list[Finding]:
     findings = [*above, *job.api_findings(), *old_frameworks.findings(job), *graph_files.blockers(job)]
     try:
         if not any(map(blocks, findings)):
-            return _plainest(job, findings)
+            program = _plainest(job, findings)
+            # What is left of Keras 2 runs only once a lower rung has sent it to tf-keras.
+            return findings if program.status is Status.COMPAT else program
         if job.has_graph and sum(text.count("\n") for text in job.sources.values()) <= _MOST_LINES_TO_SURVEY:
             members, project = job.members, job.project
             check(project.modules, project.sources, members.files, members.entry_points)

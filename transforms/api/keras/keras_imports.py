@@ -87,7 +87,9 @@ def _migrate(plan: EditPlan, reference: Reference) -> None:
         if not is_guarded(plan.source, reference.node):
             known = catalog.longest_prefix(keras_names.renamed(path), _ADVICE)
             advice = _ADVICE[known] if known else "Look for its successor in the Keras 3 API, or copy it from Keras 2."
-            plan.report(reference.node, "TFM410", f"`keras.{path}` does not work in Keras 3", advice, Status.COMPAT)
+            # tf-keras does not pass on the libraries that Keras imported either.
+            status = Status.MANUAL if {"tf", "np"}.intersection(path.split(".")) else Status.COMPAT
+            plan.report(reference.node, "TFM410", f"`keras.{path}` does not work in Keras 3", advice, status)
         return
     successor = plan.importer.stale.get(reference.binding) or ""
     if keras_names.only_in_tf_keras(new) or package_of(successor) == "tensorflow":
