@@ -336,3 +336,10 @@ def test_the_emulated_old_side_has_the_libraries_of_the_users_python(write, tmp_
         recording = verifier.record(Tree(old), launch.from_command("main.py"), Options())
         assert not isinstance(recording, str), recording
         assert len(recording["runs"]) == 1
+
+
+def test_a_printed_duration_is_the_same_on_both_sides(against):
+    text = "import timeit\nstart = timeit.default_timer()\n{}\nprint('%.6f' % (timeit.default_timer() - start))"
+    check = against(text.format("print(tf.Session().run(tf.constant(1.5) * 2))"))
+    new = "sum(range(3_000_000)); print(tf.function(lambda: tf.constant(1.5) * 2)().numpy())"
+    assert check(text.format(new)).verdict == "equal"

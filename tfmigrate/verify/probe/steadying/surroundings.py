@@ -10,6 +10,7 @@ import random
 import sys
 import threading
 import time
+import timeit
 import types
 from typing import Any, Callable, Collection, Iterator
 
@@ -83,6 +84,7 @@ def pin_clocks(places: Places) -> None:
     for name in ("time", "clock", "monotonic", "perf_counter", "process_time"):
         if hasattr(time, name):
             setattr(time, name, steady(getattr(time, name)))
+    timeit.default_timer = time.perf_counter
     sleep = time.sleep
     main = threading.main_thread()
     time.sleep = lambda seconds: sleep(min(seconds, 0.001) if threading.current_thread() is main else seconds)  # type: ignore[type-var,unused-ignore]
