@@ -5,7 +5,8 @@ from pathlib import Path
 
 from fuzz_programs import fingerprint, old_results
 
-SEEDS = range(10)
+# The last two found faults in lists of variables.
+SEEDS = (*range(10), 720111, 730099)
 FILE = Path(__file__).parents[2] / "testdata/programs/generated.json"
 
 if __name__ == "__main__":

@@ -52,6 +52,18 @@ class KerasModelState:
             raise NeedsStore
         if any(node in run.fetched for run in facts.runs for event in selecting for node in event.nodes):
             raise NeedsStore
+        # A list is spelled out from the model's members, so each must exist, and none is picked by its name.
+        for listing in selecting:
+            around = set(listing.visit.ancestors())
+            makers = (outer for node in listing.nodes for outer in node.visit.ancestors() if outer not in around)
+            if any(isinstance(outer.statement, ast.If) and len(outer.taken) > 1 for outer in makers):
+                raise NeedsStore
+        for naming in facts.events(actions.NAME, actions.OP):
+            is_filter = any(isinstance(node, ast.comprehension) for node in ast.walk(naming.visit.statement))
+            if naming.nodes[0].kind is Kind.VARIABLE and (
+                is_filter or any(n.facts.optimizer for n in naming.visit.made)
+            ):
+                raise NeedsStore
 
     def __init__(self, placement: Placement, effects: Effects, optimizers: Optimizers) -> None:
         self.placement, self.steps = placement, placement.steps
