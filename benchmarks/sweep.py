@@ -6,7 +6,9 @@ No program is run.
 """
 
 import argparse
-import io
+import ast
+import gc
+import itertools
 import json
 import os
 import re
@@ -15,7 +17,6 @@ import subprocess
 import sys
 import tempfile
 import time
-import tokenize
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
@@ -26,12 +27,15 @@ from tfmigrate.core.findings import Finding, Status
 from tfmigrate.core.outcome import Program
 from tfmigrate.pipeline.files.history import History
 from tfmigrate.pipeline.files.rewrite_plan import Outcome, RewritePlan
-from tfmigrate.pipeline.files.sources import as_text
+from tfmigrate.pipeline.files.sources import Source, as_text
 from tfmigrate.project import writing
 from tfmigrate.project.settings import Settings
 from tfmigrate.report import codes
 from tfmigrate.report.survey import is_program
-from tfmigrate.transforms.editing.stale_comments import OF_SESSIONS
+from tfmigrate.transforms.editing.comments import comments_in
+from tfmigrate.transforms.editing.stale_comments import stale_comments
+
+_SERVES_A_SESSION = re.compile(r"Session\(|Graph\(|_graph\(|as_default\(|initiali[sz]e|\binit|_init\b|\.close\(\)")
 
 
 def planned(root: Path, options: pipeline.Options) -> RewritePlan:
@@ -52,12 +56,26 @@ def undefined_names(texts: Mapping[str, str]) -> dict[str, set[str]]:
     return found
 
 
-def comments(text: str) -> set[str]:
-    """Without those that may go with a Session's lines, or that name an interpreter."""
-    tokens = tokenize.generate_tokens(io.StringIO(text).readline)
-    lasting = (token for token in tokens if token.type == tokenize.COMMENT and not OF_SESSIONS.search(token.line))
-    written = {token.string.strip("# \t") for token in lasting}
-    return {comment for comment in written if not comment.startswith(("%% [tfmigrate cell", "!"))}
+def lost_comments(old: str, new: str) -> set[str]:
+    """Without those that mark a cell or name an interpreter."""
+    lost = {comment for comment in comments_in(old) if comment.strip("# \t") not in new}
+    return {comment for comment in lost if not comment.strip("# \t").startswith(("%% [tfmigrate cell", "!"))}
+
+
+def may_go(source: Source, new: str) -> Iterator[str]:
+    """The comments that the native form drops along with a statement that only served a Session."""
+    lines, kept = source.text.split("\n"), {line.strip() for line in new.split("\n")}
+
+    def is_retired(statement: ast.stmt) -> bool:
+        code = ast.unparse(statement).partition("\n")[0]
+        is_simple = isinstance(statement, ast.With) or not hasattr(statement, "body")
+        return is_simple and lines[statement.lineno - 1].strip() not in kept and bool(_SERVES_A_SESSION.search(code))
+
+    for block in (field for node in ast.walk(source.tree) for _, field in ast.iter_fields(node)):
+        if isinstance(block, list) and block and isinstance(block[0], ast.stmt):
+            for run in (list(run) for retired, run in itertools.groupby(block, is_retired) if retired):
+                for first, last in itertools.combinations_with_replacement(run, 2):
+                    yield from stale_comments(lines, first, last)
 
 
 def compile_error(text: str) -> SyntaxError | None:
@@ -76,13 +94,17 @@ def faults(plan: RewritePlan, outcome: Outcome) -> Iterator[str]:
             yield f"{finding.path}:{finding.line}: internal error: {finding.cause}"
     new = {c.path: as_text(c.path, c.new) for c in outcome.changes if c.old is None or c.path in plan.sources.loaded}
     old = {path: plan.sources.loaded[path].text if path in plan.sources.loaded else "" for path in new}
+    lowered = {path for program in outcome.programs if program.form for path in program.files}
     undefined_before, undefined_after = undefined_names(old), undefined_names(new)
     for path, text in new.items():
         if (error := compile_error(text)) and not compile_error(old[path]):
             yield f"{path}:{error.lineno}: does not compile: {error.msg}"
             continue
         yield from (f"{path}: {message}" for message in sorted(undefined_after[path] - undefined_before[path]))
-        yield from (f"{path}: lost the comment {lost!r}" for lost in sorted(comments(old[path])) if lost not in text)
+        lost = lost_comments(old[path], text)
+        if lost and path in lowered:
+            lost -= set(may_go(plan.sources.loaded[path], text))
+        yield from (f"{path}: lost the comment {comment!r}" for comment in sorted(lost))
 
 
 def second_run_faults(first: Outcome, second: Outcome) -> Iterator[str]:
@@ -108,7 +130,9 @@ def main() -> int:
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--keep", type=Path, metavar="DIR", help="leave the migrated copies there")
     parser.add_argument("--stock-keras", action="store_true")
+    parser.add_argument("--once", action="store_true", help="leave out the second run")
     options = parser.parse_args()
+    gc.set_threshold(3_000_000, 20, 20)  # As the command does.
     migrating = pipeline.Options(options.stock_keras, options.jobs)
 
     statuses: Counter[Status] = Counter()
@@ -126,7 +150,8 @@ def main() -> int:
             seconds = time.perf_counter() - start
             found = list(faults(plan, outcome))
             writing.apply(root, outcome.changes, History(root).next_record(outcome))
-            found += second_run_faults(outcome, planned(root, migrating).outcome())
+            if not options.once:
+                found += second_run_faults(outcome, planned(root, migrating).outcome())
         programs = [program for program in outcome.programs if is_program(program)]
         counts = Counter(program.status for program in programs)
         statuses += counts
