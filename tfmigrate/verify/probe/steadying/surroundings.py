@@ -12,6 +12,7 @@ import threading
 import time
 import timeit
 import types
+from functools import partial
 from typing import Any, Callable, Collection, Iterator
 
 import numpy as np
@@ -79,7 +80,8 @@ def pin_clocks(places: Places) -> None:
     ticks = itertools.count(1)
 
     def steady(real: Callable[[], float]) -> Callable[[], float]:
-        return lambda: float(next(ticks)) if places.path_of(sys._getframe(1).f_code.co_filename) else real()
+        # Like the real clock and unlike a function, a partial does not become a method when a class holds it.
+        return partial(lambda: float(next(ticks)) if places.path_of(sys._getframe(1).f_code.co_filename) else real())
 
     for name in ("time", "clock", "monotonic", "perf_counter", "process_time"):
         if hasattr(time, name):
@@ -100,7 +102,7 @@ def pin_dates(places: Places) -> None:
         return bool(places.path_of(sys._getframe(2).f_code.co_filename))
 
     def at_some_day(real: Any, arguments: int, moment: Any) -> Any:
-        return lambda *given: real(*given, *[moment] * (len(given) == arguments and is_programs()))
+        return partial(lambda *given: real(*given, *[moment] * (len(given) == arguments and is_programs())))
 
     time.strftime = at_some_day(time.strftime, 1, time.gmtime(_SOME_DAY))
     time.asctime = at_some_day(time.asctime, 0, time.gmtime(_SOME_DAY))
