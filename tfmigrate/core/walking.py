@@ -38,8 +38,12 @@ def children(node: ast.AST) -> list[ast.AST]:
 def walk(node: ast.AST) -> list[ast.AST]:
     found = [node]
     for inner in found:  # grows as it is walked
-        if CHILD_FIELDS[type(inner)]:
-            found += children(inner)
+        for field in CHILD_FIELDS[type(inner)]:
+            value = getattr(inner, field, None)
+            if type(value) in CHILD_FIELDS:
+                found.append(value)  # type: ignore[arg-type]
+            elif value and type(value) is list:
+                found += [item for item in value if type(item) in CHILD_FIELDS]
     return found
 
 

@@ -1,4 +1,4 @@
-"""Finds the expressions that every run of a script evaluates, as far as plain calls by name show it."""
+"""Finds the calls and imported names that every run of a script evaluates, as far as plain calls by name show it."""
 
 import ast
 from collections import defaultdict
@@ -22,9 +22,8 @@ def always_reached(entry: str, sources: Mapping[str, Source]) -> Iterator[tuple[
     waiting, seen = [(path, source.tree.body) for path, source in sources.items()], set()
     while waiting:
         path, body = waiting.pop()
-        for node in _evaluated_by(tuple(body), path == entry):
+        for node, name in _evaluated_by(sources[path], tuple(body), path == entry):
             yield path, node
-            name = _called(sources[path], node)
             found = [pair for pair in defined.get(name, ()) if pair[0] == path] or defined.get(name, [])
             if len(found) == 1 and found[0] not in seen:
                 seen.add(found[0])
@@ -51,8 +50,10 @@ def _run_by_a_call(definition: _Definition) -> list[ast.stmt]:
 
 # The scripts of one project load mostly the same files.
 @lru_cache(maxsize=4096)
-def _evaluated_by(body: tuple[ast.stmt, ...], is_script: bool) -> list[ast.AST]:
-    return list(_unconditional(body, is_script))
+def _evaluated_by(source: Source, body: tuple[ast.stmt, ...], is_script: bool) -> list[tuple[ast.AST, str]]:
+    """The uses of imported names, and the calls with the name that each calls."""
+    named = ((node, _called(source, node)) for node in _unconditional(body, is_script))
+    return [(node, name) for node, name in named if name or node in source.references]
 
 
 def _unconditional(body: Sequence[ast.stmt], is_script: bool) -> Iterator[ast.AST]:

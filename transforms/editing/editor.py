@@ -1,6 +1,7 @@
 """Applies a file's edits with libcst, in a single pass that skips untouched code."""
 
 import ast
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -26,6 +27,7 @@ from tfmigrate.transforms.editing.pairing import Twins
 
 Overrides = Mapping[ast.AST, str]
 
+_SPACE_BEFORE_A_BLOCK = re.compile(r"(?m) :[ \t]*(?:#|$)|except\b.* :")
 # Sets, since `isinstance` is slow for libcst's abstract classes.
 _BLOCKS = {cst.Module, cst.IndentedBlock, cst.SimpleStatementSuite}
 _HOLDS_NO_CODE = {
@@ -182,7 +184,7 @@ def _simple_lines(holder: Any) -> Iterable[cst.SimpleStatementLine]:
 
 def _with_original_quirks(text: str, module: cst.Module, new: str) -> str:
     """Gives back the bytes that libcst's round trip drops, such as the space in `except E :`."""
-    if "\f" not in text and " :" not in text:
+    if "\f" not in text and not _SPACE_BEFORE_A_BLOCK.search(text):
         return new
     before, after = text.split("\n"), module.code.split("\n")
     if len(before) != len(after):

@@ -7,7 +7,12 @@ import re
 from collections.abc import Iterable
 from itertools import count
 
-from tfmigrate.core.walking import children
+from tfmigrate.core.walking import CHILD_FIELDS, walk
+
+_WORD_FIELDS = {
+    kind: ["arg"] if kind is ast.arg else [field for field in kind._fields if field in ("id", "attr", "name", "asname")]
+    for kind in CHILD_FIELDS
+}
 
 
 def identifier(text: str) -> str:
@@ -54,13 +59,8 @@ def first_free(wishes: Iterable[str], taken: Iterable[str] | set[str]) -> str:
 
 def words(trees: Iterable[ast.AST], without: ast.AST | None = None) -> set[str]:
     """Every name, attribute and parameter in the code, and the builtins."""
-    found, pending = set(dir(builtins)), list(trees)
-    while pending:
-        node = pending.pop()
-        pending += children(node) if node is not without else ()
-        for field in ("id", "attr", "name", "asname"):
-            if isinstance(word := getattr(node, field, None), str):
-                found.add(word)
-        if isinstance(node, ast.arg):
-            found.add(node.arg)
-    return found
+    nodes = [node for tree in trees for node in walk(tree)]
+    if without and without in nodes:
+        nodes = [*{*nodes} - {*walk(without)}, without]
+    found = (getattr(node, field, None) for node in nodes for field in _WORD_FIELDS[type(node)])
+    return {*dir(builtins), *(word for word in found if isinstance(word, str))}

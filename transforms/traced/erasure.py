@@ -154,10 +154,14 @@ class Erasure:
                     found |= self.index.near(self.index.path(call))
         return found
 
+    @cached_property
+    def _constants(self) -> set[object]:
+        return {constant.value for constant in self.index.nodes(ast.Constant)}
+
     def _could_go(self, holder: Holder) -> bool:
         index, (name, binder) = self.index, holder
         stores = [node for node in self.sessions.mentions[holder] if not isinstance(getattr(node, "ctx", 0), ast.Load)]
-        if not SESSION_WORD.search(name) or any(constant.value == name for constant in index.nodes(ast.Constant)):
+        if not SESSION_WORD.search(name) or name in self._constants:
             return False
         if binder is None:
             parents = [index.parent(store) for store in stores]

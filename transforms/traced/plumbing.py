@@ -10,6 +10,7 @@ import libcst as cst
 
 from tfmigrate.analysis.tensorflow.names.source import package_of
 from tfmigrate.core.outcome import Place, SignatureChange
+from tfmigrate.core.walking import walk
 from tfmigrate.transforms.editing.arguments import in_written_order, literal, with_arguments
 from tfmigrate.transforms.editing.editor import Editor
 from tfmigrate.transforms.editing.fresh_names import first_free, label, words
@@ -240,20 +241,22 @@ class Plumbing:
             if member.attr in new and self._is_own_member(member, member.attr in declared):
                 yield member, partial(_with_name, "attr", new[member.attr])
         for node in (*index.nodes(ast.FunctionDef), *index.nodes(ast.AsyncFunctionDef), *index.nodes(ast.Lambda)):
-            own = [a.arg for a in ast.walk(vars(node)["args"]) if isinstance(a, ast.arg)] + [getattr(node, "name", "")]
+            own = [a.arg for a in walk(vars(node)["args"]) if isinstance(a, ast.arg)] + [getattr(node, "name", "")]
             if not new.keys().isdisjoint(own):
                 yield node, partial(_with_signature_renamed, new)
         for call in index.nodes(ast.Call):
             names = {k.arg: new[k.arg] for k in call.keywords if k.arg and k.arg in new and k not in self._gone}
+            if not names:
+                continue
             is_saver = label(call) in ("save", "restore") and not index.callees(call)
             is_foreign = self._is_tensorflows(call) or index.origin(call.func) is Origin.FOREIGN or is_saver
-            if names and call not in self.sessions.runs and (label(call) == "partial" or not is_foreign):
+            if call not in self.sessions.runs and (label(call) == "partial" or not is_foreign):
                 yield call, partial(_with_keywords_renamed, names)
         for statement in (*index.nodes(ast.Global), *index.nodes(ast.Nonlocal), *index.nodes(ast.ImportFrom)):
             listed = [getattr(each, "asname", None) or getattr(each, "name", each) for each in vars(statement)["names"]]
             uses = index.source(statement).references.values()
-            is_library = any(use.binding.statement is statement and index.library(use.node) for use in uses)
-            if not new.keys().isdisjoint(listed) and not is_library:
+            of_library = (use.binding.statement is statement and index.library(use.node) for use in uses)
+            if not new.keys().isdisjoint(listed) and not any(of_library):
                 yield statement, partial(_with_list_renamed, new)
         for text in texts:
             yield text, partial(_with_text, str(text.value), new[str(text.value)])

@@ -6,6 +6,7 @@ import re
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import groupby
 
 from tfmigrate.analysis.tensorflow.modules import is_main_guard
@@ -41,10 +42,13 @@ class Recording:
         self.index, self.trace, self.steps = index, trace, steps
         # They are not looked into.
         self.coroutines = {function.name for function in index.nodes(ast.AsyncFunctionDef)}
-        functions = list(index.nodes(ast.FunctionDef))
-        self._builders = {function for function in functions if any(map(self._builds, walk(function)))}
-        self._runners = {function for function in functions if any(map(self._runs, walk(function)))}
-        self.decorated = {function for function in functions if self._is_a_way_in(function)}
+        self._builders = self._around(call for call in index.nodes(ast.Call) if self._builds(call))
+        named = [name for name in index.nodes(ast.Name) if name.id in steps]
+        named_members = (member for name in steps for member in index.attributes.get(name, ()))
+        self._runners = self._around([*filter(self._runs, index.nodes(ast.Call)), *named, *named_members])
+        ways_in = filter(self._is_a_way_in, index.nodes(ast.FunctionDef))
+        self.decorated = set(filter(self.can_be_decorated, filter(self.may_build, ways_in)))
+        self.names_in = cache(_names_in)
 
     def texts(self, old: dict[str, str]) -> dict[str, str]:
         blocks = {path: list(_by_cell(_Script(self, path).blocks(), text)) for path, text in old.items()}
@@ -53,8 +57,12 @@ class Recording:
             by_path[self.index.path(function)].append(function)
         return {path: self._written(path, text, blocks[path], by_path[path]) for path, text in old.items()}
 
-    def _builds(self, node: ast.AST) -> bool:
-        if isinstance(node, ast.Call) and label(node) in self.coroutines or self.is_opaque(node):
+    def _around(self, nodes: Iterable[ast.AST]) -> set[ast.FunctionDef]:
+        outer = (each for node in nodes for each in self.index.source(node).ancestors(node))
+        return {each for each in outer if isinstance(each, ast.FunctionDef)}
+
+    def _builds(self, node: ast.Call) -> bool:
+        if label(node) in self.coroutines or self.is_opaque(node):
             return True
         name = self.index.tf_callee(node)
         return bool(name) and not _HOST.match(name) and not _describes(name)
@@ -70,11 +78,11 @@ class Recording:
                 return True
         return False
 
-    def _runs(self, node: ast.AST) -> bool:
+    def _runs(self, node: ast.Call) -> bool:
         match node:
             case ast.Call(ast.Attribute(_, "evaluate" | "initialize" | "function")):
                 return not self.index.targets(node.func) or self.is_trace(node.func)
-        return isinstance(node, ast.Name | ast.Attribute) and label(node) in self.steps
+        return False
 
     def is_trace(self, node: ast.AST) -> bool:
         return isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name) and node.value.id == self.trace
@@ -89,8 +97,6 @@ class Recording:
     def _is_a_way_in(self, function: ast.FunctionDef) -> bool:
         """Whether a caller that has no record open may expect it to build: another project, a thread or a test."""
         index = self.index
-        if not self.may_build(function) or not self.can_be_decorated(function):
-            return False
         uses = [index.parent(use) for use in index.uses[function]]
         kind = index.class_of(function)
         bases = " ".join(ast.unparse(base) for each in index.bases(kind) for base in each.bases) if kind else ""
@@ -303,15 +309,13 @@ class _Script:
         if definitions:
             functions = [node for each in definitions for node in walk(each) if isinstance(node, ast.FunctionDef)]
             reached = {*functions, *self.index.reached(*definitions)}
-            words = {
-                label(node) for code in (*definitions, *reached) for node in walk(code) if isinstance(node, ast.Name)
-            }
+            words = (word for code in (*definitions, *reached) for word in self.recording.names_in(code))
             is_derived = any(
                 getattr(each, "bases", None) and self.index.bases(each)[1:]
                 for each in definitions
                 if isinstance(each, ast.ClassDef)
             )
-            return is_derived or any(map(self.recording.may_build, functions)) or not words.isdisjoint(self.held)
+            return is_derived or any(map(self.recording.may_build, functions)) or not self.held.isdisjoint(words)
         aliases = [store for store in stores if isinstance(store, ast.alias)]
         if not stores and not hasattr(builtins, name.id):
             aliases = [alias for alias in self.source.nodes(ast.alias) if alias.name == "*"]
@@ -338,6 +342,10 @@ def _by_cell(blocks: Iterable[list[ast.stmt]], text: str) -> Iterator[list[ast.s
     marks = [number for number, line in enumerate(text.split("\n"), 1) if line.startswith(_CELL)]
     for block in blocks:
         yield from (list(part) for _, part in groupby(block, lambda statement: bisect(marks, statement.lineno)))
+
+
+def _names_in(code: ast.AST) -> set[str]:
+    return {node.id for node in walk(code) if isinstance(node, ast.Name)}
 
 
 def _describes(name: str) -> bool:

@@ -4,7 +4,7 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 from tfmigrate.analysis.python.names import dotted, imported_names
 from tfmigrate.core.walking import CHILD_FIELDS
@@ -14,6 +14,11 @@ Node = TypeVar("Node", bound=ast.AST)
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _SCOPES = (*FUNCTIONS, *COMPREHENSIONS, ast.ClassDef)
+# The fields of each kind of node from last to first, and whether they lie in the node's own scope.
+_FIELDS = {
+    kind: [(field, kind in COMPREHENSIONS or kind in _SCOPES and field == "body") for field in reversed(fields)]
+    for kind, fields in CHILD_FIELDS.items()
+}
 
 
 class _Imported(NamedTuple):
@@ -102,16 +107,16 @@ class Scopes:
             node, scope = stack.pop()
             by_type[type(node)].append(node)
             scope_of[node] = scope
-            if not (fields := CHILD_FIELDS[type(node)]):
-                continue
-            inner = node if isinstance(node, _SCOPES) else scope
-            whole = isinstance(node, COMPREHENSIONS)
-            for field in reversed(fields):
-                value = getattr(node, field, None)
-                for child in reversed(value) if isinstance(value, list) else (value,):
-                    if isinstance(child, ast.AST):
-                        parents[child] = node
-                        stack.append((child, inner if whole or field == "body" else scope))
+            for field, is_inside in _FIELDS[type(node)]:
+                value: Any = getattr(node, field, None)
+                if type(value) in _FIELDS:
+                    parents[value] = node
+                    stack.append((value, node if is_inside else scope))
+                elif type(value) is list:
+                    for child in reversed(value):
+                        if type(child) in _FIELDS:
+                            parents[child] = node
+                            stack.append((child, node if is_inside else scope))
 
     def _find_imports(self) -> Iterator[_Imported]:
         statements: list[ast.Import | ast.ImportFrom] = [*self.nodes(ast.Import), *self.nodes(ast.ImportFrom)]

@@ -4,7 +4,7 @@ import ast
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
@@ -53,6 +53,8 @@ class Support:
     # Dotted names of the copies that are inside a package.
     subpackages: set[str] = field(default_factory=set)
     _project: Usage | None = None
+    # Each served text as `bundling` reads it, so that it is parsed in one spelling only.
+    _standard: dict[str, str] = field(default_factory=dict)
 
     def place(self, program: Program) -> Placement | None:
         users = [path for path, text in program.texts.items() if self._added_imports(path, text)]
@@ -101,8 +103,9 @@ class Support:
             path: _renamed(text, self._added_imports(path, text), placement) for path, text in program.texts.items()
         }
 
-    def serve(self, placement: Placement, adjusted: Iterable[str]) -> None:
+    def serve(self, placement: Placement, adjusted: Collection[str]) -> None:
         texts = _as_standard(adjusted, placement.module)
+        self._standard.update(zip(adjusted, texts, strict=True))
         for parent in placement.parents:
             self._served[parent / placement.name] += texts
         if placement.package:
@@ -138,7 +141,7 @@ class Support:
         if self._project is None:
             self._project = usage_of(*(source.tree for path, source in self.sources.loaded.items() if path not in new))
             for text in new.values():
-                self._project.add(usage_in(text))
+                self._project.add(usage_in(self._standard.get(text, text)))
         return self._project
 
     def _users(self, folders: list[PurePosixPath], new: Mapping[str, str]) -> dict[PurePosixPath, list[str]]:
@@ -287,7 +290,7 @@ def _renamed(text: str, ours: set[str], placement: Placement) -> str:
     for row in rows:
         lines[row] = lines[row].replace(SUPPORT, placement.module, 1)
     # A script may have to extend `sys.path` before the package can be found.
-    for statement in syntax.parse(text).body if placement.package else ():
+    for statement in syntax.parse(text).body if placement.package and "sys.path" in text else ():
         if isinstance(statement, ast.Import | ast.ImportFrom) and statement.lineno - 1 not in rows:
             first = statement.module if isinstance(statement, ast.ImportFrom) else statement.names[0].name
             early = [row for row in rows if row < statement.lineno and not lines[row][0].isspace()]

@@ -21,6 +21,8 @@ _MOST_LINES_TO_SURVEY = 5000
 
 def attempt(job: Job, above: list[Finding]) -> Program | list[Finding]:
     findings = [*above, *job.api_findings(), *old_frameworks.findings(job), *graph_files.blockers(job)]
+    if not job.has_graph and worst(*(finding.status for finding in findings)) is Status.COMPAT:
+        return findings
     try:
         if not any(map(blocks, findings)):
             program = _plainest(job, findings)

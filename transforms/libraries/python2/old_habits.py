@@ -3,7 +3,7 @@
 import ast
 import re
 
-from tfmigrate.analysis.tensorflow.names.source import Source
+from tfmigrate.analysis.tensorflow.names.source import Source, source_of
 from tfmigrate.transforms.libraries.python2.after_python2 import pickles_text
 from tfmigrate.transforms.libraries.python2.conversion import is_written_for_both, may_be_for_python3
 from tfmigrate.transforms.libraries.python2.value_flow import last_word
@@ -18,7 +18,7 @@ _CHANGE_A_LIST = ("append", "extend", "insert", "pop", "remove", "reverse", "sor
 def shows(text: str, tree: ast.Module) -> bool:
     if not _HINT.search(text) or is_written_for_both(text) or may_be_for_python3(text, tree):
         return False
-    source = Source(tree)
+    source = source_of(tree)
     return pickles_text(source) or any(_needs_python2(source, call) for call in source.nodes(ast.Call))
 
 

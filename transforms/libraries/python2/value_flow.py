@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from tfmigrate.analysis.python.scopes import Scopes
+from tfmigrate.analysis.tensorflow.names.source import source_of
 from tfmigrate.transforms.editing.arguments import Arguments, literal
 
 # Stand-ins for values that have no expression.
@@ -21,7 +22,7 @@ def last_word(node: ast.AST | None) -> str:
 
 class ValueFlow:
     def __init__(self, trees: Iterable[ast.Module]) -> None:
-        self._files = [Scopes(tree) for tree in trees]
+        self._files = [source_of(tree) for tree in trees]
         self._file_of = {node: file for file in self._files for node in file.parents}
         self._calls: dict[str, list[ast.Call]] = defaultdict(list)
         self._functions: dict[str, list[ast.FunctionDef]] = defaultdict(list)

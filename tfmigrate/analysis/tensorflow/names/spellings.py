@@ -123,12 +123,13 @@ def public_name(name: str) -> str:
     return f"{package}.{name}"
 
 
-def spellings(name: str) -> list[str]:
+@cache
+def spellings(name: str) -> tuple[str, ...]:
     """A public name, relative to the package, and then every other name of the same object."""
     known = catalog.longest_prefix(name, catalog.TF1)
     aliases = [alias + name.removeprefix(known) for alias in catalog.TF1[known].aliases] if known else []
     names = [name, *aliases]
-    return names + [old for old, new in SAME_AS.items() if new in names]
+    return (*names, *(old for old, new in SAME_AS.items() if new in names))
 
 
 _V1_ROOT = re.compile(r"tensorflow(\._api\.v1|(\._api\.v2)?(\.compat\.v2)?\.compat\.v1)+(?=\.|$)")
