@@ -79,6 +79,23 @@ def test_a_script_that_extends_the_path_imports_the_copy_afterwards(project, cli
     assert run("bin/a.py") == ["pkg.tf_support.mnist"] * 2
 
 
+@pytest.mark.parametrize(
+    ("sibling", "opening", "is_shared"),
+    [
+        ("import pkg.m\n", "__version__ = '1'\n", True),
+        ("import pkg.m\n", "from . import m\n", False),
+        ("import sys\nsys.path.append('.')\nimport pkg.m\n", "", False),
+        ("", "", False),
+    ],
+)
+def test_a_script_shares_the_copy_of_a_package_that_its_folder_relies_on(project, cli, sibling, opening, is_shared):
+    project.write({"pkg/__init__.py": opening, "pkg/m.py": "import pkg\n" + USER, "setup.py": ""})
+    project.write({"bin/a.py": USER, "bin/b.py": sibling})
+    cli("rewrite", ".")
+    assert copies(project) == (["pkg/tf_support"] if is_shared else ["bin/tf_support", "pkg/tf_support"])
+    assert cli("diff", ".").bytes == b""
+
+
 @pytest.mark.parametrize("theirs", ["tf_support.py", "tf_support/mnist.py"])
 def test_the_users_own_name_is_never_taken(project, cli, run, theirs):
     project.write({"a.py": USER, theirs: "mine = 1\n"})
@@ -145,6 +162,42 @@ def test_an_older_copy_is_updated_unless_it_was_edited(project, cli):
     project.write({"tf_support/feeds.py": older + b"# mine\n"})
     assert (cli("rewrite", ".").code, project.read("tf_support/feeds.py")) == (0, older.decode() + "# mine\n")
     assert "tf_support/feeds.py:1: TFM109" in cli("report", ".").out
+
+
+def test_a_feature_is_added_when_it_comes_to_be_used_and_then_stays(project, cli):
+    project.write({"a.py": ENTRY + "SUPPORT(trace.function)\n"})
+    cli("rewrite", ".")
+    for code, has_queues in ("", False), ("lines.enqueue(1)\n", True), ("", True):
+        project.write({"b.py": code})
+        cli("rewrite", ".")
+        assert ("QueueClose" in project.read("tf_support/trace.py")) == has_queues
+
+
+def test_an_edited_module_that_lacks_a_feature_is_reported(project, cli):
+    project.write({"a.py": ENTRY + "SUPPORT(summaries.scalar)\n"})
+    cli("rewrite", ".")
+    project.write({"tf_support/summaries.py": project.read("tf_support/summaries.py") + "# mine\n"})
+    project.write({"b.py": "from tf_support.weight_store import store\n"})
+    assert "tf_support/summaries.py:1: TFM109" in cli("report", ".").out
+
+
+@pytest.mark.parametrize("edited", ["", "feeds.py", "trace_steps.py", "trace_streams.py"])
+def test_the_parts_of_an_older_copy_are_joined_all_at_once_or_not_at_all(project, cli, edited):
+    project.write({"a.py": ENTRY + "SUPPORT(trace.function)\nSUPPORT(feeds.like)\n"})
+    cli("rewrite", ".")
+    older = {
+        "trace.py": "from .trace_steps import function, reset\n",
+        "trace_steps.py": "def function(inputs, outputs): ...\ndef reset(): ...\n",
+        "trace_streams.py": project.read("tf_support/trace_streams.py").replace(".trace ", ".trace_steps "),
+    }
+    project.write({f"tf_support/{name}": stamps.stamped(text) for name, text in older.items()})
+    project.write({f"tf_support/{edited}": project.read(f"tf_support/{edited}") + "# mine\n"} if edited else {})
+    cli("rewrite", ".")
+    is_joined = not edited.startswith("trace")
+    assert ("def reset" in project.read("tf_support/trace.py")) == is_joined
+    assert ("can be deleted" in project.read("tf_support/trace_steps.py")) == is_joined
+    assert ("from .trace import" in project.read("tf_support/trace_streams.py")) == is_joined
+    assert cli("diff", ".").bytes == b""
 
 
 @pytest.mark.parametrize("spec", ["tf.TensorSpec([])", "None"])

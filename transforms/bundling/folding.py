@@ -76,7 +76,8 @@ class _Function:
         return None
 
     def _as_parts(self, node: ast.BoolOp | ast.IfExp, parts: list[ast.expr]) -> str | None:
-        if not all(isinstance(part, _TIGHT) and part.lineno == part.end_lineno for part in parts):
+        is_whole_test = len(parts) == 1 and isinstance(self.parents[node], ast.If)
+        if not all((is_whole_test or isinstance(part, _TIGHT)) and part.lineno == part.end_lineno for part in parts):
             return None
         if isinstance(holder := self.parents[node], ast.Assign) and _spelled(holder.targets) == _spelled(parts):
             return self._as_branch(holder, [])  # it would be `x = x`

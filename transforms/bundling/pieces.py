@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 from tfmigrate.core.walking import first_line, imports_in
-from tfmigrate.transforms.bundling import folding, options
+from tfmigrate.transforms.bundling import features, options
+from tfmigrate.transforms.bundling.features import Feature
 from tfmigrate.transforms.bundling.usage import Usage, usage_of
 from tfmigrate.transforms.support_sources import Member, parsed, relative_imports
 
@@ -14,6 +15,7 @@ from tfmigrate.transforms.support_sources import Member, parsed, relative_import
 # Keras, TensorFlow, TensorBoard or another program calls those.
 CLOSED = {
     "averages": "",
+    "calls": "get_concrete_function",
     "checkpoints": "",
     "collected": "",
     "distributions": "",
@@ -22,16 +24,15 @@ CLOSED = {
     "optimizers": "apply apply_gradients build learning_rate",
     "scopes": "",
     "summaries": "add_event add_summary close flush get_logdir",
-    "trace_steps": """
-        as_default close evaluate function get_concrete_function graph graph_def initialize list_devices numpy
-        trainable_variables weights
+    "trace": """
+        close evaluate flush function get_concrete_function graph initialize make_callable numpy restore run save setUp
+        test_session weights _resource_apply_dense _resource_apply_sparse
     """,
+    "variables": "_initialize_with_initializer",
     "weight_store": "trainable",
 }
 # `verify` calls these with all their arguments.
 _WATCHED = ("initialize", "input_producer")
-# False in a copy for a project that requires tf-keras.
-MAY_LACK_TF_KERAS = "_MAY_LACK_TF_KERAS"
 
 
 @dataclass(frozen=True)
@@ -66,24 +67,37 @@ class Piece:
 
     @cached_property
     def methods(self) -> list["Piece"]:
-        """Those that are pieces of their own. A class keeps its first statement, so that it has one."""
-        if not isinstance(self.node, ast.ClassDef) or self.module not in CLOSED:
+        """Those that are pieces of their own."""
+        if not isinstance(self.node, ast.ClassDef):
             return []
         named = usage_of(*(each for each in self.node.body if not isinstance(each, ast.FunctionDef))).names
         functions = (each for each in self.node.body if isinstance(each, ast.FunctionDef))
-        return [
-            Piece(self.module, each, self.node)
-            for each in functions
-            if each.name not in (*named, *CLOSED[self.module].split())
-            and (each.name == "__init__" or not (each.name.startswith("__") or each is self.node.body[0]))
-        ]
+        return [Piece(self.module, each, self.node) for each in functions if each.name not in named]
+
+    @cached_property
+    def text(self) -> str:
+        return textwrap.dedent("".join(parsed(self.module).lines[row] for row in self.rows))
+
+    @cached_property
+    def features(self) -> frozenset[Feature]:
+        """Those that its own text depends on."""
+        return features.asked_in(self.text) if isinstance(self.node, ast.FunctionDef) else frozenset()
+
+    @cached_property
+    def is_optional(self) -> bool:
+        """For a method. A class keeps its first statement, so that it has one."""
+        name = self.name.partition(".")[2]
+        is_first = self.owner is not None and self.node is self.owner.body[0]
+        return not (name.startswith("__") or is_first or name in CLOSED.get(self.module, name).split())
 
     def is_named(self, usage: Usage) -> bool:
         """For a method."""
-        return self.name.endswith(".__init__") or usage.has_name(f".{self.name.partition('.')[2]}")
+        return not self.is_optional or usage.has_name(f".{self.name.partition('.')[2]}")
 
     def absent_options(self, usage: Usage) -> frozenset[str]:
         if not isinstance(self.node, ast.FunctionDef) or self.node.name in _WATCHED:
+            return frozenset()
+        if self.owner and not (self.is_optional or (self.node.name == "__init__" and self.module in CLOSED)):
             return frozenset()
         name = self.owner.name if self.owner and self.node.name == "__init__" else self.node.name
         callees = [f".{name}"] if self.owner and name == self.node.name else [f".{name}", name]
@@ -105,15 +119,15 @@ def piece(module: str, statement: ast.stmt) -> Piece:
 
 
 @cache
-def variant(piece: Piece, absent: frozenset[str], has_tf_keras: bool) -> Variant:
+def variant(piece: Piece, absent: frozenset[str], lacking: frozenset[Feature]) -> Variant:
     if isinstance(node := piece.node, ast.ClassDef):
         apart = [method.node for method in piece.methods]
         return Variant(None, (*node.decorator_list, *node.bases, *(each for each in node.body if each not in apart)))
-    new = old = textwrap.dedent("".join(parsed(piece.module).lines[row] for row in piece.rows))
+    new = old = piece.text
+    if piece.features:
+        new = features.answered(new, lacking)
     if absent:
         new = options.without(new, absent, node.col_offset)
-    if has_tf_keras and isinstance(node, ast.FunctionDef) and MAY_LACK_TF_KERAS in new:
-        new = folding.without(new, MAY_LACK_TF_KERAS, ast.Constant(False)) or new
     if new == old:
         return Variant(None, (node,))
     return Variant(textwrap.indent(new, " " * node.col_offset), tuple(ast.parse(new).body))

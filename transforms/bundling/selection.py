@@ -3,22 +3,26 @@
 import ast
 from collections import defaultdict
 
+from tfmigrate.transforms.bundling import features
+from tfmigrate.transforms.bundling.features import OF_METHOD, SUBSTITUTES, Feature
 from tfmigrate.transforms.bundling.pieces import Piece, Variant, piece, variant
 from tfmigrate.transforms.bundling.usage import Usage
 from tfmigrate.transforms.support_sources import Member, import_lines, module_files, parsed
 
 _EVERYTHING = "*"
 # What another program needs in order to use the steps of a traced one.
-_ALWAYS = {"trace": ("Weights", "eagerly", "evaluate", "function", "initialize", "recording", "weights")}
+_ALWAYS = {"trace": ("Weights", "eagerly", "evaluate", "function", "initialize", "left_out", "recording", "weights")}
 _GRAPH_STORE = "graph_store"
+# They inherit members, and are used in ways that name none. So each that they lack raises, and names the cure.
+GUARDED = ("Step", "Weights")
 
 
 class Selection:
     """The definitions that are needed so far. Each may ask for more, until `complete` finds that none does."""
 
-    def __init__(self, usage: Usage) -> None:
+    def __init__(self, usage: Usage, absent: frozenset[Feature]) -> None:
         self.usage = usage
-        self.has_tf_keras = True
+        self.absent = absent | {SUBSTITUTES}
         self.names: dict[str, set[str]] = defaultdict(set)
         # By module and name, the methods that stay whether or not they are named, and the options of any function.
         self.kept: dict[Member, frozenset[str]] = {}
@@ -61,14 +65,10 @@ class Selection:
 
     def _follow(self, one: Piece) -> bool:
         """Whether the piece has grown."""
-        methods = [
-            method
-            for method in one.methods
-            if method not in self._pieces and (method.is_named(self.usage) or (one.module, method.name) in self.kept)
-        ]
+        methods = [method for method in one.methods if method not in self._pieces and self._is_wanted(method)]
         self._pieces.update(dict.fromkeys(methods))
         absent = one.absent_options(self.usage) - self.kept.get((one.module, one.name), frozenset())
-        found = variant(one, absent, self.has_tf_keras and one.module == "stand_ins")
+        found = variant(one, absent, self.absent & one.features)
         if found is self._pieces[one]:
             return bool(methods)
         self._pieces[one] = found
@@ -81,6 +81,24 @@ class Selection:
             self.add(*member)
         return True
 
+    def _is_wanted(self, method: Piece) -> bool:
+        if (method.module, method.name) in self.kept:
+            return True
+        return OF_METHOD.get(method.name) not in self.absent and method.is_named(self.usage)
+
+    def _guards(self, whole: Piece) -> str:
+        if whole.module != "trace" or whole.name not in GUARDED:
+            return ""
+        lacking = (method.name.partition(".")[2] for method in whole.methods if method not in self._pieces)
+        names = [name for name in lacking if name.startswith("__") or not name.startswith("_")]
+        return f"\n    {' = '.join(names)} = property(left_out)\n" if names else ""
+
+    def _left_out(self, module: str) -> set[Feature]:
+        """The features whose absence shows in the module."""
+        own = [each for each in self._pieces if each.module == module]
+        bound = {OF_METHOD.get(method.name) for each in own for method in each.methods if method not in self._pieces}
+        return {feature for feature in self.absent if feature in bound or any(feature in p.features for p in own)}
+
     def text_of(self, module: str) -> str:
         source = parsed(module)
         lines = list(source.lines)
@@ -91,6 +109,7 @@ class Selection:
                     lines[rows.start - 1 : rows.stop] = [""] * (len(rows) + 1)  # from the blank line above it
                 elif found.text:
                     lines[rows.start : rows.stop] = [found.text, *[""] * (len(rows) - 1)]
+            lines[whole.rows.stop - 1] += self._guards(whole)
         text, gap, start = "", 0, 0
         for statement in source.body:
             block, start = "".join(lines[start : statement.end_lineno]), statement.end_lineno or 0
@@ -99,6 +118,8 @@ class Selection:
                 block = _import_of(statement, source.imported, self.names[module], block)
             elif text and piece(module, statement) not in self._pieces:
                 block = ""
+            if not text:
+                block += features.note(self._left_out(module))
             if block:
                 text, gap = text + "\n" * gap + block.lstrip("\n"), 0
         return text

@@ -6,13 +6,23 @@ import importlib
 import re
 import symtable
 import sys
+import textwrap
 
 import pytest
 
 from tfmigrate.analysis.tensorflow.names import support_names
-from tfmigrate.transforms.bundling import support_files
+from tfmigrate.transforms.bundling import features, support_files
 from tfmigrate.transforms.bundling.pieces import CLOSED, piece
-from tfmigrate.transforms.support_sources import FOLDER, flat_text, import_name, module_files, parsed
+from tfmigrate.transforms.bundling.selection import GUARDED
+from tfmigrate.transforms.support_sources import (
+    FOLDER,
+    PARTS,
+    flat_text,
+    import_name,
+    module_files,
+    parsed,
+    source_files,
+)
 
 MODULES = sorted(module_files())
 
@@ -39,7 +49,7 @@ def assert_complete(files):
 
 
 def test_no_two_subjects_have_a_module_of_one_name():
-    assert len(list(FOLDER.rglob("[a-z]*.py"))) == len(MODULES)
+    assert len(list(FOLDER.rglob("[a-z]*.py"))) == len(source_files())
     assert not {folder.name for folder in FOLDER.iterdir() if folder.is_dir()} & set(MODULES)
 
 
@@ -85,13 +95,66 @@ def test_only_a_project_that_may_lack_tf_keras_gets_substitutes_and_loads_them_l
 
 
 @pytest.mark.parametrize("module", CLOSED)
-def test_no_method_that_may_go_overrides_one_from_outside(module):
-    source = importlib.import_module(import_name(module))
+def test_no_method_that_may_go_uncovers_one_from_outside(module):
+    classes = {}
+    for part in (*PARTS.get(module, ()), module):
+        classes |= vars(importlib.import_module(import_name(part)))
     methods = [method for statement in parsed(module).body for method in piece(module, statement).methods]
+    methods = [method for method in methods if method.is_optional or method.name in features.OF_METHOD]
     assert methods
-    for owner, name in (method.name.split(".") for method in methods):
-        outside = [base for base in getattr(source, owner).__mro__ if not base.__module__.startswith("tfmigrate")]
-        assert name == "__init__" or not any(hasattr(base, name) for base in outside), f"{owner}.{name}"
+    for owner, name in (method.name.split(".") for method in methods if method.owner.name not in GUARDED):
+        outside = [base for base in classes[owner].__mro__ if not base.__module__.startswith("tfmigrate")]
+        assert not any(hasattr(base, name) for base in outside), f"{owner}.{name}"
+
+
+@pytest.mark.parametrize("module", MODULES)
+def test_every_question_for_a_feature_folds(module):
+    for node in ast.walk(ast.parse(flat_text(module))):
+        if isinstance(node, ast.FunctionDef):
+            text = textwrap.dedent("".join(parsed(module).lines[node.lineno - 1 : node.end_lineno]))
+            for absent in (frozenset(), frozenset(features.FEATURES)) if features.asked_in(text) else ():
+                ast.parse(answered := features.answered(text, absent))
+                assert not re.search(r"_WITH_|_MAY_LACK", answered), node.name
+
+
+TRACED = (
+    "import tensorflow as tf\nfrom tf_support import trace\nweights = trace.Weights()\nstep = trace.function([], y)\n"
+)
+
+
+def left_out(text, module="trace"):
+    files = support_files([text], has_tf_keras=True)
+    assert_complete(files)
+    return {feature.title for feature in features.noted(files[f"{module}.py"])}
+
+
+@pytest.mark.parametrize(
+    ("use", "added"),
+    [
+        ("with tf.Graph().as_default(), open(path), trace.recording(): weights.function([x], y)", ""),
+        ("with weights: pass", "default weights"),
+        ("with make(): pass", "default weights"),
+        ("block = model.state.as_default()", "default weights"),
+        ("stack.enter_context(weights)", "default weights"),
+        ("loader.load(trace.runner())", "default weights"),
+        ("trace.reset()", "default weights, switching of records"),
+        ("tf.compat.v1.train.start_queue_runners()", "queues"),
+        ("tf.saved_model.save(step, path)", "exports"),
+        ("step.function(x)", "exports"),
+        ("step.get_concrete_function()", "exports"),
+    ],
+)
+def test_a_traced_program_gets_the_features_that_it_may_reach(use, added):
+    assert left_out(TRACED) == {"default weights", "exports", "queues", "switching of records"}
+    assert ", ".join(sorted(left_out(TRACED) - left_out(TRACED + use))) == added
+
+
+@pytest.mark.parametrize(
+    "use", ["", "from tf_support import slim", "from tf_support import calls", "tf.compat.v1.enable_eager_execution()"]
+)
+def test_only_a_project_that_may_run_eagerly_gets_the_stores_own_variables(use):
+    text = f"from tf_support import contrib\ncontrib.layers.fully_connected\n{use}\n"
+    assert left_out(text, "weight_store") == (set() if use else {"variables outside a graph"})
 
 
 @pytest.mark.parametrize(
@@ -132,7 +195,7 @@ def test_modules_use_only_public_tensorflow(module):
     text = flat_text(module)
     assert not re.search(r"_call_flat|unittest", text)
     if re.fullmatch(r"trace(_\w+)?", module):  # a record is a `compat.v1` graph
-        assert not re.search(r"tensorflow\.python|tf_keras|tfmigrate|\bSession\(", text)
+        assert not re.search(r"tensorflow\.python|tf_keras|tfmigrate\.|\bSession\(", text)
         return
     if parsed(module).is_for_graphs:
         assert "tfmigrate" not in text and (module == "runners" or not re.search(r"\bSession\(", text))

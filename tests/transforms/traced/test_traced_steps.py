@@ -109,6 +109,13 @@ with trace.recording(), trace.eagerly():
 (event,) = [e for e in tf.compat.v1.train.summary_iterator(*tf.io.gfile.glob("logs/*")) if e.step == 3]
 close(tf.make_ndarray(event.summary.value[0].tensor), wanted.mean())
 """,
+    "names_the_cure_for_what_was_left_out": """
+with trace.recording():
+    size = tf.queue.FIFOQueue(1, tf.int32).size()
+exporting = lambda: tf.saved_model.save(step, "export")
+for use in exporting, lambda: step.trainable_variables, lambda: trace.evaluate(size), lambda: trace.weights().graph_def:
+    np.testing.assert_raises_regex(AttributeError, "tfmigrate rewrite", use)
+""",
     "runs_on_threads": """
 from concurrent.futures import ThreadPoolExecutor
 for found in ThreadPoolExecutor(4).map(critic.predict, [rows] * 8):
@@ -132,7 +139,12 @@ def results(tmp_path_factory):
     rewrite(migrated)
     folders = [shutil.copytree(migrated, scratch / name) for name in HOSTS]
     for folder, code in zip(folders, HOSTS.values(), strict=True):
+        is_unseen = "tfmigrate rewrite" in code
         (folder / "host.py").write_text(OPENING + code)
+        if not is_unseen:
+            rewrite(folder)
+        opening = OPENING.replace("step.trainable_variables", "trace.weights().variables[:2]") if is_unseen else OPENING
+        (folder / "host.py").write_text(opening + code)
     return dict(zip(HOSTS, run(folders, command="host.py"), strict=True))
 
 

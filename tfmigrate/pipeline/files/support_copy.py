@@ -10,7 +10,9 @@ from tfmigrate.project import stamps, syntax
 from tfmigrate.project.errors import Unusable
 from tfmigrate.project.text import decode
 from tfmigrate.transforms import bundling, support_sources
+from tfmigrate.transforms.bundling import features
 from tfmigrate.transforms.bundling.usage import Usage, usage_of
+from tfmigrate.transforms.editing.imports import SUPPORT
 
 # By name, each with its parameters. A method is "Class.method".
 Members = dict[str, frozenset[str]]
@@ -21,6 +23,9 @@ _FORMER_BEHAVIOUR = {
     "calls.py": [(b"tensor is not None", _ABSENT_INPUTS)],
     "feeds.py": [(b"if values is None", _ABSENT_INPUTS), (b"def _members", "")],
 }
+# Copies of 0.4 had the parts of a module as files of their own.
+_PARTS = {f"{host}.py": {f"{part}.py" for part in parts} for host, parts in support_sources.PARTS.items()}
+_RETIRED = '"""Nothing uses this file any more. It can be deleted."""\n'
 
 
 @dataclass(frozen=True)
@@ -45,13 +50,15 @@ class Copy:
         if stand_ins := self.files.get("stand_ins.py"):
             has_tf_keras = b"find_spec" not in stand_ins
         usage = usage_of(*self._fixed.values()).within(project)
-        new = bundling.support_files(texts, usage, self._kept(), has_tf_keras)
-        changing = self._lacking(new) if self._fixed else set(new)
+        new = bundling.support_files(texts, usage, self._kept(), has_tf_keras, self._features())
+        changing = self._with_old_groups(self._lacking(new)) & new.keys() if self._fixed else set(new)
         held_back = sorted(changing & self._fixed.keys())
         # The new files would not get what they import from it.
         if not is_needed and any(_top_level(_members(ast.parse(new[n]))) - self._members[n].keys() for n in held_back):
             return Update({}, held_back)
-        return Update({name: stamps.stamped(new[name]) for name in changing - self._fixed.keys()}, held_back)
+        written = {name: new[name] for name in changing - self._fixed.keys()}
+        written |= {part: _RETIRED for host in written for part in _PARTS.get(host, set()) & self.files.keys()}
+        return Update({name: stamps.stamped(text) for name, text in written.items()}, held_back)
 
     @cached_property
     def _trees(self) -> dict[str, ast.Module]:
@@ -64,13 +71,23 @@ class Copy:
     @cached_property
     def _fixed(self) -> dict[str, ast.Module]:
         """The files that were edited, or that earlier output calls in a way that this release does not offer."""
-        return {
-            name: tree
-            for name, tree in self._trees.items()
-            if not stamps.is_unedited(self.files[name]) or (name != "__init__.py" and self._is_outdated(name))
-        }
+        names = {name for name in self.files if not stamps.is_unedited(self.files[name]) or self._is_outdated(name)}
+        return {name: self._trees[name] for name in self._with_old_groups(names)}
+
+    def _with_old_groups(self, names: set[str]) -> set[str]:
+        """Parts that are still files can change only together with the files that import them."""
+        for parts in 2 * [*_PARTS.values()]:  # twice, since two modules may share a part
+            group = {name for name in parts & self.files.keys() if self._members[name]}
+            group |= {name for name, tree in self._trees.items() if group & _files_imported(tree)}
+            names = names | group if names & group else names
+        return names
 
     def _is_outdated(self, name: str) -> bool:
+        if name == "__init__.py":
+            return False
+        if any(name in parts for parts in _PARTS.values()):
+            named = re.compile(rf"{SUPPORT}\d*(\.| import .*\b){name.removesuffix('.py')}\b")
+            return any(map(named.search, self.texts))
         if (module := name.removesuffix(".py")) not in support_sources.module_files():
             return True
         today = support_sources.parsed(module).members
@@ -80,16 +97,31 @@ class Copy:
         return is_relied_on or any(not one.startswith("_") for one in defined - today)
 
     def _lacking(self, new: dict[str, str]) -> set[str]:
-        def holds(old: Members, text: str) -> bool:
-            return all(one in old and given <= old[one] for one, given in _members(ast.parse(text)).items())
+        def holds(name: str, text: str) -> bool:
+            old = self._with_parts(name)
+            has_members = all(one in old and given <= old[one] for one, given in _members(ast.parse(text)).items())
+            return has_members and self._left_out(name) <= features.noted(text)
 
-        return {name for name, text in new.items() if name not in self.files or not holds(self._members[name], text)}
+        return {name for name, text in new.items() if name not in self.files or not holds(name, text)}
+
+    def _with_parts(self, name: str) -> Members:
+        parts = (self._members[part] for part in sorted(_PARTS.get(name, set()) & self.files.keys()))
+        return {member: given for each in (self._members[name], *parts) for member, given in each.items()}
+
+    def _left_out(self, name: str) -> set[features.Feature]:
+        return features.noted(self.files[name].decode(errors="replace"))
+
+    def _features(self) -> set[features.Feature]:
+        """Those that it has: one of its modules asks for them, and none says that they are left out."""
+        modules = {name.removesuffix(".py") for name in self.files} & support_sources.module_files().keys()
+        asked = {each for module in modules for each in features.asked_in(support_sources.flat_text(module))}
+        return asked.difference(*map(self._left_out, self.files))
 
     def _kept(self) -> dict[tuple[str, str], frozenset[str]]:
         """What the files that may change have now, and what the others take from them."""
         kept = dict.fromkeys(filter(None, map(_imported, _imports(self._fixed.values()))), frozenset[str]())
         for name in self.files.keys() - self._fixed.keys():
-            kept |= {(name.removesuffix(".py"), member): given for member, given in self._members[name].items()}
+            kept |= {(name.removesuffix(".py"), member): given for member, given in self._with_parts(name).items()}
         return kept
 
 
@@ -103,6 +135,11 @@ def _parsed(data: bytes) -> ast.Module:
 def _imports(trees: Iterable[ast.Module]) -> Iterable[tuple[ast.ImportFrom, ast.alias]]:
     nodes = (node for tree in trees for node in tree.body if isinstance(node, ast.ImportFrom) and node.level)
     return ((node, alias) for node in nodes for alias in node.names)
+
+
+def _files_imported(tree: ast.Module) -> set[str]:
+    nodes = (node for node in ast.walk(tree) if isinstance(node, ast.ImportFrom) and node.level)
+    return {f"{node.module or alias.name}.py" for node in nodes for alias in node.names}
 
 
 def _imported(pair: tuple[ast.ImportFrom, ast.alias]) -> tuple[str, str] | None:

@@ -203,6 +203,8 @@ class Support:
             if suits and name.isidentifier():
                 return Placement((top,), name)
         parents = {PurePosixPath(path).parent for path in program.entry_points or users}
+        if not tops and len(parents) == 1 and (home := self._package_in_reach(*parents)):
+            return Placement((home,), home.name)
         # `python -m` puts the folder above the top package on the path, and not the entry point's own.
         parents |= {
             top.parent
@@ -211,6 +213,28 @@ class Support:
             and (self._imports_package(entry, top, top.name) or not self._imports_siblings_bare(program, top))
         }
         return Placement(tuple(sorted(parents)), None)
+
+    def _package_in_reach(self, folder: PurePosixPath) -> PurePosixPath | None:
+        """The project's installed package, if a script in the folder relies on finding it, and it can share a copy."""
+        for path, source in sorted(self.sources.loaded.items()):
+            if PurePosixPath(path).parent == folder and "sys.path" not in source.text:
+                imports = self.sources.imported.get(path, {}).items()
+                for top in (self.sources.modules.top_package(file) for file, found in imports if not found.level):
+                    if top and top.name and top.parent != folder and self._can_lend(top, path):
+                        return top
+        return None
+
+    def _can_lend(self, top: PurePosixPath, script: str) -> bool:
+        """Importing it must do nothing, and it must be likely to have a copy anyway."""
+        opening = self.sources.loaded.get(str(top / "__init__.py"))
+        texts = (source.text for path, source in self.sources.loaded.items() if PurePosixPath(path).is_relative_to(top))
+        return (
+            opening is not None
+            and all(isinstance(getattr(node, "value", None), ast.Constant) for node in opening.tree.body)
+            and self._is_distributed(top)
+            and self._imports_package(script, top, top.name)
+            and any("tensorflow" in text for text in texts)
+        )
 
     def _is_shipped_in(self, program: Program, top: PurePosixPath, name: str) -> bool:
         """A module that imports nothing of its package is still installed and imported with those that do."""

@@ -103,11 +103,10 @@ class Saver:
         if save_path is None or not checkpoint_exists(in_a_folder(save_path)):
             raise ValueError(f"The passed save_path is not a valid checkpoint: {save_path}")
         path = os.fspath(save_path)
-        is_beside_a_folder = tf.io.gfile.isdir(path) and tf.io.gfile.exists(f"{path}.index")
-        reader = _ExactReader(path) if is_beside_a_folder else tf.train.load_checkpoint(path)
-        self._build_optimizers(reader)
+        self._build_optimizers(path)
         variables = self._variables()
-        values = [_read(reader, name, variable, self._reshape) for name, variable in variables.items()]
+        found = zip(variables.items(), _read(path, variables), strict=True)
+        values = [_fitted(name, value, variable, self._reshape) for (name, variable), value in found]
         for variable, value in zip(variables.values(), values, strict=True):
             variable.assign(value)
 
@@ -144,43 +143,21 @@ class Saver:
                     variables[name] = slot.variable
         return variables
 
-    def _build_optimizers(self, reader: Any) -> None:
+    def _build_optimizers(self, path: str) -> None:
         """An optimizer that has not run yet takes on the variables that the checkpoint has state for."""
         for optimizer, scopes in self._optimizers.items():
             if optimizer.built or not optimizer.slot_starts:
                 continue
             if sum(other.slot_name == optimizer.slot_name for other in self._optimizers) > 1:
                 raise ValueError(f"Call `build(variables)` on each {optimizer.slot_name} optimizer before restoring.")
-            owners = [
-                variable
-                for name, variable in self._model_variables().items()
-                if reader.has_tensor(_slot_name(scopes, name, optimizer.slot_name))
-            ]
+            owners = []
+            for name, variable in self._model_variables().items():
+                with contextlib.suppress(tf.errors.NotFoundError):
+                    _read(path, {_slot_name(scopes, name, optimizer.slot_name): variable})
+                    owners.append(variable)
             if not owners:
                 raise tf.errors.NotFoundError(None, None, f"The checkpoint has no state for {optimizer.slot_name}.")
             optimizer.build(owners)
-
-
-class _ExactReader:
-    """For a prefix that is also a folder, where `load_checkpoint` would take the folder's latest."""
-
-    def __init__(self, prefix: str) -> None:
-        self._prefix = prefix
-
-    def get_tensor(self, name: str) -> Any:
-        for dtype in (tf.float32, tf.float64, tf.float16, tf.int32, tf.int64, tf.bool, tf.complex64, tf.string):
-            with contextlib.suppress(tf.errors.InvalidArgumentError):
-                return tf.raw_ops.RestoreV2(
-                    prefix=self._prefix, tensor_names=[name], shape_and_slices=[""], dtypes=[dtype]
-                )[0]
-        raise ValueError(f"{name} has a type that cannot be read from {self._prefix}.")
-
-    def has_tensor(self, name: str) -> bool:
-        try:
-            self.get_tensor(name)
-        except tf.errors.NotFoundError:
-            return False
-        return True
 
 
 def checkpoint_exists(checkpoint_prefix: Any) -> bool:
@@ -245,7 +222,7 @@ def init_from_checkpoint(ckpt_dir_or_file: Any, assignment_map: Mapping[str, Any
             raise ValueError(f"There is no variable {target} to load {saved} into.")
         for name, variable in pairs.items():
             with tf.init_scope():
-                variable.assign(value := _read(reader, name, variable, False))
+                variable.assign(value := _fitted(name, tf.convert_to_tensor(reader.get_tensor(name)), variable, False))
             variable.draw_initial_value = lambda value=value: value
 
 
@@ -308,10 +285,16 @@ def _slot_name(scopes: Any, owner: str | None, name: str) -> str:
     return "/".join(part.strip("/") for part in parts if part)
 
 
-def _read(reader: Any, name: str, variable: Any, reshape: bool) -> Any:
-    if not reader.has_tensor(name):
-        raise tf.errors.NotFoundError(None, None, f"Key {name} not found in checkpoint.")
-    value = tf.convert_to_tensor(reader.get_tensor(name))
+def _read(path: str, variables: dict[str, Any]) -> Any:
+    """Raises for a name that is missing, or has another type."""
+    dtypes = [variable.dtype for variable in variables.values()]
+    slices = [""] * len(dtypes)
+    return dtypes and tf.raw_ops.RestoreV2(
+        prefix=path, tensor_names=[*variables], shape_and_slices=slices, dtypes=dtypes
+    )
+
+
+def _fitted(name: str, value: Any, variable: Any, reshape: bool) -> Any:
     if reshape and value.shape.num_elements() == variable.shape.num_elements():
         value = tf.reshape(value, variable.shape)
     if value.dtype != variable.dtype or not variable.shape.is_compatible_with(value.shape):

@@ -125,7 +125,7 @@ class Supervisor(v1.train.Supervisor):
 
     def prepare_weights(self, *args: Any, **kwargs: Any) -> Any:
         with self._graph.as_default():
-            return self.prepare_or_wait_for_session(*args, **kwargs).find_weights()
+            return self.prepare_or_wait_for_session(*args, **kwargs).owner
 
     @contextlib.contextmanager
     def managed_weights(self, *args: Any, **kwargs: Any) -> Iterator[Weights]:

@@ -7,7 +7,6 @@ from typing import Any
 
 import tensorflow as tf
 
-# A copy for a project that requires tf-keras leaves out what depends on this.
 _MAY_LACK_TF_KERAS = True
 
 

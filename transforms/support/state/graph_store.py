@@ -12,6 +12,8 @@ from .updates import apply_updates
 from .variables import name_of
 from .weight_store import store
 
+_WITH_EAGER_STORE = True
+
 
 def _for_a_graph(initializer: Any) -> Any:
     return lambda shape, dtype, partition_info=None: initializer(shape, dtype.name)
@@ -41,6 +43,11 @@ def _by_mode(name: str, of_a_graph: Callable[..., Any]) -> Callable[..., Any]:
         # Eager TF1 code shows itself by its variable scopes.
         if not v1.executing_eagerly_outside_functions() or v1.get_variable_scope().name:
             return of_a_graph(*args, **options)
+        if not _WITH_EAGER_STORE:
+            raise RuntimeError(
+                "This copy has variables only in a graph. Put the call under `with trace.recording():`, or import "
+                "`weight_store` in the project and run `tfmigrate rewrite` again."
+            )
         return getattr(type(store), name)(store, *args, **options)
 
     return method

@@ -19,7 +19,7 @@ def active_store() -> Any:
 def required_store(purpose: str) -> Any:
     store = active_store()
     if store is None:
-        raise ValueError(f"{purpose} needs the weight store: import {__package__}.weight_store first.")
+        raise ValueError(f"{purpose} needs the weight store: import {__package__}.weight_store, and rewrite again.")
     return store
 
 

@@ -21,8 +21,6 @@ class Namespace:
     """The variables, names and collections that one TensorFlow 1 graph held."""
 
     def __init__(self) -> None:
-        self.naming = Naming({})
-        self.collections = Collections(_runs)
         self.by_name: dict[str, Any] = {}
         self.by_path: dict[str, Any] = {}
         self.weights: list[Any] = []
@@ -32,6 +30,14 @@ class Namespace:
         self.tables: dict[str, Any] = {}
         self.savers = 0  # how many have listed its variables
         self.has_run = False  # whether a training loop has started on it
+
+    @functools.cached_property
+    def naming(self) -> Naming:
+        return Naming({})
+
+    @functools.cached_property
+    def collections(self) -> Collections:
+        return Collections(_runs)
 
 
 class WeightStore(keras.layers.Layer):

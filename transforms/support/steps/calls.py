@@ -1,6 +1,5 @@
 """Calls a `tf.function` with little overhead, and keeps it working under `tf.config.run_functions_eagerly(True)`."""
 
-import contextlib
 import functools
 import inspect
 from collections.abc import Callable
@@ -10,7 +9,7 @@ import numpy as np
 import tensorflow as tf
 
 from ..state.variables import active_store
-from . import additions
+from .additions import summaries_need_a_writer
 from .feeds import like
 
 
@@ -21,7 +20,7 @@ class direct:
         self.function, self.python_function = function, function.python_function
         self.input_signature = function.input_signature or ()
         self.concrete: Any = None
-        self._tracer = store.tracer() if (store := active_store()) else lambda trace: trace()
+        self._tracer = store.tracer() if (store := active_store()) else None
         # For each argument, the shape of the last array that passed the check.
         self._fitting: dict[int, tuple[int, ...]] = {}
 
@@ -36,13 +35,16 @@ class direct:
     @functools.cached_property
     def _in_place(self) -> Any:
         """Runs a function under the weight store's names as they were the first time."""
-        store = active_store()
-        return (store.repeatable if store else lambda run: run)(lambda function, *args: function(*args))
+        return active_store().repeatable(lambda function, *args: function(*args))
+
+    def _trace_in_store(self) -> Any:
+        trace = functools.partial(self._in_place, self.function.get_concrete_function)
+        return self._tracer(trace) if self._tracer else trace()
 
     def get_concrete_function(self) -> Any:
         if self.concrete is None:
-            with additions.summaries_need_a_writer():
-                self.concrete = self._tracer(lambda: self._in_place(self.function.get_concrete_function))
+            with summaries_need_a_writer():
+                self.concrete = self._trace_in_store() if active_store() else self.function.get_concrete_function()
         return self.concrete
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
@@ -72,12 +74,15 @@ class direct:
             sources = tf.nest.flatten(xs)
             return tape.gradient(tf.nest.flatten(ys), sources, grad_ys if grad_ys is None else tf.nest.flatten(grad_ys))
 
-        collecting = store.collecting() if (store := active_store()) else contextlib.nullcontext()
+        store = active_store()
         symbolic, tf.gradients = tf.gradients, gradients
         try:
-            with tf.GradientTape(persistent=True) as tape, collecting:
+            with tf.GradientTape(persistent=True) as tape:
                 tape.watch([t for t in tf.nest.flatten(tensors) if isinstance(t, tf.Tensor) and t.dtype.is_floating])
-                return self._in_place(self.function, *tensors)
+                if store:
+                    with store.collecting():
+                        return self._in_place(self.function, *tensors)
+                return self.function(*tensors)
         finally:
             tf.gradients = symbolic
 
@@ -106,8 +111,10 @@ def step(*specs: Any, pinned: bool = False, jit_compile: bool | None = None) -> 
     def decorate(function: Any) -> Any:
         @functools.wraps(function)
         def run(*args: Any, **kwargs: Any) -> Any:
-            with store.collecting() if (store := active_store()) else contextlib.nullcontext():
-                return function(*args, **kwargs)
+            if store := active_store():
+                with store.collecting():
+                    return function(*args, **kwargs)
+            return function(*args, **kwargs)
 
         def compiled(callee: Any, signature: Any) -> direct:
             traced = tf.function(callee, input_signature=signature, autograph=False, jit_compile=jit_compile)

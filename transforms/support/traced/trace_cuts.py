@@ -10,14 +10,14 @@ _WRITES = re.compile(r"Assign\w*VariableOp|Resource(Sparse)?Apply|ResourceScatte
 
 
 class Cut:
-    """The operations behind `fetches`, as far back as the `fed` tensors and the state that outlives a step."""
+    """The part of a record behind `fetches`, as far back as the `fed` tensors and the state that outlives a step."""
 
     def __init__(self, graph: tf.Graph, fetches: Sequence[Any], fed: Sequence[tf.Tensor]) -> None:
         # Inputs come before their consumers.
         self.nodes: dict[str, Any] = {}
         # The operations that make variables, iterators, queues, tables and readers. They are left out.
         self.resources: dict[str, tf.Operation] = {}
-        self.graph_def = tf.compat.v1.GraphDef(versions=graph.graph_def_versions)
+        self.definition = tf.compat.v1.GraphDef(versions=graph.graph_def_versions)
         self._collect(fetches, {tensor.name for tensor in fed})
         # What holds each fetched tensor, and what must have run.
         self.outputs = [self._output(fetch) for fetch in fetches if not isinstance(fetch, tf.Operation)]
@@ -27,11 +27,11 @@ class Cut:
         if any(map(_calls_functions, nodes)):
             from .trace_functions import copy_functions
 
-            writers = copy_functions(graph, nodes, self.graph_def.library, _WRITES.match)
+            writers = copy_functions(graph, nodes, self.definition.library, _WRITES.match)
         self._order_writes(writers)
 
     def seeded_nodes(self) -> list[Any]:
-        inner = (node for function in self.graph_def.library.function for node in function.node_def)
+        inner = (node for function in self.definition.library.function for node in function.node_def)
         return list(filter(is_seeded, [*self.nodes.values(), *inner]))
 
     def _collect(self, fetches: Sequence[Any], fed: set[str]) -> None:

@@ -1,52 +1,46 @@
 """Building code is recorded once. Steps are cut out of the record, as Keras cuts models out of a functional graph."""
 
-import collections
 import contextlib
 import functools
 import inspect
 import threading
 import weakref
 from collections.abc import Callable, Iterator
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import keras
 import tensorflow as tf
 
 from ..steps.additions import no_summaries_in_records
 from .trace_runner import Runner
-from .trace_store import Feed, Store, element, spec_of, taken_apart
+from .trace_store import _WITH_QUEUES, Feed, Store, element, left_out, spec_of, taken_apart
 
 F = TypeVar("F", bound=Callable[..., Any])
+_WITH_BLOCKS = _WITH_EXPORTS = _WITH_SWITCHING = True
 
 
 class _Thread(threading.local):
-    def __init__(self) -> None:
-        # Holds the default record open.
-        self.recording: contextlib.ExitStack | None = None
-        # Takes the place of TensorFlow's default graph.
-        self.record: tf.Graph | None = None
-        self.defaults: list[Weights] = []
-        # While there are any, TensorFlow's own code finds the last of them too.
-        self.lending = contextlib.ExitStack()
+    # Holds the default record open.
+    recording: contextlib.ExitStack | None = None
+    # Takes the place of TensorFlow's default graph.
+    record: tf.Graph | None = None
 
 
 _thread = _Thread()
-_newest: list["Weights"] = []
+_newest: list[Any] = [None]
 
 
 @contextlib.contextmanager
 def recording() -> Iterator[None]:
     """A block in which operations are recorded, not run. Steps run at once even here."""
-    if not tf.executing_eagerly():
+    with contextlib.ExitStack() as block:
+        if tf.executing_eagerly():
+            block.enter_context(no_summaries_in_records())
+            if _WITH_SWITCHING:
+                block.callback(setattr, _thread, "recording", _thread.recording)
+                block = _thread.recording = block.enter_context(contextlib.ExitStack())
+            block.enter_context(current_record().as_default())
         yield
-        return
-    outer = _thread.recording
-    with no_summaries_in_records(), contextlib.ExitStack() as _thread.recording:
-        _thread.recording.enter_context(current_record().as_default())
-        try:
-            yield
-        finally:
-            _thread.recording = outer
 
 
 def recorded(builder: F) -> F:
@@ -57,7 +51,9 @@ def recorded(builder: F) -> F:
 
 
 def current_record() -> tf.Graph:
-    return (_thread.record if tf.executing_eagerly() else None) or tf.compat.v1.get_default_graph()
+    if _WITH_SWITCHING and _thread.record and tf.executing_eagerly():
+        return _thread.record
+    return tf.compat.v1.get_default_graph()
 
 
 @contextlib.contextmanager
@@ -113,19 +109,17 @@ class Weights(keras.layers.Layer):
 
     def __init__(self, graph: tf.Graph | None = None, config: Any = None) -> None:
         super().__init__(autocast=False)
-        self.built, self.owned = True, []  # type: ignore[var-annotated]
-        self.store = Store(graph or current_record(), self.owned.append)
-        self.config, self.closed = config, False
-        self._blocks: collections.deque[contextlib.ExitStack] = collections.deque()
-        self._closing = contextlib.ExitStack()
+        self.graph, self.config = graph or current_record(), config
+        self.built, self.closed, self.owned = True, False, []  # type: ignore[var-annotated]
+        self.store = Store(self.graph, self.owned.append)
+        if _WITH_BLOCKS:
+            self._block = contextlib.ExitStack()
+        if _WITH_SWITCHING:
+            self._closing = contextlib.ExitStack()
         if config:
             _configure(config)
         self._earlier: Callable[[], Any] = weakref.ref(getattr(self.graph, "newest_weights", self))
-        self._become_newest()
-
-    @property
-    def graph(self) -> tf.Graph:
-        return self.store.graph
+        _newest[0] = self.graph.newest_weights = self
 
     @property
     def graph_def(self) -> Any:
@@ -149,15 +143,12 @@ class Weights(keras.layers.Layer):
 
     @contextlib.contextmanager
     def as_default(self) -> Iterator["Weights"]:
-        self._offer()
-        try:
+        with tf.compat.v1.Session.as_default(Runner(self, tf.compat.v1.get_default_session())):
             yield self
-        finally:
-            self._withdraw()
 
     def make_default(self) -> "Weights":
         """Until `close`, these are the default weights, and their record is the default one."""
-        self._offer()
+        self._closing.enter_context(self.as_default())
         if self.graph is not current_record():
             with switching_to(self.graph):
                 self._closing.callback(self._switch_back, current_record())
@@ -170,38 +161,22 @@ class Weights(keras.layers.Layer):
 
     def close(self) -> None:
         self.closed = True
-        self.store.close()
-        self._withdraw()
+        if _WITH_QUEUES:
+            self.store.close_queues()
         if (earlier := self._earlier()) and not earlier.closed and self.graph.newest_weights is self:
-            earlier._become_newest()
-        self._closing.close()
-
-    def _become_newest(self) -> None:
-        self.graph.newest_weights = self
-        _newest[:] = [self]
-
-    def _offer(self) -> None:
-        if not _thread.defaults:
-            _thread.lending.enter_context(Runner(weights).lent())
-        _thread.defaults.append(self)
-
-    def _withdraw(self) -> None:
-        if places := [index for index, each in enumerate(_thread.defaults) if each is self]:
-            del _thread.defaults[places[-1]]
-        if not _thread.defaults:
-            _thread.lending.close()
+            _newest[0] = self.graph.newest_weights = earlier
+        if _WITH_SWITCHING:
+            with contextlib.suppress(AssertionError):  # later default weights are still open
+                self._closing.close()
 
     def __enter__(self) -> "Weights":
-        block = contextlib.ExitStack()
-        block.callback(self.close)
-        block.enter_context(no_summaries_in_records())
-        block.enter_context(self.graph.as_default())
-        self._blocks.append(block)
-        self._offer()
-        return self
+        self._block.enter_context(no_summaries_in_records())
+        self._block.enter_context(self.graph.as_default())
+        return self._block.enter_context(self.as_default())
 
     def __exit__(self, *error: Any) -> Any:
-        self._blocks.pop().close()
+        self._block.close()
+        self.close()
 
 
 def interactive(graph: tf.Graph | None = None, config: Any = None) -> Weights:
@@ -223,29 +198,31 @@ def _configure(config: Any) -> None:
             tf.config.threading.set_intra_op_parallelism_threads(config.intra_op_parallelism_threads)
 
 
-def default_weights() -> Weights | None:
+def default_weights(record: tf.Graph | None = None) -> Weights | None:
     """Those whose `with` block this is in, or that were made the default."""
-    return _thread.defaults[-1] if _thread.defaults else None
+    found = tf.compat.v1.get_default_session()
+    while isinstance(found, Runner) and (found.owner.closed or record not in (None, found.graph)):
+        found = found.outer
+    return found.owner if isinstance(found, Runner) else None
 
 
 def weights(record: tf.Graph | None = None) -> Weights:
     """The weights that steps use when they name none."""
-    for each in reversed(_thread.defaults):
-        if record is None or each.graph is record:
-            return each
-    if record is None:
-        return _newest[0] if _newest else Weights()
-    return getattr(record, "newest_weights", None) or Weights(record)
+    if _WITH_BLOCKS and (default := default_weights(record)):
+        return default
+    return (getattr(record, "newest_weights", None) if record else _newest[0]) or Weights(record)
 
 
 def runner(owner: Any = None) -> Any:
     """What to give a `compat.v1` function that works on variables."""
     owner = weights() if owner is None else owner
-    return Runner(lambda: owner) if isinstance(owner, Weights) else owner
+    return Runner(owner) if isinstance(owner, Weights) else owner
 
 
 def _record_of(outputs: Any) -> tf.Graph | None:
-    return next((leaf.graph for leaf in _parts(outputs) if hasattr(leaf, "graph")), None)
+    leaves: list[Any] = []
+    taken_apart(outputs, leaves)
+    return next((leaf.graph for leaf in leaves if hasattr(leaf, "graph")), None)
 
 
 class Step(tf.Module):
@@ -281,11 +258,15 @@ class Step(tf.Module):
     @functools.cached_property
     def function(self) -> Any:
         """The step as a `tf.function` with a fixed signature. This is what `tf.saved_model.save` exports."""
+        if not _WITH_EXPORTS:
+            return tf.function(left_out, input_signature=[], autograph=False)
         if self.inputs is dict:
             return None
-        store = self.weights.store
+        store, leaves = self.weights.store, ([], [])  # type: ignore[var-annotated]
+        taken_apart(self.outputs, leaves[0])
+        taken_apart(self.inputs, leaves[1])
         specs = tf.nest.map_structure(lambda key: _spec(store.graph, key), list(self.inputs))
-        self.state = store.function(_parts(self.outputs), _parts(self.inputs)).concrete.state
+        self.state = store.function(*leaves).concrete.state
         return tf.function(lambda *values: self(*values), input_signature=specs, autograph=False)
 
     def get_concrete_function(self) -> Any:
@@ -294,16 +275,10 @@ class Step(tf.Module):
     def _feed(self, values: tuple[Any, ...]) -> Feed:
         if self.inputs is dict:
             (feed,) = values or [None]
-            return cast(Feed, feed.items() if feed else ())
+            return feed.items() if feed else ()
         if len(values) != len(self.inputs):
             raise TypeError(f"The step takes {len(self.inputs)} arguments, and was given {len(values)}.")
         return zip(self.inputs, values, strict=True)
-
-
-def _parts(structure: Any) -> list[Any]:
-    leaves: list[Any] = []
-    taken_apart(structure, leaves)
-    return leaves
 
 
 def _spec(record: tf.Graph, key: Any) -> Any:

@@ -24,6 +24,13 @@ eagerly = tf.__internal__.eager_context.eager_mode
 _PLAIN = (tf.Tensor, tf.Operation, tf.Variable, str)
 # A variable's value, and the result of `map_fn` or `scan`.
 _RENAMED = {r"/read:0$": ":0", r"TensorArrayStack(_\d+)?/TensorArrayGatherV3": r"TensorArrayV2Stack\1/TensorListStack"}
+# Unlike `tf.Variable`, the class of what it makes takes a handle.
+_variable_class = functools.cache(lambda: type(tf.Variable(0.0)))
+_WITH_QUEUES = True
+
+
+def left_out(*_: Any) -> Any:
+    raise AttributeError("This copy holds only what the project used. Run `tfmigrate rewrite` again to add this.")
 
 
 def taken_apart(outputs: Any, leaves: list[Any]) -> Join:
@@ -62,6 +69,8 @@ def _converters(composite: Any) -> tuple[Any, Any]:
 
 
 class Store:
+    """One set of values for a record's state, and the functions that work on it."""
+
     def __init__(self, graph: tf.Graph, made: Callable[[keras.Variable], None]) -> None:
         self.graph, self._made = graph, made
         # By the name of the recorded operation.
@@ -69,7 +78,8 @@ class Store:
         self._handles: dict[str, tf.Tensor] = {}
         self._streams: dict[Any, Any] = {}
         self._functions: dict[tuple[Any, ...], _Function] = {}
-        self._queues: list[Callable[[], Any]] = []
+        if _WITH_QUEUES:
+            self._queues: list[Callable[[], Any]] = []
         self._checked = 0
         self._name, self._lock = uuid.uuid4().hex, threading.RLock()
 
@@ -99,7 +109,7 @@ class Store:
         with self._lock, eagerly():
             self._own([op for op in self.graph.get_operations() if op.type == "VarHandleOp"])
 
-    def close(self) -> None:
+    def close_queues(self) -> None:
         """Frees the threads that wait at a queue."""
         for close in self._queues:
             close()
@@ -116,12 +126,13 @@ class Store:
         for node in cut.nodes.values():
             if "shared_name" in node.attr:  # a reference variable or the like, from an old file
                 self._claim(node)
-        graph_def = cut.graph_def
+        graph_def = cut.definition
         graph_def.node.extend(cut.nodes.values())
         self._own(list(cut.resources.values()))
         used = {name if ":" in name else f"{name}:0" for node in graph_def.node for name in node.input}
         # A fed variable has that value for the one step.
-        stand_ins = {t.name: tf.Variable(tf.zeros(spec.shape, spec.dtype)) for t in fed if (spec := _variable_spec(t))}
+        specs = {tensor.name: spec_of(tensor) for tensor in fed if tensor.op.type == "VarHandleOp"}
+        stand_ins = {name: tf.Variable(tf.zeros(spec.shape, spec.dtype)) for name, spec in specs.items()}
         variables = {f"{name}:0": self.variables[name] for name in cut.resources if name in self.variables}
         variables |= streams | stand_ins
 
@@ -151,11 +162,14 @@ class Store:
         if not (ops := [op for op in ops if op.name not in self._handles]):
             return
         maker = tf.compat.v1.wrap_function(lambda: [self._make(op) for op in ops], [])
-        trainable = {variable.name for variable in self.graph.get_collection("trainable_variables")}
+        trainable = {each.name for each in self.graph.get_collection(tf.compat.v1.GraphKeys.TRAINABLE_VARIABLES)}
         for op, handle in zip(ops, maker(), strict=True):
             self._handles[op.name] = handle
-            if "Queue" in op.type:  # at the latest when Python ends
-                self._queues.append(weakref.finalize(self, _close, handle))
+            if "Queue" in op.type:
+                if not _WITH_QUEUES:
+                    left_out()
+                else:
+                    self._queues.append(weakref.finalize(self, _close, handle))  # at the latest when Python ends
             elif op.type == "VarHandleOp":
                 self.variables[op.name] = self.variable(op, handle, f"{op.name}:0" in trainable)
             weakref.finalize(self.variables.get(op.name, self), _destroy, handle).atexit = False
@@ -236,12 +250,9 @@ def element(graph: tf.Graph, part: Any) -> Any:
 
 
 def spec_of(tensor: tf.Tensor) -> tf.TensorSpec:
-    return _variable_spec(tensor) or tf.TensorSpec(tensor.shape, tensor.dtype.base_dtype)
-
-
-def _variable_spec(tensor: tf.Tensor) -> tf.TensorSpec | None:
-    op = tensor.op
-    return tf.TensorSpec(op.get_attr("shape"), op.get_attr("dtype")) if op.type == "VarHandleOp" else None
+    if tensor.op.type == "VarHandleOp":
+        return tf.TensorSpec(tensor.op.get_attr("shape"), tensor.op.get_attr("dtype"))
+    return tf.TensorSpec(tensor.shape, tensor.dtype.base_dtype)
 
 
 def _close(queue: tf.Tensor) -> None:
@@ -252,9 +263,3 @@ def _close(queue: tf.Tensor) -> None:
 def _destroy(handle: tf.Tensor) -> None:
     with eagerly():
         tf.raw_ops.DestroyResourceOp(resource=handle, ignore_lookup_error=True)
-
-
-@functools.cache
-def _variable_class() -> Any:
-    """Unlike `tf.Variable`, the class of what it makes takes a handle."""
-    return type(tf.Variable(0.0))

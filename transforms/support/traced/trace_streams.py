@@ -49,7 +49,7 @@ def share_streams(graph: tf.Graph, cut: Cut, streams: dict[Any, _Stream]) -> dic
 
 
 def _share_inner_streams(cut: Cut, streams: dict[Any, _Stream]) -> None:
-    library = cut.graph_def.library.function
+    library = cut.definition.library.function
     for function in list(library):
         origin = re.sub(r"(_rewritten\w*)?_\d+$", "", function.signature.name)
         for node in (node for node in function.node_def if node.op in _STATELESS and is_seeded(node)):

@@ -11,7 +11,7 @@ import keras
 import tensorflow as tf
 
 from ..state.updates import Update
-from ..state.variables import Weight, create_variable, creating_eagerly, name_of, required_store, unwrap
+from ..state.variables import Weight, active_store, create_variable, creating_eagerly, name_of, required_store, unwrap
 
 
 class Slot(NamedTuple):
@@ -54,7 +54,7 @@ class Optimizer(keras.optimizers.Optimizer):
     def _add_slot(self, owner: Any, key: str, name: str, initial_value: Callable[[], Any]) -> None:
         if (id(owner), key) in self.slots:
             return
-        if self.create_slot:
+        if active_store() and self.create_slot:
             variable = self.create_slot(owner, name, initial_value)
         else:
             with tf.init_scope():

@@ -104,7 +104,7 @@ class Eager:
             _wrap(module, "evaluate", self._evaluate)
         elif name == "weight_store" and hasattr(getattr(module, "WeightStore", None), "initialize"):
             _wrap(module.WeightStore, "initialize", self._initialize)
-        elif name == "trace_store":
+        elif name in ("trace", "trace_store") and hasattr(module, "Store"):
             traced.install(module, self.follower.sessions)
         elif name == "input_queues" and hasattr(module, "input_producer"):
             module.input_producer = ordering.unshuffled(module.input_producer, self.follower.shuffles.note)
@@ -194,7 +194,7 @@ class Eager:
         real(variable, *args, **kwargs)
         # A traced program's variables are watched in its record.
         files = (support_module(frame.f_code.co_filename) for frame in frames())
-        if not variable._in_graph_mode and kwargs.get("handle") is None and "trace_store" not in files:
+        if not variable._in_graph_mode and kwargs.get("handle") is None and {"trace", "trace_store"}.isdisjoint(files):
             self._announce(variable, self._describe())
 
     def _create_in_trace(self, real: Any, variable: Any, initial_value: Any = None, **kwargs: Any) -> None:

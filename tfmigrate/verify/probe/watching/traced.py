@@ -41,7 +41,7 @@ def _eagerly() -> Any:
 
 
 def install(module: Any, sessions: Sessions) -> None:
-    """`module` is the support package's `trace_store`."""
+    """`module` is the support package's `trace`, or its `trace_store` in a copy of 0.4."""
     real = module.Store.execute
     runners: Any = weakref.WeakKeyDictionary()
     taping = importlib.import_module("tensorflow.python.eager.record").could_possibly_record
