@@ -8,7 +8,7 @@ from tfmigrate.analysis.tensorflow.modules import Modules
 from tfmigrate.analysis.tensorflow.names.neighbourhood import neighbours
 from tfmigrate.core.outcome import Program
 from tfmigrate.core.parallel import parallel_map
-from tfmigrate.pipeline import ladder, lessons
+from tfmigrate.pipeline import ladder, lessons, whole_project
 from tfmigrate.pipeline.job import Job, Options, Project
 from tfmigrate.pipeline.programs import Members, find_programs, lone_files
 from tfmigrate.pipeline.rungs import compat
@@ -36,6 +36,7 @@ def migrate(
     # Take each program to the highest rung that it can reach.
     programs = [part for program in _migrated(project, groups) for part in compat.apart(program)]
     programs = compat.with_broken_helpers(programs, project)
+    programs = whole_project.with_doubtful_numbers(programs, groups, project)
 
     # Mend the lines that failed when an earlier attempt was run.
     programs = lessons.with_repairs(programs, sources, options.repairs)

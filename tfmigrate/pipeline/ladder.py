@@ -9,7 +9,6 @@ from tfmigrate.core.target import Target
 from tfmigrate.pipeline import graph_files
 from tfmigrate.pipeline.job import Job
 from tfmigrate.pipeline.rungs import compat, native, set_aside, traced
-from tfmigrate.transforms.libraries import shaped_losses
 
 # Given the findings of the rungs above, it returns the migrated program, or the findings to hand further down.
 Rung = Callable[[Job, list[Finding]], Program | list[Finding]]
@@ -25,17 +24,10 @@ _REPORT_IT = "This is a fault in tfmigrate. Please report it, with the program i
 
 def climb(job: Job) -> Program:
     try:
-        return graph_files.with_notes(job, _with_losses_as_numbers(job, _highest(job)))
+        return graph_files.with_notes(job, _highest(job))
     except Exception as error:
         fault = _fault(job, error, "tfmigrate failed on this program ({}), and left it as it was.", Status.SKIPPED)
         return Program(job.members.files, job.members.entry_points, Status.SKIPPED, findings=[fault])
-
-
-def _with_losses_as_numbers(job: Job, program: Program) -> Program:
-    """The one rule for another library that has to see several files."""
-    if program.texts and any(job.is_tf1.values()):
-        program.texts |= shaped_losses.as_numbers(job.sources, program.texts)
-    return program
 
 
 def _highest(job: Job) -> Program:

@@ -248,14 +248,15 @@ def _escape(plan: EditPlan, reference: Reference, call: ast.Call) -> None:
 @_fixes("numpy.load")
 def _load(plan: EditPlan, reference: Reference, call: ast.Call) -> None:
     """Up to 1.16.2 it read pickles unasked. Only code that plainly expects one is allowed to again."""
-    arguments, user = Arguments(call, ("file", "mmap_mode", "allow_pickle")), plan.source.parents[call]
+    arguments, user = Arguments(call, ("file",)), plan.source.parents[call]
     is_unwrapped = getattr(user, "attr", "") == "item" or getattr(getattr(user, "slice", None), "elts", None) == []
-    if (
-        plan.assume_tf1
-        and "allow_pickle" not in arguments
-        and (is_unwrapped or "encoding" in arguments or _names_a_pickle(arguments.get("file")))
-    ):
-        plan.arguments(call).add("allow_pickle", "True")
+    if plan.assume_tf1 and (is_unwrapped or "encoding" in arguments or _names_a_pickle(arguments.get("file"))):
+        allow_pickles(plan.arguments(call))
+
+
+def allow_pickles(load: Arguments) -> None:
+    if "allow_pickle" not in load and len(load.call.args) < 3:
+        load.add("allow_pickle", "True")
 
 
 @_fixes("numpy.set_printoptions")

@@ -4,6 +4,7 @@ import ast
 
 from tfmigrate.analysis.tensorflow.names.source import Source, package_of
 from tfmigrate.transforms.editing.arguments import Arguments, literal
+from tfmigrate.transforms.editing.imports import SUPPORT
 from tfmigrate.transforms.editing.plan import EditPlan
 from tfmigrate.transforms.libraries.moved_names import report_gone
 from tfmigrate.transforms.libraries.origins import last_name, origins_of
@@ -42,6 +43,8 @@ def migrate(plan: EditPlan) -> None:
     for reference in source.references.values():
         if reference.call and package_of(reference.spelled) == "sklearn":
             _options(plan, reference.call, reference.spelled)
+            if plan.assume_tf1 and _computes_otherwise(reference.call, reference.spelled):
+                plan.respell(reference, f"{SUPPORT}.old_sklearn.{reference.spelled.rpartition('.')[2]}")
             if not reference.spelled.endswith(("split", "shuffle")):
                 _without_matrices(plan, reference.call)
     for call in source.method_calls(*_TAKE_DATA):
@@ -51,6 +54,13 @@ def migrate(plan: EditPlan) -> None:
         assert isinstance(call.func, ast.Attribute)
         plan.rename_attribute(call.func, "get_feature_names_out")
         plan.replace(call, "{0}.tolist()", call)
+
+
+def _computes_otherwise(call: ast.Call, name: str) -> bool:
+    if name in ("sklearn.metrics.mean_squared_error", "sklearn.metrics.mean_absolute_error"):
+        given = Arguments(call, ("y_true", "y_pred", "sample_weight", "multioutput")).given
+        return given.keys() == {"y_true", "y_pred", "sample_weight"}
+    return name.startswith("sklearn.decomposition.") and name.endswith((".PCA", ".TruncatedSVD"))
 
 
 def _receivers(source: Source, call: ast.Call) -> list[ast.expr]:

@@ -1,6 +1,6 @@
 """numpy 2.4 no longer takes an array of one element for a number.
 
-Where the file shows that a value has axes it is squeezed. Where it cannot be told, a helper looks at run time.
+Where the file shows that a value has axes it is squeezed. `doubtful_numbers` takes the rest.
 """
 
 import ast
@@ -10,56 +10,27 @@ from functools import lru_cache
 
 from tfmigrate.analysis.tensorflow.names.source import Source, package_of
 from tfmigrate.transforms.editing.arguments import literal
-from tfmigrate.transforms.editing.imports import SUPPORT
 from tfmigrate.transforms.editing.plan import EditPlan
-from tfmigrate.transforms.libraries.origins import last_name, name_of, origins_of
+from tfmigrate.transforms.libraries.origins import last_name, origins_of
 from tfmigrate.transforms.libraries.plain_values import plain_values_of
 from tfmigrate.transforms.libraries.ranks import ALWAYS_MATRICES, ELEMENTWISE, ranks_of
 
-_NUMBER = f"{SUPPORT}.old_numpy.number"
 _FIELD = re.compile(r"%[-+ #0-9.]*([a-zA-Z%])")
 _MATH = re.compile(r"math\.(a?(cos|sin|tan)h?|atan2|ceil|exp|fabs|floor|isinf|isnan|log(2|10)?|pow|sqrt)|numpy\.arange")
 _BLANK_ARRAYS = ("numpy.zeros", "numpy.ones", "numpy.empty", "numpy.full")
 _LOGGING = ("debug", "error", "info", "warn", "warning")
-# What is fetched under such a name has no axes, unless the file shows that it has.
-_USUALLY_NUMBERS = re.compile(r"(?i)loss|cost|acc|err|step|epoch|rate|lr|mean|norm|perplex|entropy|kl|mse|auc|elbo|lb")
-_LOOKED_UP = re.compile(r"\bget_(collection|tensor_by_name)\(")
-_PREDICTS = re.compile(r"(?i)predict|infer|forward|reward|value|prob|(^|_)(act(ion)?|[qv]|output|estimate)s?($|_)")
 
 
 def migrate(plan: EditPlan) -> None:
     source, ranks = plan.source, ranks_of(plan.source)
-    stores = {value: target for target, value in _stores(source)}
-    for value in (*numbers(source), *stores):
-        if isinstance(value, ast.Starred) or last_name(value) == "number" or _is_traced(source, value):
+    targets = {value: target for target, value in stores(source)} if source.uses("numpy") else {}
+    for value in (*numbers(source), *targets):
+        if isinstance(value, ast.Starred) or last_name(value) == "number" or not ranks.of(value):
             continue
-        target = stores.get(value)
-        if ranks.of(value) and (target is None or _is_element(source, target)):
+        if not is_traced(source, value) and (value not in targets or _is_element(source, targets[value])):
             # A matrix keeps both its axes when it is squeezed.
             array = f"{plan.spell('numpy.asarray', value)}({{1}})" if _may_be_matrix(source, value) else "{1}"
             plan.replace(value, f"{{0}}({array})", plan.spell("numpy.squeeze", value), value)
-        elif plan.assume_tf1 and (
-            _may_fill_an_element(source, target, value)
-            if target
-            else _is_fetched(source, value) or _is_passed_item(source, value) or _is_predicted(source, value)
-        ):
-            as_number(plan, value)
-
-
-def as_number(plan: EditPlan, value: ast.expr) -> None:
-    plan.replace(value, "{0}({1})", plan.spell(_NUMBER, value), value)
-
-
-def _may_fill_an_element(source: Source, target: ast.expr, value: ast.expr) -> bool:
-    """Were the target a row after all, a number would fill it just as the array did."""
-    array, keys = _split(target)
-    if any(isinstance(key, ast.Slice) or literal(key) is None or literal(key, 0) is ... for key in keys):
-        return False
-    made = origins_of(source).of(array)
-    axes = {2 if last_name(origin).startswith("predict") else _axes(source, origin) for origin in made}
-    if axes != {len(keys)} or source.callee(value) in _BLANK_ARRAYS or any(ranks_of(source).of(key) for key in keys):
-        return False
-    return bool(ranks_of(source).of(value)) or any(_comes_from_outside(source, leaf) for leaf in leaves(source, value))
 
 
 def leaves(source: Source, value: ast.expr) -> set[ast.expr]:
@@ -77,67 +48,6 @@ def _operands(source: Source, node: ast.expr) -> list[ast.expr]:
     if isinstance(node, ast.Call) and last_name(node) in ELEMENTWISE and package_of(source.callee(node)) == "numpy":
         return node.args
     return [node.left, node.right] if isinstance(node, ast.BinOp) else []
-
-
-def _comes_from_outside(source: Source, leaf: ast.expr) -> bool:
-    """A parameter, a fetch, or the result of a function that this file does not have."""
-    while isinstance(leaf, ast.Subscript) and leaf not in source.parents:  # It was unpacked.
-        leaf = leaf.value
-    is_own = isinstance(leaf, ast.Call) and package_of(source.callee(leaf)) == "numpy"
-    return leaf in fetches(source) or (isinstance(leaf, ast.Name | ast.Call) and not is_own)
-
-
-def _is_fetched(source: Source, value: ast.expr) -> bool:
-    """Whether it may be made from a tensor whose shape the file does not show."""
-    if not fetches(source) or _USUALLY_NUMBERS.search(ast.unparse(value)):
-        return False
-    for leaf in leaves(source, value):
-        whole = leaf
-        while isinstance(whole, ast.Subscript) and not isinstance(whole.slice, ast.Tuple):
-            whole = whole.value
-        for tensor in fetches(source).intersection([leaf, *origins_of(source).of(whole)]):
-            is_hidden = _is_foreign(source, tensor) or _LOOKED_UP.search(ast.unparse(tensor))
-            if is_hidden and not _USUALLY_NUMBERS.search(ast.unparse(tensor)):
-                return True
-    return False
-
-
-def _is_predicted(source: Source, value: ast.expr) -> bool:
-    """Whether it is what a model in another file says of some input, which mostly has an axis for the batch."""
-    calls = (leaf for leaf in origins_of(source).of(value) if isinstance(leaf, ast.Call) and leaf.args)
-    return any(_PREDICTS.search(last_name(call)) and _is_foreign(source, call) for call in calls)
-
-
-def _is_passed_item(source: Source, value: ast.expr) -> bool:
-    """Whether a `%f` gets an item of what another file passes, such as a row of a fetched column."""
-    user = next(parent for parent in source.ancestors(value) if not isinstance(parent, ast.Tuple))
-    if not isinstance(user, ast.BinOp) or value not in _formatted(_text(source, user.left), _filling(user), "efgEFG"):
-        return False
-    items = (leaf for leaf in leaves(source, value) if not _USUALLY_NUMBERS.search(ast.unparse(leaf)))
-    return any(name_of(whole).endswith("?") for item in items for whole in _wholes(source, item))
-
-
-def _wholes(source: Source, item: ast.expr) -> set[ast.expr]:
-    """All that it may be an item of, at any depth. What is kept under a text is mostly a setting."""
-    found: set[ast.expr] = set()
-    pending = [item]
-    while pending:
-        node = pending.pop()
-        if isinstance(node, ast.Subscript) and not (node in source.parents and isinstance(literal(node.slice), str)):
-            new = set(origins_of(source).of(node.value)) - found
-            pending += new
-            found |= new
-    return found
-
-
-def _is_foreign(source: Source, tensor: ast.expr) -> bool:
-    """True for `model.value` and `model.predict(x)`, where another file has the model."""
-    member = tensor.func if isinstance(tensor, ast.Call) else tensor
-    if not isinstance(member, ast.Attribute) or name_of(member.value) == "self":
-        return False
-    makers = {package_of(source.callee(owner)) for owner in origins_of(source).of(member.value)}
-    is_passed = any(name_of(owner).endswith("?") for owner in origins_of(source).of(member.value))
-    return is_passed or bool(makers - {"", "keras", "numpy", "tensorflow", SUPPORT})
 
 
 @lru_cache(maxsize=2)
@@ -172,10 +82,10 @@ def _filling(formatting: ast.BinOp) -> list[ast.expr]:
     return formatting.right.elts if isinstance(formatting.right, ast.Tuple) else [formatting.right]
 
 
-def _formatted(text: str, values: list[ast.expr], wanted: str = "diefgEFG") -> Iterator[ast.expr]:
+def _formatted(text: str, values: list[ast.expr]) -> Iterator[ast.expr]:
     kinds = [kind for kind in _FIELD.findall(text) if kind != "%"]
     if len(kinds) == len(values):
-        yield from (value for kind, value in zip(kinds, values, strict=True) if kind in wanted)
+        yield from (value for kind, value in zip(kinds, values, strict=True) if kind in "diefgEFG")
 
 
 def _text(source: Source, node: ast.expr) -> str:
@@ -189,15 +99,15 @@ def _text(source: Source, node: ast.expr) -> str:
     return ""
 
 
-def _stores(source: Source) -> Iterator[tuple[ast.expr, ast.expr]]:
+def stores(source: Source) -> Iterator[tuple[ast.Subscript, ast.expr]]:
     """Each subscript that is assigned to, with its value."""
-    for target in source.nodes(ast.Subscript) if source.uses("numpy") else ():
+    for target in source.nodes(ast.Subscript):
         match source.parents[target]:
             case ast.Assign(targets=[only], value=value) | ast.AugAssign(target=only, value=value) if only is target:
                 yield target, value
 
 
-def _split(target: ast.expr) -> tuple[ast.expr, list[ast.expr]]:
+def split(target: ast.expr) -> tuple[ast.expr, list[ast.expr]]:
     keys: list[ast.expr] = []
     while isinstance(target, ast.Subscript):
         keys += target.slice.elts if isinstance(target.slice, ast.Tuple) else [target.slice]
@@ -207,7 +117,7 @@ def _split(target: ast.expr) -> tuple[ast.expr, list[ast.expr]]:
 
 def _is_element(source: Source, target: ast.expr) -> bool:
     """`squeeze` would harm a value for a row or a list, so here a guess at the target is not enough."""
-    target, keys = _split(target)
+    target, keys = split(target)
     bound = source.values_of(target)
     if not bound or any(isinstance(value, ast.arg) for value in bound) or not all(_is_index(source, k) for k in keys):
         return False
@@ -257,7 +167,7 @@ def _counts(origin: ast.expr) -> bool:
     return type(literal(origin)) is int
 
 
-def _is_traced(source: Source, node: ast.expr) -> bool:
+def is_traced(source: Source, node: ast.expr) -> bool:
     """AutoGraph makes a cast of `float`, and numpy cannot read a traced tensor."""
     functions = (parent for parent in source.ancestors(node) if isinstance(parent, ast.FunctionDef))
     decorators = (getattr(decorator, "func", decorator) for f in functions for decorator in f.decorator_list)

@@ -10,14 +10,17 @@ import subprocess
 import sys
 from pathlib import Path
 
+from tfmigrate.analysis.tensorflow.names.source import source_of
 from tfmigrate.transforms.api import check_api, rewrite_native
 from tfmigrate.transforms.bundling import support_files
 from tfmigrate.transforms.compat import rewrite_compat
+from tfmigrate.transforms.libraries import doubtful_numbers
 
 DATA = Path(__file__).parents[3] / "testdata/api"
 # Cases under `text` are not run, and those under `tf2` are not taken for TF1 code.
 CASES = sorted(path.parent.relative_to(DATA).as_posix() for path in DATA.glob("*/*/before.py"))
 RUNNABLE = [case for case in CASES if not case.startswith("text/")]
+WITH_DOUBTFUL_NUMBERS = ("native/ragged_lists", "native/single_values")
 ARGUMENTS = ["--count=3"]
 
 
@@ -28,7 +31,10 @@ def migrate(case, text):
     if "compat" in case:
         result = rewrite_compat("main.py", text, findings, assume_tf1=assume_tf1, borrowed=())
         return result.text, sorted({*findings, *result.findings})
-    return rewrite_native("main.py", text, assume_tf1=assume_tf1, imported=False).text, findings
+    new = rewrite_native("main.py", text, assume_tf1=assume_tf1, imported=False).text
+    for _, doubts in doubtful_numbers.find([source_of(ast.parse(text))] if case in WITH_DOUBTFUL_NUMBERS else []):
+        new = doubtful_numbers.settled("main.py", new, doubts)
+    return new, findings
 
 
 def listing(findings):

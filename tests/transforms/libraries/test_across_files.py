@@ -43,6 +43,57 @@ def test_a_value_from_a_model_in_another_file_may_have_an_axis():
     assert "float(old_numpy.number(value))" in texts["main.py"]
 
 
+HELPER = """\
+import numpy as np
+
+
+class Log:
+    def __init__(self):
+        self.rows, self.named = [], {}
+
+    def add(self, step, thing):
+        self.rows.append((step, thing))
+        self.named["last"] = thing
+
+
+def outcome(size):
+    return np.random.rand(size, 1).T.dot(np.ones(size)), size, np.ones(size).sum()
+
+
+def put(holder, thing):
+    holder[0] = thing
+"""
+
+
+@pytest.mark.parametrize(
+    ("use", "is_doubtful"),
+    [
+        ("float(a)", True),
+        ("float(b + c)", False),
+        ("[float(thing) for _, thing in log.rows]", True),
+        ("['%d' % step for step, _ in log.rows]", False),
+        ("'%f' % log.named['last']", True),
+        ("float(unseen.result(a))", True),
+        ("a = a.sum()\nfloat(a)", False),
+        ("for _ in 'ab':\n    float(c)\n    c = a", True),
+        ("[int(word) for line in open('t') for word in line.split()]", False),
+        ("row = np.zeros(b)\nrow[0] = a", True),
+        ("rows = np.zeros((b, 1))\nrows[0] = a", False),
+        ("rows = [0]\nrows[0] = a", False),
+    ],
+)
+def test_a_number_is_looked_at_unless_all_its_sources_are_numbers(use, is_doubtful):
+    start = "import numpy as np\nimport helper\na, b, c = helper.outcome(2)\nlog = helper.Log()\nlog.add(b, a)\n"
+    texts = migrated({"helper.py": HELPER, "main.py": f"import tensorflow as tf\ntf.log(1.0)\n{start}{use}\n"})
+    assert ("old_numpy.number(" in texts["main.py"]) == is_doubtful
+
+
+def test_only_an_array_takes_one_element_for_a_number():
+    uses = "helper.put(np.zeros(1), np.ones(1))\nhelper.put([0], np.ones(1))\n"
+    texts = migrated({"helper.py": HELPER, "main.py": f"import numpy as np\nimport helper\n{MAIN}{uses}"})
+    assert "holder[0] = old_numpy.item_for(holder, thing)" in texts["helper.py"]
+
+
 def test_a_script_without_tensorflow_is_as_old_as_the_code_near_it():
     script = "import numpy as np\n\n\ndef keep(rows):\n    return np.array(rows)\n"
     current = "import tensorflow as tf\ntf.optimizers.Adam()\n"

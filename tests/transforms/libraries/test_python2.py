@@ -3,6 +3,9 @@ import sys
 
 import pytest
 
+from tfmigrate.pipeline.files.sources import python3_texts
+from tfmigrate.transforms.libraries.python2 import after_python2
+
 
 def printed(project, script):
     return subprocess.run([sys.executable, script], cwd=project.root, capture_output=True, text=True).stdout
@@ -115,7 +118,7 @@ def test_none_stays_less_than_any_number(project, cli):
     assert printed(project, "a.py") == "(False, True) (True, False) 3\n"
 
 
-def test_integer_division_is_kept_or_reported(project, cli):
+def test_integer_division_is_kept(project, cli):
     project.write(
         {
             "a.py": "size = 7\nprint size / 2, len('abc') / 2, size / 2.0\n"
@@ -124,9 +127,8 @@ def test_integer_division_is_kept_or_reported(project, cli):
             "true.py": "from __future__ import division\nprint 7 / 2\n",
         }
     )
-    report = cli("report", ".", "--select", "TFM111").out
-    assert (report.count("TFM111"), "a.py:7: TFM111" in report) == (1, True)
     cli("rewrite", ".")
+    assert project.read("a.py").count("old_python.div(") == 1
     assert (printed(project, "a.py"), printed(project, "true.py")) == ("3 1 3.5\n3\n", "3.5\n")
 
 
@@ -222,6 +224,7 @@ def test_a_late_global_moves_to_the_top_of_its_function(project, cli, old, new):
         ("print(range(2) + [5])\n", "[0, 1, 5]\n"),
         ("print({'a': 1}.keys()[0])\n", "a\n"),
         ("print({'a': 1}.has_key('a'))\n", "True\n"),
+        ("batches = len('abc') / 2\nprint(list(range(batches)))\n", "[0]\n"),
         ("import cPickle\nprint(len('abc') / 2)\n", "1\n"),
     ],
 )
@@ -292,3 +295,27 @@ def test_a_wrapper_says_nothing_of_what_it_wraps(project, cli):
     project.write({"a.py": code})
     cli("rewrite", ".")
     assert printed(project, "a.py") == "0.25\n"
+
+
+def test_a_division_of_unknown_values_is_decided_when_it_runs(project, cli):
+    code = (
+        "import json\nimport numpy as np\nn, x = json.loads('[7, 7.0]')\nrows = alias = np.array([n, -n])\n"
+        "rows /= 2\nprint n / 2, x / 2, n / 2 / 2, (1 + n) / x > 1, alias.tolist(), np.mean(rows) / 2\n"
+    )
+    project.write({"a.py": code})
+    old_side = python3_texts(project.root, "a.py")["a.py"]
+    cli("rewrite", ".")
+    project.write({"old_side.py": old_side})
+    # What Python 2.7 prints.
+    assert printed(project, "a.py") == printed(project, "old_side.py") == "3 3.5 1 True [3, -4] -0.25\n"
+    assert "np.mean(rows) / 2" in project.read("a.py") and old_side.count("\n") == code.count("\n")
+
+
+def test_a_fault_in_one_file_leaves_the_others_to_be_converted(project, cli, monkeypatch):
+    finished = after_python2.finished
+    monkeypatch.delenv("TFMIGRATE_DEBUG", raising=False)
+    monkeypatch.setattr(after_python2, "finished", lambda path, text: finished(path, text) if path == "a.py" else 1 / 0)
+    project.write({"a.py": "print 1\n", "b.py": "print 2\n"})
+    result = cli("rewrite", ".")
+    assert (result.code, project.read("a.py"), project.read("b.py")) == (2, "print(1)\n", "print 2\n")
+    assert "b.py:1: TFM300" in result.out

@@ -105,7 +105,8 @@ class RewritePlan:
             source = self.sources.loaded[path]
             new, notes = version_checks.updated(path, source.text, texts.get(path, source.text))
             new, pin_notes = pins.in_source(path, source.text, new)
-            findings += [*notes, *pin_notes, *source.notes()]
+            new, division_notes = source.with_divisions(new)
+            findings += [*notes, *pin_notes, *division_notes, *source.notes()]
             if new != source.original:
                 texts[path] = new
         findings += edge.findings(program.files, set(texts))

@@ -4,10 +4,13 @@ import ast
 import os
 import re
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from tfmigrate.analysis.tensorflow.names.source import source_of
 from tfmigrate.core.findings import Finding, Status
 from tfmigrate.project import stamps, syntax, text
 from tfmigrate.project.errors import Unusable
@@ -17,9 +20,18 @@ from tfmigrate.project.notebooks.notebook import Notebook
 from tfmigrate.project.settings import Settings
 from tfmigrate.project.tree import Tree, crosses_link
 from tfmigrate.transforms.api import tensorflow_0
-from tfmigrate.transforms.libraries.python2 import after_python2, conversion, division, late_globals, old_habits
+from tfmigrate.transforms.libraries.python2 import (
+    after_python2,
+    conversion,
+    division,
+    division_helper,
+    late_globals,
+    old_habits,
+)
+from tfmigrate.transforms.libraries.value_flow import ValueFlow
 
 SUFFIXES = (".py", ".ipynb")
+_REPORT_IT = "This is a fault in tfmigrate. Please report it, with the file if you can."
 _DIVISION = "In Python 2 this `/` rounded down if both sides were integers. In Python 3 it does not."
 
 
@@ -39,7 +51,9 @@ class Source:
     python2_syntax: bool
     python2_names: bool
     is_converted: bool = False
-    unsure_divisions: list[int] = field(default_factory=list)
+    is_only_python2: bool = False
+    # The line and the code of each.
+    unsure_divisions: list[tuple[int, str]] = field(default_factory=list)
     # About code for TensorFlow 0.x.
     upgrades: list[Finding] = field(default_factory=list)
 
@@ -52,11 +66,17 @@ class Source:
             self.text, self.tree = new, syntax.parse(new)
             self.imports = syntax.imports(self.tree)
 
-    def notes(self) -> list[Finding]:
-        notes = [
-            Finding(self.path, line, "TFM111", _DIVISION, "Write `//` if both sides are integers.")
-            for line in self.unsure_divisions
+    def with_divisions(self, new: str, inline: bool = False) -> tuple[str, list[Finding]]:
+        """Takes a later form of the text. The findings are for the unsure divisions that it leaves as they are."""
+        unsure = {code for _, code in self.unsure_divisions if self.is_only_python2}
+        new, settled = division_helper.at_run_time(self.path, new, unsure, inline)
+        lines = {line for line, code in self.unsure_divisions if code not in settled}
+        return new, [
+            Finding(self.path, n, "TFM111", _DIVISION, "Write `//` if both sides are integers.") for n in lines
         ]
+
+    def notes(self) -> list[Finding]:
+        notes = []
         if self.is_converted:
             advice = "Check code that mixes text and bytes, or relies on `round`, `random` or the order of a dict."
             notes.append(Finding(self.path, 1, "TFM110", "The file is converted from Python 2.", advice))
@@ -108,22 +128,20 @@ class Sources:
         reachable(wanted, self._load)
         self.loaded = dict(sorted(self.loaded.items()))
         self._convert_python2()
-        for path, source in self.loaded.items():
-            source.change(late_globals.moved_up(source.text))
-            upgraded = tensorflow_0.upgraded(path, source.text, source.tree)
-            source.change(upgraded.text)
-            source.upgrades = upgraded.findings
+        for path, source in list(self.loaded.items()):
+            with self._guarded(path):
+                source.change(late_globals.moved_up(source.text))
+                upgraded = tensorflow_0.upgraded(path, source.text, source.tree)
+                source.change(upgraded.text)
+                source.upgrades = upgraded.findings
 
     def _load(self, path: str) -> list[str]:
         if self.tree.excludes(path) or crosses_link(self.tree.root, path):
             return []
-        try:
-            data = read(self.tree.root, path)
-            if stamps.is_stamped(data):
-                return []
-            source = self.loaded[path] = _parsed(path, data)
-        except Unusable as reason:
-            self.skipped[path] = skipped_finding(path, reason)
+        with self._guarded(path):
+            if not stamps.is_stamped(data := read(self.tree.root, path)):
+                self.loaded[path] = _parsed(path, data)
+        if not (source := self.loaded.get(path)):
             return []
         found = self.imported[path] = {}
         added = added_to_path(source.text, source.tree)
@@ -158,38 +176,56 @@ class Sources:
         for path in sorted(likely):
             source = self.loaded[path]
             package_file = str(self.tree.root / path) if path in in_package else None
-            try:
+            with self._guarded(path):
                 new = conversion.fix_names(
                     source.text, certain=path in certain, keep_next=keep_next, package_file=package_file
                 )
-            except Unusable as reason:
-                self.skipped[path] = skipped_finding(path, reason)
-                del self.loaded[path]
-                continue
-            source.change(after_python2.finished(path, new))
-            if path in certain or not conversion.may_be_for_python3(source.text, source.tree):
-                source.change(after_python2.with_text_files(path, source.text))
+                source.change(after_python2.finished(path, new))
+                if path in certain or not conversion.may_be_for_python3(source.text, source.tree):
+                    source.change(after_python2.with_text_files(path, source.text))
         converted = [source for path, source in self.loaded.items() if path in likely]
-        flooring = [source for source in converted if not conversion.has_future(source.text, "division")]
         others = self.loaded.keys() - reachable(certain, self._needs_for_python2)
-        self._keep_division(flooring, certain | (self.loaded.keys() - reachable(others, self.needs)))
+        self._follow_values(converted, certain | (self.loaded.keys() - reachable(others, self.needs)))
         for source in converted:
             source.is_converted = source.text != source.original
 
-    def _keep_division(self, flooring: list[Source], certain: set[str]) -> None:
-        """`certain` are the files that only Python 2 ran."""
-        if not flooring:
+    def _follow_values(self, converted: list[Source], certain: set[str]) -> None:
+        """The rules that have to see all files. `certain` are those that only Python 2 ran."""
+        if not converted:
             return
-        trees = dict.fromkeys(source.tree for source in flooring)
-        numbers = division.Numbers(trees, (source.tree for source in self.loaded.values() if source.tree not in trees))
-        for source in flooring:
-            is_certain = source.path in certain
-            new, source.unsure_divisions = division.fix(source.text, source.tree, numbers, certain=is_certain)
-            source.change(new)
+        if any("HParams" in source.text for source in self.loaded.values()):
+            flow = ValueFlow(source_of(source.tree) for source in self.loaded.values())
+            for source in converted:
+                with self._guarded(source.path):
+                    file = flow.file_of(source.tree)
+                    source.change(after_python2.with_settings_as_dictionaries(source.path, source.text, file, flow))
+        flooring = [source for source in converted if not conversion.has_future(source.text, "division")]
+        flow = ValueFlow(source_of(source.tree) for source in self.loaded.values())
+        numbers = division.Numbers(flow, [source.tree for source in flooring if source.path in self.loaded])
+        for source in (source for source in flooring if source.path in self.loaded):
+            with self._guarded(source.path):
+                source.is_only_python2 = source.path in certain
+                new, unsure = division.fix(source.text, source.tree, numbers, certain=source.is_only_python2)
+                source.unsure_divisions = [(each.lineno, division_helper.code_of(each)) for each in unsure]
+                source.change(new)
+
+    @contextmanager
+    def _guarded(self, path: str) -> Iterator[None]:
+        """A fault of ours in one file does not cost the others their migration."""
+        try:
+            yield
+        except Exception as error:
+            if not isinstance(error, Unusable) and os.environ.get("TFMIGRATE_DEBUG"):
+                raise
+            cause = f"tfmigrate failed on this file ({type(error).__name__}: {error}), and left it as it was."
+            reason = error if isinstance(error, Unusable) else Unusable("TFM300", cause, _REPORT_IT)
+            self.skipped[path] = skipped_finding(path, reason)
+            self.loaded.pop(path, None)
 
 
 def python3_texts(root: Path, entry: str) -> dict[str, str]:
     """For each notebook and converted file that running `entry` loads, the text that the record's lines count in."""
     loaded = Sources(Tree(root, Settings(root)), [entry]).loaded
-    texts = {path: source.text for path, source in loaded.items() if source.text != source.original}
-    return texts | {path: magics.skipped(source.text) for path, source in loaded.items() if path.endswith(".ipynb")}
+    texts = {path: source.with_divisions(source.text, inline=True)[0] for path, source in loaded.items()}
+    changed = {path: new for path, new in texts.items() if new != loaded[path].original}
+    return changed | {path: magics.skipped(new) for path, new in texts.items() if path.endswith(".ipynb")}

@@ -8,11 +8,12 @@ from tfmigrate.analysis.tensorflow.names.source import Reference, Source
 from tfmigrate.transforms.editing.arguments import Arguments, literal
 from tfmigrate.transforms.editing.import_edits import edit_imports
 from tfmigrate.transforms.editing.plan import EditPlan
-from tfmigrate.transforms.libraries.origins import last_name, name_of, origins_of
+from tfmigrate.transforms.libraries.changed_calls import allow_pickles
 from tfmigrate.transforms.libraries.python2 import text_files
+from tfmigrate.transforms.libraries.value_flow import ValueFlow, last_word
 
 _HINT = re.compile(
-    r"pickle|csv|values|izip|setdefaultencoding|"
+    r"pickle|csv|izip|setdefaultencoding|"
     r"\.load\(|\bcmp\b|\bfile\(|\.sort\(lambda|\bstring\.|= ?None|\.translate\("
 )
 # For each function that takes an open file: its parameters up to that one, and whether the file must be binary.
@@ -31,7 +32,6 @@ _BUILTINS = {f"string.{name}": f"str.{name}" for name in _METHODS.split()} | {
     "string.atof": "float",
     "string.atoi": "int",
 }
-_SETTINGS = re.compile(r"(?i)\w*(?:hparams|hps)")
 # Python 2 wrote arrays as byte strings, and only this encoding reads every byte.
 _ANY_BYTES = '"latin1"'
 
@@ -70,6 +70,25 @@ def with_text_files(path: str, text: str) -> str:
     return plan.apply(text).text
 
 
+def with_settings_as_dictionaries(path: str, text: str, source: Source, flow: ValueFlow) -> str:
+    """`values()` of an `HParams` is a dictionary, and fissix takes it for a view."""
+    plan = EditPlan(path, source, assume_tf1=False, imported=True)
+    for call in (call for call in source.nodes(ast.Call) if last_word(call) == "values"):
+        listed = source.parents[call]
+        if (
+            isinstance(listed, ast.Call)
+            and _is_builtin(source, listed, "list")
+            and isinstance(call.func, ast.Attribute)
+        ):
+            made = [maker for maker, _ in flow.sources(call.func.value)]
+            # Its `parse` and `override_from_dict` give itself.
+            owners = [owner for maker in made if (owner := getattr(getattr(maker, "func", None), "value", None))]
+            made += [maker for owner in owners for maker, _ in flow.sources(owner)]
+            if "HParams" in map(last_word, made):
+                plan.replace(listed, "{0}", call)
+    return plan.apply(text).text
+
+
 def pickles_text(source: Source) -> bool:
     """Whether `pickle` is given a file that is opened for text, which only Python 2 took."""
     for use in source.references.values():
@@ -90,18 +109,9 @@ def _library_call(plan: EditPlan, reference: Reference, call: ast.Call) -> None:
     elif reference.spelled == "string.join" and len(call.args) == 2:
         plan.replace(call, "{1:atom}.join({0})", *call.args)
     elif reference.spelled == "numpy.load" and len(call.args) == 1 and "mmap_mode" not in arguments:
-        for keyword, value in (("allow_pickle", "True"), ("encoding", _ANY_BYTES)):
-            if keyword not in arguments:
-                arguments.add(keyword, value)
-
-
-def _lists_settings(source: Source, call: ast.Call) -> bool:
-    """`values()` of an `HParams` is a dictionary, and fissix takes it for a view."""
-    match call.args:
-        case [ast.Call(ast.Attribute(owner, "values"), [])]:
-            made = {last_name(origin) or name_of(origin) for origin in origins_of(source).of(owner)}
-            return "HParams" in made or bool(_SETTINGS.fullmatch(name_of(owner))) and not made & {"", "dict"}
-    return False
+        allow_pickles(arguments)
+        if "encoding" not in arguments:
+            arguments.add("encoding", _ANY_BYTES)
 
 
 def _is_builtin(source: Source, call: ast.AST | None, *names: str) -> bool:
@@ -140,8 +150,6 @@ def _builtin_call(plan: EditPlan, call: ast.Call) -> None:
             plan.replace(call, "int({0:atom} > {1:atom}) - int({0:atom} < {1:atom})", *call.args)
     elif getattr(call.func, "attr", "") == "translate" and len(call.args) == 2 and literal(call.args[0], 0) is None:
         plan.replace(call, '{0}(str.maketrans("", "", {1}))', call.func, call.args[1])
-    elif _is_builtin(source, call, "list") and _lists_settings(source, call):
-        plan.replace(call, "{0}", call.args[0])
     elif _is_builtin(source, call, "sorted"):
         _sort_by_key(plan, call, ("iterable", "cmp"))
     elif getattr(call.func, "attr", "") == "sort" and call.func not in source.references:

@@ -1,17 +1,28 @@
 """Keeps the meaning of `/` in Python 2 code, where it rounded integers down."""
 
 import ast
-from collections.abc import Collection, Iterable
+import re
+from collections.abc import Collection
 
+from tfmigrate.analysis.tensorflow.names.source import Source
 from tfmigrate.core.walking import walk
 from tfmigrate.project.text import split_lines
-from tfmigrate.transforms.libraries.python2.value_flow import ValueFlow, last_word
+from tfmigrate.transforms.editing.arguments import literal
+from tfmigrate.transforms.libraries.ranks import words
+from tfmigrate.transforms.libraries.value_flow import UNKNOWN, Keys, Part, ValueFlow, last_word
+
+Division = ast.BinOp | ast.AugAssign
 
 _FLOAT_CALLS = frozenset(
     {"float", "float32", "float64", "sqrt", "exp", "log", "mean", "std", "norm", "time", "reduce_mean", "sin", "cos"}
-    | {"rand", "randn", "random", "uniform", "normal", "linspace", "tanh", "sigmoid"}
+    | {"rand", "randn", "random", "uniform", "normal", "linspace", "tanh", "sigmoid", "average", "var", "log2", "log10"}
 )
 _INTEGER_CALLS = frozenset({"len", "int", "ord"})
+_COUNTING = words("argmax argmin count_nonzero range rank shape size")
+_KEEP_THE_TYPE = words("""
+    Variable abs add amax amin array asarray constant copy cumsum dot expand_dims flatten max maximum min minimum
+    multiply prod reduce_max reduce_min reduce_prod reduce_sum reshape square squeeze subtract sum transpose
+""")
 _SHAPES = ("shape", "get_shape", "as_list")
 _PLACE_OF_SHAPE = {
     **dict.fromkeys(("zeros", "ones", "empty", "set_shape", "random_normal", "random_uniform", "truncated_normal"), 0),
@@ -69,8 +80,9 @@ def _integer_uses(node: ast.AST) -> list[ast.expr]:
 class Numbers:
     """Knows the type of a value only when all that can reach it, from any file, agrees."""
 
-    def __init__(self, flooring: Collection[ast.Module], others: Iterable[ast.Module]) -> None:
-        self._flooring, self._flow = set(flooring), ValueFlow([*flooring, *others])
+    def __init__(self, flow: ValueFlow, flooring: Collection[ast.Module]) -> None:
+        self._flooring, self._flow = set(flooring), flow
+        self._may_be_whole: dict[Part, bool] = {}
         self.counts = self._counts()
 
     def _counts(self) -> set[ast.AST]:
@@ -83,58 +95,87 @@ class Numbers:
                 if isinstance(node, ast.BinOp):
                     pending += [node.left, node.right]
                 elif isinstance(node, ast.Name) or last_word(getattr(node, "value", None)) == "self":
-                    values = self._flow.values(node)
+                    values = [value for value, keys in self._flow.sources(node) if not keys]
                     pending += values if len(values) == 1 else filter(_halves, values)
         return found
 
-    def is_float(self, node: ast.AST, depth: int = 4) -> bool:
+    def may_be_whole(self, node: ast.AST, keys: Keys = ()) -> bool:
+        """Whether it may be an integer, or an array or tensor of them."""
+        if (node, keys) not in self._may_be_whole:
+            self._may_be_whole[node, keys] = True
+            sources = self._flow.sources(node, keys)
+            answers = {source: self._may_make_whole(*source) for source in sources}
+            # A sum starts as 0, and is divided once something has been added.
+            is_sum = any(isinstance(source, ast.AugAssign) and not answer for (source, _), answer in answers.items())
+            fixed = (answer for (source, _), answer in answers.items() if not (is_sum and literal(source) == 0))
+            self._may_be_whole[node, keys] = any(fixed) or not sources
+        return self._may_be_whole[node, keys]
+
+    def _may_make_whole(self, node: ast.AST, keys: Keys) -> bool:
         match node:
             case ast.Constant(value):
-                return isinstance(value, float)
+                return isinstance(value, int)
             case ast.UnaryOp(_, operand):
-                return self.is_float(operand, depth)
-            case ast.BinOp(left, _, right):
-                return self.is_float(left, depth) or self.is_float(right, depth)
-            case ast.Call() if last_word(node) in _FLOAT_CALLS:
-                return True
-        values = self._flow.values(node) if depth else []
-        return 0 < len(values) <= 8 and all(self.is_float(value, depth - 1) for value in values)
+                return self.may_be_whole(operand, keys)
+            case ast.BinOp(left, operator, right) | ast.AugAssign(left, operator, right):
+                return not self._is_true_division(node, operator) and all(
+                    self.may_be_whole(side, keys) for side in (left, right)
+                )
+            case ast.List() | ast.Tuple() | ast.ListComp() | ast.GeneratorExp():
+                return self.may_be_whole(node, (None,))
+            case ast.Attribute():
+                return not self._flow.library_name(node)
+            case ast.Call():
+                return self._may_give_whole(node)
+        return True
+
+    def _may_give_whole(self, call: ast.Call) -> bool:
+        name, word = self._flow.library_name(call), last_word(call)
+        kinds = [*call.args[-1:], *(keyword.value for keyword in call.keywords if keyword.arg == "dtype")]
+        kind = " ".join(last_word(each) or str(literal(each, "")) for each in kinds)
+        if word in _INTEGER_CALLS or word in _COUNTING or re.search(r"\bu?int\d*\b", f"{word} {kind}"):
+            return True
+        if word in _FLOAT_CALLS or re.search(r"\bfloat\d*\b", kind) or name.startswith(("math.", "sklearn.metrics.")):
+            return False
+        if word in _KEEP_THE_TYPE and (call.args or not name):
+            values = call.args[:1] if name or isinstance(call.func, ast.Name) else [getattr(call.func, "value", call)]
+            return all(map(self.may_be_whole, values))
+        return not name.startswith("tensorflow.") and name not in ("numpy.zeros", "numpy.ones", "numpy.empty")
+
+    def _is_true_division(self, node: ast.AST, operator: ast.operator) -> bool:
+        return isinstance(operator, ast.Div) and self._flow.file_of(node).tree not in self._flooring
 
     def are_integers(self, *nodes: ast.AST) -> bool:
         pending, seen = list(nodes), set(nodes)
         while pending:
-            parts = self._integer_if(pending.pop())
-            if parts is None:
-                return False
-            pending += set(parts) - seen
-            seen.update(parts)
+            for source, keys in self._flow.sources(pending.pop()) or [(UNKNOWN, ())]:
+                parts = self._integer_if(source, keys)
+                if parts is None:
+                    return False
+                pending += set(parts) - seen
+                seen.update(parts)
         return True
 
-    def _integer_if(self, node: ast.AST) -> list[ast.AST] | None:
+    def _integer_if(self, node: ast.AST, keys: Keys) -> list[ast.AST] | None:
         """The values that have to be integers for this to be one. None if that would not be enough."""
+        if keys:
+            return [] if last_word(node) in _SHAPES else None
         match node:
             case ast.Constant(value):
                 return [] if value is None or isinstance(value, int) else None  # None cannot be divided
-            case ast.UnaryOp(_, operand):
+            case ast.UnaryOp(_, operand) | ast.BinOp(operand, ast.Pow(), ast.Constant(int())):
                 return [operand]
-            case ast.IfExp(_, one, other):
-                return [one, other]
-            case ast.BinOp(left, ast.Pow(), ast.Constant(int())):
-                return [left]
+            case ast.Attribute(ast.Subscript() as size, "value"):
+                return [size]
             case ast.BinOp(left, operator, right) | ast.AugAssign(left, operator, right):
-                is_true_division = isinstance(operator, ast.Div) and self._flow.tree_of(node) not in self._flooring
-                return None if is_true_division or isinstance(operator, ast.Pow) else [left, right]
+                return (
+                    None if self._is_true_division(node, operator) or isinstance(operator, ast.Pow) else [left, right]
+                )
             case ast.Call(ast.Name(name)) if name in _INTEGER_CALLS:
                 return []
             case ast.Call(ast.Name("min" | "max" | "abs"), operands):
                 return list(operands)
-            case ast.Subscript(_, ast.Constant(str())):
-                pass
-            case ast.Subscript(whole, index) | ast.Attribute(ast.Subscript(whole, index), "value"):
-                wholes = self._flow.values(whole) if isinstance(whole, ast.Name) else [whole]
-                is_shape = bool(wholes) and all(last_word(each) in _SHAPES for each in wholes)
-                return [] if is_shape and not isinstance(index, ast.Slice) else None
-        return self._flow.values(node) or None
+        return None
 
 
 def _beside_their_remainder(tree: ast.Module) -> set[ast.expr]:
@@ -148,16 +189,37 @@ def _beside_their_remainder(tree: ast.Module) -> set[ast.expr]:
     return {node for node in operations if remainders and isinstance(node.op, ast.Div) and key(node) in remainders}
 
 
-def fix(text: str, tree: ast.Module, numbers: Numbers, *, certain: bool) -> tuple[str, list[int]]:
-    """Writes `//` where integers are divided for sure. Also returns the lines where they may be."""
+def divisions(tree: ast.Module) -> list[Division]:
+    return [node for node in ast.walk(tree) if isinstance(node, Division) and isinstance(node.op, ast.Div)]
+
+
+def needs_integers(source: Source) -> bool:
+    """Whether a quotient is a count or the bound of a slice, which only Python 2 took."""
+    ranges = [bound for call in source.nodes(ast.Call) if last_word(call) == "range" for bound in call.args]
+    ranges = [bound for bound in ranges if not source.callee(source.parents[bound])]
+    pending: list[ast.AST | None] = [*ranges]
+    for item in source.nodes(ast.Subscript):
+        pending += (
+            _positions(item.slice) if isinstance(item.slice, ast.Slice) and last_word(item.value) != "loc" else ()
+        )
+    seen = set()
+    while pending:
+        if (node := source.definition(pending.pop())) not in seen and isinstance(node, ast.BinOp):
+            seen.add(node)
+            if isinstance(node.op, ast.Div):
+                return True
+            pending += [node.left, node.right] if isinstance(node.op, ast.Add | ast.Sub | ast.Mult) else ()
+    return False
+
+
+def fix(text: str, tree: ast.Module, numbers: Numbers, *, certain: bool) -> tuple[str, list[Division]]:
+    """Writes `//` where integers are divided for sure. Also returns where they may be."""
     rows = _beside_their_remainder(tree) if certain else set()
     lines = [line.encode() for line in split_lines(text)]
-    slashes, unsure = [], set()
-    for node in ast.walk(tree):
-        if not (isinstance(node, ast.BinOp | ast.AugAssign) and isinstance(node.op, ast.Div)):
-            continue
+    slashes, unsure = [], []
+    for node in divisions(tree):
         left, right = (node.left, node.right) if isinstance(node, ast.BinOp) else (node.target, node.value)
-        if numbers.is_float(left) or numbers.is_float(right):
+        if not (numbers.may_be_whole(left) and numbers.may_be_whole(right)):
             continue
         if node in numbers.counts or node in rows or (certain and numbers.are_integers(left, right)):
             row, column = (left.end_lineno or 0) - 1, left.end_col_offset or 0
@@ -165,7 +227,7 @@ def fix(text: str, tree: ast.Module, numbers: Numbers, *, certain: bool) -> tupl
                 row, column = row + 1, 0
             slashes.append((row, lines[row].index(b"/", column)))
         else:
-            unsure.add(node.lineno)
+            unsure.append(node)
     for row, column in sorted(slashes, reverse=True):
         lines[row] = lines[row][:column] + b"/" + lines[row][column:]
-    return b"".join(lines).decode(), sorted(unsure)
+    return b"".join(lines).decode(), unsure

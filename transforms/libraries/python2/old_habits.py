@@ -5,11 +5,13 @@ import re
 
 from tfmigrate.analysis.tensorflow.names.source import Source, source_of
 from tfmigrate.transforms.libraries.python2.after_python2 import pickles_text
-from tfmigrate.transforms.libraries.python2.conversion import is_written_for_both, may_be_for_python3
-from tfmigrate.transforms.libraries.python2.value_flow import last_word
+from tfmigrate.transforms.libraries.python2.conversion import has_future, is_written_for_both, may_be_for_python3
+from tfmigrate.transforms.libraries.python2.division import needs_integers
+from tfmigrate.transforms.libraries.value_flow import last_word
 
 _HINT = re.compile(
     r"pickle|has_key|(?<![\w.])(?:map|zip|filter)\(|(?:keys|values|items)\(\)\[|[=+] *range\(|\) *\+ *\["
+    r"|range\(.*/|\[.*/.*:|:.*/.*\]|= *len\(.*\) */ *\w|\w */ *\S*(?:batch|size)"
 )
 _LAZY = ("filter", "map", "zip")
 _CHANGE_A_LIST = ("append", "extend", "insert", "pop", "remove", "reverse", "sort")
@@ -19,7 +21,11 @@ def shows(text: str, tree: ast.Module) -> bool:
     if not _HINT.search(text) or is_written_for_both(text) or may_be_for_python3(text, tree):
         return False
     source = source_of(tree)
-    return pickles_text(source) or any(_needs_python2(source, call) for call in source.nodes(ast.Call))
+    return (
+        pickles_text(source)
+        or (not has_future(text, "division") and needs_integers(source))
+        or any(_needs_python2(source, call) for call in source.nodes(ast.Call))
+    )
 
 
 def _needs_python2(source: Source, call: ast.Call) -> bool:

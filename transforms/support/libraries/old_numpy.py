@@ -50,6 +50,11 @@ def number(value: Any) -> Any:
     return value.flat[0] if isinstance(value, np.ndarray) and value.size == 1 else value
 
 
+def item_for(holder: Any, value: Any) -> Any:
+    """What to assign to an item of `holder`. Only an array of numbers took an array of one element for a number."""
+    return number(value) if isinstance(holder, np.ndarray) and holder.dtype != object else value
+
+
 def weak(value: Any) -> Any:
     """A numpy number as Python's own, which does not widen the float32 array that it meets."""
     return value.item() if isinstance(value, np.number) else value

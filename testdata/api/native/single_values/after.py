@@ -38,7 +38,7 @@ for step in range(3):
 def show(ranking, settings):
     ranking = [(entry[0], entry[1] / 2) for entry in ranking]
     for name, share in ranking:
-        print("%s %.2f %.1f" % (name, old_numpy.number(share), settings["floor"]))
+        print("%s %.2f %.1f" % (name, old_numpy.number(share), old_numpy.number(settings["floor"])))
 
 
 for reporter in [show]:

@@ -1,0 +1,14 @@
+import numpy as np
+from tf_support import old_sklearn
+
+np.random.seed(0)
+tall, small = np.random.randn(600, 8) * np.arange(1, 9), np.random.randn(20, 5)
+results = {
+    "tall": old_sklearn.PCA(n_components=3).fit_transform(tall)[:2],
+    "next_draw": np.random.rand(),
+    "small": old_sklearn.PCA(4, whiten=True).fit(small).transform(small[:2]),
+    "share": old_sklearn.PCA(0.9).fit(tall).components_,
+    "truncated": old_sklearn.TruncatedSVD(4).fit(small).components_,
+    "cells": old_sklearn.mean_squared_error(small, small**2, sample_weight=small > 0),
+    "rows": old_sklearn.mean_absolute_error(small, small**2, sample_weight=small[:, 0] > 0),
+}
