@@ -89,14 +89,14 @@ class Axes:
             return []
         if name.startswith("numpy.random."):
             return self._of_draw(word, call, keys)
-        if shape := given.get("shape") or (values[_SHAPED[word] :][:1] or [None])[0] if word in _SHAPED else None:
+        if shape := given.get("shape") or _at(values, _SHAPED[word]) if word in _SHAPED else None:
             rank = len(call.args) if receiver and len(call.args) > 1 else self.rank_of_shape(shape)
             return [] if rank is not None and rank <= len(keys) else None
         if word in ("max", "min") and isinstance(call.func, ast.Name) and len(values) > 1:
             return [(value, keys) for value in values]
         if word in _REDUCING and values:
             is_builtin = isinstance(call.func, ast.Name) and not name or word == "add_n"
-            axis = given.get("axis", "reduction_indices") or (values[1:2] or [None])[0]
+            axis = given.get("axis", "reduction_indices") or _at(values, 1)
             if given.get("keepdims", "keep_dims"):
                 return None
             if not is_builtin and (not axis or word in ("norm", "percentile") and "axis" not in given):
@@ -114,7 +114,7 @@ class Axes:
     def _of_draw(self, word: str, call: ast.Call, keys: Keys) -> Sequence[Part] | None:
         if word in ("rand", "randn"):
             return [] if len(call.args) <= len(keys) else None
-        size = Arguments(call).get("size") or (call.args[_DRAWS.get(word, 2) :] or [None])[0]
+        size = Arguments(call).get("size") or _at(call.args, _DRAWS.get(word, 2))
         rank = self.rank_of_shape(size) if size else 0
         if rank is None or rank > len(keys) or word.startswith(("multi", "dirichlet")):
             return None
@@ -136,3 +136,7 @@ class Axes:
         if isinstance(source, ast.BinOp):
             return not isinstance(source.op, ast.Add | ast.Mult) or type(literal(source.right)) is int
         return bool(keys) and last_word(source) == "shape"
+
+
+def _at(values: list[ast.expr], place: int) -> ast.expr | None:
+    return values[place] if place < len(values) else None

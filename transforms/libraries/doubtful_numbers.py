@@ -103,7 +103,8 @@ def _described(source: Source, value: ast.expr) -> tuple[str, str]:
     """Its use, which is a place in a format or the function that takes it, and its code."""
     user, place = source.parents[value], 0
     if isinstance(user, ast.Tuple):
-        user, place = source.parents[user], user.elts.index(value)
+        place = user.elts.index(value)
+        user = source.parents[user]
     use = ast.unparse(user.left) if isinstance(user, ast.BinOp) else last_word(user)
     return f"{use} {place}", ast.unparse(value.args[0] if _is_done(value) else value)
 

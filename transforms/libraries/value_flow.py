@@ -113,7 +113,8 @@ class ValueFlow:
 
     def _add(self, container: ast.expr, keys: Keys, value: ast.AST) -> None:
         while isinstance(container, ast.Subscript):
-            container, keys = container.value, (*(_keys(container.slice) or ()), *keys)
+            keys = (*(_keys(container.slice) or ()), *keys)
+            container = container.value
         self._additions[last_word(container)].append((container, keys, value))
 
     def _index_fields(self, word: str, call: ast.Call) -> None:
@@ -289,7 +290,7 @@ class ValueFlow:
     def _passed_through(self, word: str, call: ast.Call, keys: Keys) -> Iterator[Part]:
         """For Python's own functions on containers, and for fetches."""
         receiver = None if self.library_name(call) else getattr(call.func, "value", None)
-        first, field, rest = next(iter(call.args), None), keys[1] if keys[1:] else None, keys[2:]
+        first, field, rest = next(iter(call.args), None), next(iter(keys[1:]), None), keys[2:]
         if word == "run" and receiver and (fetches := Arguments(call, ("fetches",)).get("fetches")):
             yield fetches, keys
         elif receiver and word in ("copy", "eval", "numpy", "values"):

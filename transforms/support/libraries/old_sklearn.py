@@ -6,7 +6,7 @@ import numpy as np
 from sklearn import decomposition, metrics  # type: ignore[import-untyped]
 
 
-class PCA(decomposition.PCA):  # type: ignore[misc]
+class PCA(decomposition.PCA):
     """Large data takes the solver that draws from numpy's stream, and a component's largest score is positive."""
 
     def fit(self, X: Any, y: Any = None) -> "PCA":
@@ -25,7 +25,7 @@ class PCA(decomposition.PCA):  # type: ignore[misc]
             self.svd_solver = asked
 
 
-class TruncatedSVD(decomposition.TruncatedSVD):  # type: ignore[misc]
+class TruncatedSVD(decomposition.TruncatedSVD):
     def fit_transform(self, X: Any, y: Any = None) -> Any:
         return _with_old_signs(self, super().fit_transform(X))
 

@@ -2,7 +2,8 @@
 import numpy as np
 import tensorflow as tf
 import keras
-from tf_support import calls
+
+from tf_support import calls, old_numpy
 
 
 class Solver(keras.Model):
@@ -51,7 +52,7 @@ class Solver(keras.Model):
         feed = {"t": self.points}
         for step in range(steps):
             self.train_step(**feed)
-            print("%d %.5f" % (step, self.evaluate_loss(**feed).numpy()))
+            print("%d %.5f" % (step, old_numpy.number(self.evaluate_loss(**feed).numpy())))
 
     def predict(self, points):
         return self.u(points).numpy()

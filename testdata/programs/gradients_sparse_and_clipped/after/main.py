@@ -1,7 +1,7 @@
 """Embedding rows that repeat or stay untouched, under a global norm and a rate that is assigned."""
 import tensorflow as tf
 
-from tf_support import calls, initializers, optimizers
+from tf_support import calls, initializers, old_numpy, optimizers
 from tf_support.weight_store import store
 
 words_spec = tf.TensorSpec([None], tf.int32)
@@ -24,5 +24,5 @@ def train_step(words):
 for epoch, batch in enumerate([[0, 0, 1], [2, 3, 3], [0, 4], [1, 1, 1]]):
     rate.assign(0.2 * 0.8 ** epoch)
     value, size = [value.numpy() for value in train_step(batch)]
-    print("%.5f %.5f" % (value, size))
+    print("%.5f %.5f" % (value, old_numpy.number(size)))
 print(embedding.numpy()[:, 0])

@@ -2,7 +2,7 @@ import numpy as np
 import tensorflow as tf
 from tensorflow import feature_column as fc
 
-from tf_support import canned, initializers
+from tf_support import canned, initializers, old_numpy
 
 tf.get_logger().setLevel("ERROR")
 
@@ -37,5 +37,5 @@ for model in (
     model.train(batches)
     for name in model.get_variable_names():
         value = np.ravel(model.get_variable_value(name))
-        print(name, value.size, "%.5f" % value.dot(np.cos(np.arange(value.size))))
+        print(name, value.size, "%.5f" % old_numpy.number(value.dot(np.cos(np.arange(value.size)))))
     print("%.5f" % model.evaluate(batches)["average_loss"])

@@ -1,7 +1,7 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import canned, estimator, estimator_inputs, losses, optimizers, schedules
+from tf_support import canned, estimator, estimator_inputs, losses, old_numpy, optimizers, schedules
 from tf_support.weight_store import store
 
 grid = np.arange(24.0)
@@ -24,7 +24,7 @@ def show(model, labels):
     for name in model.get_variable_names():
         print(name, np.shape(model.get_variable_value(name)), "%.5f" % np.sum(model.get_variable_value(name)))
     for name, value in sorted(model.evaluate(batches).items()):
-        print(name, "%.5f" % value)
+        print(name, "%.5f" % old_numpy.number(value))
     for name, value in sorted(list(model.predict(batches))[4].items()):
         print(name, value.dtype, value.tolist())
 

@@ -2,7 +2,7 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import estimator as tf_estimator, layers, losses, metrics, optimizers
+from tf_support import estimator as tf_estimator, layers, losses, metrics, old_numpy, optimizers
 from tf_support.weight_store import store
 
 POINTS = np.random.RandomState(43).randn(12, 2).astype("float32")
@@ -29,4 +29,4 @@ for _ in range(2):
     estimator.train(input_fn)
     result = estimator.evaluate(lambda: input_fn())
     print("%d %.5f %.5f" % (result["global_step"], result["loss"], result["accuracy"]))
-print("%.5f" % next(estimator.predict(input_fn))["odds"][0])
+print("%.5f" % old_numpy.number(next(estimator.predict(input_fn))["odds"][0]))

@@ -2,7 +2,7 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import arg_scopes, calls, losses, optimizers, regularizers, slim, train_ops, training_loops, updates
+from tf_support import arg_scopes, calls, losses, old_numpy, optimizers, regularizers, slim, train_ops, training_loops, updates
 from tf_support.weight_store import store
 
 images = tf.constant(np.random.RandomState(45).randn(4, 6, 6, 1), tf.float32)
@@ -20,4 +20,4 @@ def train_step():
 
 train_step.get_concrete_function()  # creates the weights
 
-print("%.5f" % training_loops.train(lambda: train_step().numpy(), None, number_of_steps=3))
+print("%.5f" % old_numpy.number(training_loops.train(lambda: train_step().numpy(), None, number_of_steps=3)))

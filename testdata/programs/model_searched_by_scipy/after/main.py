@@ -3,7 +3,7 @@ import numpy as np
 import tensorflow as tf
 import keras
 
-from tf_support import calls, feeds, optimizers, scipy_optimizer
+from tf_support import calls, feeds, old_numpy, optimizers, scipy_optimizer
 
 
 class Fit(keras.Model):
@@ -45,7 +45,7 @@ class Fit(keras.Model):
         self.show(self.evaluate_loss(**feed).numpy())
 
     def show(self, loss):
-        print("%.4f" % loss)
+        print("%.4f" % old_numpy.number(loss))
 
 
 Fit([1, 3, 1]).train(np.linspace(0, 1, 5)[:, None])

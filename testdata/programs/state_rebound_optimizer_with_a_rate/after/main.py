@@ -1,7 +1,7 @@
 """One name holds two optimizers in turn, and a step computes the rate of each."""
 import tensorflow as tf
 
-from tf_support import stand_ins, trace
+from tf_support import old_numpy, stand_ins, trace
 
 stand_ins.for_layers()
 
@@ -24,7 +24,7 @@ with trace.Weights():
         if turn != 1:
             fetches.append(slow)
         fetches_step = trace.function([x], fetches)
-        print("%.5f" % fetches_step.numpy([0.5, 1.0])[0])
+        print("%.5f" % old_numpy.number(fetches_step.numpy([0.5, 1.0])[0]))
         fast_step([0.5, 1.0], 0.02)
     loss_step = trace.function([x], [loss, step])
     print("%.5f %d" % tuple(loss_step.numpy([0.5, 1.0])))

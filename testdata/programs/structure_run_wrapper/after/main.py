@@ -2,7 +2,7 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import trace
+from tf_support import old_numpy, trace
 
 
 class Model(object):
@@ -27,7 +27,7 @@ def run_batch(model, batch, rate=None, verbose=False):
     run_batch_step = trace.function(dict, fetches)
     results = run_batch_step.numpy(feed)
     if verbose:
-        print("first output %.5f" % results[-1][0, 0])
+        print("first output %.5f" % old_numpy.number(results[-1][0, 0]))
     return results[0]
 
 
@@ -38,8 +38,8 @@ def main():
     with trace.Weights():
         trace.initialize()
         for epoch in range(4):
-            print("train %.5f" % run_batch(model, batch, 0.2 / (1 + epoch), verbose=epoch == 2))
-        print("test %.5f" % run_batch(model, -batch))
+            print("train %.5f" % old_numpy.number(run_batch(model, batch, 0.2 / (1 + epoch), verbose=epoch == 2)))
+        print("test %.5f" % old_numpy.number(run_batch(model, -batch)))
 
 
 main()

@@ -2,7 +2,7 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import stand_ins, trace
+from tf_support import old_numpy, stand_ins, trace
 
 stand_ins.for_layers()
 
@@ -37,4 +37,4 @@ with trace.Weights():
         train_step(data)
         if step % 2 and target.pull is not None:
             pull_step()
-        print("%.5f %.5f" % (out_step.numpy(data)[0, 0], weights_step.numpy()[0, 0]))
+        print("%.5f %.5f" % (out_step.numpy(data)[0, 0], old_numpy.number(weights_step.numpy()[0, 0])))

@@ -3,7 +3,7 @@ import os
 import sys
 
 import numpy as np
-from tf_support import feeds
+from tf_support import feeds, old_numpy
 
 sys.path.insert(0, os.path.join(os.path.dirname(os.path.abspath(__file__)), ".."))
 from ranker import build
@@ -15,4 +15,4 @@ for step in range(4):
     feed = make_feed(network.placeholders, 1 + random.randn(6, 3), random.randn(6, 3))
     feed.update({"margin": 0.5 * step})
     outs = list(feeds.to_numpy(train_step(**feed)))
-    print("%.5f" % outs[1])
+    print("%.5f" % old_numpy.number(outs[1]))
