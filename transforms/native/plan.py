@@ -26,6 +26,7 @@ from tfmigrate.transforms.native.planning.outlining import outline_of
 from tfmigrate.transforms.native.planning.placement import Placement
 from tfmigrate.transforms.native.planning.routine_names import RoutineNames
 from tfmigrate.transforms.native.planning.routines import Step
+from tfmigrate.transforms.native.planning.single_calls import SingleCalls
 from tfmigrate.transforms.native.planning.stages import refuse_scattering, share, take_in_what_precedes
 from tfmigrate.transforms.native.planning.steps import Steps
 from tfmigrate.transforms.native.proofs import lifetimes, moved_code, refusals, summary_tags
@@ -84,6 +85,7 @@ class NativePlan:
         for step in self.steps.all:
             refuse_extra_effects(step, self.effects)
         summary_tags.keep_counted_tags(self.steps)
+        self.single_calls = SingleCalls(self.steps, is_possible=not self.keras_model)
 
     def run(self) -> Lowered:
         control_flow.refuse_dense_lookups(self.facts)
@@ -117,8 +119,8 @@ class NativePlan:
 
     def _decide(self, state: KerasModelState | StoredState) -> None:
         steps, lifted = self.steps, state.lifted if isinstance(state, KerasModelState) else set()
-        moved_code.refuse(steps, lifted)
-        building = Building(steps, self.optimizers.traced, state.is_lazy)
+        moved_code.refuse(steps, lifted, self.single_calls)
+        building = Building(steps, self.optimizers.traced, state.is_lazy, self.single_calls.holders)
         if state.needs_building():
             building.add_builders()
         for step in steps.all:
@@ -145,6 +147,7 @@ class NativePlan:
         for step in (step for step in steps.all if step.traced_at_once):
             refusals.refuse_other_builds(step, self.units)
             self.placement.check_ready(step)
+        self.single_calls.check_order()
 
     def _write(self, state: KerasModelState | StoredState) -> tuple[list[Finding], list[SignatureChange]]:
         facts, files, steps = self.facts, self.files, self.steps
@@ -154,12 +157,14 @@ class NativePlan:
         graph_values.rename_spec_reads(self.bindings)
         write_specs(self.inputs)
         summary_tags.write_fixed_tags(steps, not self.keras_model)
+        seeds.restart_streams(facts, files)
         seeds.separate_draws(facts, files)
         rewrite_loops(facts, files)
         minimizers.rewrite_constructors(facts, files)
         notes = [*rewrite_settings(facts, files), *races.notes(facts)]
         notes += graph_values.rewrite_oddities(facts, files)
         self.effects.rewrite()
+        self.single_calls.rewrite()
         style = state.rewrite()
         self.optimizers.rewrite(not self.keras_model and bool(facts.of_kind(Kind.SAVER) or facts.lists_optimizer_state))
         definitions = Definitions(self.placement, self.effects, style)

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from itertools import combinations
 
 from tfmigrate.analysis.tensorflow.domain import actions
 from tfmigrate.analysis.tensorflow.domain.values import Node, upstream
@@ -27,6 +28,19 @@ def _is_nested(node: Node) -> bool:
 def needs_a_stream(step: Step, facts: ProgramIndex) -> bool:
     computed = upstream(node for leaf in step.leaves for node in leaf.nodes)
     return bool(facts.events(actions.SEED)) and any(node.facts.draws for node in computed)
+
+
+def restart_streams(facts: ProgramIndex, files: Files) -> None:
+    """A new graph with the same seed drew the same numbers."""
+    seeds = facts.events(actions.SEED)
+    pairs = combinations(seeds, 2)
+    is_repeated = any(a.visit.trace is b.visit.trace and not a.visit.excludes(b.visit) for a, b in pairs)
+    if is_repeated and any(node.facts.draws for node in facts.fetched if node in facts.deferred):
+        for call, event in {event.expr: event for event in seeds}.items():
+            file = files[event.visit.frame.path]
+            if not isinstance(call, ast.Call) or not facts.callee(call):
+                raise event.visit.blocked("TFM314", "the seed is set more than once", call)
+            file.substitute(call.func, file.imports.support("seeds.restart"))
 
 
 def separate_draws(facts: ProgramIndex, files: Files) -> None:

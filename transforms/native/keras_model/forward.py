@@ -54,11 +54,13 @@ def can_be_call(model: ScriptModel, stage: Stage, placement: Placement) -> bool:
         or stage.stages
     ):
         return False
+    # Only the builder's own function has a name for the model.
+    users = [step for step in placement.steps.all if stage in step.stages]
     inputs = [one for usage in usages for one in usage.inputs]
     replaced = {expr for usage in usages for expr in usage.overrides}
     reads = (read for node in inside - replaced for read in facts.reads_of.get(node, ()))
     return (
-        all(stage is step.items[0] for step in placement.steps.all if stage in step.items)
+        all(step.scope is stage.scope and (stage is step.items[0] or stage not in step.items) for step in users)
         and bool(inputs)
         and all(map(_suits_keras, inputs))
         and not any(usage.helpers for usage in usages)

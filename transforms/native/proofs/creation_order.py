@@ -1,7 +1,7 @@
 """With the weight store, variables come into being when their builder is first traced. This sees that it is in time."""
 
 import ast
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Set
 
 from tfmigrate.analysis.tensorflow.domain import actions
 from tfmigrate.analysis.tensorflow.domain.values import (
@@ -36,10 +36,15 @@ _SEES_VARIABLES = frozenset(
 
 
 class Building:
-    def __init__(self, steps: Steps, traced_optimizers: set[ast.AST], is_lazy: Callable[[Node], bool]) -> None:
-        """`is_lazy` says whether a variable of moved code is made only when that is traced."""
+    def __init__(
+        self, steps: Steps, traced_optimizers: set[ast.AST], is_lazy: Callable[[Node], bool], acting: Set[Unit | None]
+    ) -> None:
+        """`is_lazy` says whether a variable of moved code is made only when that is traced.
+
+        The `acting` units hold calls that only their first trace makes.
+        """
         self.steps, self.units, self.facts = steps, steps.units, steps.facts
-        self.traced_optimizers, self.is_lazy = traced_optimizers, is_lazy
+        self.traced_optimizers, self.is_lazy, self.acting = traced_optimizers, is_lazy, acting
         for unit in (*self._listing_too_early(), *self._regularizing_too_early()):
             cause = "this lists variables, and would find more of them when a step is traced"
             raise unit.blocked("TFM307", cause, "Make the list after all variables that it could match.")
@@ -53,7 +58,7 @@ class Building:
             for node in unit.made
             if (node.kind is Kind.VARIABLE and self.is_lazy(node)) or node.expr in self.traced_optimizers
         )
-        if not self.facts.lists_optimizer_state.isdisjoint(unit.made):
+        if unit in self.acting or not self.facts.lists_optimizer_state.isdisjoint(unit.made):
             return True
         return any(True for _ in made)
 
@@ -64,7 +69,7 @@ class Building:
 
     def counts_names(self, unit: Unit) -> bool:
         """Whether running it again would number its variables or summaries anew."""
-        if has_counted_tag(self.facts, unit) or self._numbers_layers(unit):
+        if unit in self.acting or has_counted_tag(self.facts, unit) or self._numbers_layers(unit):
             return True
         for node in unit.made:
             if node.expr in self.traced_optimizers:
@@ -149,6 +154,8 @@ class Building:
     def _looks(self, unit: Unit) -> bool:
         if unit.moved or (self.units.is_open(unit.statement) and hasattr(unit.statement, "body")):
             return False
+        if self.acting and any(True for visit in unit.visits for _ in below(visit, "impure")):
+            return True
         return bool(self._actions(unit) & _SEES_VARIABLES) or isinstance(unit.statement, ast.Return)
 
     def _ends_in_time(self, step: Step, last: Unit) -> bool:
@@ -176,7 +183,9 @@ class Building:
         )
         named = (node for leaf in step.leaves for node in leaf.nodes if node.expr not in set(ast.walk(leaf.expr)))
         late = any(_is_after(n.visit, visit) for n in named if not self.units.is_moved(n.visit) for visit in end.visits)
-        return not conditional and not inline and not late and not any(self._looks(unit) for unit in between)
+        acting = [unit.order for unit in step.units if unit in self.acting]
+        in_order = acting == sorted(acting)
+        return in_order and not conditional and not inline and not late and not any(map(self._looks, between))
 
     def finish(self, stages: list[Stage]) -> None:
         for stage in stages:

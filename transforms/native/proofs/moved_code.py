@@ -6,7 +6,7 @@ code made, reads nothing unknown, and stands in no context that its step would l
 
 import ast
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 
 from tfmigrate.analysis.tensorflow.domain import actions
 from tfmigrate.analysis.tensorflow.domain.values import (
@@ -24,6 +24,7 @@ from tfmigrate.analysis.tensorflow.domain.values import (
 from tfmigrate.analysis.tensorflow.models.python_calls import MESSAGE
 from tfmigrate.analysis.tensorflow.program_index import below
 from tfmigrate.transforms.native.binding.bindings import Bindings
+from tfmigrate.transforms.native.planning.single_calls import SingleCalls
 from tfmigrate.transforms.native.planning.steps import Steps
 from tfmigrate.transforms.native.slicing.choices import KeepWhole
 from tfmigrate.transforms.native.slicing.units import Unit, Units, slot_of
@@ -35,15 +36,15 @@ _PLAIN = "Turn it into a plain number, list or array before the graph is built, 
 _INPUTS_APART = "Make the iterator, reader or queue in a statement of its own, outside the functions that use it."
 
 
-def refuse(steps: Steps, lifted: set[ast.AST]) -> None:
+def refuse(steps: Steps, lifted: set[ast.AST], single: SingleCalls) -> None:
     """What is `lifted` runs only once, in a constructor."""
     bindings, units = steps.bindings, steps.units
     holders = Counter(unit for step in steps.all for unit in step.units)
     for own in (visit for unit in units.moved for visit in unit.visits):
         _check_contexts(own)
-        for visit in own.subtree:
-            _check_calls(visit, lifted)
-            _check_changes(visit, bindings)
+        for visit in (visit for visit in own.subtree if visit not in single.inside):
+            _check_calls(visit, lifted, single)
+            _check_changes(visit, bindings, single.generators.get(visit, set()))
             _check_known(visit)
             _check_state(visit, is_shared=holders[units.by_statement[own.statement]] > 1)
         for guard in (outer for outer in own.ancestors() if outer.frame is own.frame):
@@ -68,10 +69,10 @@ def check_headers(guards: Iterable[Unit], bindings: Bindings) -> None:
                 raise KeepWhole(statement)
 
 
-def _check_calls(visit: Visit, lifted: set[ast.AST]) -> None:
+def _check_calls(visit: Visit, lifted: set[ast.AST], single: SingleCalls) -> None:
     if not visit.impure or lifted.intersection(outer.frame.call for outer in visit.ancestors()):
         return
-    for expr, reason in visit.impure:
+    for expr, reason in (pair for pair in visit.impure if pair[0] not in single.calls):
         if reason == MESSAGE:
             raise visit.blocked("TFM311", "this message would appear each time that a step is traced", expr)
         if expr not in lifted and reason not in _REPEATABLE:
@@ -79,17 +80,18 @@ def _check_calls(visit: Visit, lifted: set[ast.AST]) -> None:
             raise visit.blocked("TFM307", f"{what} is not known to do the same when a step repeats it", expr)
 
 
-def _check_changes(visit: Visit, bindings: Bindings) -> None:
+def _check_changes(visit: Visit, bindings: Bindings, generators: Set[object]) -> None:
     for event in (event for event in visit.events if event.action is actions.CONSUME):
         if _outlives(event.detail, bindings):
             cause = "this uses up an iterator, which a step would find empty"
             raise visit.blocked("TFM307", cause, event.expr, "Make it a list.")
-    for what in _outside_changes(visit, bindings):
+    for what in _outside_changes(visit, bindings, generators):
         raise visit.blocked("TFM307", f"this changes {what}, and would do so again for each step", advice=_KEEP_APART)
 
 
-def _outside_changes(visit: Visit, bindings: Bindings) -> Iterator[str]:
-    if any(event.action is actions.MUTATE and _outlives(event.detail, bindings) for event in visit.events):
+def _outside_changes(visit: Visit, bindings: Bindings, generators: Set[object] = frozenset()) -> Iterator[str]:
+    changed = {event.detail for event in visit.events if event.action is actions.MUTATE} - generators
+    if any(_outlives(root, bindings) for root in changed):
         yield "an object in place"
     for write in (write for write in visit.writes if write.target and _is_shared(write, bindings)):
         yield f"`{write.cell.name}`" if write.cell.name else "a list or dictionary"

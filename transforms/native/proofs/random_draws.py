@@ -1,9 +1,10 @@
 """With a seed, each random op had one stream in each Session. Steps can only have streams that are unrelated."""
 
+import ast
 from typing import Any
 
 from tfmigrate.analysis.tensorflow.domain import actions
-from tfmigrate.analysis.tensorflow.domain.values import Event, Kind, Node, Trace, upstream
+from tfmigrate.analysis.tensorflow.domain.values import Event, Kind, Node, Run, Trace, upstream
 from tfmigrate.analysis.tensorflow.program_index import ProgramIndex
 
 _SEED_ONCE = "Call `tf.set_random_seed` once, before the graph is built."
@@ -25,14 +26,25 @@ def refuse(facts: ProgramIndex) -> None:
 
 def _check_seeded_once(trace: Trace, seeds: list[Event[Any]]) -> None:
     """Setting the seed again changed no op that existed, and made a new graph repeat the last."""
-    draws_in_steps = any(_draws(run.fetched) for run in trace.runs)
     for index, event in enumerate(seeds):
         earlier = [other for other in seeds[:index] if not other.visit.excludes(event.visit)]
         graphs = (
             e for e in trace.events if e.action is actions.GRAPH and earlier and earlier[-1].time < e.time < event.time
         )
-        if earlier and (draws_in_steps or not any(True for _ in graphs)):
+        if earlier and (not any(True for _ in graphs) or any(_outlives_its_seed(run, seeds) for run in trace.runs)):
             raise event.visit.blocked("TFM314", "the seed is set more than once", event.expr, _SEED_ONCE)
+
+
+def _outlives_its_seed(run: Run, seeds: list[Event[Any]]) -> bool:
+    """Whether the seed may be set between the making of an op that the run draws with, and the run."""
+    loops = {outer for outer in run.visit.ancestors() if isinstance(outer.statement, ast.For | ast.While)}
+    for node in _draws(run.fetched):
+        made_in = {outer for outer in node.visit.ancestors() if isinstance(outer.statement, ast.For | ast.While)}
+        for seeding in (event.visit for event in seeds if not event.visit.excludes(run.visit)):
+            is_between = node.visit.order <= seeding.order <= run.visit.order or node.visit.order > run.visit.order
+            if is_between or not (loops ^ made_in).isdisjoint(seeding.ancestors()):
+                return True
+    return False
 
 
 def _check_streams_go_on(trace: Trace) -> None:

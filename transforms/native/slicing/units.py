@@ -162,13 +162,7 @@ class Units:
             if self._builds_feed(visit):
                 self._pin(visit)
         # An object that the host goes on using is built where it was, so its builders are sorted too.
-        # An object whose training op the host fetches is a model, unless it was built on tensors.
-        runs = facts.runs if self._splits_models else []
-        reads = (read for run in runs for read in run.visit.reads if isinstance(read.cell.owner, Instance))
-        trained = {read.cell.owner for read in reads if any(node.facts.optimizer for node in read.nodes)}
-        given = (frame for one in trained for frame in one.made_by.callees if frame.receiver is one)
-        starts = ((frame, cell.writes[0]) for frame in given for cell in frame.cells.values() if cell.writes)
-        trained -= {f.receiver for f, (_, visit, value) in starts if visit is f.caller and facts.holds_deferred(value)}
+        trained = self._models()
         count = -1
         while count != len(self.homes):
             count = len(self.homes)
@@ -184,6 +178,19 @@ class Units:
                 if built and facts.holds_deferred(write.value) and self._is_builder(frame):
                     self._pin(frame.caller or write.visit)
                     self.homes[frame.scope] = None
+
+    def _models(self) -> set[Instance]:
+        """The objects whose training op the host fetches. One that no run does without it can also move whole."""
+        facts = self.facts
+        reads = [read for run in facts.runs for read in run.visit.reads if isinstance(read.cell.owner, Instance)]
+        training = [read for read in reads if any(node.facts.optimizer for node in read.nodes)]
+        trained, pairs = {read.cell.owner for read in training}, {(read.visit, read.cell.owner) for read in training}
+        computing = (read for read in reads if facts.holds_deferred(read.value))
+        evaluated = {read.cell.owner for read in computing if (read.visit, read.cell.owner) not in pairs}
+        given = (frame for one in trained for frame in one.made_by.callees if frame.receiver is one)
+        starts = ((frame, cell.writes[0]) for frame in given for cell in frame.cells.values() if cell.writes)
+        built_on = {f.receiver for f, (_, visit, value) in starts if visit is f.caller and facts.holds_deferred(value)}
+        return {one for one in trained if one in evaluated or (self._splits_models and one not in built_on)}
 
     def _builds(self, frame: Frame) -> bool:
         return bool(frame.function) and any(n in self.facts.deferred for top in frame.body for n in below(top, "made"))
@@ -299,7 +306,7 @@ class Units:
             u for u in movable if isinstance(u.statement, ast.Assign) and computed_rate(self.facts, u.statement.value)
         ]
         gathering = (
-            e for e in self.facts.events(actions.GATHER) if any(node in self.facts.deferred for node in e.nodes)
+            e for e in self.facts.events(actions.GATHER, actions.INSPECT) if any(node in self.facts.deferred for node in e.nodes)
         )
         chosen = self._listing | {found.statement for e in gathering if (found := self.unit_of(e.visit))}
         pending += [unit for unit in movable if unit.statement in chosen]

@@ -19,6 +19,13 @@ def distinct(seed: int | None = None) -> int | None:
     return next(_numbers)
 
 
+def restart(seed: int | None) -> None:
+    """Sets the global seed, so that a model which is built again draws as it did the last time."""
+    global _numbers
+    _numbers = itertools.count(1_000_000)
+    tf.random.set_seed(seed)
+
+
 def own_stream() -> None:
     """Gives the step that is being traced a seed that no other step has."""
     if not tf.executing_eagerly():

@@ -1,8 +1,11 @@
 """A Keras layer that owns a program's variables, under their TensorFlow 1 names."""
 
 import contextlib
+import contextvars
+import copy
 import functools
 import inspect
+import itertools
 import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
@@ -278,6 +281,14 @@ class WeightStore(keras.layers.Layer):
         if inspect.isfunction(builder) and "." in builder.__qualname__.rpartition("<locals>.")[2]:
             return functools.cached_property(lambda owner: self.repeatable(builder.__get__(owner)))  # a method
         start: list[Any] = []
+        results: list[Any] = []
+
+        def build(*args: Any, **kwargs: Any) -> Any:
+            outer = _single_calls.set((results, itertools.count()))
+            try:
+                return builder(*args, **kwargs)
+            finally:
+                _single_calls.reset(outer)
 
         @functools.wraps(builder)
         def repeat(*args: Any, **kwargs: Any) -> Any:
@@ -286,17 +297,30 @@ class WeightStore(keras.layers.Layer):
                 start.extend(
                     (self.space, dict(naming.used), set(naming.opened), vars(naming.scope).copy(), naming.path)
                 )
-                return builder(*args, **kwargs)
+                return build(*args, **kwargs)
             space, used, opened, scope, path = start
             outer, space.naming = space.naming, Naming(dict(used))
             space.naming.opened, space.naming.scope, space.naming.path = set(opened), VariableScope(**scope), path
             try:
                 with self.using(space):
-                    return builder(*args, **kwargs)
+                    return build(*args, **kwargs)
             finally:
                 space.naming = outer
 
         return repeat
+
+    def once(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        """For a draw, a print or a count in a builder. When the builder runs again, it gets the first result."""
+
+        def call(*args: Any, **kwargs: Any) -> Any:
+            if not (building := _single_calls.get()):
+                return function(*args, **kwargs)
+            results, turn = building[0], next(building[1])
+            if turn == len(results):
+                results.append(function(*args, **kwargs))
+            return copy.deepcopy(results[turn])
+
+        return call
 
     @contextlib.contextmanager
     def collecting(self, items: dict[str, list[Any]] | None = None) -> Iterator[dict[str, list[Any]]]:
@@ -407,4 +431,6 @@ def _is_initializer(value: Any) -> bool:
 
 
 _runs = OpenRuns()
+# What `once` has kept for the builder that is running, and how far this run has come.
+_single_calls: contextvars.ContextVar[Any] = contextvars.ContextVar("single_calls", default=None)
 store = WeightStore()
