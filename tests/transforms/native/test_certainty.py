@@ -32,6 +32,13 @@ def test_prints_what_tensorflow_1_printed(name, migrated):
     assert difference((DATA / name / "expected.txt").read_text(), result["printed"]) is None
 
 
-@pytest.mark.parametrize("name", ["seed_gan_noise", "seed_grad_then_eval", "seed_two_instances"])
-def test_a_global_seed_does_not_cost_the_native_form(name, migrated):
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("seed_gan_noise", "seed_grad_then_eval", "seed_two_instances", "seed_for_each_graph"),
+        *("builder_prints_and_draws", "builder_counts_its_layers", "model_built_on_tensors"),
+        *("list_of_placeholders", "state_fed_member_by_member"),
+    ],
+)
+def test_keeps_the_native_form(name, migrated):
     assert status_of(migrated[name][1]) == Status.NATIVE

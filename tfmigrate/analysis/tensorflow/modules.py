@@ -46,6 +46,11 @@ class Modules:
         changed.trees = {**self.trees, **{path: ast.parse(text) for path, text in texts.items()}}
         return changed
 
+    @cached_property
+    def method_names(self) -> frozenset[str]:
+        classes = (s for tree in self.trees.values() for s in statements_in(tree) if isinstance(s, ast.ClassDef))
+        return frozenset(getattr(member, "name", "") for cls in classes for member in cls.body)
+
     def child(self, folder: str, name: str) -> str | None:
         """The file, or bare folder, that is module `name` in a folder."""
         stem = posixpath.join(folder, name)

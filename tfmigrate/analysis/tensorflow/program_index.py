@@ -8,6 +8,7 @@ from typing import Any, TypeVar, overload
 
 from tfmigrate.analysis.tensorflow.domain import actions
 from tfmigrate.analysis.tensorflow.domain.values import (
+    HOST,
     Action,
     Cell,
     Event,
@@ -54,6 +55,7 @@ class ProgramIndex:
             self.sites[run.call].append(run)
         for event in (event for trace in traces for event in trace.events):
             self._events[event.action].append(event)
+        self.member_keys = self._feed_wholes()
         self.differentiated = self._mark_differentiated()
         self.defaulted = self._mark_defaulted()
 
@@ -173,6 +175,28 @@ class ProgramIndex:
             node.varies_per_run = True
         return found
 
+    def _feed_wholes(self) -> dict[Node, Node]:
+        """To feed members of a constant structure, such as `c` and `h` of a zero state, is to feed the structure.
+
+        Gives the members that only serve as keys, each with its structure.
+        """
+        keys: dict[Node, Node] = {}
+        for run in self.runs:
+            for key in (key for key in run.feed.nodes if key.op == "part" and not key.varies_per_run):
+                chain = upstream([key], (node for node in key.upstream() if node.op != "part"))
+                whole, *others = (node for node in chain if node.op != "part")
+                if not others and whole.op == "zero_state":
+                    keys.update({node: whole for node in chain if node is not whole})
+        computing = (source for node in self.nodes if node not in keys for source in node.inputs) if keys else ()
+        if not keys.keys().isdisjoint([*computing, *(node for run in self.runs for node in run.fetched)]):
+            return {}
+        for feed in (run.feed for run in self.runs):
+            feed.maybe |= {keys[key]: HOST for key in feed.nodes if key in keys}
+            feed.certain, feed.maybe = (
+                {k: v for k, v in d.items() if k not in keys} for d in (feed.certain, feed.maybe)
+            )
+        return keys
+
     def _mark_defaulted(self) -> set[Node]:
         """Constant tensors that are fed, such as a zero state, are inputs with a default."""
         fed = {node for run in self.runs for node in run.feed.nodes}
@@ -197,6 +221,7 @@ class ProgramIndex:
                 if (
                     node.kind in COMPUTED
                     and not node.varies_per_run
+                    and node not in self.member_keys
                     and any(other.varies_per_run for other in node.inputs)
                 ):
                     node.varies_per_run = changed = True

@@ -15,6 +15,7 @@ from tfmigrate.analysis.tensorflow.domain.values import (
     Host,
     Instance,
     Kind,
+    Node,
     Read,
     Value,
     Visit,
@@ -228,7 +229,8 @@ class Bindings:
             sources = (source for node in inner.made for source in node.inputs)
             for value in (*evaluated, *sources):
                 for option in options(value):
-                    if one := self.inputs.standing_for([option]):
+                    one = self.inputs.of.get(option) if isinstance(option, Node) else self.inputs.standing_for([option])
+                    if one and not self.inputs.is_idle(one):
                         usage.inputs[one] = None
             for read in (read for read in inner.reads if read.expr not in inside):
                 held = any(node in self.inputs.of for node in read.nodes) and not self.units.reads_moved(read)
@@ -326,10 +328,14 @@ class Bindings:
         known = [v for v in visits if not (v.is_outsiders and isinstance(v.values.get(expr), Host))]
         visits = known if any(expr in visit.values for visit in known) else visits
         if one := self.inputs.at(expr, visits):
+            if self.inputs.is_idle(one) and not any(read.cell in self.inputs.renamed for read in reads):
+                return True
             usage.inputs[one] = None
             usage.overrides[expr] = one.name
             return True
         values = self.facts.values(expr, visits)
+        if isinstance(expr, ast.Subscript) and all(isinstance(v, Node) and self.inputs.is_member(v) for v in values):
+            return False
         if not any(node.kind is Kind.INPUT for node in nodes_in(*values)):
             return False
         codes = {self._rebuilt(value, usage) for value in values}

@@ -35,7 +35,7 @@ class SpecPaths:
         return [*callers, *(outer.frame for outer in node.visit.ancestors())]
 
     def _path_from(self, one: Input, frame: Frame) -> str | None:
-        paths = (expression_for(value, frame, self._host_name) for value in one.nodes)
+        paths = (expression_for(value, frame, self._host_name) for value in one.lists or one.nodes)
         return min(filter(None, paths), key=lambda path: (not path.startswith("self."), path.count(".")), default=None)
 
     def _host_name(self, cell: Cell) -> str | None:

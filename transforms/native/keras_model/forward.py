@@ -2,9 +2,10 @@
 
 import ast
 
-from tfmigrate.analysis.tensorflow.domain.values import Kind
+from tfmigrate.analysis.tensorflow.domain.values import Instance, Kind, nodes_in
 from tfmigrate.transforms.native.binding.attributes import root_of
 from tfmigrate.transforms.native.keras_model.classes import Classes
+from tfmigrate.transforms.native.keras_model.holders import STATE, variables_of
 from tfmigrate.transforms.native.keras_model.scripts import ScriptModel
 from tfmigrate.transforms.native.planning.placement import Placement
 from tfmigrate.transforms.native.planning.routines import Stage
@@ -35,10 +36,31 @@ def name_calls(steps: Steps, classes: Classes, may_call: bool) -> None:
             named.add(root)
             inputs = (one for unit in stage.units for one in steps.bindings.usage(unit).inputs)
             plain = not any(node.nested or "distributions" in node.op for unit in stage.units for node in unit.made)
-            stage.name, stage.is_callable = (
-                "call",
-                may_call and plain and all(map(_suits_keras, inputs)) and "name" not in used,
-            )
+            suits = may_call and plain and all(map(_suits_keras, inputs)) and "name" not in used
+            stage.name, stage.is_callable = "call", suits and not _grows_later(stage, steps)
+
+
+def _grows_later(stage: Stage, steps: Steps) -> bool:
+    """Keras lets no weight or layer be added to an object that has been called."""
+    facts, users = steps.facts, [step for step in steps.all if stage in step.stages]
+    traced = (at for step in users if step.traced_at_once and step.position for at in facts.visits_of[step.position])
+    calls = [
+        *((at, at.ends[0]) for at in traced),
+        *((run.visit, run.visit.order) for step in users for run in step.runs),
+    ]
+    for owner in {frame.receiver for frame in facts.frames_of[stage.scope] if isinstance(frame.receiver, Instance)}:
+        own = (
+            node.visit
+            for node in facts.of_kind(*STATE)
+            if any(v.frame.receiver is owner for v in node.visit.ancestors())
+        )
+        given = (
+            write.visit for write in facts.writes if write.cell.owner is owner and variables_of(nodes_in(write.value))
+        )
+        for made in (*own, *given):
+            if any(at.trace is made.trace and owner.made_by.order < time <= made.order for at, time in calls):
+                return True
+    return False
 
 
 def can_be_call(model: ScriptModel, stage: Stage, placement: Placement) -> bool:

@@ -87,7 +87,7 @@ def _locals_read(
 def is_fixed(one: Input, placement: Placement) -> bool:
     """Whether the input's spec can be written where the class is defined."""
     call = one.node.expr
-    if not one.is_placeholder or not isinstance(call, ast.Call) or one.is_sparse:
+    if not one.is_placeholder or not isinstance(call, ast.Call) or one.is_sparse or one.lists:
         return False
     if any(node.expr is not call for node in one.nodes):
         return False

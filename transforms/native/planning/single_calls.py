@@ -28,6 +28,7 @@ from tfmigrate.analysis.tensorflow.domain.values import (
     library_bases_of,
 )
 from tfmigrate.analysis.tensorflow.models.python_calls import MESSAGE
+from tfmigrate.transforms.editing.fresh_names import label
 from tfmigrate.transforms.native.planning.steps import Steps
 from tfmigrate.transforms.native.slicing.units import Unit
 
@@ -36,15 +37,15 @@ _DRAW = re.compile(
     r"((numpy\.)?random\.)?(rand|randn|randint|random|random_sample|normal|standard_normal|uniform|binomial|gauss"
     r"|multivariate_normal|permutation|choice|exponential|gamma|beta|poisson|RandomState|default_rng)"
 )
+_GENERATORS = ("RandomState", "default_rng", "Random")
 
 
 class SingleCalls:
     def __init__(self, steps: Steps, is_possible: bool) -> None:
         self.steps, self.units, self.facts, self.files = steps, steps.units, steps.facts, steps.bindings.files
         self.calls: dict[ast.Call, list[Visit]] = {}
-        # The visits within those calls, and the generators that each statement draws from.
+        # The visits within those calls.
         self.inside: set[Visit] = set()
-        self.generators: dict[Visit, set[object]] = {}
         self._shared: dict[Cell, Visit] = {}
         for unit in self.units.moved if is_possible else ():
             for visit in unit.visits:
@@ -80,12 +81,7 @@ class SingleCalls:
             return False
         if reason == MESSAGE:
             return isinstance(visit.statement, ast.Expr) and visit.statement.value is call
-        generator = visit.values.get(getattr(call.func, "value", call))
-        roots = generator.roots if isinstance(generator, Host) else frozenset()
-        if not _DRAW.fullmatch(reason) or OBJECT in roots or not _is_data(visit.values.get(call)):
-            return False
-        self.generators.setdefault(visit, set()).update(roots)
-        return True
+        return bool(_DRAW.fullmatch(reason)) and _is_data(visit.values.get(call))
 
     def _is_in_lambda(self, visit: Visit, call: ast.Call) -> bool:
         return any(isinstance(outer, ast.Lambda) for outer in self.files[visit.frame.path].ancestors(call))
@@ -149,6 +145,11 @@ class SingleCalls:
         for call, visits in self.calls.items():
             file = self.files[visits[0].frame.path]
             file.replace(call.func, f"{file.store}.once({{0}})", call.func)
+
+
+def is_generator(root: object) -> bool:
+    """Only its own methods change one, and each of those is a single call or is refused."""
+    return isinstance(root, tuple) and isinstance(root[1], ast.Call) and label(root[1]) in _GENERATORS
 
 
 def _is_between(first: Visit, other: Visit, end: int) -> bool:

@@ -272,7 +272,9 @@ def _starts_empty(statement: ast.stmt) -> bool:
 def _frames_for(frame: Frame, visits: list[Visit]) -> dict[ast.AST, Frame]:
     """For each function, the frame that belongs with this one: not that of another call or entry point."""
     trace = frame.module.body[0].trace
-    ranked = sorted(visits, key=lambda visit: (not sees(frame, visit.frame), visit.trace is not trace))
+    ranked = sorted(
+        visits, key=lambda v: (not sees(frame, v.frame), v.trace is not trace, v.frame.receiver is not frame.receiver)
+    )
     return {visit.frame.scope: visit.frame for visit in reversed(ranked)}
 
 

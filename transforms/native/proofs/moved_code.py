@@ -6,7 +6,7 @@ code made, reads nothing unknown, and stands in no context that its step would l
 
 import ast
 from collections import Counter
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterable, Iterator
 
 from tfmigrate.analysis.tensorflow.domain import actions
 from tfmigrate.analysis.tensorflow.domain.values import (
@@ -24,7 +24,7 @@ from tfmigrate.analysis.tensorflow.domain.values import (
 from tfmigrate.analysis.tensorflow.models.python_calls import MESSAGE
 from tfmigrate.analysis.tensorflow.program_index import below
 from tfmigrate.transforms.native.binding.bindings import Bindings
-from tfmigrate.transforms.native.planning.single_calls import SingleCalls
+from tfmigrate.transforms.native.planning.single_calls import SingleCalls, is_generator
 from tfmigrate.transforms.native.planning.steps import Steps
 from tfmigrate.transforms.native.slicing.choices import KeepWhole
 from tfmigrate.transforms.native.slicing.units import Unit, Units, slot_of
@@ -44,7 +44,7 @@ def refuse(steps: Steps, lifted: set[ast.AST], single: SingleCalls) -> None:
         _check_contexts(own)
         for visit in (visit for visit in own.subtree if visit not in single.inside):
             _check_calls(visit, lifted, single)
-            _check_changes(visit, bindings, single.generators.get(visit, set()))
+            _check_changes(visit, bindings)
             _check_known(visit)
             _check_state(visit, is_shared=holders[units.by_statement[own.statement]] > 1)
         for guard in (outer for outer in own.ancestors() if outer.frame is own.frame):
@@ -80,18 +80,18 @@ def _check_calls(visit: Visit, lifted: set[ast.AST], single: SingleCalls) -> Non
             raise visit.blocked("TFM307", f"{what} is not known to do the same when a step repeats it", expr)
 
 
-def _check_changes(visit: Visit, bindings: Bindings, generators: Set[object]) -> None:
+def _check_changes(visit: Visit, bindings: Bindings) -> None:
     for event in (event for event in visit.events if event.action is actions.CONSUME):
         if _outlives(event.detail, bindings):
             cause = "this uses up an iterator, which a step would find empty"
             raise visit.blocked("TFM307", cause, event.expr, "Make it a list.")
-    for what in _outside_changes(visit, bindings, generators):
+    for what in _outside_changes(visit, bindings):
         raise visit.blocked("TFM307", f"this changes {what}, and would do so again for each step", advice=_KEEP_APART)
 
 
-def _outside_changes(visit: Visit, bindings: Bindings, generators: Set[object] = frozenset()) -> Iterator[str]:
-    changed = {event.detail for event in visit.events if event.action is actions.MUTATE} - generators
-    if any(_outlives(root, bindings) for root in changed):
+def _outside_changes(visit: Visit, bindings: Bindings) -> Iterator[str]:
+    changed = (event.detail for event in visit.events if event.action is actions.MUTATE)
+    if any(_outlives(root, bindings) and not is_generator(root) for root in changed):
         yield "an object in place"
     for write in (write for write in visit.writes if write.target and _is_shared(write, bindings)):
         yield f"`{write.cell.name}`" if write.cell.name else "a list or dictionary"

@@ -123,7 +123,7 @@ def _feeds(facts: ProgramIndex) -> Iterator[Blocked]:
             what = "variable" if node.kind is Kind.VARIABLE else "computed tensor"
             yield run.visit.blocked("TFM303", f"this run feeds a {what}", run.call)
     for key in facts.events(actions.KEY):
-        if {node.kind for node in key.nodes} - {Kind.INPUT, Kind.VARIABLE}:
+        if {node.kind for node in key.nodes if node not in facts.member_keys} - {Kind.INPUT, Kind.VARIABLE}:
             yield key.visit.blocked("TFM303", "a computed tensor is the key of a dictionary", key.expr)
 
 

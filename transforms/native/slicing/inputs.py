@@ -2,10 +2,11 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from tfmigrate.analysis.tensorflow.domain import actions
 from tfmigrate.analysis.tensorflow.domain.values import (
     NONE,
     Cell,
@@ -22,15 +23,17 @@ from tfmigrate.analysis.tensorflow.domain.values import (
     Visit,
     Write,
     flatten,
+    members,
     nodes_in,
     options,
+    upstream,
 )
 from tfmigrate.analysis.tensorflow.program_index import argument, below
 from tfmigrate.transforms.editing.fresh_names import first_free, identifier, label
 from tfmigrate.transforms.editing.program_files import File, Files
 from tfmigrate.transforms.native.slicing.units import Units
 
-_ONE_PLACEHOLDER = "Feed one placeholder with an axis for the members, and take it apart with `tf.unstack`."
+_ONE_LIST = "Keep them in a list of their own that is used whole, or feed one placeholder and `tf.unstack` it."
 
 
 @dataclass(eq=False)
@@ -43,6 +46,8 @@ class Input:
     writes: list[Write] = field(default_factory=list)
     # It was given no shape, but can only be a single number.
     is_scalar: bool = False
+    # If a loop makes its placeholders, the list that holds them. The parameter stands for the list.
+    lists: list[Value] = field(default_factory=list)
 
     @property
     def node(self) -> Node:
@@ -82,12 +87,14 @@ class Inputs:
         self.units, self.facts, self.files = units, units.facts, files
         self.of: dict[Node, Input] = {}
         self.renamed: dict[Cell, str] = {}
+        loops = (node for node in self.facts.of_kind(Kind.INPUT) if node.many and not self._is_in_host_loop(node))
+        self._lists: dict[Value, Node] = {self._list_of(node): node for node in loops}
         self._group()
         self._join_across_entry_points()
         self._avoid_other_meanings()
         self._tell_apart()
         for one in self.all:
-            one.is_scalar = all(map(self._is_single_number, one.nodes))
+            one.is_scalar = not one.lists and all(map(self._is_single_number, one.nodes))
 
     @property
     def all(self) -> list[Input]:
@@ -96,7 +103,7 @@ class Inputs:
     def _group(self) -> None:
         holders: dict[Node, tuple[str, Write | None]] = {}
         for holder in sorted(self.facts.writes, key=lambda write: write.time):
-            for name, node in _named_inputs(holder.cell.name, holder.value) if holder.target else ():
+            for name, node in _named_inputs(holder.cell.name, holder.value, self._lists) if holder.target else ():
                 holders.setdefault(node, (name, holder))
         groups: dict[tuple[object, str], Input] = {}
         for node in self.facts.of_kind(Kind.INPUT):
@@ -106,10 +113,54 @@ class Inputs:
             twin = self._on_other_branch(node, write)
             found = self.of[node] = groups.setdefault((node.expr, name), twin or Input(identifier(name)))
             found.nodes.append(node)
-            if node.many and not self._is_in_host_loop(node):
-                raise node.visit.blocked("TFM303", "placeholders are made in a loop", node.expr, _ONE_PLACEHOLDER)
+            found.lists += [listed for listed, member in self._lists.items() if member is node]
             if write and direct:
                 found.writes += [write] * (write not in found.writes)
+
+    def _list_of(self, node: Node) -> Container:
+        """The one list that a comprehension or an `append` puts a loop's placeholders in, and nothing else."""
+        file, visit = self.files[node.visit.frame.path], node.visit
+        match parent := file.parents[node.expr]:
+            case ast.ListComp(elt=element) if element is node.expr:
+                listed, outer = visit.values.get(parent), list(file.ancestors(parent))[1:]
+            case ast.Call(func=ast.Attribute(value=owner, attr="append")):
+                listed, outer = visit.values.get(owner), list(file.ancestors(parent))
+            case _:
+                listed, outer = None, []
+        if isinstance(listed, Container) and node.op in ("placeholder", "sparse_placeholder"):
+            loops = (o for o in listed.made_by.ancestors() if isinstance(o.statement, ast.For | ast.While))
+            is_one = not any(hasattr(one, "generators") for one in outer) and not any(True for _ in loops)
+            is_filled_here = all(writer is visit for _, writer, _ in listed.cell.writes)
+            if is_one and is_filled_here and set(members(listed.content)) == {node} and not self._is_cut(node):
+                return listed
+        raise visit.blocked("TFM303", "placeholders are made in a loop", node.expr, _ONE_LIST)
+
+    def _is_cut(self, node: Node) -> bool:
+        """Whether the program takes some of them by their places. A step needs them all to be fed."""
+        for visit in self.facts.visits:
+            for expr, value in visit.values.items():
+                index = getattr(expr, "slice", None)
+                if isinstance(index, ast.Slice | ast.Constant | ast.UnaryOp):
+                    owner = visit.values.get(getattr(expr, "value", expr))
+                    if isinstance(owner, Container) and node in members(owner.content) and node in flatten(value):
+                        return True
+        return False
+
+    def is_idle(self, one: Input) -> bool:
+        """It is only passed along, so its spec can be passed in its place."""
+        return self._used.isdisjoint(one.nodes)
+
+    @cached_property
+    def _used(self) -> set[Node]:
+        seen = (node for event in self.facts.events(actions.INSPECT, actions.COLLECT) for node in event.nodes)
+        return {*self.facts.fetched, *seen, *(source for node in self.facts.nodes for source in node.inputs)}
+
+    def is_member(self, node: Node) -> bool:
+        """Whether it is a part of an input."""
+        return node in self.facts.member_keys or node in self._lists.values()
+
+    def is_fed_by_members(self, node: Node) -> bool:
+        return node in self.facts.member_keys.values() or node in self._lists.values()
 
     def _join_across_entry_points(self) -> None:
         """Each script may make its own placeholders for a model that they share. A step has one parameter for all."""
@@ -125,10 +176,15 @@ class Inputs:
 
     def _join(self, one: Input, other: Input) -> None:
         traces = {node.visit.trace for node in one.nodes}
-        alike = (one.has_default, one.is_placeholder) == (other.has_default, other.is_placeholder)
+        alike = (one.has_default, one.is_placeholder, not one.lists) == (
+            other.has_default,
+            other.is_placeholder,
+            not other.lists,
+        )
         if alike and one.is_sparse == other.is_sparse and traces.isdisjoint(node.visit.trace for node in other.nodes):
             one.nodes += other.nodes
             one.writes += other.writes
+            one.lists += other.lists
             self.of.update(dict.fromkeys(other.nodes, one))
 
     def _is_in_host_loop(self, node: Node) -> bool:
@@ -139,11 +195,15 @@ class Inputs:
         return not inline and all(any(visit.runs for visit in loop.subtree) for loop in loops)
 
     def _on_other_branch(self, node: Node, write: Write | None) -> Input | None:
-        for one in self.all:
-            if _is_alike(one.node, node) and (
-                any(self._are_alternatives(node, other) for other in one.nodes)
-                or write in one.writes
-                or (write and any(w.cell is write.cell and w.visit.excludes(write.visit) for w in one.writes))
+        for one in self.all if not self.is_member(node) else ():
+            if (
+                not one.lists
+                and _is_alike(one.node, node)
+                and (
+                    any(self._are_alternatives(node, other) for other in one.nodes)
+                    or write in one.writes
+                    or (write and any(w.cell is write.cell and w.visit.excludes(write.visit) for w in one.writes))
+                )
             ):
                 return one
         return None
@@ -221,14 +281,17 @@ class Inputs:
         return self.standing_for(self.facts.values(expr, visits))
 
     def standing_for(self, values: Iterable[Value]) -> Input | None:
-        found = {self.of.get(value) if isinstance(value, Node) else None for value in values if value != NONE}
+        nodes = (self._lists.get(v) if isinstance(v, Container) or v in self._lists.values() else v for v in values)
+        found = {self.of.get(node) if isinstance(node, Node) else None for node in nodes if node != NONE}
         return found.pop() if len(found) == 1 else None
 
     def surely_fed(self, run: Run) -> set[Input]:
         """Also by a key that is one placeholder or another, as a setting has it."""
         keys = filter(None, run.feed_expr.keys if isinstance(run.feed_expr, ast.Dict) else ())
         chosen = (self.at(key, [run.visit]) for key in keys if NONE not in self.facts.values(key, [run.visit]))
-        return {*(self.of[node] for node in run.feed.certain), *filter(None, chosen)}
+        # A loop fills the feed for a list that the run needs, however short that is.
+        listed = (node for node in run.feed.maybe if self.is_member(node) and node in upstream(run.certain))
+        return {*(self.of[node] for node in (*run.feed.certain, *listed)), *filter(None, chosen)}
 
     def name_of(self, cell: Cell) -> str:
         return self.renamed.get(cell, cell.name)
@@ -281,19 +344,21 @@ def default_of(node: Node) -> ast.expr | None:
     return argument(node.expr, 0, "input") if isinstance(node.expr, ast.Call) else None
 
 
-def _named_inputs(name: str, value: object) -> list[tuple[str, Node]]:
+def _named_inputs(name: str, value: object, lists: Mapping[Value, Node]) -> list[tuple[str, Node]]:
     """The inputs in a value, each with the word that is nearest to it."""
+    if isinstance(value, Container) and value in lists:
+        return [(name or "inputs", lists[value])]
     if isinstance(value, Node):
         return [(name or label(value.expr), value)] if value.kind is Kind.INPUT else []
     if isinstance(value, Either) and all(getattr(option, "op", "").endswith("placeholder") for option in value.options):
-        return [found for option in value.options for found in _named_inputs(name, option)]
+        return [found for option in value.options for found in _named_inputs(name, option, lists)]
     content = value.content if isinstance(value, Container) and value not in _members(value) else value
     if isinstance(content, Entries):
         keyed = ((key.value, item) for key, item in content.known if isinstance(key, Const))
-        return [found for key, item in keyed for found in _named_inputs(str(key), item)]
+        return [found for key, item in keyed for found in _named_inputs(str(key), item, lists)]
     fields = getattr(value, "fields", ())
     items = enumerate(getattr(content, "known", ()))
-    return [found for i, item in items for found in _named_inputs(fields[i] if fields else f"{name}_{i}", item)]
+    return [found for i, item in items for found in _named_inputs(fields[i] if fields else f"{name}_{i}", item, lists)]
 
 
 def _members(container: Container) -> list[Value]:

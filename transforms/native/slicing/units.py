@@ -306,7 +306,9 @@ class Units:
             u for u in movable if isinstance(u.statement, ast.Assign) and computed_rate(self.facts, u.statement.value)
         ]
         gathering = (
-            e for e in self.facts.events(actions.GATHER, actions.INSPECT) if any(node in self.facts.deferred for node in e.nodes)
+            e
+            for e in self.facts.events(actions.GATHER, actions.INSPECT)
+            if any(node in self.facts.deferred for node in e.nodes)
         )
         chosen = self._listing | {found.statement for e in gathering if (found := self.unit_of(e.visit))}
         pending += [unit for unit in movable if unit.statement in chosen]

@@ -19,6 +19,7 @@ _BY_NAME = "Write each entry of the feed with its placeholder as the key."
 class Feeding:
     def __init__(self, inputs: Inputs) -> None:
         self.facts, self.files, self.inputs = inputs.facts, inputs.files, inputs
+        self._by_identity: set[ast.expr] = set()
 
     def name_keys(self) -> None:
         """A feed that is built away from its run is keyed by the names of the parameters."""
@@ -33,7 +34,15 @@ class Feeding:
                 self._name_key(file, event.expr)
 
     def _name_key(self, file: File, key: ast.AST) -> None:
-        names = {self.inputs.of[node].name if node in self.inputs.of else None for node in self.facts.nodes_at(key)}
+        nodes = self.facts.nodes_at(key)
+        if nodes and all(map(self.inputs.is_member, nodes)) and isinstance(key, ast.expr):
+            if key not in self._by_identity:
+                self._by_identity.add(key)
+                file.replace(key, "id({0})", key)
+            return
+        names = {
+            None if self.inputs.is_member(node) else getattr(self.inputs.of.get(node), "name", None) for node in nodes
+        }
         if names and isinstance(key, ast.expr):
             if len(names) > 1 or None in names:
                 raise Blocked(file.path, key.lineno, "TFM303", "this key is not always the same placeholder", _BY_NAME)
@@ -41,15 +50,17 @@ class Feeding:
 
     def arguments(self, file: File, site: Site) -> _Arguments:
         """The same code has to suit each step that the site may call."""
-        first, *others = (self._arguments(file, part, part.step) for part in site.planned if part.step)
         feed = site.runs[0].feed_expr
+        if feed and any(self.inputs.is_fed_by_members(node) for run in site.runs for node in run.feed.nodes):
+            return self._picked(file, feed, "feeds.with_members")
+        first, *others = (self._arguments(file, part, part.step) for part in site.planned if part.step)
         return first if feed is None or all(other == first for other in others) else self._picked(file, feed)
 
-    def _picked(self, file: File, feed: ast.expr) -> _Arguments:
+    def _picked(self, file: File, feed: ast.expr, matching: str = "feeds.arguments") -> _Arguments:
         """Leaves it to the running program to match the feed with the step's parameters."""
         for key in filter(None, feed.keys if isinstance(feed, ast.Dict) else ()):
             self._name_key(file, key)
-        return [(f"**{file.imports.support('feeds.arguments')}({{callee}}, {{0}})", feed)], [feed]
+        return [(f"**{file.imports.support(matching)}({{callee}}, {{0}})", feed)], [feed]
 
     def _arguments(self, file: File, site: Site, step: Step) -> _Arguments:
         feed, visits = site.runs[0].feed_expr, [run.visit for run in site.runs]

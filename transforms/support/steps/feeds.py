@@ -71,3 +71,16 @@ def arguments(step: Any, feed: Mapping[str, Any] | None) -> dict[str, Any]:
     """The entries of a feed that a step takes, by the names of its parameters."""
     parameters = inspect.signature(step.python_function).parameters
     return {name: value for name, value in (feed or {}).items() if name in parameters}
+
+
+def with_members(step: Any, feed: Mapping[Any, Any]) -> dict[str, Any]:
+    """The same for a feed that gives a list of inputs, or a state, member by member: each under its `id`."""
+    found = arguments(step, feed)
+    parameters = inspect.signature(step.python_function).parameters.values()
+    for spec, parameter in zip(step.input_signature, parameters, strict=True):
+        if parameter.default is not parameter.empty:
+            whole = tf.nest.map_structure(lambda member: feed.get(id(member), member), parameter.default)
+            found.setdefault(parameter.name, whole)
+        elif isinstance(spec, list):
+            found[parameter.name] = [feed[id(member)] for member in spec]
+    return found

@@ -2,29 +2,52 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import stand_ins, trace
-
-stand_ins.for_layers()
+from tf_support import calls, layers, optimizers
+from tf_support.weight_store import store
 
 
 def block(inputs, width):
-    outputs = tf.compat.v1.layers.dense(inputs, width, tf.tanh)
-    print("block of width %d" % outputs.get_shape()[1])
+    outputs = layers.dense(inputs, width, tf.tanh)
+    store.once(print)("block of width %d" % outputs.get_shape()[1])
     return outputs
 
 
-with trace.recording():
-    x = trace.input(tf.float32, [None, 2])
-    hidden = block(block(x, 4), 3)
+x_spec = tf.TensorSpec([None, 2], tf.float32)
+optimizer = optimizers.Adam(0.1)
+
+
+@store.repeatable
+def compute_hidden(x):
+    return block(block(x, 4), 3)
+
+
+@calls.step(x_spec)
+def loss(x):
+    hidden = compute_hidden(x)
+    return tf.reduce_mean(tf.square(hidden - 1))
+
+
+@calls.step(x_spec)
+def train_step(x):
+    hidden = compute_hidden(x)
     loss = tf.reduce_mean(tf.square(hidden - 1))
-    train = tf.compat.v1.train.AdamOptimizer(0.1).minimize(loss)
-    data = np.random.RandomState(42).randn(4, 2)
-    weights = trace.Weights()
-    trace.initialize()
-    train_step = trace.function([x], train)
-    train_step(data)
-    loss_step = trace.function([x], loss)
-    print("%.5f" % loss_step.numpy(data))
-    print("the width is %d" % hidden.shape.as_list()[1])
-hidden_step = trace.function([x], hidden)
-print("%.5f" % hidden_step.numpy(data)[0, 0])
+    optimizer.minimize(loss)
+
+
+loss.get_concrete_function()  # creates the weights
+
+data = np.random.RandomState(42).randn(4, 2)
+train_step(data)
+print("%.5f" % loss(data).numpy())
+
+
+@calls.step(x_spec)
+def hidden(x):
+    hidden = compute_hidden(x)
+    store.once(print)("the width is %d" % hidden.shape.as_list()[1])
+    return hidden
+
+
+hidden.get_concrete_function()  # creates the weights
+
+print("%.5f" % hidden(data).numpy()[0, 0])

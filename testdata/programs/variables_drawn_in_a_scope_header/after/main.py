@@ -2,22 +2,36 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_support import trace
+from tf_support import calls, initializers, optimizers
+from tf_support.weight_store import store
 
 np.random.seed(5)
-with trace.recording():
-    x = trace.input(tf.float32, [None, 2])
-    with tf.compat.v1.variable_scope("net", initializer=tf.compat.v1.constant_initializer(np.random.randn(2, 1))):
-        out = tf.matmul(x, tf.compat.v1.get_variable("w", [2, 1]))
-    if np.random.rand() < 0.9:
-        out = out * 2
-    loss = tf.reduce_mean(tf.square(out - 1))
-    train = tf.compat.v1.train.GradientDescentOptimizer(0.05).minimize(loss)
+x_spec = tf.TensorSpec([None, 2], tf.float32)
+optimizer = optimizers.GradientDescent(0.05)
 
-with trace.Weights():
-    trace.initialize()
-    train_step = trace.function([x], train)
-    loss_step = trace.function([x], loss)
-    for _ in range(3):
-        train_step(np.random.randn(4, 2))
-        print("%.5f" % loss_step.numpy(np.random.randn(4, 2)))
+
+@store.repeatable
+def forward(x):
+    with store.scope("net", initializer=initializers.Constant(store.once(np.random.randn)(2, 1))):
+        out = tf.matmul(x, store.get("w", [2, 1]))
+    if store.once(np.random.rand)() < 0.9:
+        out = out * 2
+    return tf.reduce_mean(tf.square(out - 1))
+
+
+@calls.step(x_spec)
+def loss(x):
+    return forward(x)
+
+
+@calls.step(x_spec)
+def train_step(x):
+    loss = forward(x)
+    optimizer.minimize(loss)
+
+
+loss.get_concrete_function()  # creates the weights
+
+for _ in range(3):
+    train_step(np.random.randn(4, 2))
+    print("%.5f" % loss(np.random.randn(4, 2)).numpy())

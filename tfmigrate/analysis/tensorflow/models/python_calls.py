@@ -106,7 +106,8 @@ def call_unknown(m: Machine, receiver: Value, name: str, args: Arguments, expr: 
             m.event(actions.UNKNOWN_METHOD, expr, detail=name)
         call_back(m, args, expr)
     roots: frozenset[object] = getattr(receiver, "roots", frozenset())
-    is_pure = name in PURE_METHODS and OBJECT not in roots and "out" not in args.keywords
+    may_be_own = OBJECT in roots and name in PURE_METHODS and (name == "get" or name in m.modules.method_names)
+    is_pure = name in PURE_METHODS and not may_be_own and "out" not in args.keywords
     if name == "join":
         go_through(m, args, expr)
     if name in _SHOWING_METHODS and not is_pure:
