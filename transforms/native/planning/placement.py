@@ -24,6 +24,7 @@ from tfmigrate.transforms.editing.blocks import lines
 from tfmigrate.transforms.editing.fresh_names import label
 from tfmigrate.transforms.editing.program_files import File
 from tfmigrate.transforms.native.planning.routines import Routine, Stage, Step
+from tfmigrate.transforms.native.planning.single_calls import is_generator
 from tfmigrate.transforms.native.planning.steps import Steps
 from tfmigrate.transforms.native.slicing.units import Unit
 from tfmigrate.transforms.native.slicing.value_paths import expression_for, receiver_name
@@ -250,7 +251,7 @@ class Placement:
 
         return step.frame.path == file.path and side(position) == side(step.position)
 
-    def changes(self, read: Read) -> Iterator[tuple[int, Visit]]:
+    def changes(self, read: Read, with_draws: bool = True) -> Iterator[tuple[int, Visit]]:
         """When the host sets or changes what was read."""
         cells: list[Cell] = [read.cell, *(part.cell for part in read.parts if isinstance(part, Container))]
         cells += read.passed_over
@@ -258,6 +259,7 @@ class Placement:
         roots = [root for part in read.parts if isinstance(part, Host) for root in part.roots]
         roots += [part for part in read.parts if isinstance(part, Container) and not nodes_in(part)]
         roots += [read.cell.owner] + [cell.owner for cell in read.passed_over]
+        roots = [root for root in roots if with_draws or not is_generator(root)]
         found += [change for root in roots for change in self.mutations.get(root, ())]
         return ((time, visit) for time, visit in found if not self.units.is_moved(visit))
 
@@ -275,7 +277,9 @@ class Placement:
                 if fed and (read.cell in self.bindings.inputs.renamed or self.bindings.inputs.at(read.expr)):
                     continue
                 defined = next((end for end in ends if end >= read.time), ends[-1])
-                later = [(t, v) for t, v in self.changes(read) if t > read.time and not _is_new_call(read, v)]
+                # A step draws from the host's generators in single calls, whose order has a check of its own.
+                changes = self.changes(read, with_draws=False)
+                later = [(time, visit) for time, visit in changes if time > read.time and not _is_new_call(read, visit)]
                 if any(time <= defined and not visit.excludes(read.visit) for time, visit in later):
                     self._snapshot(read, self.units.by_statement[holder.statement], defined)
                 if any(time > defined for time, _ in later):

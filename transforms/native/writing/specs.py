@@ -35,9 +35,17 @@ def _shape(facts: ProgramIndex, file: File, node: Node, call: ast.Call) -> str:
     values = [shape] if isinstance(shape, ast.Constant) else facts.values(shape)
     is_size = values and all(isinstance(getattr(value, "value", None), int) for value in values)
     code = f"[{file.code(shape)}]" if is_size else file.code(shape)
-    if "sparse" in node.op or any(map(_may_not_be_int, facts.values(shape))):
+    # What a file of settings holds may be text.
+    keyed = (size for size in getattr(shape, "elts", ()) if isinstance(getattr(size, "slice", None), ast.Constant))
+    is_looked_up = any(_is_setting(facts, size) for size in keyed)
+    if "sparse" in node.op or is_looked_up or any(map(_may_not_be_int, facts.values(shape))):
         return f"{file.imports.support('feeds.static_shape')}({code})"
     return code
+
+
+def _is_setting(facts: ProgramIndex, size: ast.Subscript) -> bool:
+    is_named = isinstance(getattr(size.slice, "value", None), str)
+    return is_named and any(isinstance(value, Host) for value in facts.values(size))
 
 
 def _may_not_be_int(value: Value, seen: frozenset[object] = frozenset()) -> bool:
