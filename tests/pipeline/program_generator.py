@@ -32,6 +32,21 @@ def counted(inputs, n_in, n_out):
     w = tf.get_variable("counted_%d" % COUNT[0], [n_in, n_out])
     return tf.matmul(inputs, w) / COUNT[0]
 """,
+    "numbered": """
+NUMBERS = {}
+
+
+def next_number(kind):
+    NUMBERS[kind] = NUMBERS.get(kind, 0) + 1
+    return NUMBERS[kind]
+
+
+def numbered(inputs, size):
+    number = next_number("gain")
+    print("gain", number, inputs.get_shape().as_list()[1:])
+    gain = tf.get_variable("gain_%d" % number, initializer=np.random.rand(size).astype("float32"))
+    return inputs * gain + 0.1 * number
+""",
     "damped": """
 def by_turn(function):
     turns = []
@@ -171,6 +186,12 @@ class Graph:
         elif kind == 9:
             change = self.chance.choice(["{0} *= 3", "{0}[0] = 1", "np.negative({0}, out={0})", "{0}.fill(0.5)"])
             lines += [f"offset{n} = np.full({size}, 0.1)", f"h = h + offset{n}", change.format(f"offset{n}")]
+        elif kind == 10:
+            lines += [f"h = numbered(h, {size})"]
+        elif kind == 11:
+            lines += [
+                self.chance.choice(['print("width", h.get_shape().as_list()[1])', "print(np.random.randint(99))"])
+            ]
         return lines
 
     def objective(self):
