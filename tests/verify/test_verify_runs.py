@@ -166,6 +166,35 @@ def test_a_program_left_on_compat_is_compared_run_for_run(against):
     assert check(compat.replace("0.1", "0.11")).verdict == "differs"
 
 
+def test_samples_go_on_without_options_files_and_checkpoints(against):
+    old = """
+        import argparse, inspect, os, pickle, time, uuid
+        class Timer:
+            now = time.time
+        parser = argparse.ArgumentParser()
+        parser.add_argument("data")
+        parser.add_argument("--mode", required=True, choices=["train", "test"])
+        options = parser.parse_args()
+        assert os.path.exists("data")
+        with open(options.data, "rb") as file:
+            points = pickle.load(file)
+        print(uuid.uuid4(), Timer().now(), "main.py:%d" % inspect.currentframe().f_lineno, 0.5)
+        x, w = tf.placeholder(tf.float32, [None]), tf.Variable(2.0)
+        sess = tf.Session()
+        sess.run(tf.global_variables_initializer())
+        saver = tf.train.Saver()
+        saver.restore(sess, "weights")
+        if options.mode == "train":
+            sess.run(w * x, {x: points})
+    """
+    new = "\n        tf = tf.compat.v1; tf.disable_v2_behavior()" + old.replace("sess", "other")
+    check = against(old, samples=True)
+    assert check(new).verdict == "equal"
+    assert check(new.replace("w * x", "w + x")).verdict == "differs"
+    idle = against(old.replace('== "train"', '== "test"'), samples=True)(new.replace('== "train"', '== "test"'))
+    assert idle.verdict == "unverified"
+
+
 def test_samples_reach_the_steps_after_a_long_loop_and_fit_the_graph(against):
     old = """
         import no_such_loader

@@ -118,6 +118,10 @@ def conclude(check: Check, files: Written) -> None:
     elif not (coverage.updates or coverage.values or coverage.fractions or files.count or coverage.tests):
         check.verdict = Verdict.UNVERIFIED
         check.summary = "nothing was compared: no variable was updated, and no result was returned, printed or written"
+    elif check.command is None and not (coverage.updates or coverage.values or coverage.not_compared):
+        # Without its data, a program may only print its settings and save its first weights.
+        check.verdict = Verdict.UNVERIFIED
+        check.summary = "no step that computes was reached on sample inputs; use --run"
     elif coverage.not_compared:
         check.verdict = Verdict.UNVERIFIED
         check.summary = "no difference was found, but some of what the old side computed has no counterpart to compare"

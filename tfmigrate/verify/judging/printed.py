@@ -12,12 +12,13 @@ from tfmigrate.verify.probe.records.closeness import Tolerance
 from tfmigrate.verify.probe.records.places import shown
 from tfmigrate.verify.result import Difference
 
-# Text whose digits are no result: descriptions of tensors, addresses, dates and times of day.
+# Text whose digits are no result: descriptions of tensors, addresses, dates, times of day and lines of code.
 _INCIDENTAL = re.compile(
     r"""
     (?<![\w.])(Sparse)?Tensor\("[^\n]*?dtype=\w+[^)]*\)
     | <(tf\.)?(Keras)?(Variable|Tensor|Operation)\ (?:'[^']*'|path=[^,]*,)?
     | \bshape=\([^)]*\) | \bdtype=\S+ | \b0x[0-9a-f]+
+    | (?<=\.py)(:|"?,?\ line\ |\[line:)\d+
     | \d{4}-\d\d-\d\d(T|\b) | \d+:\d\d:\d\d(\.\d+)?
     """,
     re.VERBOSE,

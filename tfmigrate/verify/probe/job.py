@@ -108,6 +108,7 @@ def _steady(side: Recorder | Follower) -> None:
     side.sessions.install(side.on_run, skips_chores=steady_input)
     side.seeded = surroundings.pin_seeds(old["seeded"])
     surroundings.pin_clocks(side.places)
+    surroundings.pin_identifiers(side.places)
     if old["version"] > 1:
         surroundings.pin_dates(side.places)
         side.threads.install()

@@ -11,6 +11,7 @@ import builtins
 import collections
 import itertools
 import operator
+import re
 import socket
 import sys
 import threading
@@ -31,6 +32,8 @@ _FEWEST_TURNS = 2
 _SHORT_LIST = 8
 _LONGEST = 1 << 62
 _LIBRARIES = ("tensorflow", "keras", "tf_keras", "tf_support", "absl")
+# TensorFlow has errors of its own for these.
+_NO_FILE = re.compile("; No such file or directory|not a valid checkpoint|load save_path when it is None")
 
 
 class Loop(NamedTuple):
@@ -69,6 +72,8 @@ class Rehearsal:
         setattr(builtins, HOOK, self)
         if self.skipping:
             absent.pass_through_numpy()
+            absent.keep_from_open()
+            absent.stand_in_for_options()
             socket.getaddrinfo = _refuse_network
 
     def change(self, tree: ast.Module, filename: str) -> ast.Module:
@@ -133,10 +138,11 @@ class Leading(Rehearsal):
         if isinstance(error, NeedsTensorFlow1) or (missing or "").partition(".")[0] in _LIBRARIES:
             return False
         modules = [frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_tb(error.__traceback__)]
-        in_library = any(module.startswith((*_LIBRARIES, __name__.partition(".")[0])) for module in modules)
+        ours = __name__.partition(".")[0]
+        in_library = any(module.startswith((*_LIBRARIES, ours)) and module != absent.__name__ for module in modules)
         # Skipped statements and shortened loops make later ones fail, such as a plot of every step's loss.
         follows = (self.skipped or self.left) and not in_library
-        if not (missing or follows or isinstance(error, (NoData, OSError))):
+        if not (missing or follows or _wants_input(key, error)):
             return False
         text = f"{type(error).__name__}: {error}".splitlines()[0][:200]
         self.skipped.append(
@@ -180,9 +186,11 @@ class Following(Rehearsal):
 
     def _skips(self, key: str, error: Exception) -> bool:
         fitting = [skip for skip in self._to_skip if skip["key"] == key]
+        # The rewrite changes the words of a statement that ran a step, or restored a checkpoint.
         if isinstance(error, NoData):
-            # The rewrite changes the words of a statement that ran a step.
             fitting += [skip for skip in self._to_skip if skip["kind"] == NoData.__name__]
+        elif _NO_FILE.search(str(error)):
+            fitting += [skip for skip in self._to_skip if _NO_FILE.search(skip["text"])]
         if fitting:
             self._to_skip.remove(fitting[0])
             self.skipped.append(fitting[0])
@@ -213,6 +221,12 @@ class Following(Rehearsal):
         """Where the old side skipped or left something and this side did not."""
         unfollowed = sorted([*self._to_skip, *self._to_leave.values()], key=lambda each: each["step"])
         return {"unfollowed": unfollowed[:1], "other_lengths": self._other_lengths[:1]}
+
+
+def _wants_input(key: str, error: Exception) -> bool:
+    if isinstance(error, AssertionError):
+        return not {"exists", "isfile", "isdir", "Exists"}.isdisjoint(key.split())
+    return isinstance(error, (NoData, OSError, EOFError)) or bool(_NO_FILE.search(str(error)))
 
 
 def involves_absent_data(error: BaseException, places: Places) -> bool:

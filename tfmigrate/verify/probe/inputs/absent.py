@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import argparse
+import builtins
 import collections
 import dis
 import functools
@@ -142,6 +144,32 @@ def token_of(value: Any) -> str | None:
 
 def truth_tests() -> int:
     return _calls["truth"]
+
+
+def stand_in_for_options() -> None:
+    """A required option that has choices takes the first. Any other is absent."""
+    parse = argparse.ArgumentParser.parse_known_args
+
+    def parse_without(parser: argparse.ArgumentParser, *args: Any, **kwargs: Any) -> Any:
+        for action in parser._actions:
+            if action.required and isinstance(action, argparse._StoreAction):
+                value = next(iter(action.choices or ()), Absent(action.dest))
+                action.required, action.default = False, value if action.nargs is None else [value]
+        return parse(parser, *args, **kwargs)
+
+    argparse.ArgumentParser.parse_known_args = parse_without  # type: ignore[method-assign,assignment]
+
+
+def keep_from_open() -> None:
+    """It would take the number that absent data gives for a file descriptor."""
+    real = builtins.open
+
+    def opened(file: Any, *args: Any, **kwargs: Any) -> Any:
+        if isinstance(file, Absent):
+            raise NoData
+        return real(file, *args, **kwargs)
+
+    builtins.open = functools.partial(opened)
 
 
 def pass_through_numpy() -> None:

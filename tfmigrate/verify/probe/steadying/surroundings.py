@@ -1,4 +1,4 @@
-"""Makes what lies outside TensorFlow the same on both sides: seeds, clocks and the order of sets."""
+"""Makes what lies outside TensorFlow the same on both sides: seeds, clocks, identifiers and the order of sets."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ import threading
 import time
 import timeit
 import types
+import uuid
 from functools import partial
 from typing import Any, Callable, Collection, Iterator
 
@@ -73,6 +74,21 @@ def _pin_unseeded_generators() -> None:
     for name in ("numpy.random.bit_generator", "numpy.random._bit_generator"):
         if name in sys.modules:
             sys.modules[name].randbits = entropy.getrandbits  # type: ignore[attr-defined]
+
+
+def pin_identifiers(places: Places) -> None:
+    """Those that the program's own code asks for, and often prints or names its files with."""
+    entropy = random.Random(2)
+
+    def steady(real: Callable[..., uuid.UUID]) -> Callable[..., uuid.UUID]:
+        def made(*args: Any, **kwargs: Any) -> uuid.UUID:
+            is_programs = places.path_of(sys._getframe(1).f_code.co_filename)
+            return uuid.UUID(int=entropy.getrandbits(128), version=4) if is_programs else real(*args, **kwargs)
+
+        return partial(made)
+
+    for name in ("uuid1", "uuid4"):
+        setattr(uuid, name, steady(getattr(uuid, name)))
 
 
 def pin_clocks(places: Places) -> None:

@@ -12,6 +12,8 @@ import stat
 import sys
 from typing import Any
 
+from tensorflow.python.summary.writer.event_file_writer import EventFileWriter
+
 PLOT, LOG = "plot", "log"
 _BUFFERED = ("FileWriter", "EventFileWriter", "ResourceSummaryWriter", "FileIO", "TFRecordWriter", "File")
 
@@ -27,6 +29,7 @@ class Writes:
         }
         # Files whose bytes follow the version of a library, by their real path.
         self._incidental: dict[str, str] = {}
+        self._event_writers: list[Any] = []
 
     def install(self) -> None:
         atexit._clear()
@@ -37,6 +40,14 @@ class Writes:
             self._incidental[os.path.realpath(handler.baseFilename)] = LOG
 
         logging.FileHandler.__init__ = note_log  # type: ignore[assignment]
+        open_events = EventFileWriter.__init__
+
+        def keep_writer(writer: Any, *args: Any, **kwargs: Any) -> None:
+            """One that is dropped leaves its thread with events that nothing can flush."""
+            open_events(writer, *args, **kwargs)
+            self._event_writers.append(writer)
+
+        EventFileWriter.__init__ = keep_writer
 
     def on_import(self, module: Any) -> None:
         if module.__name__ != "matplotlib.figure":
