@@ -66,6 +66,15 @@ def test_division_in_an_index_rounds_down(project, cli):
     assert printed(project, "a.py") == "d ab key\n"
 
 
+def test_members_that_left_the_standard_library_are_replaced(project, cli):
+    imported = "from itertools import izip_longest\nprint(list(izip_longest([1], [2, 3])))\n"
+    reached = "import itertools, urllib\nprint list(itertools.izip([1], [2])), urllib.quote('a b')\n"
+    project.write({"a.py": imported, "b.py": reached})
+    cli("rewrite", ".")
+    assert printed(project, "a.py") == "[(1, 2), (None, 3)]\n"
+    assert printed(project, "b.py") == "[(1, 2)] a%20b\n"
+
+
 def test_division_beside_its_remainder_rounds_down(project, cli):
     project.write({"a.py": "def cell(i, rows):\n    return i % rows, i / rows\nprint cell(7, 3)\n"})
     cli("rewrite", ".")

@@ -26,6 +26,10 @@ _MEANING_FIXERS = frozenset(
 _GONE_BUILTINS = frozenset({"xrange", "raw_input", "basestring", "execfile"})
 _GONE_METHODS = frozenset({"iteritems", "itervalues", "iterkeys"})
 _GONE_MODULES = frozenset({"cPickle", "urllib2", "cStringIO", "StringIO", "ConfigParser", "Queue", "urlparse"})
+_GONE_MEMBERS = {
+    "itertools": {"izip", "izip_longest", "imap", "ifilter", "ifilterfalse"},
+    "urllib": {"urlretrieve", "urlopen", "urlencode", "quote", "unquote"},
+}
 _GONE = _GONE_BUILTINS | _GONE_METHODS | _GONE_MODULES
 _HINT = re.compile(rf"\b(?:{'|'.join(sorted(_GONE - _GONE_METHODS))})\b|\b(?:{'|'.join(_GONE_METHODS)})\s*\(\s*\)")
 _PYTHON3_ONLY = (ast.JoinedStr, ast.AnnAssign, ast.AsyncFunctionDef, ast.Nonlocal, ast.YieldFrom, ast.MatMult)
@@ -62,7 +66,11 @@ def _bound_names(tree: ast.Module) -> set[str]:
 
 
 def needs_gone_module(imports: list[syntax.Import]) -> bool:
-    return any(found.required and not found.level and found.module in _GONE_MODULES for found in imports)
+    return any(
+        found.module in _GONE_MODULES or not _GONE_MEMBERS.get(found.module, set()).isdisjoint(found.names)
+        for found in imports
+        if found.required and not found.level
+    )
 
 
 def may_be_for_python3(text: str, tree: ast.Module) -> bool:
@@ -209,7 +217,8 @@ def fix_names(text: str, *, certain: bool, keep_next: bool, package_file: str | 
     a method. `package_file` is the file's place on disk if its imports of siblings are implicitly relative.
     """
     fixers = _HARMLESS_FIXERS | _MEANING_FIXERS if certain else _HARMLESS_FIXERS
-    fixers -= _bound_names(syntax.parse(text)) - {"dict"}
+    # A fixer for a built-in would also change the file's own function of that name.
+    fixers -= _bound_names(syntax.parse(text)) - {"dict", "itertools", "urllib"}
     if not certain and is_written_for_both(text):
         fixers -= _LISTING_FIXERS
     if keep_next:
