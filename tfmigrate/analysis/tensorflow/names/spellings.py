@@ -20,6 +20,8 @@ _DATA = """
     map_and_batch parallel_interleave parse_example_dataset prefetch_to_device rejection_resample sample_from_datasets
     scan shuffle_and_repeat unbatch unique
 """
+# Slim's star imports bring these along.
+_IN_SLIM = "array_ops clip_ops control_flow_ops init_ops math_ops nn nn_ops random_ops variable_scope"
 _REDUCTIONS = "all any logsumexp max mean min prod sum"
 _SEQ2SEQ_MODULES = "attention_wrapper basic_decoder beam_search_decoder decoder helper loss"
 EARLY_CELL_MODULES = ("contrib.rnn.core_rnn_cell", "contrib.rnn.python.ops.core_rnn_cell_impl")
@@ -82,6 +84,7 @@ SAME_AS = {
     "contrib.lite": "lite",
     "contrib.nn.conv1d_transpose": "nn.conv1d_transpose",
     "contrib.signal": "signal",
+    **{f"contrib.slim.{module}": f"python.ops.{module}" for module in _IN_SLIM.split()},
     "contrib.tpu.python.tpu.tpu_config": "contrib.tpu",
     "contrib.tpu.python.tpu.tpu_estimator": "contrib.tpu",
     "contrib.util.constant_value": "get_static_value",
