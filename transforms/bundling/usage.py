@@ -87,6 +87,8 @@ def usage_of(*roots: ast.AST) -> Usage:
             usage.arguments.update([(node.name, _ANY)] if node.asname not in (None, node.name) else [])
         elif annotation := getattr(node, "annotation", None) or getattr(node, "returns", None):
             seen.update(walk(annotation))
+            if isinstance(annotation, ast.Constant) and isinstance(annotation.value, str):
+                usage.paths.update((word,) for word in re.findall(r"(?<![\w.])\w+", annotation.value))
     usage.names |= _signs_in(words)
     return usage
 
