@@ -22,6 +22,8 @@ class Selection:
 
     def __init__(self, usage: Usage, absent: frozenset[Feature]) -> None:
         self.usage = usage
+        # The traced engine gets no object of the other modules, so what it names counts for itself alone.
+        self._of_engine = Usage(outer=usage)
         self.absent = absent | {SUBSTITUTES}
         self.names: dict[str, set[str]] = defaultdict(set)
         # By module and name, the methods that stay whether or not they are named, and the options of any function.
@@ -67,12 +69,12 @@ class Selection:
         """Whether the piece has grown."""
         methods = [method for method in one.methods if method not in self._pieces and self._is_wanted(method)]
         self._pieces.update(dict.fromkeys(methods))
-        absent = one.absent_options(self.usage) - self.kept.get((one.module, one.name), frozenset())
+        absent = one.absent_options(self._usage_for(one)) - self.kept.get((one.module, one.name), frozenset())
         found = variant(one, absent, self.absent & one.features)
         if found is self._pieces[one]:
             return bool(methods)
         self._pieces[one] = found
-        self.usage.add(found.usage)
+        self._usage_for(one).add(found.usage)
         for name, *rest in found.usage.paths:
             self.add(one.module, name)
             if rest and (target := parsed(one.module).imported.get(name)) and not target[1]:
@@ -81,10 +83,13 @@ class Selection:
             self.add(*member)
         return True
 
+    def _usage_for(self, one: Piece) -> Usage:
+        return self._of_engine if one.module == "trace" else self.usage
+
     def _is_wanted(self, method: Piece) -> bool:
         if (method.module, method.name) in self.kept:
             return True
-        return OF_METHOD.get(method.name) not in self.absent and method.is_named(self.usage)
+        return OF_METHOD.get(method.name) not in self.absent and method.is_named(self._usage_for(method))
 
     def _guards(self, whole: Piece) -> str:
         if whole.module != "trace" or whole.name not in GUARDED:
