@@ -207,7 +207,7 @@ def test_modules_use_only_public_tensorflow(module):
         for node in imports
         if not getattr(node, "level", 0)
     }
-    others = {"PIL", "imageio", "networkx", "pandas", "scipy"}
+    others = {"PIL", "imageio", "networkx", "pandas", "scipy", "sklearn"}
     assert packages <= {"tensorflow", "keras", "numpy", "absl", *others, *sys.stdlib_module_names}
 
 
