@@ -174,7 +174,9 @@ def test_samples_go_on_without_options_files_and_checkpoints(against):
         parser = argparse.ArgumentParser()
         parser.add_argument("data")
         parser.add_argument("--mode", required=True, choices=["train", "test"])
+        parser.add_argument("others", nargs="*")
         options = parser.parse_args()
+        assert options.others == []
         assert os.path.exists("data")
         with open(options.data, "rb") as file:
             points = pickle.load(file)

@@ -152,7 +152,7 @@ def stand_in_for_options() -> None:
 
     def parse_without(parser: argparse.ArgumentParser, *args: Any, **kwargs: Any) -> Any:
         for action in parser._actions:
-            if action.required and isinstance(action, argparse._StoreAction):
+            if action.required and isinstance(action, argparse._StoreAction) and action.nargs not in ("*", "..."):
                 value = next(iter(action.choices or ()), Absent(action.dest))
                 action.required, action.default = False, value if action.nargs is None else [value]
         return parse(parser, *args, **kwargs)
