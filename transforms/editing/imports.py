@@ -61,8 +61,20 @@ class Imports:
             local = f"tf_{local}"
         self._added[target] = local
         alias = "" if local == member else f" as {local}"
-        self._insert(f"from {package} import {member}{alias}" if package else f"import {member}{alias}")
+        statement = f"from {package} import {member}{alias}" if package else f"import {member}{alias}"
+        if target == "keras" and (anchor := self._plain_tensorflow_import()):
+            self._editor.insert_after(anchor, statement)
+        else:
+            self._insert(statement)
         return local
+
+    def _plain_tensorflow_import(self) -> ast.stmt | None:
+        """Unless a later `import *` could bind a name again."""
+        imports = [statement for statement in self._editor.tree.body if isinstance(statement, _IMPORTS)]
+        plain = (s for s in imports if isinstance(s, ast.Import) and _imports_tensorflow(s))
+        anchor = next(plain, None)
+        later = imports[imports.index(anchor) :] if anchor else []
+        return None if any(statement.names[0].name == "*" for statement in later) else anchor
 
     def support(self, member: str) -> str:
         """Code for a support module's member, given as "module.member"."""

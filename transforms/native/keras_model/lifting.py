@@ -173,7 +173,8 @@ class Lifter:
         )
         if sum(1 for _ in binders) > 1:  # a name that each layer's result takes in turn says nothing of this one
             return [use.wish, *given[:1], use.word]
-        return [use.wish, *given[:1], target, f"{target}_{use.word}".strip("_"), use.word]
+        both = f"{target}_{use.word}".strip("_")
+        return [use.wish, *given[:1], target, *([use.word, both] if use.inner else [both, use.word])]
 
     def _add(self, member: Member, use: ast.expr) -> None:
         self.holder.members.append(member)

@@ -20,6 +20,7 @@ from tfmigrate.analysis.tensorflow.domain.values import (
 from tfmigrate.analysis.tensorflow.models.tf_contexts import UNKNOWN
 from tfmigrate.analysis.tensorflow.names.groups import SPARSE_GRADIENT_OPS
 from tfmigrate.analysis.tensorflow.program_index import argument
+from tfmigrate.transforms.editing.fresh_names import first_free, words
 from tfmigrate.transforms.native.keras_model.checkpoint_names import saved_list
 from tfmigrate.transforms.native.keras_model.holders import NeedsStore
 from tfmigrate.transforms.native.keras_model.owners import Owners
@@ -35,6 +36,7 @@ _STOCK = {
     "train.MomentumOptimizer": ("SGD", ("learning_rate", "momentum"), ""),
     "train.AdamOptimizer": ("Adam", ("learning_rate",), "epsilon=1e-8"),
 }
+_LONGEST_REPEATED = 40
 _BY_POSITION = ("enumerate", "reversed", "list", "tuple", "iter")
 
 
@@ -169,7 +171,11 @@ class Training:
                 if not (isinstance(item, Unit) and not item.made and self.only_lists(item.visits[0]))
             ]
         assert isinstance(call.func, ast.Attribute)
-        self.files[unit.path].replace(call, "{0}.apply(tape.gradient({1}, {2}), {2})", call.func.value, loss, variables)
+        file, listed = self.files[unit.path], variables
+        if len(variables) > _LONGEST_REPEATED:
+            variables = first_free(["variables", "trained"], {*words([unit.scope]), *file.binders})
+            unit.preface = f"{variables} = {listed}"
+        file.replace(call, "{0}.apply(tape.gradient({1}, {2}), {2})", call.func.value, loss, variables)
         self._use_stock(optimizer, node)
         return True
 

@@ -69,6 +69,8 @@ class Unit:
     rate: ast.expr | None = None
     # What steps say in its place, if not the statement itself.
     step_code: str | None = None
+    # A statement that steps put before it.
+    preface: str = ""
 
     @property
     def order(self) -> tuple[int, int]:

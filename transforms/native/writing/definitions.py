@@ -9,7 +9,7 @@ from functools import partial
 import libcst as cst
 
 from tfmigrate.analysis.tensorflow.domain.values import Cell, Frame, Instance, Kind
-from tfmigrate.transforms.editing.blocks import BLANK, Line, block, lines, remains, with_comments_of
+from tfmigrate.transforms.editing.blocks import BLANK, GAP, Line, block, lines, remains, with_comments_of
 from tfmigrate.transforms.editing.program_files import File
 from tfmigrate.transforms.native.binding.bindings import Usage
 from tfmigrate.transforms.native.binding.handover import Need
@@ -158,7 +158,7 @@ class Definitions:
             (file.insert_before if above else file.insert_after)(position, partial(list, found))
         for method in (routine for routine in sorted(texts, key=_written_order) if routine.is_method):
             assert isinstance(method.scope, ast.stmt)
-            self.files[method.frame.path].insert_after(method.scope, partial(list, [BLANK, *texts[method]]))
+            self.files[method.frame.path].insert_after(method.scope, partial(list, [BLANK, *texts[method], GAP]))
 
     def _is_at_top(self, file: File, position: ast.stmt) -> bool:
         holders = list(file.ancestors(position))[1:-1]
@@ -184,11 +184,25 @@ class Definitions:
         elif self._has_fixed_signature(step):
             specs = [file.code(one.node.expr) for one in step.inputs]
         else:
-            listed = _listed([self._spec_on_object(step, one) for one in step.inputs], 24)
+            listed = self._on_object(step, [self._spec_on_object(step, one) for one in step.inputs])
             specs = [f"lambda {receiver_name(step.scope)}: {listed}"]
         specs += ["pinned=True"] * step.needs_its_trace + ["jit_compile=True"] * step.is_compiled
         listed = ", ".join(specs) if specs[:1] and specs[0].startswith("lambda") else _listed(specs, 12)[1:-1]
         return f"@{file.imports.support('calls.step')}({listed})"
+
+    def _on_object(self, step: Step, specs: list[str]) -> str:
+        """A long list that several methods take is written once, in the builder."""
+        alike = [s for s in self.steps.all if s.is_method and (s.position, s.inputs) == (step.position, step.inputs)]
+        made = (node.visit.statement for one in step.inputs for node in one.nodes)
+        is_certain = all(statement in getattr(step.scope, "body", ()) for statement in made)
+        if len(alike) < 2 or not is_certain or "\n" not in _listed(specs, 24):
+            return _listed(specs, 24)
+        key = step.scope, f"{id(step.position)} {specs}"
+        if key not in self._spec_attributes:
+            name = self.bindings.attributes.fresh(step.frame, "step_specs")
+            self._spec_attributes[key] = f"{receiver_name(step.scope)}.{name}"
+            self._kept_specs[step].append(f"{self._spec_attributes[key]} = {_listed(specs, 24)}")
+        return self._spec_attributes[key]
 
     def _spec_on_object(self, step: Step, one: Input) -> str:
         code, own = self.bindings.specs.spec(one, step.frame), receiver_name(step.scope)
@@ -279,7 +293,7 @@ class Definitions:
         used |= {*(self._leaf_uses(routine) if isinstance(routine, Step) else routine.results)}  # type: ignore[attr-defined]
         writer = bodies.BodyWriter(
             self.bindings,
-            partial(self._unit, routine, used),
+            lambda unit: _prefaced(unit, self._unit(routine, used, unit)),
             partial(self._call, routine),
             partial(self._open_with, routine),
             lambda unit: self.files[unit.path].code(unit.statement.test, self._overrides(routine, unit)),  # type: ignore[attr-defined]
@@ -394,6 +408,13 @@ class Definitions:
                 values.append("None" if leaf.valueless else f"{apply}({code})" if leaf in pending else code)
         text = [*before, *([f"return {', '.join(values)}"] if values else [])]
         return lines("\n".join(text)) if text else []
+
+
+def _prefaced(unit: Unit, written: list[Line]) -> list[Line]:
+    """The comments above the statement go above both."""
+    if not unit.preface or not isinstance(first := written[0], cst.SimpleStatementLine):
+        return [*(lines(unit.preface) if unit.preface else ()), *written]
+    return [*first.leading_lines, *lines(unit.preface), first.with_changes(leading_lines=()), *written[1:]]
 
 
 def _written_order(routine: Routine) -> tuple[int, tuple[int, int]]:
