@@ -4,11 +4,13 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import takewhile
 
 from tfmigrate.analysis.tensorflow.names.source import LIBRARIES, Source, package_of
 from tfmigrate.core.walking import walk
 
 _Definition = ast.FunctionDef | ast.ClassDef
+_JUMPS = (ast.Break, ast.Continue)
 _ENDS = ("exit", "quit", "_exit")
 
 
@@ -63,6 +65,9 @@ def _unconditional(body: Sequence[ast.stmt], is_script: bool) -> Iterator[ast.AS
             yield from _unconditional(statement.body, is_script)
         elif isinstance(statement, ast.If) and is_script and ast.unparse(statement.test) == "__name__ == '__main__'":
             yield from _unconditional(statement.body, is_script)
+        elif isinstance(statement, ast.For | ast.While):  # a loop is taken to turn at least once
+            first = takewhile(lambda one: not any(isinstance(n, _JUMPS) for n in walk(one)), statement.body)
+            yield from _unconditional(list(first), is_script)
         elif isinstance(statement, ast.Expr | ast.Assign | ast.AnnAssign | ast.AugAssign | ast.Return):
             yield from _evaluated(statement)
         if not isinstance(statement, _Definition) and any(map(_may_leave, walk(statement))):

@@ -13,6 +13,7 @@ from tfmigrate.transforms.traced.sessions import SESSION_WORD, Holder, Sessions
 
 _LOOPS = (ast.For, ast.While, *COMPREHENSIONS)
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.Module)
+_READ_LOCALS = ("locals", "vars", "eval", "exec", "inspect")
 
 
 class Erasure:
@@ -171,6 +172,8 @@ class Erasure:
             return bool(stores) and is_plain and not any(others) and not is_global and name not in index.definitions
         function = index.parent(index.parent(binder))
         if len(stores) > 1 or not isinstance(binder, ast.arg) or not isinstance(function, ast.FunctionDef):
+            return False
+        if any(isinstance(node, ast.Name) and node.id in _READ_LOCALS for node in walk(function)):
             return False
         if self.index.is_handed_on(function) or index.path(function) in self._files_with_unseen_callees:
             return False

@@ -176,7 +176,8 @@ class Construction:
             return
         header = f"for {ast.get_source_segment(self.file.text, loop.target)} in {self.file.code_without(loop.iter)}"
         plain = len(body) == len(members) and all(isinstance(line, cst.SimpleStatementLine) for line in body)
-        as_lists = plain and (len(members) == 1 or all(member.is_layer for member in members))
+        draws = any(True for visit in self.facts.visits_of[loop] for _ in below(visit, "impure"))
+        as_lists = plain and (len(members) == 1 or (all(member.is_layer for member in members) and not draws))
         for member in members:
             code = member.constructor() if as_lists and member.constructor else ""
             is_long = len(code + header + member.name) > _WIDTH or "\n" in code

@@ -7,7 +7,7 @@ from tfmigrate.analysis.tensorflow.domain import actions
 from tfmigrate.analysis.tensorflow.domain.values import Instance, Kind, Node, flatten, members, upstream
 from tfmigrate.analysis.tensorflow.names import support_names
 from tfmigrate.analysis.tensorflow.names.source import source_in
-from tfmigrate.analysis.tensorflow.program_index import ProgramIndex
+from tfmigrate.analysis.tensorflow.program_index import ProgramIndex, below
 from tfmigrate.core.outcome import SignatureChange
 from tfmigrate.transforms.editing.blocks import BLANK
 from tfmigrate.transforms.native.keras_model import forward, regularizers, scopes, stock_layers, variables
@@ -90,6 +90,7 @@ class KerasModelState:
         owners = Owners(self.classes, self.holders, helpers)
         self.owners = owners.all()
         self._check_everything_is_held()
+        self._check_draws_keep_their_order()
         self.training, self.names = Training(self.steps, optimizers, owners), CheckpointNames(owners, optimizers)
         self.training.rewrite_selections()
         regularizers.rewrite_readers(owners, self.files)
@@ -150,6 +151,18 @@ class KerasModelState:
                 raise NeedsStore
             if variable in used | listed and self._is_overwritten(variable):
                 raise NeedsStore
+
+    def _check_draws_keep_their_order(self) -> None:
+        """A constructor makes a call such as `np.random.randn` once, where each use of a shared layer made it."""
+        apart = {node for place in self.places if isinstance(place, MethodState) for node in place.construction.lifted}
+        for top in (visit for unit in self.units.moved for visit in unit.visits):
+            if acting := [visit for visit in top.subtree if visit.impure]:
+                calls = [
+                    *(call for v in acting for call, _ in v.impure),
+                    *(o.frame.call for v in acting for o in v.ancestors()),
+                ]
+                if not apart.isdisjoint(calls) or any(e.action is actions.REUSE for e in below(top, "events")):
+                    raise NeedsStore
 
     def _is_overwritten(self, variable: Node) -> bool:
         """Made by a loop that puts it in no list, so that only the last is held."""

@@ -121,7 +121,7 @@ def leaf_of(facts: ProgramIndex, expr: ast.expr, path: str, nodes: list[Node] | 
     found = nodes_in(*values)
     single = bool(values) and all(isinstance(value, Node) for value in values)
     valueless = bool(found) and all(n.facts.valueless or n.kind is Kind.INITIALIZER for n in found)
-    dense = not any(node.nested or _may_be_slices(node) for node in found)
+    dense = not any(node.nested or node.facts.valueless or _may_be_slices(node) for node in found)
     return Leaf(expr, path, found, valueless and single, single and dense, idle=valueless)
 
 

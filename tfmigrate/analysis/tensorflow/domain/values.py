@@ -284,6 +284,8 @@ class GraphState:
     op_names: Counter[str] = field(default_factory=Counter)
     scope_names: Counter[str] = field(default_factory=Counter)
     root_reuses: bool = False
+    # A template puts a scope of its own round a function. None stands for a callable that is not known.
+    templates: set[ast.AST | None] = field(default_factory=set)
     # The weights of the cells and layer objects under each scope, by where those were made and first applied.
     layers: dict[str, dict[object, Node]] = field(default_factory=dict)
     # The training ops so far, whose optimizers have state that a Saver takes in.

@@ -172,7 +172,11 @@ def _scoping(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | N
     if name == "make_template":
         m.event(actions.NEEDS_STORE, expr)
         m.impure(expr, name)
-        return Bound(args.get(1, "func_") or HOST, (), tuple(args.keywords.items()))
+        wrapped = args.get(1, "func_") or HOST
+        for option in options(wrapped):
+            inner = option.function if isinstance(option, Bound) else option
+            tf_contexts.state(m).templates.add(inner.node if isinstance(inner, Function) else None)
+        return Bound(wrapped, (), tuple(args.keywords.items()))
     if name in ("custom_gradient", "contrib.framework.add_arg_scope", "contrib.slim.add_arg_scope"):
         if isinstance(function := args.get(0, "f"), Function) and name == "custom_gradient":
             function.flavour = "gradient"

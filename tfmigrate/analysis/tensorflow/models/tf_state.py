@@ -29,7 +29,8 @@ from tfmigrate.analysis.tensorflow.names import groups
 def _create(m: Machine, op: str, name: str, args: Arguments, trainable: Value | None, expr: ast.AST) -> Node:
     starts = [node for node in nodes_in(*args.all()) if op in ("Variable", "get_variable")]
     variable = m.node(Kind.VARIABLE, op, expr, starts)
-    variable.facts.name = name if variable.facts.name in ("", name) else UNKNOWN
+    is_known = variable.facts.name in ("", name) and state(m).templates.isdisjoint([None, *m.stack])
+    variable.facts.name = name if is_known else UNKNOWN
     variable.facts.trainable = known(trainable, None) if trainable and trainable != NONE else True
     state(m).variables[variable] = None
     m.event(actions.CREATE, expr, [variable])
@@ -128,7 +129,8 @@ def _shared_weights(m: Machine, part: Node, expr: ast.AST) -> Node | None:
 
 def _new_weights(m: Machine, part: Node, expr: ast.AST) -> Node:
     made, prefix = m.node(Kind.VARIABLE, part.op, expr, part=part), tf_contexts.variable_prefix(m)
-    made.facts.name, made.facts.layer, made.facts.trainable = prefix + UNKNOWN, part, True
+    name = prefix * state(m).templates.isdisjoint([None, *m.stack]) + UNKNOWN
+    made.facts.name, made.facts.layer, made.facts.trainable = name, part, True
     state(m).variables[made] = None
     state(m).layers.setdefault(prefix, {})[part.expr, expr] = made
     m.event(actions.CREATE, expr, [made])
@@ -165,7 +167,8 @@ def read_collection(m: Machine, key: str, scope: Value | None, expr: ast.AST) ->
     prefix = "" if scope in (None, NONE) else text(scope)
     if key in groups.COLLECTION_KEYS.values():
         wanted = [v for v in graph.variables if key != "trainable_variables" or v.facts.trainable is not False]
-        found = [variable for variable in wanted if may_match(variable.facts.name, prefix)]
+        # Nobody asks for an empty list, so a scope that matches nothing means that some name was misjudged.
+        found = [variable for variable in wanted if may_match(variable.facts.name, prefix)] or wanted
         m.event(actions.SELECT, expr, found, detail=Selection(key, prefix, list(graph.variables), list(graph.updates)))
         listed = sequence(m, expr, (), join(found) if found else None)
         listed.made_by.memo["selection", listed] = key
