@@ -15,6 +15,7 @@ from tfmigrate.transforms.libraries.single_values import fetches, leaves
 _NEWLY_HIDDEN = ("abs", "bool", "max", "min", "pow", "round")
 _GIVE_FLOAT64 = tuple(f"numpy.{name}" for name in ("exp", "float64", "log", "log2", "power", "prod", "sqrt"))
 _FLOAT32 = re.compile(r"float32|floatX")
+_GIVE_PLAIN = ("float", "int", "bool", "str", "len", "format", "tolist", "item", "as_list", "decode", "join", "tuple")
 _TEXT_MAKERS = ("print", "pprint", "str", "repr", "format", "info")
 
 
@@ -105,11 +106,25 @@ def _holds_numpy_numbers(source: Source, value: ast.expr) -> bool:
     for whole in origins.of(value):
         is_container = isinstance(whole, ast.List | ast.Tuple | ast.ListComp)
         items = whole.values if isinstance(whole, ast.Dict) else origins.items(whole) if is_container else ()
+        # What is computed for a list to print is taken for numpy's, unless it plainly is not.
+        if whole is value and any(isinstance(i, ast.Call | ast.BinOp) and not _is_plain(i) for i in items):
+            return True
+        if whole is value and last_name(whole) in ("list", "sorted") and isinstance(whole, ast.Call):
+            return any(not fetches(source).isdisjoint(leaves(source, given)) for given in whole.args)
         for item in (item for item in items if not ranks_of(source).of(item)):
             found = [*origins.of(item), *leaves(source, item)]
             if not fetches(source).isdisjoint(found) or any(_is_reduction(source, leaf) for leaf in found):
                 return True
     return False
+
+
+def _is_plain(item: ast.expr) -> bool:
+    is_text = isinstance(item, ast.BinOp) and isinstance(literal(item.left), str)
+    return is_text or last_name(item) in _GIVE_PLAIN or (last_name(item) == "round" and _is_rounded_plainly(item))
+
+
+def _is_rounded_plainly(call: ast.expr) -> bool:
+    return isinstance(call, ast.Call) and bool(call.args) and last_name(call.args[0]) == "float"
 
 
 def _is_reduction(source: Source, node: ast.expr) -> bool:

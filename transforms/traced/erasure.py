@@ -13,7 +13,11 @@ from tfmigrate.transforms.traced.sessions import SESSION_WORD, Holder, Sessions
 
 _LOOPS = (ast.For, ast.While, *COMPREHENSIONS)
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.Module)
-_READ_LOCALS = ("locals", "vars", "eval", "exec", "inspect")
+
+
+def reads_its_locals(function: ast.AST) -> bool:
+    """Then its parameters must keep their names."""
+    return any(isinstance(node, ast.Name) and node.id in ("locals", "vars", "eval") for node in walk(function))
 
 
 class Erasure:
@@ -173,9 +177,9 @@ class Erasure:
         function = index.parent(index.parent(binder))
         if len(stores) > 1 or not isinstance(binder, ast.arg) or not isinstance(function, ast.FunctionDef):
             return False
-        if any(isinstance(node, ast.Name) and node.id in _READ_LOCALS for node in walk(function)):
+        if reads_its_locals(function) or self.index.is_handed_on(function):
             return False
-        if self.index.is_handed_on(function) or index.path(function) in self._files_with_unseen_callees:
+        if index.path(function) in self._files_with_unseen_callees:
             return False
         kind, near = index.class_of(function), index.near(index.path(function))
         bases = [base for each in index.bases(kind) for base in each.bases] if kind else []

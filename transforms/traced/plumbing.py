@@ -14,7 +14,7 @@ from tfmigrate.core.walking import walk
 from tfmigrate.transforms.editing.arguments import in_written_order, literal, with_arguments
 from tfmigrate.transforms.editing.editor import Editor
 from tfmigrate.transforms.editing.fresh_names import first_free, label, words
-from tfmigrate.transforms.traced.erasure import Erasure
+from tfmigrate.transforms.traced.erasure import Erasure, reads_its_locals
 from tfmigrate.transforms.traced.index import Origin
 from tfmigrate.transforms.traced.sessions import OF_TESTS, PLAIN, SESSION_WORD, SUPERVISED
 
@@ -206,6 +206,7 @@ class Plumbing:
         """Every use of a word gets the same new one, so the renaming changes no meaning."""
         index, chosen = self.index, dict[str, str]()
         spelled = {word for constant in index.nodes(ast.Constant) for word in _declared_by(constant.value)}
+        spelled |= {one.arg for f in filter(reads_its_locals, index.nodes(ast.FunctionDef)) for one in f.args.args}
         old = {name for name, _ in self.sessions.holders - self.erasure.erased if SESSION_WORD.search(name)}
         in_files = {path: words([source.tree]) for path, source in index.files.items()}
         for name in sorted(old | {"feed_dict"}):
