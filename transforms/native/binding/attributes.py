@@ -100,7 +100,7 @@ class Attributes:
     def _is_repeated(self, frame: Frame) -> bool:
         if not isinstance(frame.receiver, Instance) or not frame.caller:
             return True
-        loops = (outer for outer in frame.caller.ancestors() if isinstance(outer.statement, ast.For | ast.While))
+        loops = frame.caller.loops()
         return not set(loops) <= set(frame.receiver.made_by.ancestors())
 
     def can_keep(self, scope: ast.AST, name: str) -> bool:

@@ -164,7 +164,7 @@ def _choices(visit: Visit) -> set[object]:
         outer = inner.parent
         if not outer or outer.frame is not inner.frame or is_main_guard(outer.statement):
             continue
-        if isinstance(outer.statement, ast.For | ast.While | ast.Try) or len(outer.taken) > 1:
+        if isinstance(outer.statement, ast.For | ast.While | ast.Try) or outer.is_choice:
             found.add((outer, inner.statement in getattr(outer.statement, "orelse", ())))
     return found
 

@@ -52,18 +52,7 @@ class KerasModelState:
             raise NeedsStore
         if any(node in run.fetched for run in facts.runs for event in selecting for node in event.nodes):
             raise NeedsStore
-        # A list is spelled out from the model's members, so each must exist, and none is picked by its name.
-        for listing in selecting:
-            around = set(listing.visit.ancestors())
-            makers = (outer for node in listing.nodes for outer in node.visit.ancestors() if outer not in around)
-            if any(isinstance(outer.statement, ast.If) and len(outer.taken) > 1 for outer in makers):
-                raise NeedsStore
-        for naming in facts.events(actions.NAME, actions.OP):
-            is_filter = any(isinstance(node, ast.comprehension) for node in ast.walk(naming.visit.statement))
-            if naming.nodes[0].kind is Kind.VARIABLE and (
-                is_filter or any(n.facts.optimizer for n in naming.visit.made)
-            ):
-                raise NeedsStore
+        variables.guard_lists(facts)
 
     def __init__(self, placement: Placement, effects: Effects, optimizers: Optimizers) -> None:
         self.placement, self.steps = placement, placement.steps
@@ -167,7 +156,7 @@ class KerasModelState:
     def _is_overwritten(self, variable: Node) -> bool:
         """Made by a loop that puts it in no list, so that only the last is held."""
         made = variable.facts.layer or variable
-        loops = [outer for outer in made.visit.ancestors() if isinstance(outer.statement, ast.For | ast.While)]
+        loops = made.visit.loops()
         building = [loop for loop in loops if not any(visit.runs for visit in loop.subtree)]
         if not building or self.units.is_moved(made.visit):
             return False

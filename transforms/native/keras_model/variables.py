@@ -3,6 +3,7 @@
 import ast
 import re
 
+from tfmigrate.analysis.tensorflow.domain import actions
 from tfmigrate.analysis.tensorflow.domain.values import (
     Const,
     Container,
@@ -178,6 +179,18 @@ def guard_uses(facts: ProgramIndex, files: Files, fetched: set[ast.AST]) -> None
                 if not facts.is_only(expr, Kind.VARIABLE) or not isinstance(expr, ast.expr):
                     raise NeedsStore
                 file.unwrapped_variables.add(expr)
+
+
+def guard_lists(facts: ProgramIndex) -> None:
+    """A list is spelled out from the model's members, so each must exist, and none is picked by its name."""
+    for listing in facts.events(actions.SELECT):
+        around = set(listing.visit.ancestors())
+        if any(outer.is_choice and outer not in around for node in listing.nodes for outer in node.visit.ancestors()):
+            raise NeedsStore
+    for naming in facts.events(actions.NAME, actions.OP):
+        is_filter = any(isinstance(node, ast.comprehension) for node in ast.walk(naming.visit.statement))
+        if naming.nodes[0].kind is Kind.VARIABLE and (is_filter or any(n.facts.optimizer for n in naming.visit.made)):
+            raise NeedsStore
 
 
 def guard_assignments(inputs: Inputs) -> None:

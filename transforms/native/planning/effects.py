@@ -123,9 +123,7 @@ class Effects:
         return None
 
     def _is_conditional(self, visit: Visit, nodes: list[Node]) -> bool:
-        branching = {
-            outer for outer in visit.ancestors() if isinstance(outer.statement, ast.If) and len(outer.taken) > 1
-        }
+        branching = {outer for outer in visit.ancestors() if outer.is_choice}
         return any(branching - set(node.visit.ancestors()) for node in nodes)
 
     def _unsafe(self, step: Step) -> Iterator[Node]:

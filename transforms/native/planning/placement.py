@@ -322,7 +322,7 @@ def _sides(visit: Visit) -> set[tuple[str, bool]]:
     found = set()
     for inner in visit.ancestors():
         fork = inner.parent
-        if fork and fork.frame is visit.frame and isinstance(fork.statement, ast.If) and len(fork.taken) > 1:
+        if fork and fork.frame is visit.frame and isinstance(fork.statement, ast.If) and fork.is_choice:
             is_true = inner.statement in fork.statement.body
             other = fork.statement.orelse if is_true else fork.statement.body
             if not (other and isinstance(other[-1], ast.Raise)) and not is_main_guard(fork.statement):

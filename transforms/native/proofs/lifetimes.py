@@ -131,7 +131,7 @@ def _is_seen(state: Node, later: Iterable[Event[Any]]) -> bool:
         if event.action is actions.RESTORE and _covers(event, state):
             # A restore that may not happen leaves the new start in force.
             around = (outer for outer in event.visit.ancestors() if not is_main_guard(outer.statement))
-            if not any(len(outer.taken) > 1 or isinstance(outer.statement, ast.Try) for outer in around):
+            if not any(outer.is_choice or isinstance(outer.statement, ast.Try) for outer in around):
                 return False
         elif event.action in (actions.RUN, actions.SAVE) and not _starts(event) and state in _state_of(event):
             return True
@@ -173,7 +173,7 @@ def _may_follow(event: Event[Any], start: Event[Any]) -> bool:
 
 def _outlives_its_turn(session: Node, event: Event[Any]) -> bool:
     """Whether a Session that a loop opens is used after the loop, on variables that the loop did not make."""
-    loops = [outer for outer in session.visit.ancestors() if isinstance(outer.statement, ast.For | ast.While)]
+    loops = session.visit.loops()
     loop = loops[0] if loops else session.visit
     shared = any(loop not in variable.visit.ancestors() for variable in _variables(event.nodes))
     return shared and loop not in event.visit.ancestors()

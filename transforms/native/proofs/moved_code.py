@@ -74,7 +74,7 @@ def _check_calls(visit: Visit, lifted: set[ast.AST], single: SingleCalls) -> Non
         return
     for expr, reason in (pair for pair in visit.impure if pair[0] not in single.calls):
         if reason == MESSAGE:
-            raise visit.blocked("TFM311", "this message would appear each time that a step is traced", expr)
+            raise visit.blocked("TFM311", "this message would not appear once, and at its old moment", expr)
         if expr not in lifted and reason not in _REPEATABLE:
             what = reason if " " in reason else f"`{reason}`"
             raise visit.blocked("TFM307", f"{what} is not known to do the same when a step repeats it", expr)

@@ -1,6 +1,5 @@
 """With a seed, each random op had one stream in each Session. Steps can only have streams that are unrelated."""
 
-import ast
 from typing import Any
 
 from tfmigrate.analysis.tensorflow.domain import actions
@@ -37,9 +36,9 @@ def _check_seeded_once(trace: Trace, seeds: list[Event[Any]]) -> None:
 
 def _outlives_its_seed(run: Run, seeds: list[Event[Any]]) -> bool:
     """Whether the seed may be set between the making of an op that the run draws with, and the run."""
-    loops = {outer for outer in run.visit.ancestors() if isinstance(outer.statement, ast.For | ast.While)}
+    loops = set(run.visit.loops())
     for node in _draws(run.fetched):
-        made_in = {outer for outer in node.visit.ancestors() if isinstance(outer.statement, ast.For | ast.While)}
+        made_in = set(node.visit.loops())
         for seeding in (event.visit for event in seeds if not event.visit.excludes(run.visit)):
             is_between = node.visit.order <= seeding.order <= run.visit.order or node.visit.order > run.visit.order
             if is_between or not (loops ^ made_in).isdisjoint(seeding.ancestors()):

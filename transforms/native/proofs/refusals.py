@@ -38,6 +38,7 @@ def obstacles(facts: ProgramIndex) -> Iterator[Blocked]:
     yield from _unfollowed(facts)
     yield from _graph_only_uses(facts)
     yield from _lost_gradients(facts)
+    yield from _ops_from_branches(facts)
     yield from _overwritten_operands(facts)
     yield from _dropped_floors(facts)
     yield from _early_failures(facts)
@@ -179,6 +180,15 @@ def _lost_gradients(facts: ProgramIndex) -> Iterator[Blocked]:
             )
 
 
+def _ops_from_branches(facts: ProgramIndex) -> Iterator[Blocked]:
+    """An op was one result of a branch. It is None or a list now, which the other branch need not match."""
+    for node in (node for node in facts.of_kind(Kind.TENSOR) if node.op in ("cond", "case")):
+        results = nodes_in(*node.visit.memo.get(("results", node.expr), ()))
+        if any(one.kind is Kind.EFFECT and (one.facts.valueless or one.op in ("group", "no_op")) for one in results):
+            advice = "Have each branch return a tensor, under `tf.control_dependencies` of its updates."
+            yield node.visit.blocked("TFM306", "a branch of this gives an op, and no tensor", node.expr, advice)
+
+
 def _overwritten_operands(facts: ProgramIndex) -> Iterator[Blocked]:
     """A gradient in TF1 read a variable's own buffer, and so saw what the forward pass had assigned since."""
     losses = [node.facts.loss for node in facts.nodes if node.op in ("minimize", "compute_gradients")]
@@ -210,7 +220,7 @@ def _early_failures(facts: ProgramIndex) -> Iterator[Blocked]:
 
 
 def _is_optional(visit: Visit) -> bool:
-    return any(len(outer.taken) > 1 and not is_main_guard(outer.statement) for outer in visit.ancestors())
+    return any(outer.is_choice and not is_main_guard(outer.statement) for outer in visit.ancestors())
 
 
 def _is_at_once(node: Node) -> bool:

@@ -64,7 +64,7 @@ class Aliases:
         """Whether the abstract value stands for one thing each time that the graph is built."""
         if not isinstance(value, Node):
             return isinstance(value, Container | Instance)
-        loops = (outer for outer in value.visit.ancestors() if isinstance(outer.statement, ast.For | ast.While))
+        loops = value.visit.loops()
         in_host_loop = [not self.units.is_moved(loop) for loop in loops]
         return not value.many or (bool(in_host_loop) and all(in_host_loop))
 

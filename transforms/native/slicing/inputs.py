@@ -128,8 +128,7 @@ class Inputs:
             case _:
                 listed, outer = None, []
         if isinstance(listed, Container) and node.op in ("placeholder", "sparse_placeholder"):
-            loops = (o for o in listed.made_by.ancestors() if isinstance(o.statement, ast.For | ast.While))
-            is_one = not any(hasattr(one, "generators") for one in outer) and not any(True for _ in loops)
+            is_one = not any(hasattr(one, "generators") for one in outer) and not listed.made_by.loops()
             is_filled_here = all(writer is visit for _, writer, _ in listed.cell.writes)
             if is_one and is_filled_here and set(members(listed.content)) == {node} and not self._is_cut(node):
                 return listed
@@ -189,7 +188,7 @@ class Inputs:
 
     def _is_in_host_loop(self, node: Node) -> bool:
         """One that builds and runs a graph at each turn."""
-        loops = [outer for outer in node.visit.ancestors() if isinstance(outer.statement, ast.For | ast.While)]
+        loops = node.visit.loops()
         between = self.files[node.visit.frame.path].ancestors(node.expr)
         inline = any(hasattr(outer, "generators") for outer in between)
         return not inline and all(any(visit.runs for visit in loop.subtree) for loop in loops)

@@ -534,6 +534,15 @@ class Visit:
             yield visit
             visit = visit.parent
 
+    def loops(self) -> list[Visit]:
+        """The `for` and `while` statements among its ancestors, innermost first."""
+        return [outer for outer in self.ancestors() if isinstance(outer.statement, ast.For | ast.While)]
+
+    @property
+    def is_choice(self) -> bool:
+        """An `if` that may go either way."""
+        return len(self.taken) > 1
+
     def is_other_case(self, other: Visit) -> bool:
         return any(other.case.get(cell, value) is not value for cell, value in self.case.items())
 

@@ -216,7 +216,7 @@ def variables_by_name(m: Machine, expr: ast.expr) -> Value | None:
     listed = m.evaluate(clause.iter) if ast.unparse(expr.elt) == ast.unparse(clause.target) else None
     key = isinstance(listed, Container) and listed.made_by.memo.get(("selection", listed))
     verdicts = {v: _is_called(v, word, anywhere) for v in nodes_in(listed)} if key and listed else {}
-    if not verdicts or None in verdicts.values():
+    if not any(verdicts.values()) or None in verdicts.values():
         return None
     found = [variable for variable, verdict in verdicts.items() if verdict]
     m.event(
