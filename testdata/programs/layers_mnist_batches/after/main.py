@@ -5,8 +5,8 @@ import struct
 
 import numpy as np
 import tensorflow as tf
-from tf_support import mnist as input_data
 import keras
+from tf_support import mnist as input_data
 
 from tf_support import calls, losses
 

@@ -28,7 +28,8 @@ def train_step(x):
     with tf.GradientTape() as tape:
         left, right, third = pair(x), pair(x * 2), encode(x * 3)
         loss = tf.reduce_mean(tf.square(left - 0.5) + tf.square(right + 0.5) + tf.square(third - 1))
-    optimizer.apply(tape.gradient(loss, [*pair.trainable_variables, *encode.trainable_variables]), [*pair.trainable_variables, *encode.trainable_variables])
+    variables = [*pair.trainable_variables, *encode.trainable_variables]
+    optimizer.apply(tape.gradient(loss, variables), variables)
     return loss
 
 

@@ -2,9 +2,9 @@ import tempfile
 
 import numpy as np
 import tensorflow as tf
+import keras
 
 from blocks import Tower
-import keras
 
 from tf_support import calls, checkpoints, optimizers, summaries
 

@@ -21,13 +21,13 @@ class AddLayer(keras.layers.Layer):
 grid = np.linspace(-1, 1, 15)[:, np.newaxis]
 xs_spec = tf.TensorSpec([None, 1], tf.float32)
 ys_spec = tf.TensorSpec([None, 1], tf.float32)
-hidden_add_layer = AddLayer(1, 6, activation=tf.nn.relu)
+add_layer = AddLayer(1, 6, activation=tf.nn.relu)
 prediction_add_layer = AddLayer(6, 1)
 optimizer = keras.optimizers.SGD(0.1)
 
 
 def forward(xs, ys):
-    hidden = hidden_add_layer(xs)
+    hidden = add_layer(xs)
     prediction = prediction_add_layer(hidden)
     return tf.reduce_mean(tf.reduce_sum(tf.square(ys - prediction), axis=[1]))
 
@@ -41,7 +41,8 @@ def loss(xs, ys):
 def train_step(xs, ys):
     with tf.GradientTape() as tape:
         loss = forward(xs, ys)
-    optimizer.apply(tape.gradient(loss, [*hidden_add_layer.trainable_variables, *prediction_add_layer.trainable_variables]), [*hidden_add_layer.trainable_variables, *prediction_add_layer.trainable_variables])
+    variables = [*add_layer.trainable_variables, *prediction_add_layer.trainable_variables]
+    optimizer.apply(tape.gradient(loss, variables), variables)
 
 
 for i in range(6):

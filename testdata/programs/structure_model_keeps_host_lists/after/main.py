@@ -1,9 +1,9 @@
 """The model stores a list that the host fills, in an order that a file without TensorFlow decides."""
 import numpy as np
 import tensorflow as tf
+import keras
 
 from ordering import lightest_first
-import keras
 from tf_support import calls
 
 

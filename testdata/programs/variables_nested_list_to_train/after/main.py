@@ -27,7 +27,8 @@ class Model(keras.Model):
     def train_step(self, x):
         with tf.GradientTape() as tape:
             loss = self(x)
-        self.optimizer.apply(tape.gradient(loss, tf.nest.flatten([self.kernels, self.biases])), tf.nest.flatten([self.kernels, self.biases]))
+        variables = tf.nest.flatten([self.kernels, self.biases])
+        self.optimizer.apply(tape.gradient(loss, variables), variables)
 
 
 model = Model()
