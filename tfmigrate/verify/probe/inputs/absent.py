@@ -152,9 +152,10 @@ def stand_in_for_options() -> None:
 
     def parse_without(parser: argparse.ArgumentParser, *args: Any, **kwargs: Any) -> Any:
         for action in parser._actions:
-            if action.required and isinstance(action, argparse._StoreAction) and action.nargs not in ("*", "..."):
+            if action.required and isinstance(action, argparse._StoreAction):
                 value = next(iter(action.choices or ()), Absent(action.dest))
-                action.required, action.default = False, value if action.nargs is None else [value]
+                values = [] if action.nargs in ("*", argparse.REMAINDER) else [value]
+                action.required, action.default = False, value if action.nargs is None else values
         return parse(parser, *args, **kwargs)
 
     argparse.ArgumentParser.parse_known_args = parse_without  # type: ignore[method-assign,assignment]
