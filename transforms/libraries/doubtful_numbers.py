@@ -10,16 +10,17 @@ from dataclasses import dataclass, field
 from types import EllipsisType
 from typing import TypeGuard
 
-from tfmigrate.analysis.tensorflow.names.source import Source, package_of
+from tfmigrate.analysis.tensorflow.names.source import Source
 from tfmigrate.transforms.editing.arguments import literal
 from tfmigrate.transforms.editing.import_edits import edit_imports
 from tfmigrate.transforms.editing.imports import SUPPORT
 from tfmigrate.transforms.editing.plan import EditPlan
 from tfmigrate.transforms.libraries import single_values
 from tfmigrate.transforms.libraries.axes import Axes
-from tfmigrate.transforms.libraries.value_flow import ValueFlow, last_word
+from tfmigrate.transforms.libraries.value_flow import UNKNOWN, ValueFlow, last_word
 
 _HELPERS = f"{SUPPORT}.old_numpy"
+_CONTAINERS = ("Counter", "OrderedDict", "defaultdict", "deque", "dict", "list", "sorted", "split", "tolist")
 _BLANK_ARRAYS = ("empty", "full", "ones", "zeros")
 
 
@@ -29,8 +30,8 @@ class Doubts:
 
     numbers: set[tuple[str, str]] = field(default_factory=set)
     certain: set[tuple[str, str]] = field(default_factory=set)
-    # For each element that is assigned to, whether it is certainly one of an array of numbers.
-    elements: dict[str, bool] = field(default_factory=dict)
+    # For each target and its value, whether it is certainly in an array of numbers.
+    elements: dict[tuple[str, str], bool] = field(default_factory=dict)
 
 
 def find(files: Iterable[Source]) -> Iterator[tuple[Source, Doubts]]:
@@ -42,31 +43,34 @@ def find(files: Iterable[Source]) -> Iterator[tuple[Source, Doubts]]:
         for value in single_values.numbers(file):
             (doubts.numbers if axes.may_have(value) else doubts.certain).add(_described(file, value))
         for target, value in single_values.stores(file):
-            kinds = _holders(axes, target)
-            if True in kinds and not _is_several(axes, value) and axes.may_have(value):
-                code = ast.unparse(target)
+            kinds, code = _holders(axes, target), (ast.unparse(target), ast.unparse(value))
+            if kinds - {False} and not _is_several(axes, value) and axes.may_have(value):
                 doubts.elements[code] = kinds == {True} and doubts.elements.get(code, True)
+            else:
+                doubts.certain.add(code)
         if doubts.numbers or doubts.elements:
             yield file, doubts
 
 
-def _holders(axes: Axes, target: ast.Subscript) -> set[bool]:
-    """For each source of what is assigned into, whether it is an array of which the target may be one element."""
-    whole, keys = single_values.split(target)
+def _holders(axes: Axes, target: ast.Subscript) -> set[bool | None]:
+    """For each source of what is assigned into, whether the target may be one number of an array. None if unknown."""
+    keys = getattr(target.slice, "elts", [target.slice])
     if any(isinstance(key, ast.Slice) or isinstance(literal(key, 0), str | EllipsisType | None) for key in keys):
         return set()
 
-    def holds(source: ast.AST, picked: int) -> bool:
-        if not isinstance(source, ast.Call) or "object" in ast.unparse(source):
+    def holds(source: ast.AST, picked: int) -> bool | None:
+        if isinstance(source, ast.BinOp | ast.AugAssign):
+            return False if any(isinstance(side, ast.List) for side in ast.iter_child_nodes(source)) else None
+        if not isinstance(source, ast.Call):
+            return None if source is UNKNOWN else False
+        word, name = last_word(source), axes.flow.library_name(source)
+        if word in _CONTAINERS or name.startswith("scipy.sparse.") or "object" in ast.unparse(source):
             return False
-        word, package = last_word(source), package_of(axes.flow.library_name(source))
-        if package == "numpy" and word in _BLANK_ARRAYS and source.args:
+        if name.startswith("numpy.") and word in _BLANK_ARRAYS and source.args:
             return (axes.rank_of_shape(source.args[0]) or 0) <= picked + len(keys)
-        if package == "numpy":
-            return word.endswith("_like") or word in ("array", "asarray", "copy")
-        return word.startswith("predict") or package == "tensorflow" and len(keys) > 1
+        return name.startswith("numpy.") and word.endswith("_like") or None
 
-    return {holds(source, len(picked)) for source, picked in axes.flow.sources(whole)}
+    return {holds(source, len(picked)) for source, picked in axes.flow.sources(target.value)}
 
 
 def _is_several(axes: Axes, value: ast.expr) -> bool:
@@ -83,8 +87,12 @@ def settled(path: str, text: str, doubts: Doubts) -> str:
         is_doubtful = described in doubts.numbers or (described[0] in lost and described not in doubts.certain)
         if is_doubtful and _is_open(source, value):
             plan.replace(value, "{0}({1})", plan.spell(f"{_HELPERS}.number", value), value)
-    for target, value in single_values.stores(source):
-        is_certain = doubts.elements.get(ast.unparse(target))
+    stores = {
+        (target, value): (ast.unparse(target), ast.unparse(value)) for target, value in single_values.stores(source)
+    }
+    respelled = {old[0]: is_certain for old, is_certain in doubts.elements.items() if old not in stores.values()}
+    for (target, value), code in stores.items():
+        is_certain = doubts.elements.get(code, None if code in doubts.certain else respelled.get(code[0]))
         if is_certain is None or not _is_open(source, value):
             continue
         if is_certain:

@@ -60,6 +60,8 @@ def _computes_otherwise(call: ast.Call, name: str) -> bool:
     if name in ("sklearn.metrics.mean_squared_error", "sklearn.metrics.mean_absolute_error"):
         given = Arguments(call, ("y_true", "y_pred", "sample_weight", "multioutput")).given
         return given.keys() == {"y_true", "y_pred", "sample_weight"}
+    if name.endswith(".LogisticRegression"):
+        return "solver" not in (options := Arguments(call)) or literal(options.get("solver")) in ("lbfgs", "newton-cg")
     return name.startswith("sklearn.decomposition.") and name.endswith((".PCA", ".TruncatedSVD"))
 
 

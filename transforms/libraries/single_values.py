@@ -107,7 +107,7 @@ def stores(source: Source) -> Iterator[tuple[ast.Subscript, ast.expr]]:
                 yield target, value
 
 
-def split(target: ast.expr) -> tuple[ast.expr, list[ast.expr]]:
+def _split(target: ast.expr) -> tuple[ast.expr, list[ast.expr]]:
     keys: list[ast.expr] = []
     while isinstance(target, ast.Subscript):
         keys += target.slice.elts if isinstance(target.slice, ast.Tuple) else [target.slice]
@@ -117,7 +117,7 @@ def split(target: ast.expr) -> tuple[ast.expr, list[ast.expr]]:
 
 def _is_element(source: Source, target: ast.expr) -> bool:
     """`squeeze` would harm a value for a row or a list, so here a guess at the target is not enough."""
-    target, keys = split(target)
+    target, keys = _split(target)
     bound = source.values_of(target)
     if not bound or any(isinstance(value, ast.arg) for value in bound) or not all(_is_index(source, k) for k in keys):
         return False

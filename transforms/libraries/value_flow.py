@@ -224,9 +224,8 @@ class ValueFlow:
         parent = self._file_of[statement].parents[statement]
         if isinstance(parent, ast.With):
             return self._block(parent)
-        blocks = (getattr(parent, field, ()) for field in ("body", "orelse", "finalbody"))
-        first: ast.AST = next((block[0] for block in blocks if statement in block), statement)
-        return first
+        blocks: list[list[ast.stmt]] = [getattr(parent, field, []) for field in ("body", "orelse", "finalbody")]
+        return next((block[0] for block in blocks if statement in block), statement)
 
     def _stored(self, store: ast.AST, keys: Keys) -> list[Part]:
         match store, self._file_of[store].parents[store]:

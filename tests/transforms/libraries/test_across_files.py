@@ -79,6 +79,7 @@ def put(holder, thing):
         ("[int(word) for line in open('t') for word in line.split()]", False),
         ("row = np.zeros(b)\nrow[0] = a", True),
         ("rows = np.zeros((b, 1))\nrows[0] = a", False),
+        ("data = {'rows': np.zeros((b, 1))}\ndata['rows'][0, 0] = a", True),
         ("rows = [0]\nrows[0] = a", False),
     ],
 )

@@ -234,6 +234,10 @@ def test_a_late_global_moves_to_the_top_of_its_function(project, cli, old, new):
         ("print({'a': 1}.keys()[0])\n", "a\n"),
         ("print({'a': 1}.has_key('a'))\n", "True\n"),
         ("batches = len('abc') / 2\nprint(list(range(batches)))\n", "[0]\n"),
+        ("import numpy as np\nprint(np.array(map(len, ['ab'])).shape)\n", "(1,)\n"),
+        ("import numpy as np\nprint(np.mean({'a': 1}.values()))\n", "1.0\n"),
+        ("print(reduce(max, [1, 2]))\n", "2\n"),
+        ("print(sorted([1, 2], cmp=lambda a, b: b - a))\n", "[2, 1]\n"),
         ("import cPickle\nprint(len('abc') / 2)\n", "1\n"),
     ],
 )
@@ -328,3 +332,10 @@ def test_a_fault_in_one_file_leaves_the_others_to_be_converted(project, cli, mon
     result = cli("rewrite", ".")
     assert (result.code, project.read("a.py"), project.read("b.py")) == (2, "print(1)\n", "print 2\n")
     assert "b.py:1: TFM300" in result.out
+
+
+def test_a_line_that_only_python_2_can_run_speaks_for_its_whole_program(project, cli):
+    main = "import sizes\nfor i in xrange(1):\n    print(sizes.of(['ab'])[i])\n"
+    project.write({"main.py": main, "sizes.py": "def of(rows):\n    return map(len, rows)\n"})
+    cli("rewrite", ".")
+    assert printed(project, "main.py") == "2\n"

@@ -20,6 +20,7 @@ from tfmigrate.project.notebooks.notebook import Notebook
 from tfmigrate.project.settings import Settings
 from tfmigrate.project.tree import Tree, crosses_link
 from tfmigrate.transforms.api import tensorflow_0
+from tfmigrate.transforms.api.early_flags import EarlyFlags
 from tfmigrate.transforms.libraries.python2 import (
     after_python2,
     conversion,
@@ -128,9 +129,11 @@ class Sources:
         reachable(wanted, self._load)
         self.loaded = dict(sorted(self.loaded.items()))
         self._convert_python2()
+        flags = EarlyFlags(source.text for source in self.loaded.values())
         for path, source in list(self.loaded.items()):
             with self._guarded(path):
                 source.change(late_globals.moved_up(source.text))
+                source.change(flags.upgraded(path, source.text, source.tree))
                 upgraded = tensorflow_0.upgraded(path, source.text, source.tree)
                 source.change(upgraded.text)
                 source.upgrades = upgraded.findings
@@ -156,6 +159,12 @@ class Sources:
     def _needs_for_python2(self, path: str) -> list[str]:
         return [file for file in self.needs(path) if not conversion.is_written_for_both(self.loaded[file].text)]
 
+    def _may_be_python2(self, path: str) -> bool:
+        source = self.loaded[path]
+        return not (
+            conversion.is_written_for_both(source.text) or conversion.may_be_for_python3(source.text, source.tree)
+        )
+
     def _convert_python2(self) -> None:
         """Python 2 ran the files that Python 3 cannot load, those that import them, and perhaps all they import."""
         importers = defaultdict(list)
@@ -165,7 +174,10 @@ class Sources:
                     importers[file].append(path)
         old = (s.path for s in self.loaded.values() if s.python2_syntax or conversion.needs_gone_module(s.imports))
         certain = reachable(old, importers.__getitem__)
-        likely = reachable(certain, self._needs_for_python2) | {s.path for s in self.loaded.values() if s.python2_names}
+        # A line that only Python 2 can run may be one that never runs, so it says less of the files around it.
+        shown = {source.path for source in self.loaded.values() if source.python2_names}
+        around = reachable(reachable(shown, importers.__getitem__), self._needs_for_python2)
+        likely = reachable(certain, self._needs_for_python2) | shown | set(filter(self._may_be_python2, around))
         keep_next = bool(likely) and any(re.search(r"def next\(self", s.text) for s in self.loaded.values())
         in_package = {
             file

@@ -1,9 +1,9 @@
-"""What scikit-learn computed up to version 1.4."""
+"""What scikit-learn computed up to version 1.3."""
 
 from typing import Any
 
 import numpy as np
-from sklearn import decomposition, metrics  # type: ignore[import-untyped]
+from sklearn import decomposition, linear_model, metrics  # type: ignore[import-untyped]
 
 
 class PCA(decomposition.PCA):
@@ -28,6 +28,18 @@ class PCA(decomposition.PCA):
 class TruncatedSVD(decomposition.TruncatedSVD):
     def fit_transform(self, X: Any, y: Any = None) -> Any:
         return _with_old_signs(self, super().fit_transform(X))
+
+
+class LogisticRegression(linear_model.LogisticRegression):
+    """`tol` bounded the gradient of the summed loss. It now bounds that of the mean, and the fit stops much sooner."""
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Any:
+        asked: float = vars(self)["tol"]
+        self.tol = asked / (len(y) if sample_weight is None else float(np.sum(sample_weight)))
+        try:
+            return super().fit(X, y, sample_weight)
+        finally:
+            self.tol = asked
 
 
 def _with_old_signs(model: Any, scores: Any) -> Any:

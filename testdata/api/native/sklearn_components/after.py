@@ -9,6 +9,7 @@ results = {
     "small": old_sklearn.PCA(4, whiten=True).fit(small).transform(small[:2]),
     "share": old_sklearn.PCA(0.9).fit(tall).components_,
     "truncated": old_sklearn.TruncatedSVD(4).fit(small).components_,
+    "weights": old_sklearn.LogisticRegression(C=100).fit(tall / 50, tall[:, 7] > tall[:, 0] ** 2).coef_.round(2),
     "cells": old_sklearn.mean_squared_error(small, small**2, sample_weight=small > 0),
     "rows": old_sklearn.mean_absolute_error(small, small**2, sample_weight=small[:, 0] > 0),
 }
