@@ -4,12 +4,13 @@ import ast
 import re
 
 from tfmigrate.analysis.tensorflow.names.source import Source, package_of
-from tfmigrate.transforms.editing.arguments import literal
+from tfmigrate.transforms.editing.arguments import Arguments, literal
 from tfmigrate.transforms.editing.imports import SUPPORT
 from tfmigrate.transforms.editing.plan import EditPlan
 from tfmigrate.transforms.libraries.origins import last_name, name_of, origins_of
+from tfmigrate.transforms.libraries.plain_values import plain_values_of
 from tfmigrate.transforms.libraries.ranks import REDUCING, ranks_of
-from tfmigrate.transforms.libraries.single_values import fetches, leaves
+from tfmigrate.transforms.libraries.single_values import fetches, leaves, stores
 
 # `from numpy import *` now brings these too, and numpy's `max(a, b)` takes `b` for an axis.
 _NEWLY_HIDDEN = ("abs", "bool", "max", "min", "pow", "round")
@@ -24,6 +25,7 @@ def migrate(plan: EditPlan) -> None:
     if not plan.assume_tf1:
         return
     _keep_plain_printing(plan)
+    _keep_json_numbers(plan)
     if plan.source.uses("numpy"):
         may_widen = any(use.spelled in _GIVE_FLOAT64 for use in plan.source.references.values())
         for operation in plan.source.nodes(ast.BinOp) if may_widen else ():
@@ -99,6 +101,27 @@ def _keep_plain_printing(plan: EditPlan) -> None:
     imports += [b.statement for b in source.bindings if b.statement in source.tree.body and b.alias and b.local == "tf"]
     if imports and imports[0] and any(_holds_numpy_numbers(source, value) for value in printed):
         plan.define(f'{plan.spell("numpy.set_printoptions", imports[0])}(legacy="1.25")', after=imports[0])
+
+
+def _keep_json_numbers(plan: EditPlan) -> None:
+    """`0.0 + loss` was a float64, which JSON takes, and now stays a float32, which it does not."""
+    source = plan.source
+    for use in source.references.values() if source.uses("numpy", "tensorflow") else ():
+        if use.spelled in ("json.dump", "json.dumps") and use.call and use.call.args:
+            given = Arguments(use.call)
+            if given.complete and not given.get("default", "cls") and _holds_a_sum(source, use.call.args[0]):
+                plan.arguments(use.call).add("default", "float")
+
+
+def _holds_a_sum(source: Source, value: ast.expr, depth: int = 3) -> bool:
+    origins = origins_of(source)
+    for whole in origins.of(value):
+        stored = (v for t, v in stores(source) if isinstance(whole, ast.Dict) and whole in origins.of(t.value))
+        items = [*getattr(whole, "values", ()), *stored] if isinstance(whole, ast.Dict) else origins.items(whole)
+        is_sum = isinstance(whole, ast.BinOp) and not plain_values_of(source).is_number(whole)
+        if is_sum or (depth and any(_holds_a_sum(source, item, depth - 1) for item in items)):
+            return True
+    return False
 
 
 def _holds_numpy_numbers(source: Source, value: ast.expr) -> bool:

@@ -141,3 +141,10 @@ def test_empty_matches_do_not_split(capsys):
 def test_numpy_unpickles_only_a_file_that_it_did_not_name(path, is_pickle):
     texts = migrated({"data.py": f"import numpy as np\nnp.load({path})\n", "main.py": MAIN}, Target.COMPAT)
     assert ("allow_pickle=True" in texts["data.py"]) == is_pickle
+
+
+@pytest.mark.parametrize(("entry", "is_sum"), [("extra_loss / 2", True), ("'a'", False)])
+def test_json_still_takes_what_is_computed_from_a_fetch(entry, is_sum):
+    main = f"import json\n{MAIN}log = {{}}\nlog['half'] = [{entry}]\njson.dumps(log)\n"
+    texts = migrated({"model.py": MODEL.format(""), "main.py": main})
+    assert ("json.dumps(log, default=float)" in texts["main.py"]) == is_sum

@@ -63,7 +63,7 @@ def finished(path: str, text: str) -> str:
 
 
 def with_text_files(path: str, text: str) -> str:
-    if not re.search(r"open\(|code\(|str\(.*,", text):
+    if not re.search(r"subprocess|hashlib|open\(|code\(|str\(.*,", text):
         return text
     plan = EditPlan(path, Source(ast.parse(text)), assume_tf1=False, imported=True)
     text_files.migrate(plan)

@@ -42,6 +42,7 @@ def migrate(plan: EditPlan) -> None:
     source = plan.source
     if "bytes" in source.used_names or any(isinstance(text.value, bytes) for text in source.nodes(ast.Constant)):
         return  # The author told bytes from text.
+    _pipes_and_digests(plan)
     uses: dict[ast.Call, list[ast.expr]] = defaultdict(list)
     nodes: list[ast.expr] = [*source.nodes(ast.Call), *source.nodes(ast.Name)]
     for node in nodes:
@@ -76,6 +77,26 @@ def migrate(plan: EditPlan) -> None:
             plan.replace(call, "{0:atom}", call.func.value)
     for opening in (opening for opening in uses if opening in texts):
         _open_for_text(plan, opening, codecs.get(opening, []))
+
+
+def _pipes_and_digests(plan: EditPlan) -> None:
+    source = plan.source
+    is_binary = source.method_calls("decode", "encode", "tobytes", "tostring") or re.search(
+        "from(?:string|buffer|bytes)|unpack|pickle", " ".join(node.attr for node in source.nodes(ast.Attribute))
+    )
+    for use in source.references.values():
+        if not use.call or not (given := Arguments(use.call)).complete:
+            continue
+        is_piped = (
+            use.spelled == "subprocess.check_output"
+            or use.spelled == "subprocess.Popen"
+            and "PIPE" in ast.unparse(use.call)
+        )
+        if is_piped and not is_binary and not given.get("universal_newlines", "text", "encoding"):
+            plan.arguments(use.call).add("universal_newlines", "True")
+        for value in use.call.args[:1] if re.fullmatch(r"hashlib\.(?:md5|sha\d+)", use.spelled) else ():
+            if last_name(value) != "encode" and _is_text(source, value):
+                plan.replace(value, "{0:atom}.encode()", value)
 
 
 def _mode(source: Source, opening: ast.Call) -> str:
