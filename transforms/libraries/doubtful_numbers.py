@@ -8,6 +8,7 @@ import ast
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from types import EllipsisType
+from functools import lru_cache
 from typing import TypeGuard
 
 from tfmigrate.analysis.tensorflow.names.source import Source
@@ -44,7 +45,8 @@ def find(files: Iterable[Source]) -> Iterator[tuple[Source, Doubts]]:
             (doubts.numbers if axes.may_have(value) else doubts.certain).add(_described(file, value))
         for target, value in single_values.stores(file):
             kinds, code = _holders(axes, target), (ast.unparse(target), ast.unparse(value))
-            if kinds - {False} and not _is_several(axes, value) and axes.may_have(value):
+            is_open = True in kinds or (None in kinds and not _only_builds(file, file.scope_of(target)))
+            if is_open and not _is_several(axes, value) and axes.may_have(value):
                 doubts.elements[code] = kinds == {True} and doubts.elements.get(code, True)
             else:
                 doubts.certain.add(code)
@@ -71,6 +73,14 @@ def _holders(axes: Axes, target: ast.Subscript) -> set[bool | None]:
         return name.startswith("numpy.") and word.endswith("_like") or None
 
     return {holds(source, len(picked)) for source, picked in axes.flow.sources(target.value)}
+
+
+@lru_cache(maxsize=8)
+def _only_builds(source: Source, scope: ast.AST) -> bool:
+    """Whether it makes tensors and fetches none."""
+    calls = [call for call in ast.walk(scope) if isinstance(call, ast.Call)]
+    makes_tensors = any(source.callee(call).startswith("tensorflow.") for call in calls)
+    return makes_tensors and not any(last_word(call) in ("run", "eval", "numpy", "predict") for call in calls)
 
 
 def _is_several(axes: Axes, value: ast.expr) -> bool:

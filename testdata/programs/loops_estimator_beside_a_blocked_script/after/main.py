@@ -3,7 +3,7 @@ import tensorflow as tf
 
 from tf_support import tf_estimator
 
-from tf_support import old_numpy, trace
+from tf_support import trace
 
 
 def sizes_of(tensor, rank, name=None):
@@ -18,7 +18,7 @@ def sizes_of(tensor, rank, name=None):
 def decode(record):
     example = tf.compat.v1.parse_single_example(record, {"x": tf.io.FixedLenFeature([2], tf.int64)})
     for key in list(example.keys()):
-        example[key] = old_numpy.item_for(example, tf.compat.v1.to_float(example[key]))
+        example[key] = tf.compat.v1.to_float(example[key])
     return example
 
 

@@ -1,7 +1,6 @@
 import tensorflow as tf
 import keras
-
-from tf_support import calls, old_numpy
+from tf_support import calls
 
 
 class Scores(keras.layers.Layer):
@@ -11,7 +10,7 @@ class Scores(keras.layers.Layer):
 
     def call(self, x):
         columns = tf.unstack(x, axis=1)
-        columns[0] = old_numpy.item_for(columns, columns[0] * self.columns_weight)
+        columns[0] = columns[0] * self.columns_weight
         columns.append(columns[0] * columns[1])
         return tf.add_n(columns)
 
