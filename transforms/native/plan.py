@@ -125,6 +125,7 @@ class NativePlan:
             building.add_builders()
         for step in steps.all:
             self.placement.place(step)
+            moved_code.check_fetches(step, steps)
             outside = self.placement.outside(step)
             guards = (guard for unit in step.units for guard in self.bindings.guards(unit, outside))
             moved_code.check_headers(dict.fromkeys(guards), self.bindings)

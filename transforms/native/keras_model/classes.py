@@ -1,10 +1,12 @@
 """The author's classes whose objects make state become Keras models and layers, which see it in their attributes."""
 
 import ast
-from collections.abc import Iterator
-from functools import partial
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property, partial
 from typing import Any
 
+from tfmigrate.analysis.tensorflow.domain import actions
 from tfmigrate.analysis.tensorflow.domain.values import (
     Cell,
     Container,
@@ -32,13 +34,15 @@ from tfmigrate.transforms.native.binding.attributes import (
     is_copied_badly,
     root_of,
 )
-from tfmigrate.transforms.native.keras_model.holders import STATE, NeedsStore, variables_of
+from tfmigrate.transforms.native.keras_model.holders import METHODS, STATE, NeedsStore, variables_of
 from tfmigrate.transforms.native.planning.placement import Placement
 from tfmigrate.transforms.native.slicing.units import slot_of
 
 _RENAMED = {"build": "build_model", "call": "forward", "layers": "layer_list"}
 _PLAIN_BASES = ("abc.ABC",)
-_OWN_CONTAINERS = ("defaultdict", "Counter")
+_OWN_CONTAINERS = ("defaultdict", "Counter", "set")
+# They take an object's class along, and Keras keeps lists and dictionaries in classes of its own.
+_SERIALIZES = re.compile(r"(?i)pickle|dill|yaml|joblib|shelve|numpy\.save|savemat|^(put|send|submit|apply_async)$")
 
 
 class Classes:
@@ -133,8 +137,13 @@ class Classes:
     def _check(self, instance: Instance) -> None:
         if any(base not in _PLAIN_BASES for base in library_bases_of(instance)):
             raise NeedsStore
+        probed = (event.detail.name for event in self.facts.events(actions.PROBE) if event.detail.owner is instance)
+        if not {*OF_KERAS, *SET_BY_KERAS, *METHODS}.isdisjoint(probed):
+            raise NeedsStore
         for write in (write for write in self.facts.writes if write.cell.owner is instance):
             value = getattr(write.visit.statement, "value", None)
+            if isinstance(value, ast.Set | ast.SetComp) or self._shows_its_class(write.value):
+                raise NeedsStore
             if is_copied_badly(write.value) or label(value) in _OWN_CONTAINERS:
                 raise NeedsStore
             named = isinstance(value, ast.Name | ast.Attribute | ast.Subscript)
@@ -142,6 +151,20 @@ class Classes:
                 self._changes_later(read, write) for read in self.facts.reads_of.get(value or write.visit.statement, ())
             ):
                 raise NeedsStore
+
+    def _shows_its_class(self, held: Value) -> bool:
+        return any(not self._serialized.isdisjoint(_identities(part)) for part in flatten(held))
+
+    @cached_property
+    def _serialized(self) -> set[object]:
+        """What is pickled, or is asked for its exact type."""
+        found: set[object] = set()
+        for visit in self.facts.visits:
+            calls = [call for call, reason in visit.impure if _SERIALIZES.search(reason)]
+            calls += [call for call in visit.values if isinstance(call, ast.Call) and label(call) == "type"]
+            given = (visit.values[node] for call in calls for node in ast.walk(call) if node in visit.values)
+            found.update(one for value in given for part in flatten(value) for one in _identities(part))
+        return found
 
     def _changes_later(self, read: Read, write: Write) -> bool:
         """A change to a list or dictionary would now reach only the attribute's copy, or only the other."""
@@ -234,6 +257,11 @@ class Classes:
         if (any(is_own) and not all(is_own)) or guessed or (not values and not file.names_a_library(owner)):
             raise NeedsStore
         return any(is_own)
+
+
+def _identities(value: Value) -> Iterable[object]:
+    roots = (root for root in getattr(value, "roots", ()) if isinstance(root, tuple))
+    return [value] if isinstance(value, Container) else roots
 
 
 def _contents(cell: Cell) -> list[Value]:

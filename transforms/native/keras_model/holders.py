@@ -10,7 +10,7 @@ from tfmigrate.transforms.editing.program_files import File
 from tfmigrate.transforms.native.binding.attributes import OF_KERAS, SET_BY_KERAS
 
 STATE = (Kind.VARIABLE, Kind.LAYER)
-_METHODS = ("optimizer", "compile", "fit", "predict", "evaluate", "summary", "save", "export", "train_step")
+METHODS = ("optimizer", "compile", "fit", "predict", "evaluate", "summary", "save", "export", "train_step")
 
 
 class NeedsStore(Exception):
@@ -40,7 +40,7 @@ class Member:
 
 def new_attributes() -> Callable[..., str]:
     """Gives out the attribute names of a class that has none yet."""
-    taken = {*OF_KERAS, *SET_BY_KERAS, *_METHODS}
+    taken = {*OF_KERAS, *SET_BY_KERAS, *METHODS}
 
     def fresh(*wishes: str) -> str:
         words = [identifier(wish) for wish in wishes if wish]

@@ -140,7 +140,7 @@ class Fetches:
         found = self.facts.visits_of[self.bindings.files[leaf.path].statement_of(leaf.expr)]
         return [visit for visit in found if visit.frame is run.visit.frame and not visit.is_other_case(run.visit)]
 
-    def _called(self, leaf: Leaf, run: Run) -> list[Visit]:
+    def called(self, leaf: Leaf, run: Run) -> list[Visit]:
         inside = set(ast.walk(leaf.expr))
         tops = (top for frame in run.visit.callees if frame.call in inside for top in frame.body)
         return [visit for top in tops for visit in top.subtree]
@@ -149,13 +149,13 @@ class Fetches:
         """What the leaf reads in this run's context, itself or through the functions that it calls."""
         inside = set(ast.walk(leaf.expr))
         found = [read for visit in self.visits(leaf, run) for read in visit.reads if read.expr in inside]
-        return found + [read for visit in self._called(leaf, run) for read in visit.reads]
+        return found + [read for visit in self.called(leaf, run) for read in visit.reads]
 
     def writers(self, leaf: Leaf, run: Run) -> list[Visit]:
         """Who made what the leaf names."""
         writers = self.bindings.aliases.writers
         own = [writer for visit in self.visits(leaf, run) for writer in writers(visit, leaf.expr)]
-        return own + [writer for visit in self._called(leaf, run) for writer in writers(visit)]
+        return own + [writer for visit in self.called(leaf, run) for writer in writers(visit)]
 
     def usage(self, leaves: list[Leaf], run: Run, frame: Frame) -> Usage:
         usage = Usage()

@@ -21,6 +21,7 @@ from tfmigrate.analysis.tensorflow.domain.values import (
     Function,
     Host,
     Instance,
+    Kind,
     Unknown,
     Value,
     Visit,
@@ -77,21 +78,24 @@ class SingleCalls:
         return is_own and not library_bases_of(frame.receiver)
 
     def _is_simple(self, visit: Visit, call: ast.Call, reason: str) -> bool:
-        if self._is_in_lambda(visit, call) or any(frame.call is call for frame in visit.callees):
+        if self._is_out_of_turn(visit, call) or any(frame.call is call for frame in visit.callees):
             return False
         if reason == MESSAGE:
             return isinstance(visit.statement, ast.Expr) and visit.statement.value is call
         return bool(_DRAW.fullmatch(reason)) and _is_data(visit.values.get(call))
 
-    def _is_in_lambda(self, visit: Visit, call: ast.Call) -> bool:
-        return any(isinstance(outer, ast.Lambda) for outer in self.files[visit.frame.path].ancestors(call))
+    def _is_out_of_turn(self, visit: Visit, call: ast.Call) -> bool:
+        """In a lambda, or in the making of an optimizer, which stays with the host."""
+        optimizers = {node.expr for node in visit.made if node.kind is Kind.OPTIMIZER}
+        holders = self.files[visit.frame.path].ancestors(call)
+        return any(isinstance(outer, ast.Lambda) or outer in optimizers for outer in holders)
 
     def _is_whole(self, visit: Visit, frame: Frame) -> bool:
         """A function that gives plain data, and keeps a count or the like outside all moved code."""
         call, inner = frame.call, {one for top in frame.body for one in top.subtree}
         if not isinstance(call, ast.Call) or not all(isinstance(f, Function) for f in self.facts.values(call.func)):
             return False
-        if any(one.made or one.impure for one in inner) or self._is_in_lambda(visit, call):
+        if any(one.made or one.impure for one in inner) or self._is_out_of_turn(visit, call):
             return False
         for event in (event for one in inner for event in one.events):
             maker = event.detail[0] if event.action is actions.MUTATE and isinstance(event.detail, tuple) else None
@@ -144,7 +148,8 @@ class SingleCalls:
     def rewrite(self) -> None:
         for call, visits in self.calls.items():
             file = self.files[visits[0].frame.path]
-            file.replace(call.func, f"{file.store}.once({{0}})", call.func)
+            method = "first_time" if (call, MESSAGE) in visits[0].impure else "once"
+            file.replace(call.func, f"{file.store}.{method}({{0}})", call.func)
 
 
 def is_generator(root: object) -> bool:

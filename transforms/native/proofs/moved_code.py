@@ -24,6 +24,7 @@ from tfmigrate.analysis.tensorflow.domain.values import (
 from tfmigrate.analysis.tensorflow.models.python_calls import MESSAGE
 from tfmigrate.analysis.tensorflow.program_index import below
 from tfmigrate.transforms.native.binding.bindings import Bindings
+from tfmigrate.transforms.native.planning.routines import Step
 from tfmigrate.transforms.native.planning.single_calls import SingleCalls, is_generator
 from tfmigrate.transforms.native.planning.steps import Steps
 from tfmigrate.transforms.native.slicing.choices import KeepWhole
@@ -50,6 +51,18 @@ def refuse(steps: Steps, lifted: set[ast.AST], single: SingleCalls) -> None:
         for guard in (outer for outer in own.ancestors() if outer.frame is own.frame):
             _check_known(guard)
     _check_sharing(units)
+
+
+def check_fetches(step: Step, steps: Steps) -> None:
+    """What a run builds as it names its fetches was built anew each time, and is now built once for the step."""
+    for run, leaf in ((run, leaf) for run in step.runs for leaf in step.leaves):
+        holders = steps.bindings.files[leaf.path].ancestors(run.call)
+        if step.above and not any(hasattr(outer, "generators") or isinstance(outer, ast.Lambda) for outer in holders):
+            continue
+        changes = (any(_outside_changes(visit, steps.bindings)) for visit in steps.fetches.called(leaf, run))
+        if steps.facts.has_side_effect(leaf.expr, run.visit) or any(changes):
+            cause = "this fetch does something each time that it is built, and a step is built once"
+            raise run.visit.blocked("TFM307", cause, leaf.expr, "Feed that value through a placeholder.")
 
 
 def check_headers(guards: Iterable[Unit], bindings: Bindings) -> None:

@@ -152,7 +152,14 @@ class Inputs:
     @cached_property
     def _used(self) -> set[Node]:
         seen = (node for event in self.facts.events(actions.INSPECT, actions.COLLECT) for node in event.nodes)
-        return {*self.facts.fetched, *seen, *(source for node in self.facts.nodes for source in node.inputs)}
+        found = {*self.facts.fetched, *seen, *(source for node in self.facts.nodes for source in node.inputs)}
+        for visit in (visit for visit in self.facts.visits if visit.made or visit.events):
+            own = {frame.call for frame in visit.callees}
+            for call in (call for call in visit.values if isinstance(call, ast.Call) and call not in own):
+                if self.facts.callee(call) or call in self.facts.made_at:
+                    given = (*call.args, *(keyword.value for keyword in call.keywords))
+                    found.update(nodes_in(*(visit.values[one] for one in given if one in visit.values)))
+        return found
 
     def is_member(self, node: Node) -> bool:
         """Whether it is a part of an input."""

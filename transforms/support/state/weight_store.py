@@ -310,7 +310,7 @@ class WeightStore(keras.layers.Layer):
         return repeat
 
     def once(self, function: Callable[..., Any]) -> Callable[..., Any]:
-        """For a draw, a print or a count in a builder. When the builder runs again, it gets the first result."""
+        """For a draw or a count in a builder. When the builder runs again, it gets the first result."""
 
         def call(*args: Any, **kwargs: Any) -> Any:
             if not (building := _single_calls.get()):
@@ -321,6 +321,12 @@ class WeightStore(keras.layers.Layer):
             return copy.deepcopy(results[turn])
 
         return call
+
+    def first_time(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        """Like `once`, for a message. The builder's own line makes the call, so a log names that line."""
+        is_first: list[bool] = []
+        self.once(is_first.append)(True)
+        return function if is_first else lambda *args, **kwargs: None
 
     @contextlib.contextmanager
     def collecting(self, items: dict[str, list[Any]] | None = None) -> Iterator[dict[str, list[Any]]]:
