@@ -7,8 +7,8 @@ so that no rung has to know the helper.
 import ast
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from types import EllipsisType
 from functools import lru_cache
+from types import EllipsisType
 from typing import TypeGuard
 
 from tfmigrate.analysis.tensorflow.names.source import Source

@@ -1,9 +1,8 @@
 """The author's classes whose objects make state become Keras models and layers, which see it in their attributes."""
 
 import ast
-import re
-from collections.abc import Iterable, Iterator
-from functools import cached_property, partial
+from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from tfmigrate.analysis.tensorflow.domain import actions
@@ -41,8 +40,6 @@ from tfmigrate.transforms.native.slicing.units import slot_of
 _RENAMED = {"build": "build_model", "call": "forward", "layers": "layer_list"}
 _PLAIN_BASES = ("abc.ABC",)
 _OWN_CONTAINERS = ("defaultdict", "Counter", "set")
-# They take an object's class along, and Keras keeps lists and dictionaries in classes of its own.
-_SERIALIZES = re.compile(r"(?i)pickle|dill|yaml|joblib|shelve|numpy\.save|savemat|^(put|send|submit|apply_async)$")
 
 
 class Classes:
@@ -142,29 +139,17 @@ class Classes:
             raise NeedsStore
         for write in (write for write in self.facts.writes if write.cell.owner is instance):
             value = getattr(write.visit.statement, "value", None)
-            if isinstance(value, ast.Set | ast.SetComp) or self._shows_its_class(write.value):
-                raise NeedsStore
-            if is_copied_badly(write.value) or label(value) in _OWN_CONTAINERS:
+            if (
+                isinstance(value, ast.Set | ast.SetComp)
+                or is_copied_badly(write.value)
+                or label(value) in _OWN_CONTAINERS
+            ):
                 raise NeedsStore
             named = isinstance(value, ast.Name | ast.Attribute | ast.Subscript)
             if named and any(
                 self._changes_later(read, write) for read in self.facts.reads_of.get(value or write.visit.statement, ())
             ):
                 raise NeedsStore
-
-    def _shows_its_class(self, held: Value) -> bool:
-        return any(not self._serialized.isdisjoint(_identities(part)) for part in flatten(held))
-
-    @cached_property
-    def _serialized(self) -> set[object]:
-        """What is pickled, or is asked for its exact type."""
-        found: set[object] = set()
-        for visit in self.facts.visits:
-            calls = [call for call, reason in visit.impure if _SERIALIZES.search(reason)]
-            calls += [call for call in visit.values if isinstance(call, ast.Call) and label(call) == "type"]
-            given = (visit.values[node] for call in calls for node in ast.walk(call) if node in visit.values)
-            found.update(one for value in given for part in flatten(value) for one in _identities(part))
-        return found
 
     def _changes_later(self, read: Read, write: Write) -> bool:
         """A change to a list or dictionary would now reach only the attribute's copy, or only the other."""
@@ -257,11 +242,6 @@ class Classes:
         if (any(is_own) and not all(is_own)) or guessed or (not values and not file.names_a_library(owner)):
             raise NeedsStore
         return any(is_own)
-
-
-def _identities(value: Value) -> Iterable[object]:
-    roots = (root for root in getattr(value, "roots", ()) if isinstance(root, tuple))
-    return [value] if isinstance(value, Container) else roots
 
 
 def _contents(cell: Cell) -> list[Value]:

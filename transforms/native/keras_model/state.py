@@ -13,6 +13,7 @@ from tfmigrate.transforms.editing.blocks import BLANK
 from tfmigrate.transforms.native.keras_model import forward, regularizers, scopes, stock_layers, variables
 from tfmigrate.transforms.native.keras_model.checkpoint_names import CheckpointNames
 from tfmigrate.transforms.native.keras_model.classes import Classes
+from tfmigrate.transforms.native.keras_model.containers import guard_containers
 from tfmigrate.transforms.native.keras_model.helpers import Helpers
 from tfmigrate.transforms.native.keras_model.holders import NeedsStore
 from tfmigrate.transforms.native.keras_model.in_place import InPlace, MethodState, on_object
@@ -74,6 +75,7 @@ class KerasModelState:
         self._lift()
         self.scripts = [place for place in self.places if isinstance(place, ScriptModel)]
         self.classes.derive()
+        guard_containers(self.classes)
         helpers = [helper.holder for helper in self.helpers.classes.values()]
         self.holders = [place.holder for place in self.places]
         owners = Owners(self.classes, self.holders, helpers)
