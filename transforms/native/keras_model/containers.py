@@ -32,11 +32,24 @@ def guard_containers(classes: Classes) -> None:
     for write in (write for write in facts.writes if isinstance(write.cell.owner, Container) and write.target):
         if write.cell.owner in with_state and not _is_noticed(write.cell.owner, write.target, write.visit):
             raise NeedsStore
+    for inner, write in _nested(facts, with_state):
+        # Keras looks into a container when it is handed one, and not again.
+        if any(later.order > write.order and not classes.units.is_moved(later) for _, later, _ in inner.cell.writes):
+            raise NeedsStore
     for visit in facts.visits:
         if any(
             one in held or one in with_state for value in _put_to_the_test(facts, visit) for one in _identities(value)
         ):
             raise NeedsStore
+
+
+def _nested(facts: ProgramIndex, containers: set[object]) -> Iterator[tuple[Container, Visit]]:
+    """Those of the containers that are put into another, each with the statement that first does so."""
+    first: dict[Container, Visit] = {}
+    for write in (write for write in facts.writes if isinstance(write.cell.owner, Container)):
+        for inner in (one for one in members(write.value) if isinstance(one, Container) and one in containers):
+            first.setdefault(inner, write.visit)
+    return iter(first.items())
 
 
 def _holds_state(content: object, classes: Classes) -> bool:

@@ -13,7 +13,7 @@ from tfmigrate.core.walking import walk
 from tfmigrate.transforms.editing.fresh_names import first_free, label, words
 from tfmigrate.transforms.native.keras_model.construction import Construction
 from tfmigrate.transforms.native.keras_model.holders import STATE, Holder, Member, NeedsStore, variables_of
-from tfmigrate.transforms.native.keras_model.stock_layers import stock_layer
+from tfmigrate.transforms.native.keras_model.stock_layers import check_settings, stock_layer
 
 _NO_STATEMENTS = (ast.Lambda, ast.ListComp, ast.DictComp, ast.SetComp, ast.GeneratorExp, ast.IfExp, ast.BoolOp)
 
@@ -66,6 +66,7 @@ class Lifter:
         # The calls that now make or find their state elsewhere.
         self.sites: set[ast.AST] = set()
         self.callees: set[ast.AST] = set()
+        self.layer_lists: set[ast.AST] = set()
         self._loops: dict[ast.For, list[tuple[ast.expr, Member]]] = {}
 
     def lift(self, statement: ast.stmt, visits: list[Visit]) -> None:
@@ -191,6 +192,7 @@ class Lifter:
             if not others and member.is_layer and self._is_only_for_state(loop, member):
                 item = first_free(["layer", "block"], words([self.holder.scope]))
                 self.holder.uses[loop.iter] = member.name
+                self.layer_lists.add(loop.iter)
                 self.file.replace(loop.target, item)
                 self.file.became_attribute[use] = self.file.edit_count(use)
                 self.file.replace(use, item)
@@ -218,6 +220,7 @@ class Lifter:
 
     def _stock_use(self, call: ast.Call) -> Use:
         layer = stock_layer(self.facts.callee(call), call)
+        check_settings(self.facts, call)
         given = (*call.args, *(keyword.value for keyword in call.keywords))
         self.file.change_arguments(call, drop=[v for v in given if v is not layer.inputs], positional=[layer.inputs])
         constructor, take_comments = (

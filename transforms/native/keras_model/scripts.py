@@ -262,7 +262,9 @@ class ScriptModel(InPlace):
     def write(self) -> None:
         file, made = self.file, self.construction
         names = {expr: code for expr, code in self.holder.as_self().items() if isinstance(expr, ast.Name)}
-        made.overrides.update({expr: code for expr, code in names.items() if expr not in self.lifter.callees})
+        # A loop goes over the layers now, and in the constructor over what it made them from.
+        as_written = {*self.lifter.callees, *self.lifter.layer_lists}
+        made.overrides.update({expr: code for expr, code in names.items() if expr not in as_written})
         made.statements.update(creators := [unit.statement for unit in self.creators])
         made.removed.update(creators)
         around = set(file.ancestors(self.position)) - {self.position}

@@ -5,7 +5,7 @@ import io
 import tokenize
 from dataclasses import dataclass, field
 
-from tfmigrate.analysis.tensorflow.domain.values import Kind
+from tfmigrate.analysis.tensorflow.domain.values import Const, Kind, Library, const
 from tfmigrate.analysis.tensorflow.program_index import ProgramIndex, argument
 from tfmigrate.transforms.editing.program_files import File, Files
 from tfmigrate.transforms.native.keras_model.holders import NeedsStore
@@ -104,6 +104,17 @@ def stock_layer(name: str, call: ast.Call) -> StockLayer:
     return StockLayer(
         kind, inputs, [*(("", v) for v in positional), *((k, v) for k, v in keywords.items() if k not in unset)]
     )
+
+
+def check_settings(facts: ProgramIndex, call: ast.Call) -> None:
+    """Keras calls an initializer with other arguments, and takes only a `bool` for `trainable`."""
+    given = [("initializer", value) for value in call.args[4:] if facts.callee(call) == "layers.dense"]
+    for key, value in (*given, *((keyword.arg or "", keyword.value) for keyword in call.keywords)):
+        values = [const(value.value)] if isinstance(value, ast.Constant) else facts.values(value)
+        if key.endswith("initializer") and not all(isinstance(one, Library | Const) for one in values):
+            raise NeedsStore
+        if key == "trainable" and not all(getattr(one, "type", None) is bool for one in values):
+            raise NeedsStore
 
 
 def _of_contrib(name: str, inputs: ast.expr, positional: list[ast.expr], keywords: dict[str, ast.expr]) -> StockLayer:

@@ -199,6 +199,9 @@ class Training:
         unsaved = plain or not self.facts.of_kind(Kind.SAVER)
         if len(given) < len(call.args) + len(call.keywords) or not all(map(self._is_float, given.values())):
             return
+        momentum = given.get("momentum")
+        if isinstance(momentum, ast.Constant) and isinstance(momentum.value, float) and momentum.value > 1:
+            return
         if single and used and not later and dense and unsaved:
             file = self.files[optimizer.visit.frame.path]
             file.replace(call.func, f"{file.keras}.optimizers.{kind}")

@@ -1,0 +1,14 @@
+import numpy as np
+import tensorflow as tf
+
+np.random.seed(0)
+ones = tf.constant_initializer(0.1)
+x = tf.placeholder(tf.float32, [None, 4, 2])
+h = tf.layers.dense(x, 2, activation=lambda v: tf.nn.leaky_relu(v, 0.3) * 2, kernel_initializer=ones, use_bias=0)
+h = tf.layers.dense(h, 2, activation=tf.nn.crelu, kernel_initializer=ones, trainable=1)
+loss = tf.reduce_mean(tf.square(h - 1))
+train = tf.train.GradientDescentOptimizer(0.1).minimize(loss)
+sess = tf.Session()
+sess.run(tf.global_variables_initializer())
+for _ in range(3):
+    print("%.4f" % sess.run([loss, train], {x: np.arange(8).reshape(1, 4, 2) / 8})[0])
