@@ -342,3 +342,13 @@ def test_a_line_that_only_python_2_can_run_speaks_for_its_whole_program(project,
     project.write({"main.py": main, "sizes.py": "def of(rows):\n    return map(len, rows)\n"})
     cli("rewrite", ".")
     assert printed(project, "main.py") == "2\n"
+
+
+def test_async_may_be_a_name(project, cli):
+    code = (
+        "import argparse\nargs = argparse.Namespace(**{'async': 3})\n"
+        "def f(async):  # async\n    return async / 2\nprint(f(async=args.async), 'async')\n"
+    )
+    project.write({"a.py": code})
+    cli("rewrite", ".")
+    assert printed(project, "a.py") == "1.5 async\n"

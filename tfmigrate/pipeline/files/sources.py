@@ -101,15 +101,19 @@ def read(root: Path, path: str) -> bytes:
 def _parsed(path: str, data: bytes) -> Source:
     original = as_text(path, data)
     syntax.check_size(len(original), syntax.MAX_SOURCE_BYTES)
-    tree: ast.Module
+    renamed = original
     try:
         parsable, tree = original, syntax.parse(original)
-    except SyntaxError as error:
-        parsable = conversion.fix_syntax(original, error)
-        tree = syntax.parse(parsable)
+    except SyntaxError:
+        renamed = conversion.without_new_keywords(original)
+        try:
+            parsable, tree = renamed, syntax.parse(renamed)
+        except SyntaxError as error:
+            parsable = conversion.fix_syntax(renamed, error)
+            tree = syntax.parse(parsable)
     syntax.check_nesting(tree, parsable)
     old_names = conversion.uses_removed_names(parsable, tree) or old_habits.shows(parsable, tree)
-    return Source(path, data, original, parsable, tree, parsable != original, old_names)
+    return Source(path, data, original, parsable, tree, parsable != renamed, old_names)
 
 
 def skipped_finding(path: str, reason: Unusable) -> Finding:

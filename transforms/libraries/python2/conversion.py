@@ -137,6 +137,27 @@ def _with_new_syntax(text: str, print_function: bool | None) -> str:
     return _fixed(hidden, _SYNTAX_FIXERS, False).replace(_CALLED_PRINT, "print")
 
 
+def without_new_keywords(text: str) -> str:
+    """`async` and `await` were names up to Python 3.6. An attribute that the file never sets comes from a text."""
+    if not ("async" in text or "await" in text) or re.search(r"\basync +def\b", text):
+        return text
+    from fissix.pgen2 import tokenize
+
+    lines = split_lines(text)
+    try:
+        tokens = list(tokenize.generate_tokens(iter(lines).__next__))
+    except (tokenize.TokenError, SyntaxError):
+        return text
+    for _, word, (row, start), (_, end), _ in reversed(tokens):
+        if word in ("async", "await"):
+            before, after = lines[row - 1][:start], lines[row - 1][end:]
+            is_set = re.search(rf"\.{word} *=[^=]|def {word}\b", text)
+            owner = None if is_set else re.search(r"(?<![\w.)\]])([\w.]+)\.$", before)
+            new = f'{before[: owner.start()]}getattr({owner[1]}, "{word}")' if owner else f"{before}{word}_"
+            lines[row - 1] = new + after
+    return "".join(lines)
+
+
 def fix_syntax(text: str, error: SyntaxError) -> str:
     """Makes text parse that Python 3 rejected with `error`, or raises `Unusable`."""
     for print_function in (True, None) if has_future(text, "print_function") else (False, True, None):
