@@ -28,6 +28,8 @@ _KEYWORD_ONLY = {
     "sort_values": (("by", "axis", "ascending"), 1),
 }
 _IN_PLACE = ("bfill", "clip", "ffill", "fillna", "interpolate", "mask", "replace", "where")
+_OVER_ALL_AXES = tuple(f"numpy.{name}" for name in ("amax", "amin", "max", "mean", "min"))
+_SUMMARIES = ("count", "describe", "max", "mean", "median", "min", "nunique", "std", "sum", "value_counts", "var")
 _NO_FRAMES = ("values", "to_numpy", "as_matrix", "tolist", "to_list", "to_dict", "unique", "shape", "str", "dtype")
 _OBJECT_TEST = re.compile(r"dtypes? [=!]= (?:\S*object\b|'O')")
 _TEXT_TEST = re.compile(r"[=!]= '")
@@ -63,6 +65,11 @@ def migrate(plan: EditPlan) -> None:
     for node in source.nodes(ast.Attribute):
         if node.attr == "values" and plan.assume_tf1 and _is_kept(source, node) and _is_frame(source, node.value):
             plan.replace(node, "{0}({1})", plan.spell(f"{_HELPERS}.writable", node), node)
+    for use in source.references.values() if plan.assume_tf1 else ():
+        if use.call and _reduces_a_table(source, use.call):
+            plan.replace(
+                use.call, "{0}({1}, {2})", plan.spell(f"{_HELPERS}.by_column", use), use.node, use.call.args[0]
+            )
     for target in source.nodes(ast.Subscript) if plan.assume_tf1 else ():
         if isinstance(target.ctx, ast.Store):
             _assignment(plan, target)
@@ -70,6 +77,37 @@ def migrate(plan: EditPlan) -> None:
             plan.replace(target.value, "{0}({1})", plan.spell(f"{_HELPERS}.unlabelled", target), target.value)
         elif _is_place_in_a_row(source, target):
             plan.replace(target.value, "{0}({1})", plan.spell(f"{_HELPERS}.ix", target), target.value)
+        elif _is_place_in_a_summary(source, target):
+            plan.replace(target.value, "{0}({1})", plan.spell(f"{_HELPERS}.by_place", target), target.value)
+
+
+def _reduces_a_table(source: Source, call: ast.expr) -> bool:
+    """numpy's `max` of a frame gave one value for each column, and now gives one for all."""
+    if (
+        not isinstance(call, ast.Call)
+        or source.callee(call) not in _OVER_ALL_AXES
+        or len(call.args) != 1
+        or call.keywords
+    ):
+        return False
+    origins = origins_of(source).of(call.args[0])
+    is_column = all(isinstance(each, ast.Subscript) and isinstance(literal(each.slice), str) for each in origins)
+    return not is_column and _is_frame(source, call.args[0])
+
+
+def _is_place_in_a_summary(source: Source, item: ast.Subscript) -> bool:
+    """A row, and a series with a value for each column, have the columns' names for labels."""
+    if not re.fullmatch(r"-?\d+", ast.unparse(item.slice)):
+        return False
+    for origin in origins_of(source).of(item.value):
+        is_row = isinstance(origin, ast.Subscript) and name_of(origin.value) in ("iloc", "loc")
+        if (
+            _reduces_a_table(source, origin)
+            or (is_row or last_name(origin) in _SUMMARIES)
+            and _is_frame(source, origin)
+        ):
+            return True
+    return False
 
 
 def _adds_an_axis(item: ast.Subscript) -> bool:
@@ -184,7 +222,7 @@ def _method(plan: EditPlan, call: ast.Call, method: ast.Attribute) -> None:
         parameters, positional = _KEYWORD_ONLY[name]
         if positional < len(call.args) <= len(parameters) and _is_frame(source, method.value):
             plan.arguments(call, parameters).pass_by_keyword(parameters[positional])
-    elif name == "groupby" and plan.assume_tf1 and isinstance(source.parents[call], ast.For | ast.comprehension):
+    elif name == "groupby" and plan.assume_tf1 and not isinstance(source.parents[call], ast.Attribute):
         match call.args:
             case [ast.List(elts=[ast.Constant() as key]) as keys]:  # its groups' keys were no tuples
                 plan.replace(keys, "{0}", key)

@@ -55,6 +55,15 @@ def ix(table: Any) -> Any:
     return _Indexer(table) if isinstance(table, pd.DataFrame | pd.Series) else table.ix
 
 
+def by_place(values: Any) -> Any:
+    """In a series whose labels are no numbers, a whole number was a position."""
+    return _Indexer(values) if isinstance(values, pd.Series) else values
+
+
+def by_column(reduction: Any, values: Any) -> Any:
+    return reduction(values, axis=0) if isinstance(values, pd.DataFrame) else reduction(values)
+
+
 class _Indexer:
     def __init__(self, table: Any) -> None:
         self.table = table

@@ -24,6 +24,7 @@ for step in range(2):
 for key, group in frame.groupby("b"):
     print(key, len(group))
 print([name for name, _ in frame.items()], type(names).__name__)
+groups = frame.groupby("c")
 results = {
     "frame": frame.drop("b", axis=1).values.astype(np.float64),
     "log": old_pandas.writable(log.values),
@@ -33,5 +34,7 @@ results = {
     "beside": pd.concat([frame, frame], axis=1).shape,
     "filled": old_pandas.writable(load().ffill()["a"].values),
     "doubled": old_pandas.writable(frame[["c"]].map(lambda value: 2 * value).values),
+    "largest": [old_pandas.by_place(old_pandas.by_column(np.max, frame[["c"]]))[0], old_pandas.by_column(np.mean, frame[["c"]]).shape, np.max(frame["c"]), old_pandas.by_place(frame.count())[-1]],
+    "field": [old_pandas.by_place(frame.iloc[0])[-1], len(groups.get_group(frame["c"][0]))],
     "missing": old_pandas.writable(load().isnull().any(axis=1).values),
 }

@@ -22,6 +22,7 @@ for step in range(2):
 for key, group in frame.groupby(["b"]):
     print(key, len(group))
 print([name for name, _ in frame.iteritems()], type(names).__name__)
+groups = frame.groupby(["c"])
 results = {
     "frame": frame.drop("b", 1).values.astype(np.float64),
     "log": log.values,
@@ -31,5 +32,7 @@ results = {
     "beside": pd.concat([frame, frame], 1).shape,
     "filled": load().fillna(method="ffill")["a"].values,
     "doubled": frame[["c"]].applymap(lambda value: 2 * value).values,
+    "largest": [np.max(frame[["c"]])[0], np.mean(frame[["c"]]).shape, np.max(frame["c"]), frame.count()[-1]],
+    "field": [frame.iloc[0][-1], len(groups.get_group(frame["c"][0]))],
     "missing": load().isnull().any(1).values,
 }
