@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 import tensorflow as tf
 
-from tfmigrate.transforms.support.steps import calls
+from tfmigrate.transforms.support.steps import calls, feeds
 from tfmigrate.transforms.support.training import optimizers
 
 ROWS = tf.TensorSpec([None, 2])
@@ -38,6 +38,13 @@ def test_a_member_of_another_shape_is_refused_as_a_feed_did():
     step = step_of(lambda pair: pair[0] - pair[1], [ROWS, ROWS])
     with pytest.raises(ValueError, match=r"shape \(None, 2\), but got one of shape \(2,\)"):
         step([np.ones((2, 2)), np.ones(2)])
+
+
+def test_a_models_containers_come_back_as_plain_ones():
+    model = keras.Model()
+    model.parameters = {"all": [tf.Variable(1.0)]}
+    values = feeds.to_numpy(model.parameters)
+    assert (values, type(values), type(values["all"])) == ({"all": [1.0]}, dict, list)
 
 
 def test_a_tape_sees_through_a_step():

@@ -11,6 +11,7 @@ from ..traced.trace_files import Saver
 from ..traced.trace_steps import Weights
 from ..traced.trace_store import Feed, eagerly
 from . import graph_loops
+from .runners import keep_threads_in
 
 
 class Monitored(Weights):
@@ -110,14 +111,7 @@ class Supervisor(v1.train.Supervisor):
             if "saver" not in kwargs and not record.get_collection("savers") and record.get_collection("variables"):
                 record.add_to_collection("savers", Saver())
             super().__init__(record, *args, session_manager=_Manager(self), **kwargs)
-        guarded = self.coord.stop_on_exception
-
-        @contextlib.contextmanager
-        def in_record() -> Iterator[None]:
-            with record.as_default(), guarded():
-                yield
-
-        self.coord.stop_on_exception = in_record  # each of its threads runs in this block
+        keep_threads_in(record, self.coord)
 
     @property
     def local_init_op(self) -> Any:

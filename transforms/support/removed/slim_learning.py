@@ -8,6 +8,7 @@ import tensorflow as tf
 import tensorflow.compat.v1 as v1
 
 from ..graph_estimators.graph_loops import Manager
+from ..graph_estimators.runners import keep_threads_in
 from ..state.variables import reject
 from .graph_train_ops import add_gradients_summaries, clip_gradient_norms, multiply_gradients, slim_train_op
 
@@ -83,6 +84,7 @@ def train(
             save_model_secs=save_interval_secs,
             session_manager=Manager(scaffold),
         )
+        keep_threads_in(v1.get_default_graph(), supervisor.coord)
         train_step_kwargs["summary_writer"], loss, should_stop = supervisor.summary_writer, None, False
         with supervisor.managed_session(master, session_config, start_standard_services=False) as runner:
             runner = session_wrapper(runner) if session_wrapper else runner

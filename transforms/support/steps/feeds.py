@@ -10,7 +10,18 @@ import tensorflow as tf
 
 def to_numpy(values: Any) -> Any:
     """The same structure, with arrays in place of its tensors and variables."""
-    return tf.nest.map_structure(_host_value, values)
+    return tf.nest.map_structure(_host_value, _untracked(values))
+
+
+def _untracked(values: Any) -> Any:
+    """A model keeps its lists and dictionaries in classes of its own, which are not for pickling."""
+    kind = type(values)
+    if kind in (list, dict) or kind.__module__.startswith(("keras.", "tensorflow.")):
+        if isinstance(values, list):
+            return list(map(_untracked, values))
+        if isinstance(values, dict):
+            return {key: _untracked(part) for key, part in values.items()}
+    return values
 
 
 def _host_value(value: Any) -> Any:
