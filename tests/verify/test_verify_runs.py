@@ -168,7 +168,7 @@ def test_a_program_left_on_compat_is_compared_run_for_run(against):
 
 def test_samples_go_on_without_options_files_and_checkpoints(against):
     old = """
-        import argparse, inspect, os, pickle, time, uuid
+        import argparse, inspect, os, pickle, threading, time, uuid
         class Timer:
             now = time.time
         parser = argparse.ArgumentParser()
@@ -180,7 +180,8 @@ def test_samples_go_on_without_options_files_and_checkpoints(against):
         assert os.path.exists("data")
         with open(options.data, "rb") as file:
             points = pickle.load(file)
-        print(uuid.uuid4(), Timer().now(), "main.py:%d" % inspect.currentframe().f_lineno, 0.5)
+        print(uuid.uuid4(), Timer().now(), threading.current_thread().ident)
+        print("main.py:%d" % inspect.currentframe().f_lineno)
         x, w = tf.placeholder(tf.float32, [None]), tf.Variable(2.0)
         sess = tf.Session()
         sess.run(tf.global_variables_initializer())

@@ -77,7 +77,7 @@ def _pin_unseeded_generators() -> None:
 
 
 def pin_identifiers(places: Places) -> None:
-    """Those that the program's own code asks for, and often prints or names its files with."""
+    """Those that the program's own code asks for, and often prints or names its files with: UUIDs and threads'."""
     entropy = random.Random(2)
 
     def steady(real: Callable[..., uuid.UUID]) -> Callable[..., uuid.UUID]:
@@ -89,6 +89,18 @@ def pin_identifiers(places: Places) -> None:
 
     for name in ("uuid1", "uuid4"):
         setattr(uuid, name, steady(getattr(uuid, name)))
+    numbers: dict[int, int] = {}
+
+    def numbered(real: Callable[..., Any]) -> Callable[..., Any]:
+        def ident(*thread: Any) -> Any:
+            found = real(*thread)
+            is_programs = found and places.path_of(sys._getframe(1).f_code.co_filename)
+            return numbers.setdefault(found, len(numbers) + 1) if is_programs else found
+
+        return partial(ident)
+
+    threading.Thread.ident = property(numbered(vars(threading.Thread)["ident"].fget))  # type: ignore[assignment]
+    threading.get_ident = numbered(threading.get_ident)
 
 
 def pin_clocks(places: Places) -> None:

@@ -5,7 +5,10 @@ from __future__ import annotations
 import io
 import logging
 import os
+import re
 from typing import Any, Callable
+
+from absl import flags
 
 from ..records.places import PROBE, Places, frames, support_module
 
@@ -17,8 +20,13 @@ class Transcript(io.TextIOWrapper):
         super().__init__(io.FileIO(os.devnull, "w"), encoding="utf-8")
         self._places, self._line = places, ""
         self._keep_as_is, self._layer = keep, layer
+        # Each version has flags of its own, which a program prints along with its settings.
+        defined = flags.FLAGS.flags_by_module_dict()
+        names = [flag.name for module in defined if module.startswith("tensorflow") for flag in defined[module]]
+        self._stock_flags = re.compile(rf"(?i)\b({'|'.join(names) or '(?!)'})\b\W*[\w.]+")
 
     def _keep(self, text: str, stack: list[Any]) -> None:
+        text = self._stock_flags.sub("", text)
         # The names of verify's folders have digits, which a recording would not share with a later run.
         self._keep_as_is(text.replace(self._places.root[:-1], ".").replace(self._layer, ""), stack)
 

@@ -50,6 +50,8 @@ class Writes:
         EventFileWriter.__init__ = keep_writer
 
     def on_import(self, module: Any) -> None:
+        if module.__name__ == "matplotlib":
+            module.use = lambda *_, **__: None  # There is no display, which only some versions mind at once.
         if module.__name__ != "matplotlib.figure":
             return
         save = module.Figure.savefig
