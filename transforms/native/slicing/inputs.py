@@ -18,6 +18,7 @@ from tfmigrate.analysis.tensorflow.domain.values import (
     Kind,
     Library,
     Node,
+    Read,
     Run,
     Value,
     Visit,
@@ -241,8 +242,21 @@ class Inputs:
         for one in self.all:
             own = {write.cell for node in one.nodes for write in node.visit.writes if write.value is node}
             uses = others[one.node.visit.frame.path, one.name]
-            if any(cell not in own and not self._is_namesake(value, one) for cell, value in uses):
+            is_hidden = any(cell not in own and not self._is_namesake(value, one) for cell, value in uses)
+            if is_hidden or self._outlives_its_name(one, {cell for cell, _ in uses}):
                 one.name = first_free([f"{one.name}_input"], {name for _, name in others})
+
+    def _outlives_its_name(self, one: Input, cells: set[Cell]) -> bool:
+        """Moved code gives the name another value, and still reads the input under another one."""
+        if not any(self.units.is_moved(visit) for cell in cells for _, visit, _ in cell.writes):
+            return False
+        reads = (
+            read for read in self.facts.reads if read.cell not in cells and not set(one.nodes).isdisjoint(read.nodes)
+        )
+        return any(
+            not self.units.reads_moved(read) and (self.units.is_moved(read.visit) or _is_fetched(read))
+            for read in reads
+        )
 
     def _is_namesake(self, value: object, one: Input) -> bool:
         return isinstance(value, Node) and value in self.of and self.of[value].name == one.name
@@ -336,6 +350,10 @@ class Inputs:
             file.replace(expr, "{0}." + name, expr.value)
         else:
             file.replace(expr, name)
+
+
+def _is_fetched(read: Read) -> bool:
+    return any(read.expr in ast.walk(run.fetch_expr) for run in read.visit.runs.values())
 
 
 def _arms(value: ast.expr | None) -> list[ast.expr | None]:

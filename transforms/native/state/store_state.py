@@ -49,6 +49,11 @@ class StoredState:
 
     def __init__(self, steps: Steps, paths: Iterable[str]) -> None:
         self.steps, self.paths = steps, paths
+        for variable in steps.facts.of_kind(Kind.VARIABLE) if steps.facts.of_kind(Kind.SAVER) else ():
+            if variable.facts.numbered_after_an_op:
+                cause = "an op has this variable's name too, which gave it a number in checkpoints"
+                advice = "Give the variable the name that it has there, such as `w_1`."
+                raise variable.visit.blocked("TFM308", cause, variable.expr, advice)
         self.owners: dict[Node, str] = {}
         self.occupied: set[ast.AST] = set()
 

@@ -283,6 +283,7 @@ class GraphState:
     # How often each op name and each variable scope has been used.
     op_names: Counter[str] = field(default_factory=Counter)
     scope_names: Counter[str] = field(default_factory=Counter)
+    named_ops: set[str] = field(default_factory=set)
     root_reuses: bool = False
     # A template puts a scope of its own round a function. None stands for a callable that is not known.
     templates: set[ast.AST | None] = field(default_factory=set)
@@ -305,6 +306,7 @@ class Facts:
     local: bool = False
     numbered: bool = False
     by_name_scope: bool = False
+    numbered_after_an_op: bool = False
     regularized: bool = False
     layer: Node | None = None
     # It stands for the place of an iterator, reader or queue, which starts from these.

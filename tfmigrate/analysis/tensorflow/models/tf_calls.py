@@ -122,6 +122,7 @@ def _running(m: Machine, name: str, args: Arguments, expr: ast.AST) -> Value | N
     if name in ("placeholder", "sparse_placeholder", "sparse.placeholder"):
         placeholder, shape = m.node(Kind.INPUT, name, expr), args.get(1, "shape")
         placeholder.nested = name != "placeholder"
+        tf_contexts.take_op_name(m, name, Arguments(keywords={"name": args.get(2, "name") or NONE}))
         m.models.update(filter(None, (outer.frame.receiver for outer in m.visit.ancestors())))
         placeholder.facts.dtype = args.get(0, "dtype")
         placeholder.facts.ranked = isinstance(shape, Container) or _is_sum(shape)
@@ -376,6 +377,7 @@ def tensor_op(m: Machine, name: str, args: Arguments, expr: ast.AST, receiver: N
     if name == "cond" and (choice := _choice_of_updates(m, inputs, expr)):
         return choice
     node = m.node(Kind.TENSOR, name, expr, inputs)
+    tf_contexts.take_op_name(m, name, args)
     node.facts.draws = tf_ops.draws(name.rpartition(".")[2] if receiver else name) or any(
         tf_ops.draws(part.op) for layer in layers for part in layer.upstream() if part.kind is Kind.LAYER
     )

@@ -21,6 +21,7 @@ from tfmigrate.analysis.tensorflow.domain.values import (
 
 # Stands for a part of a name that is only known at run time.
 UNKNOWN = "\0"
+_LIKELY_TAGS = frozenset({"mean", "max", "min", "sum", "norm", "global_norm", "softmax", "relu", "sigmoid", "tanh"})
 _PLAIN_SCOPE_ARGUMENTS = frozenset({"name_or_scope", "default_name", "values", "reuse", "auxiliary_name_scope"})
 
 
@@ -109,7 +110,19 @@ def _agreed(first: dict[str, int], *others: dict[str, int]) -> dict[str, int]:
 
 
 def unique_op_name(m: Machine, name: str) -> str:
-    return _numbered(state(m).op_names, name_prefix(m) + name, m.loop_depth > 0)
+    """Case does not tell names apart."""
+    whole = name_prefix(m) + name
+    return whole + _numbered(state(m).op_names, whole.lower(), m.loop_depth > 0)[len(whole.lower()) :]
+
+
+def take_op_name(m: Machine, op: str, args: Arguments) -> None:
+    """An op's name numbers a later variable or summary of that name. Only these default names are likely ones."""
+    given = args.keywords.get("name", NONE)
+    short = op.rpartition(".")[2].removeprefix("reduce_")
+    name = short if given == NONE and short in _LIKELY_TAGS else text(given)
+    if name != UNKNOWN:
+        unique_op_name(m, name)
+        state(m).named_ops.add((name_prefix(m) + name).lower())
 
 
 def numbered_scope(m: Machine, name: str) -> str:

@@ -64,6 +64,7 @@ def new_variable(m: Machine, args: Arguments, expr: ast.AST) -> Node:
     name = tf_contexts.unique_op_name(m, "Variable" if given in (None, NONE) else text(given))
     variable = _create(m, "Variable", name, args, args.get(1, "trainable"), expr)
     variable.facts.by_name_scope = True
+    variable.facts.numbered_after_an_op = (tf_contexts.name_prefix(m) + text(given)).lower() in state(m).named_ops
     return variable
 
 
