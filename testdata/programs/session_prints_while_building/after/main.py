@@ -8,7 +8,7 @@ from tf_support.weight_store import store
 
 def block(inputs, width):
     outputs = layers.dense(inputs, width, tf.tanh)
-    store.once(print)("block of width %d" % outputs.get_shape()[1])
+    store.first_time(print)("block of width %d" % outputs.get_shape()[1])
     return outputs
 
 
@@ -44,7 +44,7 @@ print("%.5f" % loss(data).numpy())
 @calls.step(x_spec)
 def hidden(x):
     hidden = compute_hidden(x)
-    store.once(print)("the width is %d" % hidden.shape.as_list()[1])
+    store.first_time(print)("the width is %d" % hidden.shape.as_list()[1])
     return hidden
 
 
