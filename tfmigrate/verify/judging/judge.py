@@ -96,6 +96,9 @@ def judge(check: Check, old: Recording, new: Recording, record: dict[str, Any], 
         check.summary = _unfinished(new)
     elif blank := _blank(new, fetched):
         check.summary = blank
+    elif check.command is None and not (check.coverage.updates or fetched.floats or _fetches_itself(old)):
+        # Without its data, a program may only print its settings and save its first weights.
+        check.summary = "no step that computes was reached on sample inputs; use --run"
     else:
         check.verdict = Verdict.EQUAL
         check.coverage.tests = len(passed & set(new["tests"]))
@@ -118,15 +121,15 @@ def conclude(check: Check, files: Written) -> None:
     elif not (coverage.updates or coverage.values or coverage.fractions or files.count or coverage.tests):
         check.verdict = Verdict.UNVERIFIED
         check.summary = "nothing was compared: no variable was updated, and no result was returned, printed or written"
-    elif check.command is None and not (coverage.updates or coverage.values or coverage.not_compared):
-        # Without its data, a program may only print its settings and save its first weights.
-        check.verdict = Verdict.UNVERIFIED
-        check.summary = "no step that computes was reached on sample inputs; use --run"
     elif coverage.not_compared:
         check.verdict = Verdict.UNVERIFIED
         check.summary = "no difference was found, but some of what the old side computed has no counterpart to compare"
     else:
         check.summary = f"no difference in {counted(coverage.steps, 'step')}"
+
+
+def _fetches_itself(old: Recording) -> bool:
+    return any(run["values"] and not run.get("library") for run in old["runs"])
 
 
 def _differs(check: Check, difference: Difference) -> None:

@@ -142,9 +142,11 @@ class _Search:
             return None
         if value["effect"] and not self._named(number, value):
             return None
-        if run.get("library") and not any(output.event["kind"] == "run" for output in self.paired.get(number, ())):
+        runs = (output for output in self.paired.get(number, ()) if output.event["kind"] == "run")
+        is_float = "f" in reference["dtype"]
+        if run.get("library") and not any(is_float or squeezed(one.described) == squeezed(reference) for one in runs):
             # Another loop need not fetch the same, and keeps its counts in Python.
-            if self._claim(number, value, shared=True) or "f" not in reference["dtype"]:
+            if self._claim(number, value, shared=True) or not is_float:
                 return None
             rivals, steps = [], None
         if rivals:

@@ -13,6 +13,8 @@ from absl import flags
 from ..records.places import PROBE, Places, frames, support_module
 
 _RELAYS = ("pprint.py", "six.py", "py_builtins.py", "api.py", "transcript.py")
+# The temporary folder as TensorFlow saw it while loading.
+_FIRST_TEMPORARY = re.compile(r"/[\w/.-]*/python-\d+/tmp\b")
 
 
 class Transcript(io.TextIOWrapper):
@@ -28,6 +30,7 @@ class Transcript(io.TextIOWrapper):
     def _keep(self, text: str, stack: list[Any]) -> None:
         text = self._stock_flags.sub("", text)
         # The names of verify's folders have digits, which a recording would not share with a later run.
+        text = _FIRST_TEMPORARY.sub("/tmp", text)
         self._keep_as_is(text.replace(self._places.root[:-1], ".").replace(self._layer, ""), stack)
 
     def write(self, text: str) -> int:

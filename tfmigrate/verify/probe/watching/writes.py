@@ -33,6 +33,9 @@ class Writes:
 
     def install(self) -> None:
         atexit._clear()
+        # Keras has loaded these already, if they are installed.
+        for name in {"matplotlib", "matplotlib.figure"} & set(sys.modules):
+            self.on_import(sys.modules[name])
         open_log = logging.FileHandler.__init__
 
         def note_log(handler: Any, *args: Any, **kwargs: Any) -> None:
