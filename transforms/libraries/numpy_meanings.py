@@ -76,10 +76,12 @@ def _is_float64_number(source: Source, node: ast.expr) -> bool:
 
 def _is_nested_list(source: Source, key: ast.expr) -> bool:
     origins = origins_of(source)
-    for origin in origins.of(key) if isinstance(key, ast.Name | ast.List) else ():
+    for origin in origins.of(key) if isinstance(key, ast.Name | ast.List | ast.ListComp) else ():
         whole = origin.left if isinstance(origin, ast.BinOp) else origin
         for item in origins.items(whole) if isinstance(whole, ast.List | ast.ListComp) else ():
-            is_written_out = whole is key and (isinstance(item, ast.List) or ranks_of(source).of(item) > 0)
+            is_written_out = whole is key and (
+                isinstance(item, ast.List | ast.ListComp) or ranks_of(source).of(item) > 0
+            )
             if last_name(item) in ("slice", "range", "arange") or is_written_out:
                 return True
     return False
