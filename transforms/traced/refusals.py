@@ -42,6 +42,12 @@ def refusals(index: Index) -> Iterator[Blocked]:
             yield index.blocked(use.node, f"`{ast.unparse(use.node)}` belongs to a library that needs a Session")
         if name in ("Session", "InteractiveSession") and isinstance(index.parent(use.node), ast.ClassDef):
             yield index.blocked(use.node, "this class extends Session")
+    making = {
+        outer for use in references if "placeholder" in use.name for outer in index.source(use.node).ancestors(use.node)
+    }
+    for decorator in (one for function in index.nodes(ast.FunctionDef) for one in function.decorator_list):
+        if not making.isdisjoint(index.targets(decorator.func if isinstance(decorator, ast.Call) else decorator)):
+            yield index.blocked(decorator, "this decorator makes placeholders, and a definition stands in no record")
     is_building = any(use.name.endswith(".placeholder") for use in references)
     for text in index.nodes(ast.Constant) if is_building else ():
         if isinstance(text.value, str) and _IN_OLD_CONTROL_FLOW.fullmatch(text.value):

@@ -195,8 +195,25 @@ class Steps:
         yield from ("run_step" if first == "step" else f"{first}_step", f"{first}_fn")
         yield from (f"{first}_{word}_step" for word in [*bases[1:], *reversed(labels)] if word not in (first, bases[0]))
 
+    def _owner(self, editor: Editor, step: Step) -> str:
+        if not step.owner:
+            return self.trace
+        is_given = getattr(step.run.call.func, "value", None) is not step.owner
+        if is_given and self._may_be_none(step.owner):  # which meant the default Session
+            return f"({_primary(editor, step.owner)} or {self.trace}.default_weights())"
+        return _primary(editor, step.owner)
+
+    def _may_be_none(self, session: ast.expr) -> bool:
+        if not isinstance(session, ast.Name):
+            return isinstance(session, ast.Call) and label(session) in ("get", "pop", "getattr")
+        for store in self.index.source(session).stores(session.id, session):
+            if isinstance(spec := self.index.parent(store), ast.arguments):
+                defaults = zip(reversed(spec.args), reversed(spec.defaults), strict=False)
+                return any(one is store and ast.unparse(default) == "None" for one, default in defaults)
+        return False
+
     def _made(self, editor: Editor, step: Step, column: int) -> str:
-        maker = f"{_primary(editor, step.owner) if step.owner else self.trace}.function"
+        maker = f"{self._owner(editor, step)}.function"
         keys = [editor.code(key) for key in step.inputs or ()]
         inputs = "dict" if step.inputs is None else _listed("[", keys, "]", column + 4)
         return _listed(f"{maker}(", [inputs, _code(editor, step.run.fetches, column + 4)], ")", column)
@@ -207,7 +224,7 @@ class Steps:
         is_used = not isinstance(self.index.parent(run.call), ast.Expr) or is_shown
         column, shift = statement.col_offset, run.call.col_offset - statement.col_offset
         if step.inputs == [] and not step.place:
-            owner = _primary(editor, step.owner) if step.owner else self.trace
+            owner = self._owner(editor, step)
             if self.index.tf_callee(run.fetches) in _INITIALIZERS and isinstance(statement, ast.Expr):
                 return f"{owner}.initialize()"
             return f"{owner}.evaluate({_code(editor, run.fetches, column + shift)})"

@@ -122,6 +122,8 @@ def leaf_of(facts: ProgramIndex, expr: ast.expr, path: str, nodes: list[Node] | 
     single = bool(values) and all(isinstance(value, Node) for value in values)
     valueless = bool(found) and all(n.facts.valueless or n.kind is Kind.INITIALIZER for n in found)
     dense = not any(node.nested or node.facts.valueless or _may_be_slices(node) for node in found)
+    # Some of contrib's functions give a dictionary or a tuple.
+    dense &= not any(node.op.startswith("contrib.") for node in found)
     return Leaf(expr, path, found, valueless and single, single and dense, idle=valueless)
 
 
