@@ -5,7 +5,7 @@ import os
 from typing import Any
 
 import tensorflow as tf
-from google.protobuf.message import DecodeError
+from google.protobuf.message import DecodeError  # type: ignore[import-untyped]
 
 from .trace_steps import current_record, runner, weights
 
