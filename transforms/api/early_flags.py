@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterable
 
 from tfmigrate.analysis.tensorflow.names.source import Source, package_of, source_of
-from tfmigrate.transforms.editing.arguments import literal
+from tfmigrate.transforms.editing.arguments import Arguments, literal
 from tfmigrate.transforms.editing.import_edits import edit_imports
 from tfmigrate.transforms.editing.plan import EditPlan
 
-_STORE = re.compile(r"\bFLAGS\.\w+ *=[^=]")
+_HINT = re.compile(r"""\bFLAGS\.\w+ *=[^=]|DEFINE_string\(\s*["']log_dir["']""")
 _DEFINITION = re.compile(r"""DEFINE_\w+\(\s*(?:\w+ *= *)?(?:["']([\w-]+)["'])?""")
 
 
@@ -21,7 +21,7 @@ class EarlyFlags:
         self._is_absl = any("absl" in text for text in texts)
 
     def upgraded(self, path: str, text: str, tree: ast.Module) -> str:
-        if self._is_absl or not ("__flags" in text or "_parse_flags" in text or _STORE.search(text)):
+        if self._is_absl or not ("__flags" in text or "_parse_flags" in text or _HINT.search(text)):
             return text
         plan = EditPlan(path, source_of(tree), assume_tf1=False, imported=True)
         is_early = self._define_stored(plan)
@@ -29,6 +29,8 @@ class EarlyFlags:
             if isinstance(call.func, ast.Attribute) and call.func.attr == "_parse_flags" and not call.args:
                 plan.replace(call, "{0}({1}, known_only=True)", call.func.value, plan.spell("sys.argv", call))
                 is_early = True
+            elif _defines_log_dir(call):
+                plan.arguments(call).add("allow_override", "True")
         for item in plan.source.nodes(ast.Subscript):
             if isinstance(item.value, ast.Attribute) and (item.value.attr, literal(item.slice)) == (
                 "__dict__",
@@ -55,6 +57,13 @@ class EarlyFlags:
                 plan.insert_after(source.statement_of(values), code)
                 added.append(node.attr)
         return bool(added)
+
+
+def _defines_log_dir(call: ast.Call) -> bool:
+    """absl's logging has a flag of this name."""
+    given = Arguments(call, ("name",))
+    is_flag = getattr(call.func, "attr", "") == "DEFINE_string" and given.complete
+    return is_flag and literal(given.get("name")) == "log_dir" and "allow_override" not in given
 
 
 def _are_flags(source: Source, values: ast.Attribute) -> bool:

@@ -4,6 +4,7 @@ import ast
 
 from tfmigrate.analysis.tensorflow.names.source import package_of
 from tfmigrate.transforms.editing.arguments import Arguments, literal
+from tfmigrate.transforms.editing.imports import SUPPORT
 from tfmigrate.transforms.editing.plan import EditPlan
 from tfmigrate.transforms.libraries.origins import last_name
 
@@ -138,12 +139,25 @@ def _function(plan: EditPlan, call: ast.Call, name: str) -> None:
     # Code for today's libraries looks the same, and must keep today's default.
     if default and plan.assume_tf1 and arguments.complete and names[-1] not in arguments:
         arguments.add(names[-1], default)
+    if name == "sklearn.cluster.KMeans" and plan.assume_tf1 and arguments.complete:
+        _first_centres(plan, arguments)
     if name == "sklearn.manifold.TSNE" and plan.assume_tf1 and arguments.complete and len(call.args) < 2:
         for keyword, old in (("init", '"random"'), ("learning_rate", "200.0")):
             if keyword not in arguments:
                 arguments.add(keyword, old)
     if name == "pandas.read_csv" or name == "pandas.read_table":
         _reading(plan, arguments)
+
+
+def _first_centres(plan: EditPlan, arguments: Arguments) -> None:
+    """k-means++ now makes other draws, so it finds other clusters and leaves numpy's stream elsewhere."""
+    start = arguments.get("init")
+    if start is None or literal(start) == "k-means++":
+        helper = plan.spell(f"{SUPPORT}.old_sklearn.first_centres", arguments.call)
+        if start:
+            plan.replace(start, helper)
+        else:
+            arguments.add("init", helper)
 
 
 def _reading(plan: EditPlan, arguments: Arguments) -> None:

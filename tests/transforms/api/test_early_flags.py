@@ -13,11 +13,13 @@ START = "import tensorflow as tf\nflags = tf.app.flags\nflags.DEFINE_integer('si
 
 def test_flags_of_tensorflow_1_4(tmp_path):
     uses = (
+        "flags.DEFINE_string('log_dir', 'logs', '')\n"
         "FLAGS._parse_flags()\nFLAGS.rows = [FLAGS.size] * 2\n"
         "print(FLAGS.__flags['rows'], FLAGS.__dict__['__flags']['size'])\n"
     )
     text = START + uses
     new = rewrite_native("a.py", EarlyFlags([text]).upgraded("a.py", text, ast.parse(text))).text
+    new = f"import absl.logging\n{new}"
     (tmp_path / "a.py").write_text(new)
     (tmp_path / "tf_support").mkdir()
     for module, code in support_files([new]).items():

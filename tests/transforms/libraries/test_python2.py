@@ -1,6 +1,7 @@
 import subprocess
 import sys
 
+import libcst
 import pytest
 
 from tfmigrate.pipeline.files.sources import python3_texts
@@ -236,7 +237,7 @@ def test_a_late_global_moves_to_the_top_of_its_function(project, cli, old, new):
         ("batches = len('abc') / 2\nprint(list(range(batches)))\n", "[0]\n"),
         ("import numpy as np\nprint(np.array(map(len, ['ab'])).shape)\n", "(1,)\n"),
         ("import numpy as np\nprint(np.mean({'a': 1}.values()))\n", "1.0\n"),
-        ("print(reduce(max, [1, 2]))\n", "2\n"),
+        ("from six.moves import range\nprint(reduce(max, [1, 2]))\n", "2\n"),
         ("print(sorted([1, 2], cmp=lambda a, b: b - a))\n", "[2, 1]\n"),
         ("import cPickle\nprint(len('abc') / 2)\n", "1\n"),
     ],
@@ -352,3 +353,9 @@ def test_async_may_be_a_name(project, cli):
     project.write({"a.py": code})
     cli("rewrite", ".")
     assert printed(project, "a.py") == "1.5 async\n"
+
+
+def test_tabs_and_spaces_that_only_python_can_read(project):
+    code = "import tensorflow\nif 1:\n\tif 2:\n                                        a = 1\n\tb = 2\n"
+    project.write({"a.py": code})
+    libcst.parse_module(python3_texts(project.root, "a.py").get("a.py", code))

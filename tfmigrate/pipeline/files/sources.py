@@ -136,6 +136,8 @@ class Sources:
         flags = EarlyFlags(source.text for source in self.loaded.values())
         for path, source in list(self.loaded.items()):
             with self._guarded(path):
+                if source.is_converted or "tensorflow" in source.text:
+                    source.change(conversion.with_even_indentation(source.text))
                 source.change(late_globals.moved_up(source.text))
                 source.change(flags.upgraded(path, source.text, source.tree))
                 upgraded = tensorflow_0.upgraded(path, source.text, source.tree)

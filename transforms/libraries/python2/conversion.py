@@ -5,6 +5,8 @@ import re
 from functools import cache
 from typing import Any
 
+import libcst
+
 from tfmigrate.project import syntax
 from tfmigrate.project.errors import Unusable
 from tfmigrate.project.text import split_lines
@@ -23,7 +25,7 @@ _MEANING_FIXERS = frozenset(
     {"apply", "funcattrs", "getcwdu", "intern", "metaclass", "next", "nonzero", "unicode", "xreadlines"}
 )
 
-_GONE_BUILTINS = frozenset({"xrange", "raw_input", "basestring", "execfile"})
+_GONE_BUILTINS = frozenset({"xrange", "raw_input", "basestring", "execfile", "reduce"})
 _GONE_METHODS = frozenset({"iteritems", "itervalues", "iterkeys"})
 _GONE_MODULES = frozenset({"cPickle", "urllib2", "cStringIO", "StringIO", "ConfigParser", "Queue", "urlparse"})
 _GONE_MEMBERS = {
@@ -127,6 +129,17 @@ def _without_tabs(text: str) -> str:
         line if row in in_strings else re.sub(r"^[ \t]+", lambda indent: indent[0].expandtabs(8), line)
         for row, line in enumerate(lines)
     )
+
+
+def with_even_indentation(text: str) -> str:
+    """Python 3 takes some mixtures of tabs and spaces that libcst does not."""
+    if "\n\t" not in text or "\n " not in text:
+        return text
+    try:
+        libcst.parse_module(text)
+    except libcst.ParserSyntaxError:
+        return _without_tabs(text)
+    return text
 
 
 def _with_new_syntax(text: str, print_function: bool | None) -> str:

@@ -10,10 +10,10 @@ from tfmigrate.transforms.libraries.python2.division import needs_integers
 from tfmigrate.transforms.libraries.value_flow import last_word
 
 _HINT = re.compile(
-    r"pickle|has_key|(?<![\w.])(?:map|zip|filter|reduce|unicode|unichr)\(|(?:keys|values|items)\(\)[\[)]|[=+] *range\("
+    r"pickle|has_key|(?<![\w.])(?:map|zip|filter|unicode|unichr)\(|(?:keys|values|items)\(\)[\[)]|[=+] *range\("
     r"|\) *\+ *\[|\bcmp *=|range\(.*/|\[.*/.*:|:.*/.*\]|= *len\(.*\) */ *\w|\w */ *\S*(?:batch|size)"
 )
-_GONE = ("reduce", "unichr", "unicode")
+_GONE = ("unichr", "unicode")
 # They make an array of one object from an iterator or a view.
 _TAKE_A_LIST = ("array", "asarray", "argmax", "argsort", "choice", "concatenate", "mean", "median", "std")
 _LAZY = ("filter", "map", "zip")

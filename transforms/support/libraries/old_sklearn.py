@@ -1,4 +1,4 @@
-"""What scikit-learn computed up to version 1.3."""
+"""What scikit-learn computed up to version 1.2."""
 
 from typing import Any
 
@@ -40,6 +40,24 @@ class LogisticRegression(linear_model.LogisticRegression):
             return super().fit(X, y, sample_weight)
         finally:
             self.tol = asked
+
+
+def first_centres(X: Any, n_clusters: int, random_state: Any) -> Any:
+    """k-means++, with the draws that it made up to version 1.2."""
+
+    def distances(places: Any) -> Any:
+        return metrics.pairwise.euclidean_distances(X[places], X, squared=True)
+
+    chosen = [random_state.randint(X.shape[0])]
+    nearest = distances(chosen)[0]
+    while len(chosen) < n_clusters:
+        draws = random_state.random_sample(2 + int(np.log(n_clusters))) * nearest.sum()
+        places = np.minimum(np.searchsorted(np.cumsum(nearest, dtype=np.float64), draws), len(nearest) - 1)
+        outcomes = np.minimum(nearest, distances(places))
+        best = outcomes.sum(1).argmin()
+        chosen.append(places[best])
+        nearest = outcomes[best]
+    return X[chosen].toarray() if hasattr(X, "toarray") else X[chosen]
 
 
 def _with_old_signs(model: Any, scores: Any) -> Any:

@@ -5,16 +5,13 @@ from typing import Any
 import tensorflow.compat.v1 as v1
 
 from ..old_keras import stand_ins
+from ..sequences import cell_wrappers
 from ..sequences.cell_wrappers import (
     AttentionCellWrapper,
     EmbeddingWrapper,
     HighwayWrapper,
     InputProjectionWrapper,
-    Linear,
     OutputProjectionWrapper,
-    linear,
-    linear_of_tf_0,
-    linear_of_tf_1_0,
 )
 from ..sequences.contrib_cells import (
     Conv1DLSTMCell,
@@ -51,6 +48,24 @@ RNNCell = v1.nn.rnn_cell.RNNCell
 ResidualWrapper = v1.nn.rnn_cell.ResidualWrapper
 static_bidirectional_rnn = v1.nn.static_bidirectional_rnn
 static_rnn = v1.nn.static_rnn
+
+
+def _with_graph_variables(function: Any) -> Any:
+    """These take their variables from the scope, which the cells of tf-keras do not set up."""
+
+    def in_the_graph(*args: Any, **options: Any) -> Any:
+        from ..state.graph_store import enable
+
+        enable()
+        return function(*args, **options)
+
+    return in_the_graph
+
+
+Linear = _with_graph_variables(cell_wrappers.Linear)
+linear = _with_graph_variables(cell_wrappers.linear)
+linear_of_tf_0 = _with_graph_variables(cell_wrappers.linear_of_tf_0)
+linear_of_tf_1_0 = _with_graph_variables(cell_wrappers.linear_of_tf_1_0)
 _Linear = Linear
 _linear = linear
 

@@ -1,4 +1,5 @@
 import numpy as np
+from sklearn import cluster
 from tf_support import old_sklearn
 
 np.random.seed(0)
@@ -10,6 +11,8 @@ results = {
     "share": old_sklearn.PCA(0.9).fit(tall).components_,
     "truncated": old_sklearn.TruncatedSVD(4).fit(small).components_,
     "weights": old_sklearn.LogisticRegression(C=100).fit(tall / 50, tall[:, 7] > tall[:, 0] ** 2).coef_.round(2),
+    "clusters": cluster.KMeans(4, n_init=10, init=old_sklearn.first_centres).fit(small).labels_,
+    "draw_after_clusters": np.random.rand(),
     "cells": old_sklearn.mean_squared_error(small, small**2, sample_weight=small > 0),
     "rows": old_sklearn.mean_absolute_error(small, small**2, sample_weight=small[:, 0] > 0),
 }

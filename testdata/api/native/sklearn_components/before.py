@@ -1,5 +1,5 @@
 import numpy as np
-from sklearn import decomposition
+from sklearn import cluster, decomposition
 from sklearn.decomposition import PCA
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import mean_absolute_error, mean_squared_error
@@ -13,6 +13,8 @@ results = {
     "share": PCA(0.9).fit(tall).components_,
     "truncated": decomposition.TruncatedSVD(4).fit(small).components_,
     "weights": LogisticRegression(C=100).fit(tall / 50, tall[:, 7] > tall[:, 0] ** 2).coef_.round(2),
+    "clusters": cluster.KMeans(4).fit(small).labels_,
+    "draw_after_clusters": np.random.rand(),
     "cells": mean_squared_error(small, small**2, sample_weight=small > 0),
     "rows": mean_absolute_error(small, small**2, sample_weight=small[:, 0] > 0),
 }
