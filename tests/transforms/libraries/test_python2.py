@@ -237,7 +237,10 @@ def test_a_late_global_moves_to_the_top_of_its_function(project, cli, old, new):
         ("batches = len('abc') / 2\nprint(list(range(batches)))\n", "[0]\n"),
         ("import numpy as np\nprint(np.array(map(len, ['ab'])).shape)\n", "(1,)\n"),
         ("import numpy as np\nprint(np.mean({'a': 1}.values()))\n", "1.0\n"),
-        ("from six.moves import range\nprint(reduce(max, [1, 2]))\n", "2\n"),
+        (
+            "from __future__ import print_function\nimport six\nprint(reduce(max, [1, 2]), map(len, ['a'])[0])\n",
+            "2 1\n",
+        ),
         ("print(sorted([1, 2], cmp=lambda a, b: b - a))\n", "[2, 1]\n"),
         ("import cPickle\nprint(len('abc') / 2)\n", "1\n"),
     ],
@@ -343,6 +346,13 @@ def test_a_line_that_only_python_2_can_run_speaks_for_its_whole_program(project,
     project.write({"main.py": main, "sizes.py": "def of(rows):\n    return map(len, rows)\n"})
     cli("rewrite", ".")
     assert printed(project, "main.py") == "2\n"
+
+
+@pytest.mark.parametrize(("other", "half"), [("", "1\n"), ("list(range(1))\n", "1.5\n")])
+def test_such_a_line_decides_a_division_unless_the_program_looks_ported(project, cli, other, half):
+    project.write({"a.py": f"def unused():\n    xrange(1)\n{other}print(len('abc') / 2)\n"})
+    cli("rewrite", ".")
+    assert printed(project, "a.py") == half
 
 
 def test_async_may_be_a_name(project, cli):

@@ -112,7 +112,9 @@ def _parsed(path: str, data: bytes) -> Source:
             parsable = conversion.fix_syntax(renamed, error)
             tree = syntax.parse(parsable)
     syntax.check_nesting(tree, parsable)
-    old_names = conversion.uses_removed_names(parsable, tree) or old_habits.shows(parsable, tree)
+    old_names = conversion.uses_removed_names(parsable, tree) or (
+        not conversion.is_written_for_both(parsable) and old_habits.shows(parsable, tree)
+    )
     return Source(path, data, original, parsable, tree, parsable != renamed, old_names)
 
 
@@ -184,6 +186,9 @@ class Sources:
         shown = {source.path for source in self.loaded.values() if source.python2_names}
         around = reachable(reachable(shown, importers.__getitem__), self._needs_for_python2)
         likely = reachable(certain, self._needs_for_python2) | shown | set(filter(self._may_be_python2, around))
+        ported = {
+            path for path, s in self.loaded.items() if shown - certain and conversion.looks_ported(s.text, s.tree)
+        }
         keep_next = bool(likely) and any(re.search(r"def next\(self", s.text) for s in self.loaded.values())
         in_package = {
             file
@@ -195,15 +200,24 @@ class Sources:
             source = self.loaded[path]
             package_file = str(self.tree.root / path) if path in in_package else None
             with self._guarded(path):
+                is_for_both = path not in certain and conversion.is_written_for_both(source.text)
+                lazy = is_for_both and not old_habits.shows(source.text, source.tree)
                 new = conversion.fix_names(
-                    source.text, certain=path in certain, keep_next=keep_next, package_file=package_file
+                    source.text, certain=path in certain, lazy=lazy, keep_next=keep_next, package_file=package_file
                 )
                 source.change(after_python2.finished(path, new))
                 if path in certain or not conversion.may_be_for_python3(source.text, source.tree):
                     source.change(after_python2.with_text_files(path, source.text))
         converted = [source for path, source in self.loaded.items() if path in likely]
         others = self.loaded.keys() - reachable(certain, self._needs_for_python2)
-        self._follow_values(converted, certain | (self.loaded.keys() - reachable(others, self.needs)))
+        certain |= self.loaded.keys() - reachable(others, self.needs)
+        # With no sign of Python 3 anywhere in the program, such a line is taken at its word.
+        for path in (shown & self.loaded.keys()) - certain:
+            users = reachable([path], importers.__getitem__) & self.loaded.keys()
+            program = [self.loaded[file] for file in reachable(users, self.needs)]
+            if not any(source.path in ported for source in program):
+                certain |= {source.path for source in program}
+        self._follow_values(converted, certain)
         for source in converted:
             source.is_converted = source.text != source.original
 

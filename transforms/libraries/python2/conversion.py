@@ -39,6 +39,7 @@ _BRACKETED = (ast.Tuple, ast.GeneratorExp, ast.Yield)
 _RUNS_ON_BOTH = re.compile(r"version_info|\bPY[23]\b|\bNameError\b|sys\.version\b|import \*")
 # What fissix makes of `import cPickle as pickle`.
 _OWN_ALIAS = re.compile(r"(?m)^([ \t]*import (\w+)) as \2\b")
+_PORTED = re.compile(r"super\(\)|open\(.*encoding *=|exist_ok|list\((?:map|zip|range|filter)\(|python3")
 _CALLED_PRINT = "tfmigrate_called_print"
 _USES_BRIDGE = re.compile(r"(?m)^(?:import|from) (?:six|future|builtins)\b")
 
@@ -77,6 +78,13 @@ def needs_gone_module(imports: list[syntax.Import]) -> bool:
 
 def may_be_for_python3(text: str, tree: ast.Module) -> bool:
     return bool(_RUNS_ON_BOTH.search(text)) or any(isinstance(node, _PYTHON3_ONLY) for node in ast.walk(tree))
+
+
+def looks_ported(text: str, tree: ast.Module) -> bool:
+    """Whether anyone seems to have written it for Python 3."""
+    prints = (node for node in ast.walk(tree) if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "print")
+    prints_several = not has_future(text, "print_function") and any(call.args[1:] or call.keywords for call in prints)
+    return prints_several or bool(_PORTED.search(text)) or may_be_for_python3(text, tree)
 
 
 def uses_removed_names(text: str, tree: ast.Module) -> bool:
@@ -244,16 +252,17 @@ def _without_raw_unicode(text: str) -> str:
     return _fixed(text, frozenset({"unicode"}), True) if re.search(r"(?i)\bur['\"]", text) else text
 
 
-def fix_names(text: str, *, certain: bool, keep_next: bool, package_file: str | None) -> str:
+def fix_names(text: str, *, certain: bool, lazy: bool, keep_next: bool, package_file: str | None) -> str:
     """Replaces removed built-ins and modules in text that parses.
 
-    `certain` says that only Python 2 can have run it. With `keep_next`, `.next()` stays, since the project has such
-    a method. `package_file` is the file's place on disk if its imports of siblings are implicitly relative.
+    `certain` says that only Python 2 can have run it. With `lazy`, iterators do not become lists. With `keep_next`,
+    `.next()` stays, since the project has such a method. `package_file` is the file's place on disk if its imports of
+    siblings are implicitly relative.
     """
     fixers = _HARMLESS_FIXERS | _MEANING_FIXERS if certain else _HARMLESS_FIXERS
     # A fixer for a built-in would also change the file's own function of that name.
     fixers -= _bound_names(syntax.parse(text)) - {"dict", "itertools", "urllib"}
-    if not certain and is_written_for_both(text):
+    if lazy:
         fixers -= _LISTING_FIXERS
     if keep_next:
         fixers -= {"next"}

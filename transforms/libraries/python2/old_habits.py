@@ -5,7 +5,7 @@ import re
 
 from tfmigrate.analysis.tensorflow.names.source import Source, source_of
 from tfmigrate.transforms.libraries.python2.after_python2 import pickles_text
-from tfmigrate.transforms.libraries.python2.conversion import has_future, is_written_for_both, may_be_for_python3
+from tfmigrate.transforms.libraries.python2.conversion import has_future, may_be_for_python3
 from tfmigrate.transforms.libraries.python2.division import needs_integers
 from tfmigrate.transforms.libraries.value_flow import last_word
 
@@ -21,7 +21,7 @@ _CHANGE_A_LIST = ("append", "extend", "insert", "pop", "remove", "reverse", "sor
 
 
 def shows(text: str, tree: ast.Module) -> bool:
-    if not _HINT.search(text) or is_written_for_both(text) or may_be_for_python3(text, tree):
+    if not _HINT.search(text) or may_be_for_python3(text, tree):
         return False
     source = source_of(tree)
     return (
