@@ -24,6 +24,8 @@ _OPTION_TYPES = {"int": INTEGER, "float": FLOAT, "DEFINE_integer": INTEGER, "DEF
 _LIBRARIES = {"cv2", "keras", "numpy", "pandas", "scipy", "sklearn", "tensorflow", "yaml", *sys.stdlib_module_names}
 _SAME_ITEMS = ("copy", "deepcopy", "deque", "iter", "list", "reversed", "sample", "set", "sorted", "tqdm", "tuple")
 _DEEPEST = 5
+# Each use compares its stores anew, and so many are seldom of one block.
+_MOST_COMPARED = 12
 
 
 def last_word(node: ast.AST | None) -> str:
@@ -53,6 +55,7 @@ class ValueFlow:
             self._file_of |= dict.fromkeys([file.tree, *file.parents], file)
             self._index(file)
         self._steps = cache(self._earlier)
+        self._block = cache(self._first_of_block)
         self.sources = cache(self._sources)
 
     def file_of(self, node: ast.AST) -> Source:
@@ -186,7 +189,7 @@ class ValueFlow:
 
     def _reaching(self, use: ast.expr, stores: list[ast.AST]) -> list[ast.AST]:
         """Without those that a later statement of the same block is sure to overwrite before the use."""
-        if len(stores) < 2:
+        if not 2 <= len(stores) <= _MOST_COMPARED:
             return stores
         file = self._file_of[use]
         around = {use, *file.ancestors(use)}
@@ -219,7 +222,7 @@ class ValueFlow:
 
         return [store for store in stores if not is_lost(store)] or stores
 
-    def _block(self, statement: ast.stmt) -> ast.AST:
+    def _first_of_block(self, statement: ast.stmt) -> ast.AST:
         """The first statement of the list that holds it. A `with` does not count as a block."""
         parent = self._file_of[statement].parents[statement]
         if isinstance(parent, ast.With):

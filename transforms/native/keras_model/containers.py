@@ -29,12 +29,15 @@ def guard_containers(classes: Classes) -> None:
     facts = classes.facts
     with_state = {write.cell.owner for write in facts.writes if _holds_state(write.value, classes)}
     held = {one for write in facts.writes if classes.is_layer(write.cell.owner) for one in _identities(write.value)}
-    for write in (write for write in facts.writes if isinstance(write.cell.owner, Container) and write.target):
-        if write.cell.owner in with_state and not _is_noticed(write.cell.owner, write.target, write.visit):
+    for write in facts.writes:
+        owner = write.cell.owner
+        if not (isinstance(owner, Container) and owner in with_state):
+            continue
+        if write.target and not _is_noticed(owner, write.target, write.visit):
             raise NeedsStore
-    for inner, write in _nested(facts, with_state):
+    for inner, handover in _nested(facts, with_state):
         # Keras looks into a container when it is handed one, and not again.
-        if any(later.order > write.order and not classes.units.is_moved(later) for _, later, _ in inner.cell.writes):
+        if any(later.order > handover.order and not classes.units.is_moved(later) for _, later, _ in inner.cell.writes):
             raise NeedsStore
     for visit in facts.visits:
         if any(
