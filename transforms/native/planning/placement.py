@@ -84,6 +84,7 @@ class Placement:
             step.position, step.above = here[0], True
         self._check_loops(step, file)
         self._check_specs_exist(step)
+        self._check_scopes(step)
         if not step.position or step.above:
             return
         for run in step.runs:
@@ -99,6 +100,16 @@ class Placement:
             if one.is_placeholder and all(_sides(node.visit) - around for node in one.nodes):
                 advice = "Make it under every setting."
                 raise one.node.visit.blocked("TFM305", "only some settings make this placeholder", advice=advice)
+
+    def _check_scopes(self, step: Step) -> None:
+        """A scope that is open around a step would also rename, or share, the variables that were made outside it."""
+        for scope in (one for one in self.outside(step) if isinstance(one, ast.With) and self.is_scope(one)):
+            if all(node.op == "device" for item in scope.items for node in self.facts.nodes_at(item.context_expr)):
+                continue
+            for visit in (v for v in step.visits if all(outer.statement is not scope for outer in v.ancestors())):
+                if any(event.action in (actions.CREATE, actions.REUSE) for event in below(visit, "events")):
+                    cause = f"a step would make these variables inside the scope of line {scope.lineno}"
+                    raise visit.blocked("TFM304", cause, advice="Run the graph outside that scope.")
 
     def check_ready(self, step: Step) -> None:
         """A step that is traced where it is defined must find all that it reads there, under every setting."""
