@@ -121,6 +121,8 @@ class NativePlan:
         steps, lifted = self.steps, state.lifted if isinstance(state, KerasModelState) else set()
         moved_code.refuse(steps, lifted, self.single_calls)
         building = Building(steps, self.optimizers.traced, state.is_lazy, self.single_calls.holders)
+        if isinstance(state, StoredState):
+            building.refuse_listed_slots()
         if state.needs_building():
             building.add_builders()
         for step in steps.all:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Set
 
 from tfmigrate.analysis.tensorflow.domain import actions
 from tfmigrate.analysis.tensorflow.domain.values import (
+    Event,
     Facts,
     Kind,
     Node,
@@ -254,6 +255,40 @@ class Building:
             trained = [v for v in later if key != "trainable_variables" or v.facts.trainable is not False]
             if any(may_match(v.facts.name, prefix) for v in trained) and not self._is_only_differentiated(event.visit):
                 yield unit
+
+    def refuse_listed_slots(self) -> None:
+        """The store, unlike a Keras model, also lists what optimizers keep."""
+        for event in (event for event in self.facts.events(actions.SELECT) if event.detail.key == "variables"):
+            unit = self.units.unit_of(event.visit)
+            may_show = unit and unit.moved and not self._is_only_differentiated(event.visit)
+            if unit and may_show and self._gains_slots(event) and self._is_used(event):
+                cause = "this lists variables, and would also find an optimizer's when a step is traced"
+                raise unit.blocked("TFM307", cause, "List the trainable variables instead.")
+
+    def _gains_slots(self, listing: Event) -> bool:
+        """The state of an optimizer or an average is named after its variable, and so is found under the same scope."""
+        for event in self.facts.events(actions.OPTIMIZE, actions.SHADOW):
+            optimizer = event.nodes[0].facts.optimizer if event.action is actions.OPTIMIZE else None
+            is_later = event.visit.trace is listing.visit.trace and event.time > listing.time
+            if is_later and not (optimizer and optimizer.op == "train.GradientDescentOptimizer"):
+                return True
+        return False
+
+    def _is_used(self, listing: Event) -> bool:
+        """Whether the list does more than pass from name to name."""
+        pending, seen = [listing.visit], {listing.visit}
+        while pending:
+            visit = pending.pop()
+            statement = visit.statement
+            if not isinstance(statement, ast.Assign) or not isinstance(statement.targets[0], ast.Name | ast.Attribute):
+                return True
+            if any(isinstance(node, ast.Call) and node is not listing.expr for node in ast.walk(statement)):
+                return True
+            reads = (read for write in visit.writes for read in self.facts.reads_from.get(write.cell, ()))
+            readers = {read.visit for read in reads} - seen
+            seen |= readers
+            pending += readers
+        return False
 
     def _regularizing_too_early(self) -> Iterator[Unit]:
         for event in (event for event in self.facts.events(actions.GATHER) if event.detail == "regularization_losses"):
