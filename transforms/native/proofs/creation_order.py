@@ -265,7 +265,7 @@ class Building:
                 cause = "this lists variables, and would also find an optimizer's when a step is traced"
                 raise unit.blocked("TFM307", cause, "List the trainable variables instead.")
 
-    def _gains_slots(self, listing: Event) -> bool:
+    def _gains_slots(self, listing: Event[actions.Selection]) -> bool:
         """The state of an optimizer or an average is named after its variable, and so is found under the same scope."""
         for event in self.facts.events(actions.OPTIMIZE, actions.SHADOW):
             optimizer = event.nodes[0].facts.optimizer if event.action is actions.OPTIMIZE else None
@@ -274,7 +274,7 @@ class Building:
                 return True
         return False
 
-    def _is_used(self, listing: Event) -> bool:
+    def _is_used(self, listing: Event[actions.Selection]) -> bool:
         """Whether the list does more than pass from name to name."""
         pending, seen = [listing.visit], {listing.visit}
         while pending:
