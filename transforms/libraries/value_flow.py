@@ -24,6 +24,8 @@ _OPTION_TYPES = {"int": INTEGER, "float": FLOAT, "DEFINE_integer": INTEGER, "DEF
 _LIBRARIES = {"cv2", "keras", "numpy", "pandas", "scipy", "sklearn", "tensorflow", "yaml", *sys.stdlib_module_names}
 _SAME_ITEMS = ("copy", "deepcopy", "deque", "iter", "list", "reversed", "sample", "set", "sorted", "tqdm", "tuple")
 _DEEPEST = 5
+# In a large repository common names join everything, and following each value through it would take quadratic time.
+_WIDEST = 150
 # Each use compares its stores anew, and so many are seldom of one block.
 _MOST_COMPARED = 12
 
@@ -72,6 +74,8 @@ class ValueFlow:
         found, pending = [], [(node, keys)]
         seen = set(pending)
         while pending:
+            if len(seen) > _WIDEST:
+                return [(UNKNOWN, ())]
             part = pending.pop()
             earlier = self._steps(*part) if len(part[1]) <= _DEEPEST else [(UNKNOWN, ())]
             if earlier is None:
@@ -173,6 +177,8 @@ class ValueFlow:
         is_of_a_module = isinstance(node, ast.Name) or node in file.references or last_word(node.value) in self._modules
         attributes = self._attributes.get(name, ()) if isinstance(node, ast.Attribute) else ()
         stores = own or [*attributes, *(self._globals.get(name, ()) if is_of_a_module else ())]
+        if len(stores) > _WIDEST:
+            return [(UNKNOWN, ())]
         found = [part for store in self._reaching(node, stores) for part in self._stored(store, keys)]
         if isinstance(node, ast.Attribute):
             found += [(value, keys) for value in self._fields.get(name, ())]
