@@ -232,6 +232,8 @@ class Sources:
                     file = flow.file_of(source.tree)
                     source.change(after_python2.with_settings_as_dictionaries(source.path, source.text, file, flow))
         flooring = [source for source in converted if not conversion.has_future(source.text, "division")]
+        if not flooring:
+            return
         flow = ValueFlow(source_of(source.tree) for source in self.loaded.values())
         numbers = division.Numbers(flow, [source.tree for source in flooring if source.path in self.loaded])
         for source in (source for source in flooring if source.path in self.loaded):

@@ -260,8 +260,9 @@ class Building:
         """The store, unlike a Keras model, also lists what optimizers keep."""
         for event in (event for event in self.facts.events(actions.SELECT) if event.detail.key == "variables"):
             unit = self.units.unit_of(event.visit)
-            may_show = unit and unit.moved and not self._is_only_differentiated(event.visit)
-            if unit and may_show and self._gains_slots(event) and self._is_used(event):
+            if unit is None or not unit.moved or self._is_only_differentiated(event.visit):
+                continue
+            if self._gains_slots(event) and self._is_used(event):
                 cause = "this lists variables, and would also find an optimizer's when a step is traced"
                 raise unit.blocked("TFM307", cause, "List the trainable variables instead.")
 

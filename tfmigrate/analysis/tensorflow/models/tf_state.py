@@ -26,10 +26,14 @@ from tfmigrate.analysis.tensorflow.models.tf_contexts import UNKNOWN, state, tex
 from tfmigrate.analysis.tensorflow.names import groups
 
 
+def _may_be_in_a_template(m: Machine) -> bool:
+    return not state(m).templates.isdisjoint([None, *m.stack])
+
+
 def _create(m: Machine, op: str, name: str, args: Arguments, trainable: Value | None, expr: ast.AST) -> Node:
     starts = [node for node in nodes_in(*args.all()) if op in ("Variable", "get_variable")]
     variable = m.node(Kind.VARIABLE, op, expr, starts)
-    is_known = variable.facts.name in ("", name) and state(m).templates.isdisjoint([None, *m.stack])
+    is_known = variable.facts.name in ("", name) and not _may_be_in_a_template(m)
     variable.facts.name = name if is_known else UNKNOWN
     variable.facts.trainable = known(trainable, None) if trainable and trainable != NONE else True
     state(m).variables[variable] = None
@@ -130,7 +134,7 @@ def _shared_weights(m: Machine, part: Node, expr: ast.AST) -> Node | None:
 
 def _new_weights(m: Machine, part: Node, expr: ast.AST) -> Node:
     made, prefix = m.node(Kind.VARIABLE, part.op, expr, part=part), tf_contexts.variable_prefix(m)
-    name = prefix * state(m).templates.isdisjoint([None, *m.stack]) + UNKNOWN
+    name = UNKNOWN if _may_be_in_a_template(m) else prefix + UNKNOWN
     made.facts.name, made.facts.layer, made.facts.trainable = name, part, True
     state(m).variables[made] = None
     state(m).layers.setdefault(prefix, {})[part.expr, expr] = made
